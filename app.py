@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from ui import plotly_script, serving, shell
+from server import plotly_script, startup
+from ui.frames import shell
 
 MAIN = {"learn": "Learn from data", "analyse": "Analyse", "samples": "Samples", "practice": "Practice", "help": "Help"}
 LESSONS = {
@@ -32,8 +33,8 @@ def _pages(titles: dict[str, str]) -> list[st.Page]:
 
 app = st.App(
     main,
-    lifespan=serving.lifespan,
+    lifespan=startup.lifespan,
     routes=[plotly_script.ROUTE],
-    middleware=serving.MIDDLEWARE,
+    middleware=startup.MIDDLEWARE,
     on_script_error=shell.report_error,
 )

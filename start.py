@@ -11,7 +11,7 @@ import sys
 import venv
 from pathlib import Path
 
-from launcher import ROOT, read_arguments
+from server.command_line import ROOT, read_arguments
 
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -48,7 +48,7 @@ def main() -> None:
     else:
         read_arguments()
         install("requirements.txt")
-        run(str(ROOT / "launcher.py"), *sys.argv[1:])
+        run(str(ROOT / "server/command_line.py"), *sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -9,18 +9,18 @@ import numpy as np
 
 import engine
 from benchmarks.peers import standard_network
-from engine import caches
-from engine.explanation import queries
-from engine.explanation.clique_map import clique_map
-from engine.explanation.comparing import outlook, seeing_and_doing
-from engine.explanation.credibility import credible_intervals
-from engine.explanation.independence import markov_blanket, separation
-from engine.explanation.likeliest import likeliest_states, most_probable_explanation
-from engine.explanation.next_observation import rank_observations
-from engine.explanation.sensitivity import influences
-from engine.explanation.simulation import simulate
+from engine.analysis import queries
+from engine.analysis.clique_map import clique_map
+from engine.analysis.comparing import outlook, seeing_and_doing
+from engine.analysis.credibility import credible_intervals
+from engine.analysis.independence import markov_blanket, separation
+from engine.analysis.likeliest import likeliest_states, most_probable_explanation
+from engine.analysis.next_observation import rank_observations
+from engine.analysis.scoring import score_cases
+from engine.analysis.sensitivity import influences
+from engine.analysis.simulation import simulate
+from engine.inference import caches
 from engine.inference.approximate import approximate_beliefs
-from engine.learning.case_scores import score_cases
 
 BUDGETS = {"hepar2": 1.0, "andes": 3.0}  # seconds
 QUESTIONS = 5

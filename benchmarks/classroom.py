@@ -26,10 +26,10 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 import engine
 from benchmarks.simulated_browser import Tab, open_tab
-from engine.explanation.simulation import simulate
-from engine.formats import native
-from engine.formats.table_writing import csv_bytes
-from ui import samples
+from engine.analysis.simulation import simulate
+from engine.formats.native import saved_file
+from engine.formats.tables.writing import csv_bytes
+from session import samples
 
 SECONDS_BETWEEN_CLICKS = 2
 MOST_FINDINGS = 6
@@ -103,7 +103,7 @@ async def measure_memory(server: psutil.Process, tally: Tally) -> None:
 
 
 async def hold_class(port: int, server: psutil.Process, students: int, learners: int, seconds: float) -> Tally:
-    tally, stored = Tally(), {"text": native.write(ALARM).decode()}
+    tally, stored = Tally(), {"text": saved_file.write(ALARM).decode()}
     async with asyncio.timeout(seconds + 300), AsyncExitStack() as stack:
         learning = [
             await stack.enter_async_context(open_tab(port, {**stored, "kept": kept_table()}, "learn"))
@@ -128,7 +128,7 @@ async def hold_class(port: int, server: psutil.Process, students: int, learners:
 
 @contextmanager
 def classroom_server(port: int) -> Iterator[psutil.Process]:
-    launcher = Path(__file__).parents[1] / "launcher.py"
+    launcher = Path(__file__).parents[1] / "server/command_line.py"
     options = ["--classroom", "--address", "127.0.0.1", "--port", str(port), "--no-browser"]
     with subprocess.Popen([sys.executable, launcher, *options], stdout=subprocess.DEVNULL) as process:
         try:

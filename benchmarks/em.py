@@ -17,10 +17,10 @@ import pyagrum
 import engine
 from benchmarks.peers import standard_network, to_pyagrum
 from engine.core.priors import add_k
+from engine.data.matching import observe
 from engine.inference.sampling import sample_states
-from engine.learning.matching import observe
-from engine.learning.parameters import Problem
-from engine.learning.starts import starting_points
+from engine.learning.parameters.fitting import Problem
+from engine.learning.parameters.starts import starting_points
 
 Clock = Callable[[], float]
 _BLANK = "?"

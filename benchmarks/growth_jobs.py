@@ -11,22 +11,22 @@ import pandas as pd
 
 import engine
 from benchmarks.analyses import analyses
+from engine.analysis import practice, why
+from engine.analysis.simulation import simulate
+from engine.core import beta
+from engine.data.categories import as_categories
 from engine.editing import graph_edits, state_edits
 from engine.editing.edit import Edit, apply
 from engine.editing.finding_edits import ToggleState
 from engine.editing.history import History
 from engine.editing.table_edits import SetCell
-from engine.explanation import practice, why
-from engine.explanation.simulation import simulate
-from engine.formats import links, native
-from engine.formats.networks import EXPORTS, dump_network, load_network
+from engine.formats.native import links, saved_file
+from engine.formats.networks.files import EXPORTS, dump_network, load_network
 from engine.formats.report import report
-from engine.formats.table_writing import csv_bytes, workbook_bytes
-from engine.formats.tables import load_table
-from engine.learning.categories import as_categories
-from engine.models import (
+from engine.formats.tables.files import load_table
+from engine.formats.tables.writing import csv_bytes, workbook_bytes
+from engine.lessons import (
     bayes_rule,
-    beta,
     classifiers,
     cluster_search,
     codes,
@@ -41,11 +41,11 @@ from engine.models import (
     naive_bayes_uses,
     text_bayes,
 )
-from engine.models.examples import examples_in
-from engine.models.points import Points
-from ui.editor.view import publish_editor
-from ui.link.channel import Channel
-from ui.workspace import Focus, Workspace
+from engine.lessons.examples import examples_in
+from engine.lessons.points import Points
+from session.editor.view import publish_editor
+from session.sync.channel import Channel
+from session.workspace import Focus, Workspace
 
 Job = Callable[[], object]
 Jobs = dict[str, Job]
@@ -83,7 +83,7 @@ def _dsc(network: engine.Network) -> bytes:
 
 def network_files(node_count: int) -> Jobs:
     document, jobs = _drawn(node_count), Jobs()
-    for suffix in (native.SUFFIX, *EXPORTS):
+    for suffix in (saved_file.SUFFIX, *EXPORTS):
         jobs[f"Write {suffix}"] = write = partial(dump_network, document, f"a{suffix}")
         jobs[f"Read {suffix}"] = partial(load_network, write(), f"a{suffix}")
     return jobs | {

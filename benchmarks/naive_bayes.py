@@ -17,10 +17,10 @@ from sklearn.pipeline import make_pipeline
 import engine
 from engine.core.arrays import Floats
 from engine.core.variable import Variable
-from engine.models import naive_bayes, text_bayes
-from engine.models.class_scores import posteriors
-from engine.models.examples import Examples
-from engine.models.words import words
+from engine.lessons import naive_bayes, text_bayes
+from engine.lessons.class_scores import posteriors
+from engine.lessons.examples import Examples
+from engine.lessons.words import words
 
 SHAPES = [(150, 4, 3), (5_000, 50, 10), (200_000, 20, 2)]  # rows, features, classes
 

@@ -13,7 +13,7 @@ import numpy as np
 
 import engine
 from benchmarks.engines import Tables, pyagrum_model
-from engine.formats.networks import load_network
+from engine.formats.networks.files import load_network
 
 
 def standard_bif(name: str) -> bytes:

@@ -13,8 +13,8 @@ import numpy as np
 import engine
 from benchmarks.inference import measure
 from benchmarks.peers import as_tables, random_network, standard_network
-from engine.explanation.simulation import simulate
-from engine.learning.case_scores import score_cases
+from engine.analysis.scoring import score_cases
+from engine.analysis.simulation import simulate
 
 NETWORKS = ("child", "alarm", "insurance", "hepar2", "win95pts", "hailfinder", "random-40")
 CASES = 10_000

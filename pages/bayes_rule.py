@@ -1,7 +1,7 @@
 """Bayes' rule: from prior and likelihood to posterior."""
 
-from ui import lesson
-from ui.lessons import bayes_examples, bayes_lab_test, bayes_table
+from ui.frames import lesson
+from ui.lessons.bayes_rule import examples, from_table, lab_test
 
 lesson.in_parts(
     "bayes.part",
@@ -9,12 +9,12 @@ lesson.in_parts(
     "Multiply what you believed (the **prior**) by how well it predicts what you saw (the **likelihood**). "
     "Rescaled, that is the **posterior**.",
     {
-        "Lab test": bayes_lab_test.as_areas,
-        "10,000 people": bayes_lab_test.as_people,
-        "Repeated tests": bayes_lab_test.repeated,
-        "Toothache": bayes_examples.toothache,
-        "Hair length": bayes_examples.hair_length,
-        "Any hypotheses": bayes_examples.any_hypotheses,
-        "From a table": bayes_table.from_a_table,
+        "Lab test": lab_test.as_areas,
+        "10,000 people": lab_test.as_people,
+        "Repeated tests": lab_test.repeated,
+        "Toothache": examples.toothache,
+        "Hair length": examples.hair_length,
+        "Any hypotheses": examples.any_hypotheses,
+        "From a table": from_table.from_a_table,
     },
 )

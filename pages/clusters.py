@@ -8,17 +8,18 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine import UserError
 from engine.core.phrases import counted
-from engine.models.cluster_search import MOST_CLUSTERS, candidates, random_means, restart, trace
-from engine.models.mixtures import Gaussians, KMeans, MeansOnly
-from engine.models.points import Points, numeric_names, parse_means, points_in
-from ui import kept, lesson
-from ui.lessons.cluster_categories import categories_part, how_many_kinds
-from ui.lessons.cluster_chart import MOST_DRAWN
-from ui.lessons.cluster_choices import show_bic, show_restarts
-from ui.lessons.cluster_steps import Climb, show_steps
-from ui.lessons.from_tables import NO_TABLE, key_for
-from ui.remembering import remembered
-from ui.table_picker import pick_table
+from engine.lessons.cluster_search import MOST_CLUSTERS, candidates, random_means, restart, trace
+from engine.lessons.mixtures import Gaussians, KMeans, MeansOnly
+from engine.lessons.points import Points, numeric_names, parse_means, points_in
+from ui.frames import lesson
+from ui.lessons.clusters.categories import categories_part, how_many_kinds
+from ui.lessons.clusters.choices import show_bic, show_restarts
+from ui.lessons.clusters.pictures import MOST_DRAWN
+from ui.lessons.clusters.steps import Climb, show_steps
+from ui.state import saved_settings
+from ui.state.session_cache import remembered
+from ui.widgets.from_tables import NO_TABLE, key_for
+from ui.widgets.table_picker import pick_table
 
 IDEA = "With no labels, EM guesses each case's cluster, refits the clusters, and repeats."
 SAMPLES = ["three-clouds.csv", "fish-lengths.csv", "iris.csv", "wine.csv"]
@@ -38,9 +39,9 @@ def on_points(part: Part, controls: DeltaGenerator) -> None:
         raise UserError("The table has no column of numbers. Choose another, or cluster this one under Categories.")
     key = key_for("clusters", data.names)
     with controls.container(horizontal=True, gap="xsmall"):
-        across = kept.widget(st.selectbox, "Across", f"{key}.across", names[0], options=names)
+        across = saved_settings.widget(st.selectbox, "Across", f"{key}.across", names[0], options=names)
         others = [name for name in names if name != across]
-        up = kept.widget(
+        up = saved_settings.widget(
             st.selectbox, "Up", f"{key}.up", others[0] if others else "",
             options=[*others, ""], format_func=lambda name: name or "nothing",
         )  # fmt: skip
@@ -56,20 +57,24 @@ def on_points(part: Part, controls: DeltaGenerator) -> None:
 
 def cluster_count(points: Points, key: str) -> int:
     default = 3 if points.names == ("x", "y") else 2
-    return kept.widget(st.number_input, "Clusters, k", f"{key}.k", default, min_value=1, max_value=MOST_CLUSTERS)
+    return saved_settings.widget(
+        st.number_input, "Clusters, k", f"{key}.k", default, min_value=1, max_value=MOST_CLUSTERS
+    )
 
 
 def steps(points: Points, key: str, controls: DeltaGenerator) -> None:
     with controls:
         with st.container(horizontal=True, gap="xsmall"):
             k = cluster_count(points, key)
-            seed = kept.widget(st.number_input, "Random start", "clusters.start", 1, min_value=1, max_value=10**6)
+            seed = saved_settings.widget(
+                st.number_input, "Random start", "clusters.start", 1, min_value=1, max_value=10**6
+            )
         with st.expander("Your own start and spread"):
-            typed = kept.widget(
+            typed = saved_settings.widget(
                 st.text_input, "Starting means", key_for("clusters.means", points.names), "",
                 placeholder="2; 8" if len(points.names) == 1 else "1 2; 4 5",
             )  # fmt: skip
-            spread = kept.widget(
+            spread = saved_settings.widget(
                 st.number_input, "Known standard deviation", f"{key}.spread", 0.0,
                 min_value=0.0, max_value=1e15, step=0.25, format="%g",
                 help="Above 0, the clusters are round, equally likely and this wide, and EM learns only their means. "
@@ -90,7 +95,7 @@ def restarts(points: Points, key: str, controls: DeltaGenerator) -> None:
         k = cluster_count(points, key)
     found = remembered("clusters.restarts", (points, k), lambda: restart(points, k, range(1, STARTS + 1)))
     with controls:
-        other = kept.widget(
+        other = saved_settings.widget(
             st.selectbox, "Compare the best with", "clusters.other", 0,
             options=range(STARTS + 1), format_func=lambda start: f"Start {start}" if start else "The worst",
         )  # fmt: skip
@@ -100,7 +105,7 @@ def restarts(points: Points, key: str, controls: DeltaGenerator) -> None:
 def how_many(points: Points, _key: str, controls: DeltaGenerator) -> None:
     found = remembered("clusters.candidates", points, lambda: candidates(points))
     with controls:
-        k = kept.widget(
+        k = saved_settings.widget(
             st.selectbox, "Draw", "clusters.drawn", 0,
             options=range(len(found) + 1), format_func=lambda k: counted(k, "cluster") if k else "BIC's choice",
         )  # fmt: skip

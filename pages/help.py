@@ -2,9 +2,11 @@
 
 import streamlit as st
 
-from ui import invitation, serving, text
+from server import invitation
+from session import launch
 from ui.help.markup import controls_html, glossary_html
-from ui.styles import add_style
+from ui.widgets import text
+from ui.widgets.styles import add_style
 
 add_style("help")
 st.title("Help", anchor=False)
@@ -12,9 +14,9 @@ st.markdown(
     "New here? On the **Network** page, click a state and watch the bars move; then select a node to see why. "
     "This browser keeps your work, and Undo takes back any change."
 )
-if serving.CLASS_URL:
+if launch.CLASS_URL:
     st.markdown(
-        f"Others can join at {text.plain(serving.CLASS_URL)} ([QR code]({invitation.PATH})). "
+        f"Others can join at {text.plain(launch.CLASS_URL)} ([QR code]({invitation.PATH})). "
         "As this server is shared, very large networks and tables need Beliefboard on your own computer."
     )
 controls, glossary = st.tabs(["Gestures and keys", "Glossary"])

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from engine import Dataset, Document
-from ui import lesson
-from ui.learn import check, compare, hidden, knowledge, matching, probabilities, stepper, structure
+from ui.frames import lesson
+from ui.learn import check, compare, hidden, knowledge, probabilities, stepper, structure
 from ui.learn.study import (
     CHECK,
     PROBABILITIES,
@@ -18,8 +18,9 @@ from ui.learn.study import (
     start_afresh,
 )
 from ui.learn.values import Values
-from ui.session import current_workspace
-from ui.table_picker import pick_table
+from ui.state.current_tab import current_workspace
+from ui.widgets import column_matching
+from ui.widgets.table_picker import pick_table
 
 SAMPLES = ["chest-clinic-patients.csv", "hidden-node-counts.csv", "tennis.csv", "shopping-baskets.csv"]
 PARTS: dict[str, dict[str, Callable[[Study], None]]] = {
@@ -35,7 +36,7 @@ PARTS: dict[str, dict[str, Callable[[Study], None]]] = {
 
 def matched(document: Document, data: Dataset) -> tuple[Study, Values | None]:
     """The table with the network on the canvas; or with an empty one, if the two have nothing in common."""
-    columns = matching.matched_columns(document, data) if document.nodes else {}
+    columns = column_matching.matched_columns(document, data) if document.nodes else {}
     if not any(columns.values()) or is_afresh(data):
         return Study(data, Document()), None
     values = Values(document, data, columns)

@@ -8,18 +8,20 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.core.numerals import percent
 from engine.core.phrases import counted, listed
-from engine.models.naive_bayes_uses import Classified, classify, cross_validate, on_own_rows
-from ui import kept, lesson, text
-from ui.downloads import download_table
-from ui.html_table import show_table
-from ui.lessons import naive_case, naive_copies, naive_tables
-from ui.lessons.accuracy import fold_controls, show_validation
-from ui.lessons.figures import cases, decimal
-from ui.lessons.from_tables import NO_TABLE
-from ui.lessons.naive_setup import SAMPLES, Setup, set_up
-from ui.remembering import remembered
-from ui.table_picker import pick_table
-from ui.text import short
+from engine.lessons.naive_bayes_uses import Classified, classify, cross_validate, on_own_rows
+from ui.frames import lesson
+from ui.lessons.naive_bayes import copied_feature, learnt_tables, one_case
+from ui.lessons.naive_bayes.controls import SAMPLES, Setup, set_up
+from ui.lessons.shared.accuracy import fold_controls, show_validation
+from ui.state import saved_settings
+from ui.state.session_cache import remembered
+from ui.widgets import text
+from ui.widgets.downloads import download_table
+from ui.widgets.figures import cases, decimal
+from ui.widgets.from_tables import NO_TABLE
+from ui.widgets.html_table import show_table
+from ui.widgets.table_picker import pick_table
+from ui.widgets.text import short
 
 IDEA = "Treat the features as independent within a class, and multiply their evidence."
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 12
@@ -45,8 +47,8 @@ def new_table(setup: Setup) -> None:
     picker, answers = st.columns([1, 2.1], gap="medium")
     with picker.container(gap="xsmall"):
         st.markdown("**The table to classify**")
-        if st.session_state.get("naive-bayes.source") != "Sample" and not kept.has("naive-bayes.new.source"):
-            kept.keep("naive-bayes.new.source", "Upload")  # no sample has the columns of the user's own table
+        if st.session_state.get("naive-bayes.source") != "Sample" and not saved_settings.has("naive-bayes.new.source"):
+            saved_settings.keep("naive-bayes.new.source", "Upload")  # no sample has the columns of the user's own table
         data = pick_table("naive-bayes.new", [st.session_state.get("naive-bayes.sample", SAMPLES[0])])
     if data is None:
         with headline:
@@ -92,10 +94,10 @@ def run(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
 
 
 PARTS = {
-    "One case": naive_case.one_case,
-    "What it learnt": naive_tables.tables,
+    "One case": one_case.one_case,
+    "What it learnt": learnt_tables.tables,
     "Accuracy": accuracy,
-    "Overconfidence": naive_copies.overconfidence,
+    "Overconfidence": copied_feature.overconfidence,
     "Classify a table": new_table,
 }
 lesson.in_parts("naive-bayes.part", "Naive Bayes", IDEA, {name: partial(run, part) for name, part in PARTS.items()})

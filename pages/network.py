@@ -1,5 +1,5 @@
 """The editor. Its toolbar, canvas and inspector share one component, so that all their gestures keep their order."""
 
-from ui.link import bridge
+from ui.editor import bridge
 
 bridge.editor()

@@ -3,18 +3,18 @@
 import streamlit as st
 
 from engine import Document
-from ui import kept
-from ui.beside_board import beside_board
-from ui.editor.spotlight import Spotlight
+from session.editor.spotlight import Spotlight
+from ui.frames.beside_board import beside_board
 from ui.practice.questions import ask_independence, ask_posterior
-from ui.styles import add_style
+from ui.state import saved_settings
+from ui.widgets.styles import add_style
 
 # The keys are stored in browsers, so the wording can change freely.
 KINDS = {"posterior": ("Work out a probability", ask_posterior), "independence": ("Independent?", ask_independence)}
 
 
 def ask(document: Document) -> Spotlight:
-    kind = kept.widget(
+    kind = saved_settings.widget(
         st.segmented_control, "Kind of question", "practice.kind", "posterior",
         options=list(KINDS), format_func=lambda key: KINDS[key][0], required=True, label_visibility="collapsed",
     )  # fmt: skip

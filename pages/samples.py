@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from ui import samples, table_picker, text
-from ui.session import current_workspace, go_to_editor
-from ui.thumbnail import thumbnail
+from session import samples
+from ui.state.current_tab import current_workspace, go_to_editor
+from ui.widgets import table_picker, text
+from ui.widgets.thumbnail import thumbnail
 
 PER_ROW = 4
 

@@ -10,14 +10,16 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.core.latex import latex_text
 from engine.core.numerals import percents
 from engine.core.phrases import counted, named, quoted
-from engine.models.text_bayes import TextModel, cross_validate, fit, labelled_texts, suggest_columns
-from ui import charts, kept, lesson, text
-from ui.lessons import word_views
-from ui.lessons.accuracy import fold_controls, show_validation
-from ui.lessons.figures import bold_names, cases, equations
-from ui.lessons.from_tables import key_for
-from ui.remembering import remembered
-from ui.table_picker import pick_table
+from engine.lessons.text_bayes import TextModel, cross_validate, fit, labelled_texts, suggest_columns
+from ui.frames import lesson
+from ui.lessons.shared.accuracy import fold_controls, show_validation
+from ui.lessons.text import pictures
+from ui.state import saved_settings
+from ui.state.session_cache import remembered
+from ui.widgets import charts, text
+from ui.widgets.figures import bold_names, cases, equations
+from ui.widgets.from_tables import key_for
+from ui.widgets.table_picker import pick_table
 
 IDEA = "Forget the order of the words. Each one pulls towards the kind of text that uses it more."
 SAMPLES = ["messages.csv", "six-scripts.csv"]
@@ -43,9 +45,9 @@ def run(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
     text_name, label_name = suggest_columns(data)
     key, part_place = key_for("text", data.names), controls.container(gap="xsmall")
     with controls.expander("Columns and smoothing"):
-        text_name = kept.widget(st.selectbox, "Texts", f"{key}.texts", text_name, options=data.names)
-        label_name = kept.widget(st.selectbox, "Labels", f"{key}.labels", label_name, options=data.names)
-        imagined = kept.widget(
+        text_name = saved_settings.widget(st.selectbox, "Texts", f"{key}.texts", text_name, options=data.names)
+        label_name = saved_settings.widget(st.selectbox, "Labels", f"{key}.labels", label_name, options=data.names)
+        imagined = saved_settings.widget(
             st.number_input, "Imagined uses of each word", "text.imagined", 1.0,
             min_value=0.001, max_value=1000.0, step=0.5, format="%g",
             help="1 is add-one. Without any, a single word that a class has never used would rule that class out.",
@@ -60,7 +62,7 @@ def run(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
 
 def message(setup: Setup) -> None:
     model = setup.model
-    typed = kept.widget(
+    typed = saved_settings.widget(
         st.text_input, "Type a message", key_for("text.message", setup.names), MESSAGES.get(setup.names[0], MESSAGE),
         live="150ms", icon=":material/edit:", placeholder="Type a message", label_visibility="collapsed",
     )  # fmt: skip
@@ -74,9 +76,9 @@ def message(setup: Setup) -> None:
     if not model.can_compare:
         st.markdown("All the texts have one label, so no word can pull. Add texts with another.")
         return
-    charts.show(word_views.pull_chart(model, verdict), "text.pulls")
+    charts.show(pictures.pull_chart(model, verdict), "text.pulls")
     with lesson.formula():
-        word_views.show_formula(model, verdict)
+        pictures.show_formula(model, verdict)
 
 
 def telling_words(setup: Setup) -> None:
@@ -84,7 +86,7 @@ def telling_words(setup: Setup) -> None:
     shown = list(range(len(classes)))[::-1]
     if len(classes) > 2:
         with setup.controls:
-            name = kept.widget(st.selectbox, "Words for", "text.class", classes[0], options=classes)
+            name = saved_settings.widget(st.selectbox, "Words for", "text.class", classes[0], options=classes)
         shown = [classes.index(name)]
     lists = {at: model.telling_words(at, TELLING_WORDS) for at in shown if model.can_compare}
     at = next((at for at, found in lists.items() if found), None)
@@ -96,7 +98,7 @@ def telling_words(setup: Setup) -> None:
         f"The word {bold_names([best.word])} is **{best.ratio:,.1f} times** as likely in "
         f"{text.plain(quoted(classes[at], 30))} texts as in the others."
     )
-    charts.show(word_views.telling_chart(classes, lists), "text.telling")
+    charts.show(pictures.telling_chart(classes, lists), "text.telling")
     with lesson.formula():
         word, added = latex_text(best.word[:40]), model.imagined
         inside, everything = model.class_words[at], model.class_words.sum()

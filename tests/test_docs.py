@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.formats import native
+from engine.formats.native import saved_file
 
 ROOT = Path(__file__).parents[1]
 
@@ -20,7 +20,7 @@ def test_the_engines_examples_run(tmp_path, monkeypatch):
 
 
 def test_the_example_file_opens():
-    assert native.read(blocks("files.md", "json")[0]).findings == {"Wet": "yes"}
+    assert saved_file.read(blocks("files.md", "json")[0]).findings == {"Wet": "yes"}
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)

@@ -1,1 +1,1 @@
-"""The document, the edits that change it, and their history."""
+"""The edits that change a document, what they lose, and their history."""

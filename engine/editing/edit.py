@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from engine import caches
+from engine.analysis.queries import tree_for
 from engine.core.errors import ImpossibleEvidence, TooLarge, UserError
 from engine.core.findings import describe
 from engine.core.phrases import listed
-from engine.editing.document import Document
-from engine.explanation.queries import tree_for
+from engine.inference import caches
+from engine.model.document import Document
 
 
 @dataclass(frozen=True)

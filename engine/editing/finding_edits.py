@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from engine.analysis.zeros import ZeroCell, responsible_zeros
 from engine.core.errors import ImpossibleEvidence, TooLarge, UserError
 from engine.core.findings import describe, likelihood_of
 from engine.core.numerals import parse_number
 from engine.core.phrases import listed, quoted
-from engine.editing.document import Document
+from engine.data.discretisation import state_of_number
 from engine.editing.edit import Edit, Outcome, check_findings
-from engine.explanation.zeros import ZeroCell, responsible_zeros
-from engine.learning.discretisation import state_of_number
+from engine.model.document import Document
 
 
 class RefusedFinding(ImpossibleEvidence):

@@ -11,11 +11,11 @@ from engine.core.graph import directed_path
 from engine.core.network import Network
 from engine.core.phrases import counted, listed, named, quoted, unused_name
 from engine.core.variable import Variable
-from engine.editing.document import Document, Node
+from engine.editing.arc_changes import reversed_arc, with_parent, without_parents
 from engine.editing.edit import Edit, Outcome
-from engine.editing.geometry import free_offset
-from engine.editing.restating import restated
-from engine.editing.rewiring import reversed_arc, with_parent, without_parents
+from engine.editing.state_changes import restated
+from engine.model.document import Document, Node
+from engine.model.geometry import free_offset
 
 Coordinate = Annotated[float, Meta(ge=-1e7, le=1e7)]
 Point = tuple[Coordinate, Coordinate]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.core import limits
-from engine.editing.document import Document
+from engine.model.document import Document
 
 _BYTES_PER_NODE = 400  # a snapshot's own dictionaries
 

@@ -8,15 +8,15 @@ import numpy as np
 from engine.core.arrays import Floats, normalised
 from engine.core.errors import TooLarge, UserError
 from engine.core.phrases import counted, named, quoted, unused_name
-from engine.editing.document import Document, Node, Position
+from engine.editing.arc_changes import with_parent
 from engine.editing.edit import Edit, Outcome
-from engine.editing.geometry import free_offset
 from engine.editing.graph_edits import Delete
-from engine.editing.opinions import MOST_CASES, MOST_EXPERTS, Opinion
-from engine.editing.restating import restated
-from engine.editing.rewiring import with_parent
 from engine.editing.rows import row_index
-from engine.learning.hidden_nodes import hidden_variable
+from engine.editing.state_changes import restated
+from engine.learning.parameters.hidden_nodes import hidden_variable
+from engine.model.definitions.opinions import MOST_CASES, MOST_EXPERTS, Opinion
+from engine.model.document import Document, Node, Position
+from engine.model.geometry import free_offset
 
 _ABOVE_CHILDREN = 190  # pixels
 

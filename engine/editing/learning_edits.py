@@ -8,12 +8,12 @@ import numpy as np
 from engine.core.errors import UserError
 from engine.core.network import Network
 from engine.core.phrases import counted, quoted
-from engine.editing.document import Document
 from engine.editing.edit import Edit, Outcome, apply
-from engine.editing.marks import Marks
-from engine.editing.restating import restated
-from engine.learning.background import Background, Stored
-from engine.learning.parameters import Fit
+from engine.editing.state_changes import restated
+from engine.learning.parameters.fitting import Fit
+from engine.learning.parameters.prior_knowledge import Background, Stored
+from engine.model.definitions.table_annotations import Marks
+from engine.model.document import Document
 
 
 class AdoptFit(Edit, frozen=True):

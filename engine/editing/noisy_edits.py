@@ -6,12 +6,12 @@ import numpy as np
 
 from engine.core.errors import UserError
 from engine.core.factor import ROW_TOLERANCE
-from engine.core.noisy_max import NoisyMax
 from engine.core.numerals import Unit, parse_probability, remainder
 from engine.core.phrases import quoted
-from engine.editing.document import Document, Node
 from engine.editing.edit import Edit, Outcome
-from engine.editing.marks import Marks
+from engine.model.definitions.noisy_max import NoisyMax
+from engine.model.definitions.table_annotations import Marks
+from engine.model.document import Document, Node
 
 
 class MakeNoisy(Edit, frozen=True):

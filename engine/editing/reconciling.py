@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from engine.core import limits
-from engine.core.dataset import Column, Dataset
 from engine.core.variable import Variable
-from engine.editing.document import Document
+from engine.data.categories import read_column
+from engine.data.column_kinds import Kind, kind_of
+from engine.data.dataset import Column, Dataset
+from engine.data.matching import ValueMatch, match_values, suggest_states
+from engine.data.spellings import spellings_of
 from engine.editing.edit import Edit, Outcome
-from engine.editing.restating import restated
+from engine.editing.state_changes import restated
 from engine.editing.state_edits import AddState
-from engine.learning.categories import read_column
-from engine.learning.column_kinds import Kind, kind_of
-from engine.learning.matching import ValueMatch, match_values, suggest_states
-from engine.learning.spellings import spellings_of
+from engine.model.document import Document
 
 EVERY_OTHER = ""  # in place of a value: all of a node's that have no answer of their own
 _MOST_QUESTIONS_PER_NODE = 1_000

@@ -12,8 +12,8 @@ from engine.core.findings import Finding
 from engine.core.network import tidied
 from engine.core.numerals import remainder
 from engine.core.phrases import quoted
-from engine.editing.document import Node
-from engine.editing.marks import LAYERS
+from engine.model.definitions.table_annotations import LAYERS
+from engine.model.document import Node
 
 
 def row_index(table: Factor, given: Mapping[str, str]) -> int:

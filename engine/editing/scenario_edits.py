@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from engine.core.errors import UserError
 from engine.core.phrases import quoted
-from engine.editing.document import Document
 from engine.editing.edit import Edit, Outcome
-from engine.editing.scenario import Scenario
+from engine.model.document import Document
+from engine.model.scenarios import Scenario
 
 
 class ToggleIntervention(Edit, frozen=True):

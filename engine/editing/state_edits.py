@@ -6,9 +6,9 @@ from engine.core.errors import UserError
 from engine.core.findings import describe
 from engine.core.phrases import named, quoted, unused_name
 from engine.core.variable import Variable
-from engine.editing.document import Document
 from engine.editing.edit import Edit, Outcome
-from engine.editing.restating import restated
+from engine.editing.state_changes import restated
+from engine.model.document import Document
 
 
 class AddState(Edit, frozen=True):

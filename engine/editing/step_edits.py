@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from engine.core.errors import UserError
-from engine.editing.document import Document
 from engine.editing.edit import Edit, Outcome
 from engine.editing.graph_edits import Coordinate
-from engine.editing.scenario import Scenario, Step
+from engine.model.document import Document
+from engine.model.scenarios import Scenario, Step
 
 View = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 

@@ -5,11 +5,11 @@ from collections import Counter
 from engine.core.errors import UserError
 from engine.core.phrases import counted, listed, named
 from engine.core.variable import Variable
-from engine.editing.document import Document, Node
+from engine.editing.arc_changes import with_parent
 from engine.editing.edit import Edit, Outcome
 from engine.editing.graph_edits import Delete
-from engine.editing.rewiring import with_parent
 from engine.learning.structure.proposal import Change, cycle_in
+from engine.model.document import Document, Node
 
 
 class AcceptChanges(Edit, frozen=True):

@@ -10,10 +10,10 @@ from engine.core.arrays import Floats, normalised
 from engine.core.errors import UserError
 from engine.core.numerals import Unit, parse_probability
 from engine.core.phrases import counted, quoted
-from engine.editing.document import Document, Node
 from engine.editing.edit import Ambiguous, Edit, Outcome
 from engine.editing.pasting import Orientation, readings
 from engine.editing.rows import complemented, row_index, settled, shown_rows, with_drafts, with_typed
+from engine.model.document import Document, Node
 
 
 class SetCell(Edit, frozen=True):

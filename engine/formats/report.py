@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from engine.analysis.snapshot import Snapshot, snapshot
 from engine.core.numerals import cell_text, percent_from_log, percents
 from engine.core.phrases import counted
-from engine.editing.document import Document, Node
-from engine.editing.scenario import Scenario
-from engine.explanation.snapshot import Snapshot, snapshot
+from engine.model.document import Document, Node
+from engine.model.scenarios import Scenario
 
 PICTURE = "<!-- picture -->"  # where the browser puts its drawing of the canvas
 _MOST_CELLS = 4_000  # of one table

@@ -11,8 +11,8 @@ import numpy as np
 from engine.core.arrays import Floats, Ints, normalised
 from engine.core.errors import ImpossibleEvidence, TooLarge
 from engine.core.findings import Finding, likelihood_of
+from engine.core.intervention import intervene
 from engine.core.network import Network
-from engine.inference.intervention import intervene
 from engine.inference.joint import Compiler, conditioned
 from engine.inference.junction_tree import Beliefs, JunctionTree
 from engine.inference.propagation import log

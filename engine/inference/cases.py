@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
-from engine.core.dataset import MISSING
+from engine.data.dataset import MISSING
 from engine.inference import kernels
 from engine.inference.plan import Plan
 from engine.inference.propagation import Propagator, log

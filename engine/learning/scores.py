@@ -10,11 +10,11 @@ from engine.core.graph import ancestral_network
 from engine.core.network import Network
 from engine.core.phrases import named, quoted
 from engine.core.priors import add_k
-from engine.learning.background import NO_BACKGROUND, Background
-from engine.learning.categories import Categories
+from engine.data.categories import Categories
+from engine.data.matching import Observations
 from engine.learning.em import finish
-from engine.learning.matching import Observations
-from engine.learning.parameters import learning
+from engine.learning.parameters.fitting import learning
+from engine.learning.parameters.prior_knowledge import NO_BACKGROUND, Background
 from engine.learning.progress import part_of, relayed
 from engine.learning.structure.sample import Sample
 

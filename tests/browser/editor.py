@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from engine.formats import native
+from engine.formats.native import saved_file
 
 
 def _attribute(name, value):
@@ -57,7 +57,7 @@ class Editor:
         """What File ▸ Save gives."""
         with self.page.expect_download() as download:
             self.file_menu("Save to a file")
-        return native.read(download.value.path().read_text(encoding="utf-8"))
+        return saved_file.read(download.value.path().read_text(encoding="utf-8"))
 
     def node(self, name):
         return self.page.locator(_attribute("node", name))

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from ui import samples
+from session import samples
 
 
 def give_table(editor, source):

@@ -17,7 +17,13 @@ def free_port():
 
 class Server:
     def __init__(
-        self, log, *arguments, command=(sys.executable, str(ROOT / "launcher.py")), port=None, base_path="", **options
+        self,
+        log,
+        *arguments,
+        command=(sys.executable, str(ROOT / "server/command_line.py")),
+        port=None,
+        base_path="",
+        **options,
     ):
         self.port = port or free_port()
         self.url, self.log, self._options = f"http://localhost:{self.port}{base_path}", Path(log), options

@@ -2,12 +2,12 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from engine.editing.document import Node
-from engine.editing.marks import Marks
+from engine.model.definitions.table_annotations import Marks
+from engine.model.document import Node
 from tests import oracles
 from tests.browser.analyse_page import Panel
 from tests.browser.streamlit_page import wait_until_painted
-from tests.explanation.questions import fish_kill
+from tests.engine.analysis.questions import fish_kill
 
 
 @pytest.fixture

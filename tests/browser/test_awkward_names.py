@@ -7,11 +7,11 @@ from itertools import cycle
 from playwright.sync_api import expect
 
 import engine
+from session.workspace import UNEXPECTED
 from tests.browser.analyse_page import Panel
 from tests.browser.editor import Editor
 from tests.browser.lesson_page import Lesson
 from ui.analyse.questions import QUESTIONS
-from ui.workspace import UNEXPECTED
 
 # Each holds "zq", so a damaged one can be found, and is short enough never to be cut. Its links are to the app itself.
 IMG, PICTURE, LINK, TEX, QUOTES, FORMULA, EMOJI, HEBREW, BOLD, ACCENT = NAMES = (

@@ -12,9 +12,9 @@ import segno
 from playwright.sync_api import expect
 
 from benchmarks.classroom import hold_class
+from session import samples
 from tests.browser.server import ROOT, Server, free_port
 from tests.browser.students import CLASSROOM, NAME, students, upload_table
-from ui import samples
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +73,7 @@ def test_an_unknown_name_gets_the_remedy(room, student):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a shell's ulimit")
 def test_no_click_is_lost_even_where_few_files_may_be_open(tmp_path):
-    command = ["sh", "-c", 'ulimit -S -n 48 && exec "$@"', "sh", sys.executable, ROOT / "launcher.py"]
+    command = ["sh", "-c", 'ulimit -S -n 48 && exec "$@"', "sh", sys.executable, ROOT / "server/command_line.py"]
     with Server(tmp_path / "log", *CLASSROOM, command=command) as server, ThreadPoolExecutor(1) as pool:
         lesson = hold_class(server.port, psutil.Process(server.process.pid), students=15, learners=0, seconds=3)
         tally = pool.submit(asyncio.run, lesson).result()  # Playwright has a loop on this thread

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from engine.editing.document import Node
+from engine.model.document import Node
 from tests.browser.editor import Editor
 from tests.oracles import binary_network
 

@@ -6,14 +6,14 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from engine.formats.networks import EXPORTS, load_network
+from engine.formats.networks.files import EXPORTS, load_network
+from session.samples import table_path
 from tests.browser.analyse_page import Panel
 from tests.browser.editor import Editor
 from tests.browser.learn_page import draw_the_hidden_node_and_paste_its_counts, set_number
 from tests.browser.lesson_page import Lesson
 from tests.browser.streamlit_page import StreamlitPage
-from tests.formats import pond
-from ui.samples import table_path
+from tests.engine.formats.networks import pond
 
 
 @pytest.fixture

@@ -7,12 +7,12 @@ from random import Random
 from playwright.sync_api import expect
 
 import engine
-from engine.editing.document import Node
 from engine.editing.edit import apply
 from engine.editing.finding_edits import ToggleRuledOut, ToggleState
 from engine.editing.graph_edits import AddArc, AddNode, Delete, MoveNodes, RenameNode
 from engine.editing.history import History
 from engine.editing.table_edits import SetCell
+from engine.model.document import Node
 from tests.browser.editor import Editor
 from tests.browser.server import Server
 

@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
+from session import samples
 from tests.browser.learn_page import draw_the_hidden_node_and_paste_its_counts, give_table, paste_table, set_number
 from tests.browser.streamlit_page import StreamlitPage
 from tests.oracles import as_csv, binary_network, simulated_cells
-from ui import samples
 
 
 def test_the_hidden_node_reaches_the_optimum_on_ten_seeds(empty):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from engine.formats.networks import EXPORTS, load_network
-from tests.formats import pond
+from engine.formats.networks.files import EXPORTS, load_network
+from tests.engine.formats.networks import pond
 
 
 def upload(name, content):

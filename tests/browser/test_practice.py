@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from engine.explanation.practice import independence_question, posterior_question
-from ui import samples
+from engine.analysis.practice import independence_question, posterior_question
+from session import samples
 
 
 def test_a_student_answers_both_kinds_of_question_and_looks_up_a_word(editor):

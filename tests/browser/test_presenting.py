@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from engine.editing.document import Node
+from engine.model.document import Node
 from tests.browser.editor import Editor
 from tests.browser.lesson_page import Lesson
 from tests.browser.server import Server

@@ -17,7 +17,7 @@ from tests.browser.server import ROOT, Server
 
 def launch(*arguments):
     return subprocess.run(
-        [sys.executable, ROOT / "launcher.py", *arguments], capture_output=True, text=True, timeout=60
+        [sys.executable, ROOT / "server/command_line.py", *arguments], capture_output=True, text=True, timeout=60
     )
 
 

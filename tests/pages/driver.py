@@ -6,7 +6,7 @@ from pathlib import Path
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
-from ui.workspace import Workspace
+from session.workspace import Workspace
 
 PAGES = Path(__file__).parents[2] / "pages"
 

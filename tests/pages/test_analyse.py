@@ -5,17 +5,17 @@ from dataclasses import replace
 import pytest
 
 from engine import Document, Network
+from engine.analysis.scoring import score_cases
 from engine.editing.finding_edits import ToggleState
-from engine.editing.scenario import Scenario
 from engine.editing.scenario_edits import ToggleIntervention
-from engine.learning.case_scores import score_cases
+from engine.model.scenarios import Scenario
+from session import samples
+from session.workspace import UNEXPECTED
 from tests import oracles
-from tests.explanation.questions import chest_clinic, even_dense, every_child, fish_kill
+from tests.engine.analysis.questions import chest_clinic, even_dense, every_child, fish_kill
 from tests.pages.driver import open_page, words
-from ui import samples
 from ui.analyse import tables
 from ui.analyse.questions import QUESTIONS
-from ui.workspace import UNEXPECTED
 
 
 def ask(question, document, **settings):

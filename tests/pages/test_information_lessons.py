@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from tests.pages.driver import open_page, words
-from ui.tree_view import Item, lay_out
+from ui.widgets.tree_view import Item, lay_out
 
 CODE_PARTS = ["Huffman code", "Bits and entropy", "Messages", "Your own code"]
 TABLE_PARTS = [

@@ -1,8 +1,8 @@
 import engine
-from engine.explanation.practice import posterior_question
+from engine.analysis.practice import posterior_question
+from session import samples
 from tests import oracles
 from tests.pages.driver import open_page, words
-from ui import samples
 
 
 def press(page, label):

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from engine import Document, Network, UserError
+from engine.analysis.comparing import Contrast, Outlook, outlook, seeing_and_doing
 from engine.core.numerals import percent_from_log
 from engine.core.phrases import listed, unused_name
-from engine.editing.scenario import Scenario
 from engine.editing.scenario_edits import DeleteScenario, LoadScenario, SaveScenario, ToggleIntervention
-from engine.explanation.comparing import Contrast, Outlook, outlook, seeing_and_doing
-from ui import charts, text
-from ui.analyse import controls, wording
-from ui.editor.spotlight import Spotlight
-from ui.html_table import Cell, show_table
-from ui.session import current_workspace
+from engine.model.scenarios import Scenario
+from session.editor.spotlight import Spotlight
+from ui.analyse import controls
+from ui.state.current_tab import current_workspace
+from ui.widgets import charts, text, wording
+from ui.widgets.html_table import Cell, show_table
 
 _NAME_KEY = "analyse.sets.name"
 _MOST_CHARTED_STATES = 3

@@ -7,8 +7,8 @@ import streamlit as st
 
 from engine import Document, UserError
 from engine.core.phrases import quoted
-from ui import kept
-from ui.session import current_workspace
+from ui.state import saved_settings
+from ui.state.current_tab import current_workspace
 
 
 def known(document: Document) -> dict[str, str]:
@@ -43,20 +43,20 @@ def row() -> Any:
 
 def pick(label: str, key: str, options: Sequence[str], default: str | None = None, **more: Any) -> str:
     default = default if default in options else options[0]
-    return kept.widget(st.selectbox, label, f"analyse.{key}", str(default), options=options, **more)
+    return saved_settings.widget(st.selectbox, label, f"analyse.{key}", str(default), options=options, **more)
 
 
 def pick_several(label: str, key: str, options: Collection[str], default: Sequence[str], **more: Any) -> list[str]:
     """Choices that this network lacks are dropped. If that leaves none, the default takes their place."""
     key = f"analyse.{key}"
-    chosen = st.session_state[key] if key in st.session_state else kept.recall(key, list[str], list(default))
+    chosen = st.session_state[key] if key in st.session_state else saved_settings.recall(key, list[str], list(default))
     still_there = [choice for choice in chosen if choice in options]
     st.session_state[key] = still_there or (list(default) if chosen else [])
-    return kept.widget(st.multiselect, label, key, list(default), options=list(options), **more)
+    return saved_settings.widget(st.multiselect, label, key, list(default), options=list(options), **more)
 
 
 def pick_view(key: str, views: Sequence[str]) -> str:
-    return kept.widget(
+    return saved_settings.widget(
         st.segmented_control, "View", f"analyse.{key}.view", views[0],
         options=views, required=True, label_visibility="collapsed",
     )  # fmt: skip

@@ -5,17 +5,18 @@ from collections.abc import Collection, Sequence
 import streamlit as st
 
 from engine import Document
+from engine.analysis.case_support import FEW_CASES, dirichlet_counts, entry_beta, row_labelled, thin_rows, typed_rows
+from engine.analysis.credibility import MASS, Intervals, credible_intervals
 from engine.core.factor import Factor
 from engine.core.graph import with_ancestors
 from engine.core.numerals import cell_text, percent, percents
 from engine.core.phrases import counted
-from engine.editing.support import FEW_CASES, dirichlet_counts, entry_beta, row_labelled, thin_rows, typed_rows
-from engine.explanation.credibility import MASS, Intervals, credible_intervals
-from ui import charts, kept, text
-from ui.analyse import controls, wording
-from ui.editor.spotlight import Spotlight
-from ui.html_table import show_table
-from ui.lessons.beta_chart import beta_chart
+from session.editor.spotlight import Spotlight
+from ui.analyse import controls
+from ui.state import saved_settings
+from ui.widgets import charts, text, wording
+from ui.widgets.beta_chart import beta_chart
+from ui.widgets.html_table import show_table
 
 _BELIEF, _ROW = "A belief", "One row"  # the editor opens the second by this name, with the "row." settings
 _MOST_THIN_ROWS = 50
@@ -31,7 +32,7 @@ def _typed_cases(document: Document, names: Collection[str]) -> float:
     """Asked for only when it matters: typed numbers have no counts behind them."""
     if not any(typed_rows(document.node(name)) for name in names):
         return 0
-    return kept.widget(
+    return saved_settings.widget(
         st.number_input, "A typed row is worth (cases)", "analyse.sure.typed", 100, min_value=0, max_value=10**9,
         step=10, width=220,
         help="Rows learnt from data bring their own counts. For the others, say how much experience they stand for. "
@@ -131,7 +132,7 @@ def _pick_row(table: Factor) -> int:
         return 0
     rows = {table.row_label(row): row for row in range(min(len(table.rows), _MOST_LISTED_ROWS))}
     if len(rows) < len(table.rows):
-        label = kept.recall("analyse.row.label", str, "")
+        label = saved_settings.recall("analyse.row.label", str, "")
         if (row := row_labelled(table, label)) is not None:
             rows[label] = row
         text.note("To see a later row, click its number of cases in the table on the Network page.")

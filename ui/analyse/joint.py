@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from engine import Document
+from engine.analysis import queries
 from engine.core.numerals import cell_text
 from engine.core.phrases import counted, listed, unused_name
-from engine.explanation import queries
-from ui import text
-from ui.analyse import controls, wording
-from ui.downloads import download_table
-from ui.editor.spotlight import Spotlight
-from ui.html_table import show_table
+from session.editor.spotlight import Spotlight
+from ui.analyse import controls
+from ui.widgets import text, wording
+from ui.widgets.downloads import download_table
+from ui.widgets.html_table import show_table
 
 _MOST_ROWS = 256
 

@@ -1,14 +1,14 @@
 """What is the most probable explanation?"""
 
 from engine import Document, TooLarge
+from engine.analysis.likeliest import likeliest_states, most_probable_explanation
+from engine.analysis.queries import posteriors
 from engine.core.numerals import cell_text, percent_from_log
 from engine.core.phrases import listed
-from engine.explanation.likeliest import likeliest_states, most_probable_explanation
-from engine.explanation.queries import posteriors
-from ui import text
-from ui.analyse import controls, wording
-from ui.editor.spotlight import Spotlight
-from ui.html_table import Cell, show_table
+from session.editor.spotlight import Spotlight
+from ui.analyse import controls
+from ui.widgets import text, wording
+from ui.widgets.html_table import Cell, show_table
 
 _ALL, _CHOSEN = "All nodes", "Chosen nodes"
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine import Document
+from engine.analysis.next_observation import Candidate, rank_observations
 from engine.core.numerals import percent, percents
 from engine.core.phrases import counted
-from engine.explanation.next_observation import Candidate, rank_observations
-from ui import charts, text
-from ui.analyse import controls, wording
-from ui.editor.spotlight import Spotlight
-from ui.html_table import show_table
+from session.editor.spotlight import Spotlight
+from ui.analyse import controls
+from ui.widgets import charts, text, wording
+from ui.widgets.html_table import show_table
 
 _MOST_BARS = 9
 

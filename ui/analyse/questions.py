@@ -5,8 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from engine import Document
+from session.editor.spotlight import Spotlight
 from ui.analyse import comparing, controls, credibility, joint, likeliest, observing, sensitivity, structure, tables
-from ui.editor.spotlight import Spotlight
 
 # The keys are stored in browsers, so the wording can change freely.
 QUESTIONS: dict[str, tuple[str, Callable[[Document], Spotlight]]] = {

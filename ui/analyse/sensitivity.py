@@ -7,13 +7,14 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from engine import Document
+from engine.analysis.sensitivity import STEP, Influence, Spread, influences
 from engine.core.numerals import cell_text, percent
 from engine.core.variable import Variable
-from engine.explanation.sensitivity import STEP, Influence, Spread, influences
-from ui import charts, kept, text
-from ui.analyse import controls, wording
-from ui.editor.spotlight import Spotlight
-from ui.session import current_workspace, go_to_editor
+from session.editor.spotlight import Spotlight
+from ui.analyse import controls
+from ui.state import saved_settings
+from ui.state.current_tab import current_workspace, go_to_editor
+from ui.widgets import charts, text, wording
 
 _SPREADS: dict[str, Spread] = {"Half to double odds": "odds", f"±{STEP}": "step", "From 0 to 1": "any"}
 _BARS = 5
@@ -47,7 +48,7 @@ def show_sensitivity(document: Document) -> Spotlight:
 
     def choose(bar: int) -> None:
         if bar < len(found):  # the click may have been on the chart before this one
-            kept.assign(f"analyse.{_ENTRY}", found[bar].label)
+            saved_settings.assign(f"analyse.{_ENTRY}", found[bar].label)
 
     charts.show(_tornado(found[:_BARS], place), "analyse.matter.tornado", choose)
     with controls.row():

@@ -5,16 +5,16 @@ import textwrap
 import streamlit as st
 
 from engine import Document, UserError
+from engine.analysis import queries
+from engine.analysis.clique_map import NamedClique, clique_map
+from engine.analysis.independence import markov_blanket, separation
 from engine.core.phrases import counted, listed
-from engine.explanation import queries
-from engine.explanation.clique_map import NamedClique, clique_map
-from engine.explanation.independence import markov_blanket, separation
-from ui import charts, text
-from ui.analyse import controls, wording
+from session.editor.spotlight import Spotlight
+from ui.analyse import controls
 from ui.analyse.joint import show_joint_table
-from ui.editor.spotlight import Spotlight
-from ui.path_view import show_paths
-from ui.tree_view import Item, show_tree
+from ui.widgets import charts, text, wording
+from ui.widgets.path_view import show_paths
+from ui.widgets.tree_view import Item, show_tree
 
 _MOST_CLIQUES = 9
 

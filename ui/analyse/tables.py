@@ -7,18 +7,19 @@ from typing import Any
 import streamlit as st
 
 from engine import Dataset, Document
+from engine.analysis.scoring import Scores, score_cases
+from engine.analysis.simulation import MOST_CELLS, simulate
 from engine.core.numerals import cell_text, percent
 from engine.core.phrases import counted
-from engine.explanation.simulation import MOST_CELLS, simulate
-from engine.learning.case_scores import Scores, score_cases
-from ui import kept, text
-from ui.analyse import controls, wording
-from ui.downloads import download_table
-from ui.editor.spotlight import Spotlight
-from ui.html_table import show_table
-from ui.learn.matching import matched_columns
-from ui.remembering import remembered
-from ui.table_picker import pick_table
+from session.editor.spotlight import Spotlight
+from ui.analyse import controls
+from ui.state import saved_settings
+from ui.state.session_cache import remembered
+from ui.widgets import text, wording
+from ui.widgets.column_matching import matched_columns
+from ui.widgets.downloads import download_table
+from ui.widgets.html_table import show_table
+from ui.widgets.table_picker import pick_table
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 100, 40
 _EXAMPLE_ROWS = 20
@@ -83,16 +84,18 @@ def show_simulation(document: Document) -> Spotlight:
     network = document.acted_on
     with controls.row():
         most = min(1_000_000, MOST_CELLS // len(network))
-        count = kept.widget(
+        count = saved_settings.widget(
             st.number_input, "Cases", "analyse.simulate.count", 1000, min_value=1, max_value=most, step=100
         )
-        blanks = kept.widget(
+        blanks = saved_settings.widget(
             st.number_input, "Blank cells, in %", "analyse.simulate.blanks", 0, min_value=0, max_value=99, step=5
         )
-        seed = kept.widget(st.number_input, "Random seed", "analyse.simulate.seed", 0, min_value=0, max_value=10**9)
+        seed = saved_settings.widget(
+            st.number_input, "Random seed", "analyse.simulate.seed", 0, min_value=0, max_value=10**9
+        )
     with controls.row():
         hidden = controls.pick_several("Hidden columns", "simulate.hidden", network.names, [], placeholder="None")
-        follows = bool(document.findings) and kept.widget(
+        follows = bool(document.findings) and saved_settings.widget(
             st.toggle, "Agree with the findings", "analyse.simulate.findings", True
         )
     findings = document.findings if follows else {}

@@ -1,1 +1,1 @@
-"""What the editor shows, as plain values for `static/` to draw."""
+"""The editor's place on a Streamlit page."""

@@ -7,15 +7,15 @@ import streamlit as st
 from engine.core.numerals import percent
 from engine.core.phrases import counted, named, quoted
 from engine.editing.learning_edits import background_of, unlearnt
-from engine.learning.checks import Check, Learner, checking, structure_learner, table_learner, with_arcs
-from engine.learning.predictions import Predictions
-from ui import charts, kept, text
-from ui.confusion import show_confusion, verdict
-from ui.learn import jobs
+from engine.learning.validation.checks import Check, Learner, checking, structure_learner, table_learner, with_arcs
+from engine.learning.validation.predictions import Predictions
 from ui.learn.recipe import Recipe, seed_input
 from ui.learn.structure import Origin, origin_of
 from ui.learn.structure_options import METHODS, latest_options, target_choice
 from ui.learn.study import Study
+from ui.state import saved_settings
+from ui.widgets import charts, jobs, text
+from ui.widgets.confusion import show_confusion, verdict
 
 _SPLITS = {"10": "10 folds", "5": "5 folds", "0.3": "30% held out"}
 _MOST_CLASSES_SHOWN = 30
@@ -27,7 +27,7 @@ def predict(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         target = target_choice(names or list(study.seen.codes), study.data.names[-1])
         with st.popover("Options"):
-            split = kept.widget(
+            split = saved_settings.widget(
                 st.selectbox, "Test on", "learn.split", "10", options=list(_SPLITS), format_func=_SPLITS.get
             )
             finds_arcs = st.checkbox(

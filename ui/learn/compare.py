@@ -4,15 +4,14 @@ import streamlit as st
 
 from engine import Network
 from engine.core.phrases import quoted
-from engine.learning.candidates import comparing_with_methods
 from engine.learning.structure.settings import Settings
-from ui import text
-from ui.html_table import show_table
-from ui.learn import jobs
+from engine.learning.validation.candidates import comparing_with_methods
 from ui.learn.recipe import Recipe
 from ui.learn.structure_options import METHODS, target_choice
 from ui.learn.study import Study
-from ui.lessons.figures import signed
+from ui.widgets import jobs, text
+from ui.widgets.figures import signed
+from ui.widgets.html_table import show_table
 
 _MOST_SET_ASIDE = 8
 

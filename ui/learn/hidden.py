@@ -9,24 +9,24 @@ from engine.core.phrases import counted, named, quoted
 from engine.editing.edit import Edit, apply
 from engine.editing.knowledge_edits import AddHiddenNode, ResizeHiddenNode, arcs_among
 from engine.editing.learning_edits import background_of
-from engine.learning.hidden_nodes import (
+from engine.learning.parameters.fitting import Fit
+from engine.learning.parameters.hidden_nodes import (
     MOST_STATES_TRIED,
     best_state_count,
     choosing_states,
     freedom_of,
     profile_of,
 )
-from engine.learning.parameters import Fit
 from engine.learning.scores import Score
-from ui import kept, text
-from ui.html_table import show_table
-from ui.learn import jobs
 from ui.learn.recipe import Recipe
 from ui.learn.structure import origin_of
 from ui.learn.study import PROBABILITIES, Study, go_to
-from ui.lessons.figures import signed
-from ui.lessons.from_tables import key_for
-from ui.remembering import remembered
+from ui.state import saved_settings
+from ui.state.session_cache import remembered
+from ui.widgets import jobs, text
+from ui.widgets.figures import signed
+from ui.widgets.from_tables import key_for
+from ui.widgets.html_table import show_table
 
 _MOST_PROFILES, _MOST_NAMED_STATES = 6, 12
 
@@ -85,7 +85,9 @@ def _children(study: Study) -> tuple[str, ...]:
     names = [name for name in study.network.names if name in study.seen.codes]
     free = [name for name in names if not study.document.node(name).is_locked]
     key = key_for("learn.hidden.children", free)
-    return tuple(kept.widget(st.multiselect, "It explains", key, free, options=free, placeholder="Choose its children"))
+    return tuple(
+        saved_settings.widget(st.multiselect, "It explains", key, free, options=free, placeholder="Choose its children")
+    )
 
 
 def _show_scores(scores: dict[int, Score]) -> None:

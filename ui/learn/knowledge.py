@@ -4,16 +4,16 @@ import streamlit as st
 
 from engine.core.numerals import cell_text
 from engine.core.phrases import counted, quoted
-from engine.editing.document import Node
 from engine.editing.knowledge_edits import LockTables, SetOpinion
-from engine.editing.opinions import MOST_CASES, listed_opinions, pooled_row
-from ui import text
-from ui.callbacks import with_value
-from ui.html_table import Cell, show_table
+from engine.model.definitions.opinions import MOST_CASES, listed_opinions, pooled_row
+from engine.model.document import Node
 from ui.learn.study import Study
-from ui.lessons.figures import cases
-from ui.lessons.from_tables import key_for
-from ui.session import current_workspace
+from ui.state.current_tab import current_workspace
+from ui.widgets import text
+from ui.widgets.callbacks import with_value
+from ui.widgets.figures import cases
+from ui.widgets.from_tables import key_for
+from ui.widgets.html_table import Cell, show_table
 
 _MOST_ROWS, _MOST_STATES = 2_000, 12
 

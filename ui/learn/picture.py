@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine import Network
 from engine.learning.structure.proposal import Change, Proposal
-from ui import charts
+from ui.widgets import charts
 
 _MOST_NODES, _LONGEST_NAME = 60, 22
 _LOOKS = {

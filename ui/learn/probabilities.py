@@ -5,19 +5,20 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.core.phrases import counted, named
 from engine.editing.learning_edits import AdoptFit
-from engine.learning.parameters import Fit
-from engine.learning.starts import UNVARYING, Start
-from ui import kept, text
-from ui.learn import fitting, hidden, jobs, recipe
+from engine.learning.parameters.fitting import Fit
+from engine.learning.parameters.starts import UNVARYING, Start
+from ui.learn import hidden, recipe
 from ui.learn.recipe import Recipe
 from ui.learn.review import offer_filling, review
 from ui.learn.study import CHECK, Study, go_to
-from ui.lessons.figures import signed
-from ui.session import go_to_editor
+from ui.state import saved_settings
+from ui.state.current_tab import go_to_editor
+from ui.widgets import em_progress, jobs, text
+from ui.widgets.figures import signed
 
 
 def learn(study: Study) -> None:
-    fitting.describe_method(study.task, study.seen)
+    em_progress.describe_method(study.task, study.seen)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         recipe.strength_input()
         recipe.seed_input()
@@ -49,11 +50,11 @@ def learn(study: Study) -> None:
 
 
 def _start_choice() -> tuple[Start, int | None]:
-    start: Start = kept.widget(
+    start: Start = saved_settings.widget(
         st.selectbox, "EM starts from", "learn.start", "usual", options=list(recipe.STARTS),
         format_func=recipe.STARTS.get,
     )  # fmt: skip
-    count = kept.widget(
+    count = saved_settings.widget(
         st.selectbox, "Number of starts", "learn.starts", 0, options=[0, 1, 3, 8, 20, 50], disabled=start in UNVARYING,
         format_func=lambda count: str(count or "Automatic"), help="EM climbs to the nearest peak, so it tries several.",
     )  # fmt: skip
@@ -86,7 +87,7 @@ def _fit(study: Study, chosen: Recipe, start: Start, start_count: int | None, ac
         job = jobs.begin("learn.fit", inputs, problem.solving(chosen.seed, start, start_count))
     if job.is_running:
         jobs.stop_button(job, action, "learn.fit")
-        fitting.follow(job)
+        em_progress.follow(job)
     fit: Fit | None = job.result
     if fit is None and job.latest is not None:
         st.button("Carry on", icon=":material/play_arrow:", on_click=job.set_stopped, args=(False,))

@@ -12,12 +12,11 @@ from engine.editing.structure_edits import AcceptChanges
 from engine.learning.structure.confidence import Confidence, bootstrapping
 from engine.learning.structure.discovery import Discovery
 from engine.learning.structure.proposal import Change, Proposal
-from ui import text
-from ui.html_table import show_table
-from ui.learn import jobs
 from ui.learn.picture import show_picture
-from ui.lessons.figures import signed
-from ui.lessons.from_tables import key_for
+from ui.widgets import jobs, text
+from ui.widgets.figures import signed
+from ui.widgets.from_tables import key_for
+from ui.widgets.html_table import show_table
 
 _RESAMPLES, _MOST_KEPT = 100, 500
 _HEADS = ["Change", "Bits saved", "Confidence", "Direction"]

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from engine.analysis.case_support import is_counted
 from engine.core import priors
 from engine.editing.learning_edits import background_of
-from engine.editing.support import is_counted
-from engine.learning.parameters import Problem
-from engine.learning.starts import Start
-from ui import kept
+from engine.learning.parameters.fitting import Problem
+from engine.learning.parameters.starts import Start
 from ui.learn.study import Study
+from ui.state import saved_settings
 
 STARTS: dict[Start, str] = {
     "usual": "The best guess, then at random",
@@ -52,9 +52,9 @@ class Recipe:
     def recalled(cls, study: Study) -> "Recipe":
         """As its widgets last had it."""
         kind = _prior_kind()
-        strength = kept.recall(_STRENGTHS[kind][1], float, _STRENGTHS[kind][2]) if kind in _STRENGTHS else 0.0
+        strength = saved_settings.recall(_STRENGTHS[kind][1], float, _STRENGTHS[kind][2]) if kind in _STRENGTHS else 0.0
         is_adding = _has_counts(study) and bool(st.session_state.get(_adding_key(study)))
-        return cls(kind, strength, kept.recall("learn.seed", int, 0), is_adding)
+        return cls(kind, strength, saved_settings.recall("learn.seed", int, 0), is_adding)
 
     @property
     def prior(self) -> priors.Prior:
@@ -65,12 +65,12 @@ class Recipe:
 
 
 def _prior_kind() -> str:
-    kind = st.session_state.get("learn.prior.kind") or kept.recall("learn.prior.kind", str, "add")
+    kind = st.session_state.get("learn.prior.kind") or saved_settings.recall("learn.prior.kind", str, "add")
     return kind if kind in _PRIORS else "add"
 
 
 def prior_choice() -> None:
-    kept.widget(
+    saved_settings.widget(
         st.selectbox, "Prior", "learn.prior.kind", "add", options=list(_PRIORS), format_func=_PRIORS.get,
         help="Cases imagined before the real ones. They matter most where the table has few.",
     )  # fmt: skip
@@ -79,14 +79,14 @@ def prior_choice() -> None:
 def strength_input() -> None:
     if (kind := _prior_kind()) in _STRENGTHS:
         label, key, default, about = _STRENGTHS[kind]
-        kept.widget(
+        saved_settings.widget(
             st.number_input, label, key, default, min_value=0.0, max_value=1e6, step=1.0, format="%g", width=185,
             help=about,
         )  # fmt: skip
 
 
 def seed_input() -> int:
-    return kept.widget(
+    return saved_settings.widget(
         st.number_input, "Random seed", "learn.seed", 0, min_value=0, max_value=10**9, width=130,
         help="Settles every random choice. The same seed gives the same result.",
     )  # fmt: skip

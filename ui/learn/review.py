@@ -8,16 +8,16 @@ import streamlit as st
 from engine import Factor, Network
 from engine.core.numerals import cell_text
 from engine.core.phrases import counted, listed, named
-from engine.learning.comparison import largest_changes
 from engine.learning.em import peaks
-from engine.learning.filling import filling
-from engine.learning.parameters import Fit
-from ui import charts, text
-from ui.downloads import download_table
-from ui.html_table import Cell, show_table
-from ui.learn import hidden, jobs
-from ui.learn.fitting import curve_chart
+from engine.learning.imputation import filling
+from engine.learning.parameters.comparison import largest_changes
+from engine.learning.parameters.fitting import Fit
+from ui.learn import hidden
 from ui.learn.study import Study
+from ui.widgets import charts, jobs, text
+from ui.widgets.downloads import download_table
+from ui.widgets.em_progress import curve_chart
+from ui.widgets.html_table import Cell, show_table
 
 _MOST_ROWS, _PREVIEW_ROWS = 200, 8
 _NO_CASES = 0.005  # EM gives every possible row some tiny share of a case

@@ -8,15 +8,17 @@ import streamlit as st
 from engine.core.numerals import cell_text
 from engine.core.phrases import counted
 from engine.editing.learning_edits import AdoptFit
-from engine.learning.starts import Start
-from engine.learning.stepping import MOST_ITERATIONS, Entry, Moment
-from ui import charts, kept, text, turns
-from ui.html_table import Cell, show_table
+from engine.learning.parameters.starts import Start
+from engine.learning.parameters.stepping import MOST_ITERATIONS, Entry, Moment
+from server import admission_queue
 from ui.learn import hidden, recipe
 from ui.learn.recipe import Recipe
 from ui.learn.study import Study
-from ui.lessons.figures import signed
-from ui.session import go_to_editor
+from ui.state import saved_settings
+from ui.state.current_tab import go_to_editor
+from ui.widgets import charts, text
+from ui.widgets.figures import signed
+from ui.widgets.html_table import Cell, show_table
 
 _FRAME_SECONDS = 0.35
 _MOST_ENTRIES = 60
@@ -44,7 +46,7 @@ class _Walk:
     def play_frame(self) -> None:
         """EM slows down as it goes, so later frames take more iterations."""
         deadline = time.monotonic() + _FRAME_SECONDS
-        for moment in turns.in_turns(self.moment.playing(1 + self.moment.iteration // 4)):
+        for moment in admission_queue.in_turns(self.moment.playing(1 + self.moment.iteration // 4)):
             self.moment = moment
             if time.monotonic() > deadline:
                 break
@@ -61,7 +63,7 @@ def step_through(study: Study) -> None:
         return
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
     with controls:
-        start: Start = kept.widget(
+        start: Start = saved_settings.widget(
             st.selectbox, "Start from", "learn.walk.start", "made_up", options=list(_OPENINGS), width=180,
             format_func=recipe.STARTS.get,
         )  # fmt: skip

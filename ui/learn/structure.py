@@ -12,14 +12,14 @@ from engine.learning.structure.discovery import Discovery, discovering
 from engine.learning.structure.proposal import Proposal, proposal_for
 from engine.learning.structure.sample import Arc
 from engine.learning.structure.settings import Settings
-from ui import kept, text
-from ui.column_editor import categorical_columns
-from ui.learn import jobs
 from ui.learn.proposal import show_proposal
 from ui.learn.recipe import Recipe
 from ui.learn.structure_options import Options, choose_options, describe_rules
 from ui.learn.study import COLUMNS, PROBABILITIES, Study, go_to, is_afresh, start_afresh
-from ui.session import current_workspace, go_to_editor
+from ui.state import saved_settings
+from ui.state.current_tab import current_workspace, go_to_editor
+from ui.widgets import jobs, text
+from ui.widgets.column_editor import categorical_columns
 
 
 class Origin(msgspec.Struct, frozen=True):
@@ -32,7 +32,7 @@ class Origin(msgspec.Struct, frozen=True):
 
 def origin_of(study: Study) -> Origin | None:
     """None unless the network still has most of the arcs that were accepted."""
-    origin = kept.recall("learn.origin", Origin, Origin())
+    origin = saved_settings.recall("learn.origin", Origin, Origin())
     standing = set(origin.learnt).intersection(study.network.arcs)
     return origin if standing and 2 * len(standing) >= len(origin.learnt) else None
 
@@ -95,5 +95,5 @@ def _accept(study: Study, options: Options, edit: AcceptChanges) -> None:
     arcs, own = current_workspace().document.network.arcs, set(earlier.drawn)
     # After removals alone, the arcs that stay are the ones that the data chose.
     learnt = tuple(arc for arc in arcs if arc not in own) or (arcs if edit.changes else ())
-    kept.keep("learn.origin", Origin(options, earlier.drawn, learnt))
+    saved_settings.keep("learn.origin", Origin(options, earlier.drawn, learnt))
     go_to(PROBABILITIES, message, learn_at_once=True)

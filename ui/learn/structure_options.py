@@ -10,9 +10,10 @@ from engine.core import limits
 from engine.core.phrases import folded, listed
 from engine.learning.structure.sample import Arc
 from engine.learning.structure.settings import NEEDS_TARGET, Method, ScoreName, Settings
-from ui import kept, text
 from ui.learn.recipe import seed_input
-from ui.lessons.from_tables import key_for
+from ui.state import saved_settings
+from ui.widgets import text
+from ui.widgets.from_tables import key_for
 
 METHODS: dict[Method, str] = {
     "search": "Search for the best score",
@@ -44,14 +45,14 @@ class Options(msgspec.Struct, frozen=True):
 
 
 def latest_options(names: Sequence[str]) -> Options:
-    return kept.recall(key_for("learn.options", sorted(names)), Options, Options())
+    return saved_settings.recall(key_for("learn.options", sorted(names)), Options, Options())
 
 
 def target_choice(names: Sequence[str], last_column: str) -> str:
     """The column to predict. It starts on one that is named like an answer, or else on the table's last."""
     fallback = last_column if last_column in names else names[-1]
     likely = next((name for name in names if folded(name) in _TARGET_WORDS), fallback)
-    return kept.widget(
+    return saved_settings.widget(
         st.selectbox, "Predict", key_for("learn.target", sorted(names)), likely, options=names, width=180
     )
 
@@ -59,19 +60,19 @@ def target_choice(names: Sequence[str], last_column: str) -> str:
 def choose_options(names: Sequence[str], last_column: str, has_arcs: bool, has_hidden: bool) -> Options:
     """Draws into a row of controls."""
     key = key_for("learn.rules", sorted(names))
-    method: Method = kept.widget(
+    method: Method = saved_settings.widget(
         st.selectbox, "Method", "learn.method", "search", options=list(METHODS), format_func=METHODS.get, width=250
     )
     options = Options(method, target_choice(names, last_column) if method in NEEDS_TARGET else None)
     with st.popover("Rules"), st.container(width=560, gap="xsmall"):
         with st.container(horizontal=True):
             options = _scoring(options)
-            limit = kept.widget(
+            limit = saved_settings.widget(
                 st.selectbox, "Most parents", "learn.parents", -1, options=range(-1, limits.PARENTS), width=120,
                 format_func=lambda limit: "Any" if limit < 0 else str(limit),
             )  # fmt: skip
             seed_input()
-        is_built_on = method == "search" and has_arcs and kept.widget(
+        is_built_on = method == "search" and has_arcs and saved_settings.widget(
             st.checkbox, "Start from my drawing", f"learn.from-drawing.{has_hidden}", has_hidden,
             help="The search improves on your arcs, and takes your hidden nodes into account.",
         )  # fmt: skip
@@ -80,7 +81,7 @@ def choose_options(names: Sequence[str], last_column: str, has_arcs: bool, has_h
             options, required=required, forbidden=forbidden, tiers=_tiers(key, names),
             parent_limit=None if limit < 0 else limit, start_from_drawing=is_built_on,
         )  # fmt: skip
-    kept.keep(key_for("learn.options", sorted(names)), options)
+    saved_settings.keep(key_for("learn.options", sorted(names)), options)
     return options
 
 
@@ -96,19 +97,19 @@ def describe_rules(options: Options) -> None:
 
 def _scoring(options: Options) -> Options:
     if options.method == "pc":
-        level = kept.widget(
+        level = saved_settings.widget(
             st.selectbox, "Significance", "learn.significance", 0.01, options=[0.001, 0.01, 0.05, 0.1], width=120,
             help="The higher, the more arcs.",
         )  # fmt: skip
         return msgspec.structs.replace(options, significance=level)
     if options.method != "search":
         return options
-    score = kept.widget(
+    score = saved_settings.widget(
         st.selectbox, "Score", "learn.score", "bic", options=list(_SCORES), format_func=_SCORES.get, width=220
     )
     cases = 1.0
     if score == "bdeu":
-        cases = kept.widget(
+        cases = saved_settings.widget(
             st.number_input, "Imagined cases", "learn.score.cases", 1.0, min_value=0.001, max_value=1e6, step=1.0,
             format="%g", width=140,
         )  # fmt: skip
@@ -116,10 +117,10 @@ def _scoring(options: Options) -> Options:
 
 
 def _arc_rules(key: str, names: Sequence[str]) -> tuple[tuple[Arc, ...], tuple[Arc, ...]]:
-    rules = {(a, b): is_required for a, b, is_required in kept.recall(key, list[tuple[str, str, bool]], [])}
+    rules = {(a, b): is_required for a, b, is_required in saved_settings.recall(key, list[tuple[str, str, bool]], [])}
 
     def keep(changed: dict[Arc, bool]) -> None:
-        kept.keep(key, [(*arc, is_required) for arc, is_required in changed.items()])
+        saved_settings.keep(key, [(*arc, is_required) for arc, is_required in changed.items()])
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         arc = st.selectbox("The arc from", names, width=160), st.selectbox("to", names, len(names) - 1, width=160)
@@ -137,7 +138,7 @@ def _arc_rules(key: str, names: Sequence[str]) -> tuple[tuple[Arc, ...], tuple[A
 def _tiers(key: str, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     tiers: list[tuple[str, ...]] = []
     while len(tiers) < 2 or tiers[-1]:
-        members: list[str] = kept.widget(
+        members: list[str] = saved_settings.widget(
             st.multiselect, f"Tier {len(tiers) + 1}", f"{key}.tier.{len(tiers)}", [], options=names,
             placeholder="Later nodes" if tiers else "The earliest nodes",
             help=None if tiers else "No arc runs from a later tier to an earlier one. Nodes in no tier are free.",

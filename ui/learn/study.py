@@ -7,17 +7,18 @@ from functools import cached_property
 import streamlit as st
 
 from engine import Dataset, Document, Network
+from engine.data.categories import ColumnChoice
+from engine.data.column_encoding import Coding
+from engine.data.matching import Observations, observe
 from engine.editing.edit import Edit, apply
 from engine.editing.graph_edits import AddNodes
 from engine.editing.learning_edits import Prepared, prepared
 from engine.editing.reconciling import Reconciliation
-from engine.learning.categories import ColumnChoice
-from engine.learning.coding import Coding
-from engine.learning.matching import Observations, observe
-from engine.learning.parameters import Task, task_for
-from ui import kept, text
-from ui.remembering import remembered
-from ui.session import current_workspace
+from engine.learning.parameters.fitting import Task, task_for
+from ui.state import saved_settings
+from ui.state.current_tab import current_workspace
+from ui.state.session_cache import remembered
+from ui.widgets import text
 
 STRUCTURE, PROBABILITIES, CHECK = STEPS = "2 · Structure", "3 · Probabilities", "4 · Check"
 COLUMNS = "learn.nodes"  # the column editor's key
@@ -57,7 +58,7 @@ class Study:
 
     @cached_property
     def choices(self) -> dict[str, ColumnChoice]:
-        stored = kept.recall(f"{COLUMNS}.choices", dict[str, ColumnChoice], {})
+        stored = saved_settings.recall(f"{COLUMNS}.choices", dict[str, ColumnChoice], {})
         return {name: choice for name, choice in stored.items() if name in self.data.names}
 
     @cached_property

@@ -6,13 +6,14 @@ from functools import partial
 import streamlit as st
 
 from engine import Dataset, Document, UserError
-from engine.core.cell_numbers import number_text
 from engine.core.phrases import counted, listed, named, quoted
+from engine.data.cell_numbers import number_text
+from engine.data.discretisation import parse_cuts
 from engine.editing.reconciling import EVERY_OTHER, Answer, Otherwise, Question, Ranges, Reconciliation, reconcile
-from engine.learning.discretisation import parse_cuts
-from ui import kept, text
-from ui.callbacks import with_value
-from ui.column_editor import show_histogram
+from ui.state import saved_settings
+from ui.widgets import text
+from ui.widgets.callbacks import with_value
+from ui.widgets.column_editor import show_histogram
 
 _MOST_QUESTIONS = 12
 _OTHERWISE = {Otherwise.ADD: "Add it as a new state", Otherwise.BLANK: "Treat it as a blank"}
@@ -23,14 +24,16 @@ class Values:
 
     def __init__(self, document: Document, data: Dataset, columns: Mapping[str, str | None]) -> None:
         self._document, self._data, self._columns = document, data, columns
-        stored = kept.recall("learn.values", list[tuple[str, str, bool, str]], [])  # node, value, is a state, answer
-        is_same_table = kept.recall("learn.values.table", str, "") == data.digest.hex()
+        stored = saved_settings.recall(
+            "learn.values", list[tuple[str, str, bool, str]], []
+        )  # node, value, is a state, answer
+        is_same_table = saved_settings.recall("learn.values.table", str, "") == data.digest.hex()
         self._answers: dict[tuple[str, str], Answer] = {
             (node, value): answer if is_state else Otherwise(answer)
             for node, value, is_state, answer in stored
             if value != EVERY_OTHER or is_same_table
         }
-        self._ranges = kept.recall("learn.ranges", dict[str, Ranges], {})
+        self._ranges = saved_settings.recall("learn.ranges", dict[str, Ranges], {})
         self.result: Reconciliation = reconcile(document, data, columns, self._answers, self._ranges)
 
     @property
@@ -67,7 +70,7 @@ class Values:
                 for question in answered[: 3 * _MOST_QUESTIONS]:
                     self._question(question)
                 if self._answers:
-                    st.button("Forget my answers", on_click=kept.keep, args=("learn.values", []))
+                    st.button("Forget my answers", on_click=saved_settings.keep, args=("learn.values", []))
         words = {Otherwise.ADD: "a new state", Otherwise.BLANK: "a blank"}
         readings = [f"{quoted(value)} as {quoted(state)}" for value, state in result.respelt.items()]
         readings += [
@@ -82,8 +85,10 @@ class Values:
 
     def _answer(self, subjects: list[tuple[str, str]], chosen: Answer) -> None:
         self._answers.update(dict.fromkeys(subjects, chosen))
-        kept.keep("learn.values", [(*about, isinstance(given, str), given) for about, given in self._answers.items()])
-        kept.keep("learn.values.table", self._data.digest.hex())
+        saved_settings.keep(
+            "learn.values", [(*about, isinstance(given, str), given) for about, given in self._answers.items()]
+        )
+        saved_settings.keep("learn.values.table", self._data.digest.hex())
 
     def _question(self, question: Question, width: int | None = None) -> None:
         widget, options = f"learn.value.{question!r}", question.options
@@ -116,7 +121,7 @@ class Values:
             if is_pressed and len(cuts) != len(states) - 1:
                 raise UserError(f"{counted(len(states), 'state')} need {wanted}, not {len(cuts)}.")
             if is_pressed:
-                kept.keep("learn.ranges", {**self._ranges, name: Ranges(cuts, is_falling)})
+                saved_settings.keep("learn.ranges", {**self._ranges, name: Ranges(cuts, is_falling)})
                 st.rerun()
         except UserError as error:
             text.error(str(error))

@@ -1,1 +1,1 @@
-"""Each lesson's charts and sentences."""
+"""One folder per lesson, named like its page."""

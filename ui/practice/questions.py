@@ -5,20 +5,19 @@ from dataclasses import replace
 import streamlit as st
 
 from engine import Document, UserError
+from engine.analysis.independence import separation
+from engine.analysis.practice import Mark, PosteriorQuestion, independence_question, posterior_question
+from engine.analysis.working.solve import work_out_belief
 from engine.core.factor import Factor
 from engine.core.numerals import cell_text, percent
 from engine.core.phrases import named
-from engine.explanation.independence import separation
-from engine.explanation.practice import Mark, PosteriorQuestion, independence_question, posterior_question
-from engine.explanation.working.solve import work_out_belief
-from ui import text
-from ui.analyse import wording
-from ui.editor.inspector import table_state
-from ui.editor.spotlight import Spotlight
-from ui.html_table import show_table
-from ui.path_view import show_paths
+from session.editor.inspector import table_state
+from session.editor.spotlight import Spotlight
 from ui.practice.sitting import Sitting
-from ui.working_view import draw_working
+from ui.widgets import text, wording
+from ui.widgets.html_table import show_table
+from ui.widgets.path_view import show_paths
+from ui.widgets.working_view import draw_working
 
 
 def ask_posterior(document: Document) -> Spotlight:

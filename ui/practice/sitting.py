@@ -7,7 +7,7 @@ import msgspec
 import streamlit as st
 
 from engine import Network
-from ui import kept
+from ui.state import saved_settings
 
 Question = TypeVar("Question")
 
@@ -29,7 +29,7 @@ class Sitting(Generic[Question]):
 
     def __init__(self, kind: str, network: Network, pose: Callable[[Network, int], Question]) -> None:
         self._key, self._network, self._pose = f"practice.{kind}", network, pose
-        record = kept.recall(self._key, _Record, _Record())
+        record = saved_settings.recall(self._key, _Record, _Record())
         self._record = record if record.network == network.digest.hex() else _Record(network.digest.hex())
         self.question = pose(network, self._record.seed)
         self.answer = self._record.answer
@@ -71,4 +71,4 @@ class Sitting(Generic[Question]):
             record.tried, record.right = record.tried + 1, record.right + is_right
 
     def _keep(self) -> None:
-        kept.keep(self._key, self._record)
+        saved_settings.keep(self._key, self._record)

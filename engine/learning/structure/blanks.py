@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints, normalised
 from engine.core.priors import estimate
-from engine.learning.counting import merge_equal_rows
+from engine.data.counting import merge_equal_rows
 from engine.learning.structure.sample import Graph, Sample, family
 
 _FEWEST_COPIES, _MOST_COPIES = 4, 64

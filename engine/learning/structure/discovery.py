@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from engine import caches
-from engine.core.dataset import Dataset
 from engine.core.errors import TooLarge
 from engine.core.graph import with_ancestors
 from engine.core.network import Network
 from engine.core.priors import Prior, add_k
-from engine.learning.background import NO_BACKGROUND, Background
-from engine.learning.categories import Categories, as_categories
+from engine.data.categories import Categories, as_categories
+from engine.data.dataset import Dataset
+from engine.inference import caches
 from engine.learning.em import finish
-from engine.learning.parameters import Fit, learning
+from engine.learning.parameters.fitting import Fit, learning
+from engine.learning.parameters.prior_knowledge import NO_BACKGROUND, Background
 from engine.learning.progress import Result, relayed
 from engine.learning.structure.methods import Found, filling, finding
 from engine.learning.structure.sample import Sample

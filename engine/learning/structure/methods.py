@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.priors import add_k
-from engine.learning.parameters import learning
+from engine.learning.parameters.fitting import learning
 from engine.learning.progress import part_of, relayed
 from engine.learning.structure import pc
 from engine.learning.structure.blanks import Completion

@@ -8,13 +8,13 @@ import numpy as np
 
 from engine.core import limits
 from engine.core.arrays import Bools, Floats, Ints
-from engine.core.dataset import MISSING
 from engine.core.errors import TooLarge, UserError
 from engine.core.factor import Factor
 from engine.core.network import Network
 from engine.core.variable import Variable
-from engine.learning.counting import count, merge_equal_rows
-from engine.learning.matching import Observations
+from engine.data.counting import count, merge_equal_rows
+from engine.data.dataset import MISSING
+from engine.data.matching import Observations
 
 MOST_COLUMNS = min(2_000, limits.NODES)
 

@@ -1,0 +1,1 @@
+"""Questions about a network: why, the working, sensitivity, what to observe next, scoring."""

@@ -1,0 +1,89 @@
+"""The most probable states: of all nodes together, or of some with the others summed out (marginal MAP)."""
+
+import heapq
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from engine.analysis.queries import JOINT_CELLS, combination_count, joint, tree_for
+from engine.core.errors import TooLarge
+from engine.core.findings import Finding
+from engine.core.network import Network
+from engine.inference.junction_tree import Explanation, JunctionTree
+from engine.inference.pruning import findings_in
+
+_TABLE_CELLS = 64  # up to this many combinations, the whole joint table is cheaper than a search
+_SEARCH_CELLS = 200_000_000  # the tree cells that a search may visit: under a second
+_QUERY_CELLS = 4_000  # what the Python around a query costs, per chosen node
+
+
+@dataclass(frozen=True)
+class Ranking:
+    best: tuple[Explanation, ...]  # the most probable first
+    is_proven: bool = True  # False if the search gave up, so that a better combination may exist
+    errors: tuple[float, ...] | None = None  # standard errors, if the probabilities are estimates
+
+
+def most_probable_explanation(network: Network, findings: Mapping[str, Finding]) -> Explanation:
+    return tree_for(network, network.names, findings).most_probable(findings)
+
+
+def likeliest_states(network: Network, names: Sequence[str], findings: Mapping[str, Finding], most: int = 5) -> Ranking:
+    """Up to `most` combinations of these nodes' states."""
+    combinations = combination_count(network, names)
+    if combinations <= _TABLE_CELLS:
+        return _from_table(network, names, findings, most)
+    try:
+        tree = tree_for(network, names, findings)
+    except TooLarge:
+        return _from_table(network, names, findings, most)
+    ranking = search(tree, names, findings_in(tree.network, findings), most)
+    if ranking.is_proven or combinations > JOINT_CELLS:
+        return ranking
+    return _from_table(network, names, findings, most)
+
+
+def _from_table(network: Network, names: Sequence[str], findings: Mapping[str, Finding], most: int) -> Ranking:
+    answer = joint(network, names, findings)
+    cells, table = answer.likeliest_cells(most), answer.table
+    best = tuple(Explanation(answer.states_at(cell), math.log(table.values.flat[cell])) for cell in cells)
+    return Ranking(best, errors=None if table.errors is None else tuple(table.errors.flat[cells].tolist()))
+
+
+def search(
+    tree: JunctionTree, names: Sequence[str], findings: Mapping[str, Finding], most: int, steps: int | None = None
+) -> Ranking:
+    """Branch and bound: fixing more nodes can only lower a probability, so it bounds every way to go on.
+
+    Each dive fixes the surest node at its likeliest state until none is left, and queues the states that it passed by.
+    """
+    steps = steps or _SEARCH_CELLS // (tree.plan.work_cells + _QUERY_CELLS * len(names))
+    arrival = count()  # breaks ties in the queue
+    queue: list[tuple[float, int, dict[str, str]]] = [(0.0, next(arrival), {})]  # -log probability first
+    best: list[Explanation] = []
+
+    def could_rank(log_probability: float) -> bool:
+        return len(best) < most or log_probability > best[-1].log_probability + 1e-12
+
+    while queue and could_rank(-queue[0][0]) and (steps > 0 or not best):
+        cost, _, fixed = heapq.heappop(queue)
+        while free := [name for name in names if name not in fixed]:
+            beliefs, steps = tree.query({**findings, **fixed}), steps - 1
+            peaks = {name: max(beliefs[name].tolist()) for name in free}
+            if not could_rank(math.log(min(peaks.values())) - cost):
+                break
+            name = max(free, key=peaks.__getitem__)
+            options = zip(beliefs[name].tolist(), tree.network.states(name), strict=True)
+            (cost, _, fixed), *passed = sorted(
+                (cost - math.log(share), next(arrival), {**fixed, name: state}) for share, state in options if share
+            )
+            for branch in passed:
+                heapq.heappush(queue, branch)
+        else:
+            best.append(Explanation({name: fixed[name] for name in names}, -cost))
+            best = sorted(best, key=lambda found: -found.log_probability)[:most]
+    if not queue or not could_rank(-queue[0][0]):
+        return Ranking(tuple(best))
+    proven = tuple(found for found in best if found.log_probability >= -queue[0][0] - 1e-12)
+    return Ranking(proven or tuple(best[:1]), is_proven=bool(proven))

@@ -1,0 +1,136 @@
+"""Answer a question on the whole network if its tree fits, else on the part that it needs, else by sampling."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.core.arrays import Bools, Floats
+from engine.core.errors import TooLarge, UserError
+from engine.core.findings import Finding, canonical
+from engine.core.network import Network
+from engine.core.phrases import named, unused_name
+from engine.core.variable import Variable
+from engine.inference import caches
+from engine.inference.approximate import Estimate, WeightedSample, posterior_sample, weighted_sample
+from engine.inference.joint import joint_tables
+from engine.inference.junction_tree import JunctionTree
+from engine.inference.pruning import ever_smaller, findings_in, pruned
+
+JOINT_CELLS = 65_536
+Event = Mapping[str, Collection[str]]  # each of these nodes is in one of its listed states
+
+
+def tree_for(network: Network, names: Collection[str], findings: Mapping[str, Finding]) -> JunctionTree:
+    """A tree that gives `names` their exact posterior under those of the findings that it holds."""
+    with suppress(TooLarge):
+        return caches.junction_tree(network)
+    for part in ever_smaller(network, names, findings):
+        with suppress(TooLarge):
+            return caches.junction_tree(part)
+    raise TooLarge(
+        "This question needs exact answers, and even the part of the network that bears on it is too densely "
+        "connected. Observe some of the nodes with many children, or remove some arcs."
+    )
+
+
+def sample_for(network: Network, names: Collection[str], findings: Mapping[str, Finding]) -> WeightedSample:
+    """Findings that cannot move `names` are left out, because they would only make the weights more uneven."""
+    *_, part = ever_smaller(network, names, findings)
+    return posterior_sample(part, findings_in(part, findings), caches.junction_tree)
+
+
+def posteriors(network: Network, names: Sequence[str], findings: Mapping[str, Finding]) -> dict[str, Estimate]:
+    try:
+        part = tree_for(network, names, findings).network
+    except TooLarge:
+        sample = sample_for(network, names, findings)
+        return {name: sample.joint([name]) for name in names}
+    beliefs = caches.beliefs(part, findings_in(part, findings))
+    return {name: Estimate(beliefs[network.variable(name).name]) for name in names}
+
+
+def log_evidence(network: Network, findings: Mapping[str, Finding]) -> tuple[float, bool]:
+    """log P(findings), and whether that is exact."""
+    if not findings:
+        return 0.0, True
+    try:
+        return caches.beliefs(tree_for(network, (), findings).network, findings).log_evidence, True
+    except TooLarge:
+        return weighted_sample(pruned(network, (), findings), findings).log_evidence, False
+
+
+@dataclass(frozen=True)
+class Joint:
+    variables: tuple[Variable, ...]
+    table: Estimate  # one axis per variable
+
+    def states_at(self, cell: int) -> dict[str, str]:
+        indices = np.unravel_index(cell, self.table.values.shape)
+        return {variable.name: variable.states[at] for variable, at in zip(self.variables, indices, strict=True)}
+
+    def cells_of(self, event: Event) -> Bools:
+        """Per cell of the flattened table: whether the event holds there."""
+        holds = np.zeros(self.table.values.shape, dtype=np.bool_)
+        holds[np.ix_(*([v.index(state) for state in event.get(v.name, v.states)] for v in self.variables))] = True
+        return holds.ravel()
+
+    def probability(self, event: Event) -> tuple[float, float | None]:
+        """With its standard error, if it is an estimate. Cells' errors partly cancel, so theirs is an upper bound."""
+        holds, values, errors = self.cells_of(event), self.table.values.ravel(), self.table.errors
+        inside, outside = float(values[holds].sum()), float(values[~holds].sum())
+        share = min(inside / (inside + outside), math.nextafter(1, 0) if outside else 1.0)
+        return share, None if errors is None else float(np.linalg.norm(errors.ravel()[holds]))
+
+    def columns(self) -> dict[str, Collection[Any]]:
+        """The table with one row per combination."""
+        indices = np.indices(self.table.values.shape).reshape(len(self.variables), -1)
+        columns: dict[str, Collection[Any]] = {
+            variable.name: np.array(variable.states, dtype=object)[at]
+            for variable, at in zip(self.variables, indices, strict=True)
+        }
+        for title, numbers in (("Probability", self.table.values), ("Standard error", self.table.errors)):
+            if numbers is not None:
+                columns[unused_name(title, columns)] = numbers.ravel()
+        return columns
+
+    def likeliest_cells(self, count: int) -> list[int]:
+        values: Floats = self.table.values.ravel()
+        return [int(cell) for cell in np.argsort(-values, kind="stable")[:count] if values[cell] > 0]
+
+
+def combination_count(network: Network, names: Collection[str]) -> int:
+    return math.prod(network.variable(name).size for name in names)
+
+
+def joint(network: Network, names: Sequence[str], findings: Mapping[str, Finding]) -> Joint:
+    """The posterior over every combination of these nodes' states."""
+    if not names or len(set(names)) < len(names):
+        raise UserError("Choose at least one node, and each node only once.")
+    if combination_count(network, names) > JOINT_CELLS:
+        raise TooLarge(f"{named(names)} have over {JOINT_CELLS:,} combinations of states. Choose fewer nodes.")
+    variables = tuple(map(network.variable, names))
+    if len(names) == 1:
+        return Joint(variables, posteriors(network, names, findings)[names[0]])
+    for part in ever_smaller(network, names, findings):
+        with suppress(TooLarge):
+            (table,) = joint_tables(part, [names], findings_in(part, findings), caches.junction_tree)
+            return Joint(variables, Estimate(table.values))
+    return Joint(variables, sample_for(network, names, findings).joint(names))
+
+
+def supposing(network: Network, findings: Mapping[str, Finding], event: Event) -> dict[str, Finding]:
+    """The findings, with the event in place of any on the same nodes."""
+    supposed = {
+        name: canonical(network.variable(name), [float(state in states) for state in network.states(name)])
+        for name, states in event.items()
+    }
+    return {name: finding for name, finding in {**findings, **supposed}.items() if finding is not None}
+
+
+def numbers_needed(network: Network) -> tuple[int, int]:
+    """The free numbers in the network's tables, and in one table over all its nodes. A row's last number is implied."""
+    return sum(len(table.rows) * (table.node.size - 1) for table in network.factors), math.prod(network.sizes) - 1

@@ -1,0 +1,174 @@
+"""Score a table of cases: each row's probability, and its posteriors for chosen targets."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.core.arrays import Bools, Floats, Ints, normalised
+from engine.core.errors import TooLarge, UserError
+from engine.core.graph import ancestral_network
+from engine.core.network import Network
+from engine.core.phrases import named, quoted, unused_name
+from engine.data.dataset import MISSING, Dataset
+from engine.data.matching import as_matched, match_columns, match_values, suggest_states
+from engine.inference import caches
+from engine.inference.approximate import Estimate, NoCaseFits, case_budget, weighted_sample
+from engine.inference.cases import Cases
+from engine.inference.propagation import Propagator, flat_tables
+
+MOST_SAMPLED_ROWS = 200
+_ROWS_WORTH_A_PLAN = 2_000  # planning afresh takes about as long as 1,000 rows
+_SAMPLING_SHARE = 25  # a sampled row gets one in this many of the cases that a single question gets
+
+
+@dataclass(frozen=True)
+class Scores:
+    network: Network
+    data: Dataset
+    codes: Mapping[str, Ints]  # per node with a column: each row's state index, or MISSING
+    posteriors: Mapping[str, Estimate]  # per target: (rows, states), NaN where the row's findings are impossible
+    log_probabilities: Floats  # of all that each row says, its targets included
+    unknown: Mapping[str, Bools]  # per column with values that fit no state: the rows that hold them
+    is_exact: bool
+
+    @property
+    def impossible(self) -> Bools:
+        return np.asarray(self.log_probabilities == -np.inf)
+
+    @property
+    def unknown_count(self) -> int:
+        """How many rows hold a value that fits no state."""
+        return int(np.logical_or.reduce(list(self.unknown.values())).sum())
+
+    @cached_property
+    def flagged(self) -> Bools:
+        return np.asarray(np.logical_or.reduce([self.impossible, *self.unknown.values()]))
+
+    def predictions(self, target: str) -> Ints:
+        """Each row's most likely state, or MISSING."""
+        values = self.posteriors[target].values
+        return np.where(np.isnan(values[:, 0]), MISSING, values.argmax(axis=1))
+
+    def agreement(self, target: str) -> tuple[float, float]:
+        """Of the cases that record the target and have a prediction: how many it matches, and how many there are."""
+        predicted = self.predictions(target)
+        recorded = self.codes.get(target, np.full(len(predicted), MISSING))
+        weights = self.data.weights * ((recorded >= 0) & (predicted >= 0))
+        return float(weights[recorded == predicted].sum()), float(weights.sum())
+
+    def notes(self) -> list[str]:
+        notes = [""] * self.data.row_count
+        for row in np.flatnonzero(self.impossible).tolist():
+            notes[row] = "Impossible in this network." if self.is_exact else "No simulated case fits this row."
+        for name, rows in self.unknown.items():
+            column = self.data.column(name)
+            for row in np.flatnonzero(rows).tolist():
+                value = quoted(column.values[column.codes[row]])
+                notes[row] = f"{notes[row]} {value} under {quoted(name)} fits no state, and was read as blank.".strip()
+        return notes
+
+    def inputs(self) -> dict[str, Collection[Any]]:
+        """The table's own columns."""
+        columns = self.data.unweighted().columns
+        return {column.name: np.array([*column.values, ""], dtype=object)[column.codes] for column in columns}
+
+    def results(self) -> dict[str, Collection[Any]]:
+        """The new columns, under names that the table does not use."""
+        pairs: list[tuple[str, Collection[Any]]] = []
+        for target, estimate in self.posteriors.items():
+            states = self.network.states(target)
+            pairs.append((f"Most likely {target}", np.array([*states, ""], dtype=object)[self.predictions(target)]))
+            for place, state in enumerate(states):
+                pairs.append((f"P({target} = {state})", estimate.values[:, place]))
+                if estimate.errors is not None:
+                    pairs.append((f"Standard error of P({target} = {state})", estimate.errors[:, place]))
+        about = "" if self.is_exact else " (approximate)"
+        pairs.append((f"P(case){about}", np.exp(self.log_probabilities)))
+        pairs.append((f"ln P(case){about}", np.where(self.impossible, np.nan, self.log_probabilities)))
+        results: dict[str, Collection[Any]] = {}
+        for name, cells in [*pairs, ("Note", self.notes())]:
+            results[unused_name(name, {*self.data.unweighted().names, *results})] = cells
+        return results
+
+
+def score_cases(
+    network: Network, data: Dataset, targets: Sequence[str], columns: Mapping[str, str | None] | None = None
+) -> Scores:
+    """Targets are predicted from the other columns, never from their own. `columns` corrects each node's column."""
+    matches = {**match_columns(network, data), **(columns or {})}
+    data = as_matched(data, matches)
+    codes, unknown = _coded(network, data, matches)
+    clues = {name: column for name, column in codes.items() if name not in targets}
+    part = ancestral_network(network, [*codes, *(network.variable(target).name for target in targets)])
+    try:
+        posteriors, log_probabilities = _exact(part, clues, targets, data.row_count)
+        if len(clues) < len(codes):
+            _, log_probabilities = _exact(part, codes, (), data.row_count)
+    except TooLarge:
+        posteriors, _ = _sampled(part, clues, targets, data.row_count)
+        _, log_probabilities = _sampled(part, codes, (), data.row_count)
+        return Scores(network, data, codes, posteriors, log_probabilities, unknown, is_exact=False)
+    return Scores(network, data, codes, posteriors, log_probabilities, unknown, is_exact=True)
+
+
+def _coded(
+    network: Network, data: Dataset, matches: Mapping[str, str | None]
+) -> tuple[dict[str, Ints], dict[str, Bools]]:
+    codes, unknown = {}, {}
+    for name, column_name in matches.items():
+        if column_name is not None:
+            variable, column = network.variable(name), data.column(column_name)
+            match = match_values(variable, column)
+            if obvious := suggest_states(variable, match.unknown):
+                match = match_values(variable, column, obvious)
+            codes[name] = column.recoded(match.codes)
+            if strange := set(match.unknown):
+                unknown[column_name] = column.recoded([int(value in strange) for value in column.values]) == 1
+    if not codes:
+        raise UserError(
+            f"No column is named like a node. The table has {named(data.names)}, and the network has "
+            f"{named(network.names) or 'no nodes'}. Give them the same names."
+        )
+    return codes, unknown
+
+
+def _stacked(codes: Mapping[str, Ints], row_count: int) -> Ints:
+    return np.array(list(codes.values()), dtype=np.int16).reshape(len(codes), row_count)
+
+
+def _exact(
+    network: Network, codes: Mapping[str, Ints], targets: Sequence[str], row_count: int
+) -> tuple[dict[str, Estimate], Floats]:
+    plan, places = caches.junction_tree(network).plan, network.positions
+    if len(targets) == 1 and row_count >= _ROWS_WORTH_A_PLAN:
+        plan = plan.facing(places[targets[0]])
+    cases = Cases(plan, [places[name] for name in codes], _stacked(codes, row_count), np.ones(row_count))
+    propagator = Propagator(plan, flat_tables(network.factors))
+    tables, log_probabilities = cases.posteriors(propagator, [places[name] for name in targets])
+    posteriors = {name: Estimate(normalised(table, np.nan)) for name, table in zip(targets, tables, strict=True)}
+    return posteriors, np.minimum(log_probabilities, 0)
+
+
+def _sampled(
+    network: Network, codes: Mapping[str, Ints], targets: Sequence[str], row_count: int
+) -> tuple[dict[str, Estimate], Floats]:
+    if row_count > MOST_SAMPLED_ROWS:
+        raise TooLarge(
+            "This network is too densely connected for exact answers, so each row needs a simulation of its own. "
+            f"Score at most {MOST_SAMPLED_ROWS} rows at a time."
+        )
+    tables = {name: np.full((2, row_count, network.variable(name).size), np.nan) for name in targets}
+    log_probabilities = np.full(row_count, -np.inf)
+    for row, cells in enumerate(_stacked(codes, row_count).T.tolist()):
+        findings = {name: network.states(name)[code] for name, code in zip(codes, cells, strict=True) if code >= 0}
+        with suppress(NoCaseFits):
+            sample = weighted_sample(network, findings, case_budget(network) // _SAMPLING_SHARE)
+            log_probabilities[row] = sample.log_evidence
+            for name, table in tables.items():
+                estimate = sample.joint([name])
+                table[:, row] = np.array([estimate.values, estimate.errors])
+    return {name: Estimate(*table) for name, table in tables.items()}, log_probabilities

@@ -1,0 +1,39 @@
+"""Which zeros in the tables make some findings impossible."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.core.findings import Finding
+from engine.core.graph import ancestral_network
+from engine.core.network import Network
+from engine.inference import caches
+
+_ALMOST_ZERO = 1e-60
+
+
+@dataclass(frozen=True)
+class ZeroCell:
+    node: str
+    row: int
+    state: str
+    label: str  # 'P(Wet = yes | Rain = no) = 0'
+
+
+def responsible_zeros(network: Network, clash: Mapping[str, Finding]) -> list[ZeroCell]:
+    """The zeros that the findings would have to get past, most likely first.
+
+    With every zero made tiny, all the posterior lies on the cases that break the fewest of them.
+    """
+    part = ancestral_network(network, clash)
+    softened = Network(tuple(table.with_values(np.maximum(table.values, _ALMOST_ZERO)) for table in part.factors))
+    posteriors = caches.junction_tree(softened).family_beliefs(clash)
+    ranked = []
+    for table in part.factors:
+        name, shares = table.node.name, posteriors[table.node.name].rows
+        for row, place in np.argwhere((table.rows == 0) & (shares > _ALMOST_ZERO**0.5)).tolist():
+            state, given = table.node.states[place], table.row_label(row)
+            label = f"P({name} = {state}{given and ' | '}{given}) = 0"
+            ranked.append((-round(shares[row, place], 12), ZeroCell(name, row, state, label)))
+    return [cell for _, cell in sorted(ranked, key=lambda pair: pair[0])]

@@ -1,0 +1,1 @@
+"""Tables of cases: what a column is, and how it becomes states."""

@@ -1,0 +1,208 @@
+"""A table of cases. Cells stay text until a node or the user gives them a meaning."""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.core.arrays import Bools, Digested, Floats, Ints, frozen
+from engine.core.errors import UserError
+from engine.core.phrases import named, quoted
+from engine.data.cell_numbers import DecimalMark, cell_numbers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Rows = Ints | Bools | slice
+
+MISSING = -1
+_BLANK_SIGNS = frozenset({"", "?", "*"})
+_BLANK_WORDS = frozenset({"na", "n/a", "nan", "#n/a"})
+
+
+def reads_as_missing(value: str, words_too: bool = True) -> bool:
+    """Such a value is a blank, unless the node has a state of that name. The words are NA and its like."""
+    word = value.strip().lower()
+    return word in _BLANK_SIGNS or (words_too and word in _BLANK_WORDS)
+
+
+def tidied(text: str) -> str:
+    """Without stray spaces, and with each accent joined to its letter, as a Mac does not always store it."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def looked_up(entries: Ints, codes: Ints) -> Ints:
+    """`entries[codes]`. Most columns have one-byte codes, for which translating bytes is three times faster."""
+    if entries.dtype != np.int8 or codes.dtype != np.int8:
+        return entries.take(codes)
+    table = entries[:128].tobytes().ljust(255) + entries[-1:].tobytes()
+    return np.frombuffer(codes.tobytes().translate(table), np.int8)
+
+
+def count_note(name: str) -> str:
+    return f"The column {quoted(name)} says how many cases each row stands for."
+
+
+@dataclass(frozen=True, eq=False)
+class Column(Digested):
+    name: str
+    values: Sequence[str]  # the distinct cells, as written
+    codes: Ints  # per row: a place in `values`, or MISSING
+    decimal_mark: DecimalMark = "."  # the table's, for cells such as 1,234 that could be read with either
+    is_declared: bool = False  # the file lists `values` as this column's states, in their order
+
+    def __post_init__(self) -> None:
+        narrowest = np.min_scalar_type(-max(len(self.values), 1))
+        object.__setattr__(self, "codes", frozen(self.codes, narrowest))
+
+    def _content(self) -> Iterable[object]:
+        return self.name, self.values, self.codes, self.decimal_mark, self.is_declared
+
+    @classmethod
+    def of(cls, name: str, cells: Iterable[str | None]) -> "Column":
+        places: dict[str, int] = {}
+        codes = [places.setdefault(cell, len(places)) if cell else MISSING for cell in cells]
+        return cls(name, tuple(places), np.array(codes, dtype=np.int32))
+
+    @cached_property
+    def value_numbers(self) -> Floats:
+        """Per distinct value: its number, or NaN."""
+        return frozen(cell_numbers(self.values, self.decimal_mark))
+
+    @cached_property
+    def texts(self) -> Mapping[int, str]:
+        """The distinct values that are not numbers, by their place."""
+        return dict(compress(enumerate(self.values), np.isnan(self.value_numbers).tolist()))
+
+    @cached_property
+    def numbers(self) -> Floats | None:
+        """Each row as a number, with NaN for a blank. None unless all cells that are not blank are numbers."""
+        if len(self.texts) == len(self.values) or not all(map(reads_as_missing, self.texts.values())):
+            return None
+        return frozen(self.row_numbers())
+
+    def row_numbers(self) -> Floats:
+        """Each row as a number, with NaN for a blank and for any other text."""
+        return np.append(self.value_numbers, math.nan)[self.codes]
+
+    @cached_property
+    def row_counts(self) -> Ints:
+        """Per distinct value: how many rows hold it."""
+        return frozen(np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.values) + 1)[1:], np.int64)
+
+    @cached_property
+    def blank_values(self) -> Mapping[int, str]:
+        """The distinct values that read as missing, by their place."""
+        return {place: text for place, text in self.texts.items() if reads_as_missing(text)}
+
+    @cached_property
+    def blank_count(self) -> int:
+        """The rows that are empty or read as missing."""
+        return sum(int(np.count_nonzero(self.codes == code)) for code in (MISSING, *self.blank_values))
+
+    def recoded(self, new_codes: Sequence[int] | Ints) -> Ints:
+        """Each row's entry in `new_codes`, which has one per distinct value. Blanks stay MISSING."""
+        entries = np.append(new_codes, MISSING)
+        return looked_up(entries.astype(np.int8 if entries.max() < 128 else np.int16), self.codes).astype(np.int16)
+
+    def take(self, rows: Rows) -> "Column":
+        """Just these rows, and only the values that they hold."""
+        codes = self.codes[rows]
+        if self.is_declared:
+            return replace(self, codes=codes)
+        held = np.unique(codes[codes >= 0])
+        values = tuple(self.values[place] for place in held.tolist())
+        return replace(self, values=values, codes=np.where(codes >= 0, np.searchsorted(held, codes), MISSING))
+
+
+@dataclass(frozen=True)
+class CountFault:
+    """A column named like a count, with a cell that is none. That is only a fault if no node has its name."""
+
+    column: str
+    message: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset(Digested):
+    columns: tuple[Column, ...]
+    weights: Floats  # per row: how many cases it stands for
+    count_column: Column | None = None  # where the weights came from
+    notes: tuple[str, ...] = ()  # what the reader decided or left out
+    count_fault: CountFault | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "weights", frozen(self.weights))
+        if any(len(column.codes) != len(self.weights) for column in self.columns):
+            raise UserError("The columns are not all equally long. Give each one a cell in every row.")
+
+    def _content(self) -> Iterable[object]:
+        return *self.columns, self.weights, self.count_column
+
+    def __repr__(self) -> str:
+        return f"Dataset({self.row_count} rows, {len(self.columns)} columns)"
+
+    @classmethod
+    def from_cells(cls, cells: Mapping[str, Sequence[str | None]], weights: Sequence[float] | None = None) -> "Dataset":
+        columns = tuple(Column.of(name, column) for name, column in cells.items())
+        return cls(columns, np.ones(len(columns[0].codes)) if weights is None else np.array(weights, dtype=np.float64))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def row_count(self) -> int:
+        return len(self.weights)
+
+    @property
+    def case_count(self) -> float:
+        total = float(self.weights.sum())
+        return int(total) if total.is_integer() else total
+
+    @cached_property
+    def _by_name(self) -> Mapping[str, Column]:
+        return dict(zip(self.names, self.columns, strict=True))
+
+    def column(self, name: str) -> Column:
+        if name not in self._by_name:
+            raise UserError(f"The table has no column {quoted(name)}. Use {named(self.names, joiner='or')}.")
+        return self._by_name[name]
+
+    def take(self, rows: Rows) -> "Dataset":
+        """The table with just these rows."""
+        counts = self.count_column and self.count_column.take(rows)
+        columns = tuple(column.take(rows) for column in self.columns)
+        return replace(self, columns=columns, weights=self.weights[rows], count_column=counts)
+
+    @property
+    def count_name(self) -> str | None:
+        """The column that is named like a count, sound or not."""
+        return self.count_column.name if self.count_column else self.count_fault.column if self.count_fault else None
+
+    def check_counts(self) -> None:
+        if self.count_fault:
+            raise UserError(self.count_fault.message)
+
+    def unweighted(self) -> "Dataset":
+        """The table with its count column as an ordinary one."""
+        if self.count_column is None:
+            return replace(self, count_fault=None) if self.count_fault else self
+        notes = tuple(note for note in self.notes if note != count_note(self.count_column.name))
+        return Dataset((*self.columns, self.count_column), np.ones(self.row_count), notes=notes)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One categorical column of text per column. The row weights are in `weights`."""
+        import pandas as pd  # noqa: PLC0415 - half a second that the editor need not wait for
+
+        return pd.DataFrame(
+            {
+                column.name: pd.Categorical.from_codes(column.codes, pd.Index(list(column.values), dtype=str))
+                for column in self.columns
+            }
+        )

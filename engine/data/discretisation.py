@@ -1,0 +1,157 @@
+"""Cut numbers into intervals. An interval includes its lower cut, and the outer two are open."""
+
+import math
+import re
+from collections.abc import Sequence
+from decimal import ROUND_FLOOR, Decimal
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.core import limits
+from engine.core.arrays import Floats, Ints
+from engine.core.errors import TooLarge, UserError
+from engine.core.information import entropy
+from engine.core.phrases import named, quoted
+from engine.core.variable import Variable
+from engine.data.cell_numbers import cell_number, cell_numbers, evident_mark, number_text
+from engine.data.counting import count
+from engine.data.dataset import MISSING
+
+Cuts = tuple[float, ...]
+
+_ROUNDING_SHARE = 0.09  # of its cases, what an interval may gain or lose for a rounder cut
+_MOST_MDL_CELLS = 4_000_000  # candidate cuts times classes
+
+
+def interval_variable(name: str, cuts: Sequence[float]) -> Variable:
+    """A node whose states say on which side each cut falls: under 18, 18 to <65, 65 or more."""
+    texts = [number_text(cut) for cut in cuts]
+    inner = [f"{low} to <{high}" for low, high in pairwise(texts)]
+    return Variable(name, (f"under {texts[0]}", *inner, f"{texts[-1]} or more") if texts else ("any",), tuple(cuts))
+
+
+def interval_codes(cuts: Sequence[float], numbers: ArrayLike) -> Ints:
+    """Each number's interval, or MISSING for NaN."""
+    values = np.asarray(numbers, dtype=np.float64)
+    return np.where(np.isnan(values), MISSING, np.searchsorted(cuts, values, side="right"))
+
+
+def state_of_number(variable: Variable, typed: str | float) -> str:
+    """The state that a number, or the text of one, falls into."""
+    if variable.cuts is None:
+        states = named(variable.states, joiner="or")
+        raise UserError(f"The states of {quoted(variable.name)} are not ranges of numbers. Choose {states}.")
+    number = cell_number(typed, evident_mark([typed]) or ".") if isinstance(typed, str) else typed
+    if math.isnan(number):
+        raise UserError(f"{quoted(str(typed).strip())} is not a number. Type one such as 12.5.")
+    if isinstance(typed, str) and "," in typed and evident_mark([typed]) is None:
+        readings = [number, cell_number(typed, ",")]
+        if len(set(interval_codes(variable.cuts, readings).tolist())) > 1:
+            raise UserError(f"{quoted(typed)} could mean {' or '.join(map(number_text, readings))}. Type one of those.")
+    return variable.states[int(interval_codes(variable.cuts, number))]
+
+
+def parse_cuts(text: str) -> Cuts:
+    """Read '18, 65', '18,65,80', '18 65' or '0,5; 1,5'."""
+    words = [word for word in re.split(r"[,;]?\s+|;", text.strip(" ,;")) if word]
+    if len(words) == 1 and ";" not in text and not re.fullmatch(r"-?0,\d+", words[0]):
+        words = words[0].split(",")
+    numbers = cell_numbers(words)
+    if wrong := [word for word, number in zip(words, numbers, strict=True) if math.isnan(number)]:
+        raise UserError(f"{quoted(wrong[0])} is not a number. Type the cuts like this: 18, 40, 65.")
+    if len(words) >= limits.STATES:
+        raise TooLarge(f"That is {len(words):,} cuts, and a node holds up to {limits.STATES:,} states. Use fewer.")
+    return tuple(np.unique(numbers).tolist())
+
+
+def equal_frequency_cuts(numbers: Floats, weights: Floats, interval_count: int) -> Cuts:
+    """Intervals with about as many cases each. Equal numbers stay together, so there may be fewer than asked for."""
+    distinct, _, totals = _tally(numbers, weights)
+    below = np.cumsum(totals)  # up to and including each distinct number
+    cuts, start = [], 0
+    for remaining in range(interval_count, 1, -1):
+        if start >= len(distinct) - 1:
+            break
+        done = below[start - 1] if start else 0.0
+        share = (below[-1] - done) / remaining
+        misses = np.abs(below[start:-1] - done - share)
+        gaps = start + np.flatnonzero(misses <= max(misses.min(), _ROUNDING_SHARE * share))
+        cuts.append(_roundest(distinct[gaps[0]], distinct[gaps[-1] + 1]))
+        start = int(np.searchsorted(distinct, cuts[-1]))
+    return tuple(cuts)
+
+
+def equal_width_cuts(numbers: Floats, weights: Floats, interval_count: int) -> Cuts:
+    """Equally wide intervals from the least number to the greatest, rounded by up to a hundredth of their width."""
+    distinct, _, _ = _tally(numbers, weights)
+    if len(distinct) < 2:
+        return ()
+    width = distinct[-1] / interval_count - distinct[0] / interval_count
+    places = distinct[0] + width * np.arange(1, interval_count)
+    return tuple(sorted({_roundest(place - width / 100, place + width / 100) for place in places}))
+
+
+def mdl_cuts(numbers: Floats, weights: Floats, classes: Ints) -> Cuts:
+    """Cut wherever that saves more bits about `classes` than the cut costs to describe (Fayyad and Irani, 1993)."""
+    distinct, places, _ = _tally(numbers, np.where(classes >= 0, weights, 0.0))
+    if len(distinct) < 2:
+        return ()
+    class_count = int(classes.max()) + 1
+    stride = math.ceil(len(distinct) * class_count / _MOST_MDL_CELLS)  # above 1, neighbours share a candidate
+    counts = count([places // stride, classes], (math.ceil(len(distinct) / stride), class_count), weights)
+    found, waiting = [], [(0, len(counts))]
+    while waiting:
+        start, stop = waiting.pop()
+        if split := _worthwhile_split(counts[start:stop]):
+            found.append((start + split) * stride)
+            waiting += [(start, start + split), (start + split, stop)]
+    return tuple(_roundest(distinct[place - 1], distinct[place]) for place in sorted(found))
+
+
+def _worthwhile_split(counts: Floats) -> int:
+    """How many rows of `counts` (numbers, classes) go below the best cut; 0 if no cut pays for itself."""
+    whole = counts.sum(axis=0)
+    total = whole.sum()
+    if len(counts) < 2 or total <= 1:
+        return 0
+    below = np.cumsum(counts[:-1], axis=0)
+    above = np.cumsum(counts[:0:-1], axis=0)[::-1]
+    bits = below.sum(axis=1) * entropy(below) + above.sum(axis=1) * entropy(above)
+    best = int(bits.argmin())
+    spread = [np.count_nonzero(part) * float(entropy(part)) for part in (whole, below[best], above[best])]
+    cost = math.log2(total - 1) + math.log2(3 ** int(np.count_nonzero(whole)) - 2) - (spread[0] - sum(spread[1:]))
+    return best + 1 if total * entropy(whole) - bits[best] > cost else 0
+
+
+def histogram(numbers: Floats, weights: Floats, most_bars: int = 40) -> tuple[Floats, Floats]:
+    """The bars' edges, and the cases in each. Whole numbers get bars of a whole width."""
+    distinct, _, totals = _tally(numbers, weights)
+    if not len(distinct):
+        return np.array([0.0, 1.0]), np.zeros(1)
+    width = distinct[-1] / most_bars - distinct[0] / most_bars or 1.0
+    width = math.ceil(width) if (distinct % 1 == 0).all() else width
+    bars = count([(distinct / width - distinct[0] / width).astype(np.int64)], (most_bars + 1,), totals)
+    bars = np.trim_zeros(bars, "b")
+    return distinct[0] + width * np.arange(len(bars) + 1.0), bars
+
+
+def _tally(numbers: Floats, weights: Floats) -> tuple[Floats, Ints, Floats]:
+    """The distinct numbers of the rows that count, each row's place among them or MISSING, and their weights."""
+    counts = ~np.isnan(numbers) & (weights > 0)
+    places = np.full(len(numbers), MISSING)
+    distinct, places[counts] = np.unique(numbers[counts], return_inverse=True)
+    return distinct, places, count([places], (len(distinct),), weights)
+
+
+def _roundest(low: float, high: float) -> float:
+    """The number with the fewest digits above `low` and up to `high`; of several, the nearest to their middle."""
+    bottom, top = Decimal(repr(float(low))), Decimal(repr(float(high)))
+    first = max(abs(bottom), abs(top)).adjusted() + 1
+    for power in range(first, first - 18, -1):
+        step = Decimal(1).scaleb(power)
+        under = ((bottom + top) / 2 / step).to_integral_value(ROUND_FLOOR) * step
+        if fitting := [cut for cut in (under + step, under) if low < float(cut) <= high]:
+            return float(min(fitting, key=lambda cut: abs(2 * cut - bottom - top))) + 0.0
+    return float(high)

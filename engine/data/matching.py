@@ -1,0 +1,186 @@
+"""Match a table's columns to nodes, and its cells to states. Always by name, never by position."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints
+from engine.core.errors import UserError
+from engine.core.network import Network
+from engine.core.phrases import named, quoted
+from engine.core.variable import Variable, truth_of
+from engine.data.cell_numbers import cell_numbers, is_padded
+from engine.data.dataset import MISSING, Column, Dataset, reads_as_missing, tidied
+from engine.data.discretisation import interval_codes
+
+ValueChoices = Mapping[str, str | None]  # a cell's text -> its state, or None for a blank
+
+
+@dataclass(frozen=True)
+class Observations:
+    """A table in a network's terms. It has codes only for nodes that are seen at least once."""
+
+    codes: Mapping[str, Ints]  # per node, each row's state index or MISSING
+    weights: Floats
+
+    def blank_count(self, name: str) -> int:
+        return int(np.count_nonzero(self.codes[name] < 0))
+
+
+@dataclass(frozen=True)
+class ValueMatch:
+    codes: Ints  # per distinct value of the column: its state's index, or MISSING for a blank or an unknown value
+    unknown: tuple[str, ...]  # the values that fit no state, or more than one
+    respelt: Mapping[str, str]  # value: state, where they differ by more than the spaces round them
+    blank_words: tuple[str, ...]  # NA and its like, read as blanks
+
+
+def match_columns(network: Network, data: Dataset) -> dict[str, str | None]:
+    """Each node's column: by its name, or else its identifier, or else either of them but for case and spacing."""
+    spare = dict.fromkeys(data.unweighted().names)
+    matches: dict[str, str | None] = dict.fromkeys(network.names)
+    forms: tuple[Callable[[str], str], ...] = (str, _loose)
+    for form in forms:
+        for attribute in ("name", "identifier"):
+            waiting = [network.variable(name) for name, column in matches.items() if column is None]
+            nodes = _unique((form(getattr(variable, attribute)), variable.name) for variable in waiting)
+            for key, column in _unique((form(column), column) for column in spare).items():
+                if (node := nodes.get(key)) is not None and column is not None:
+                    matches[node] = column
+                    del spare[column]
+    return matches
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"[\s_.\-]", "", tidied(name)).casefold() or name
+
+
+def _unique(pairs: Iterable[tuple[object, str]]) -> dict[object, str | None]:
+    """Each key's name, or None where it has several."""
+    found: dict[object, str | None] = {}
+    for key, name in pairs:
+        found[key] = name if found.get(key, name) == name else None
+    return found
+
+
+@dataclass(frozen=True)
+class _Spellings:
+    """The ways in which a table may write a node's states."""
+
+    variable: Variable
+
+    @cached_property
+    def _labels(self) -> list[tuple[str, str]]:
+        states = self.variable.states
+        return [pair for pair in zip((*self.variable.state_identifiers, *states), states * 2, strict=False) if pair[0]]
+
+    @cached_property
+    def exact(self) -> dict[str, str]:
+        return dict(self._labels)  # a state's name comes last, and so beats another's identifier
+
+    @cached_property
+    def similar(self) -> dict[object, str | None]:
+        return _unique((tidied(label).casefold(), state) for label, state in self._labels)
+
+    @cached_property
+    def numbered(self) -> dict[object, str | None]:
+        numbers = cell_numbers([label for label, _ in self._labels]).tolist()
+        return _unique(
+            (number, state)
+            for number, (label, state) in zip(numbers, self._labels, strict=True)
+            if not math.isnan(number) and not is_padded(label)
+        )
+
+    def state_for(self, value: str, number: float) -> str | None:
+        tidy = tidied(value)
+        if state := self.exact.get(value) or self.exact.get(tidy) or self.similar.get(tidy.casefold()):
+            return state
+        if place := re.fullmatch(r"\s*#(\d{1,4})\s*", value):  # Netica counts states from #0
+            return self.variable.states[int(place[1])] if int(place[1]) < self.variable.size else None
+        return None if is_padded(value) or self.variable.cuts is not None else self.numbered.get(number)
+
+
+def match_values(variable: Variable, column: Column, choices: ValueChoices | None = None) -> ValueMatch:
+    """The state of each distinct value. `choices` overrule; after them, an exact match always wins."""
+    spellings, choices = _Spellings(variable), choices or {}
+    places = {state: place for place, state in enumerate(variable.states)}
+    numbers = column.value_numbers
+    codes = np.full(len(numbers), MISSING) if variable.cuts is None else interval_codes(variable.cuts, numbers)
+    # Numbers that fall into intervals need no second look, and there may be a million of them.
+    is_settled = variable.cuts is not None and not spellings.numbered and choices.keys() <= {*column.texts.values()}
+    unknown, respelt, blank_words = [], {}, []
+    for place, value in column.texts.items() if is_settled else enumerate(column.values):
+        if value in choices:
+            chosen = choices[value]
+            codes[place] = MISSING if chosen is None else variable.index(chosen)
+        elif (state := spellings.state_for(value, numbers[place])) is not None:
+            codes[place] = places[state]
+            if tidied(value) != tidied(state):
+                respelt[value] = state
+        elif reads_as_missing(value):
+            blank_words += [] if reads_as_missing(value, words_too=False) else [value]
+        elif codes[place] == MISSING and column.row_counts[place]:
+            unknown.append(value)
+    return ValueMatch(codes, tuple(unknown), respelt, tuple(blank_words))
+
+
+def suggest_states(variable: Variable, values: Sequence[str]) -> dict[str, str]:
+    """For a yes-or-no node, the state of each value that reads as yes or as no: 'yes' for 't'."""
+    states = {truth_of(state): state for state in variable.states}
+    if variable.size != 2 or states.keys() != {True, False}:
+        return {}
+    is_coded = any(value.strip().isdecimal() and truth_of(value) is None for value in values)  # beside 2, 1 may be no
+    return {
+        value: states[truth]
+        for value in values
+        if (truth := truth_of(value)) is not None and not (is_coded and value.strip().isdecimal())
+    }
+
+
+def observe(
+    network: Network,
+    data: Dataset,
+    columns: Mapping[str, str | None] | None = None,
+    choices: Mapping[str, ValueChoices] | None = None,
+) -> Observations:
+    """Code the table. `columns` corrects the match of nodes to columns, and `choices` that of values to states."""
+    matches = {**match_columns(network, data), **(columns or {})}
+    data = as_matched(data, matches)
+    if not (counted_rows := data.weights > 0).all():
+        data = data.take(counted_rows)
+    codes = {}
+    for name, column_name in matches.items():
+        if column_name is not None:
+            variable, column = network.variable(name), data.column(column_name)
+            match = match_values(variable, column, (choices or {}).get(name))
+            if match.unknown:
+                raise _unknown_values(variable, column, match.unknown, np.flatnonzero(counted_rows))
+            coded = column.recoded(match.codes)
+            if coded.max(initial=MISSING) >= 0:
+                codes[name] = coded
+    if not codes:
+        raise UserError(
+            f"No column with data matches a node. The table has {named(data.names)}, and the network has "
+            f"{named(network.names) or 'no nodes'}. Give them the same names."
+        )
+    return Observations(codes, data.weights)
+
+
+def as_matched(data: Dataset, columns: Mapping[str, str | None]) -> Dataset:
+    """The table, in which the count column is an ordinary one if a node reads it."""
+    if data.count_name is not None and data.count_name in columns.values():
+        return data.unweighted()
+    data.check_counts()
+    return data
+
+
+def _unknown_values(variable: Variable, column: Column, unknown: Sequence[str], row_places: Ints) -> UserError:
+    row = row_places[np.argmax(column.codes == column.values.index(unknown[0]))] + 1
+    return UserError(
+        f"The column {quoted(column.name)} holds {named(unknown)} (first in data row {row:,}), but the states of "
+        f"{quoted(variable.name)} are {named(variable.states)}. Correct the cells, or add the state."
+    )

@@ -1,1 +1,0 @@
-"""Why beliefs are what they are."""

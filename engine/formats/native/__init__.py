@@ -1,0 +1,1 @@
+"""Beliefboard's own format: the saved file, autosave, links and the clipboard."""

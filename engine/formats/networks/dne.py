@@ -1,0 +1,266 @@
+"""The syntax of Netica's text format, DNET-1."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+
+from engine.core import limits
+from engine.core.errors import TooLarge, UserError
+from engine.core.network import check_size
+from engine.core.phrases import named, quoted
+from engine.formats.networks.blocks import C_COMMENT, ESCAPED_STRING, Block, Source, Value
+from engine.formats.networks.parsed import (
+    Dialect,
+    ParsedNetwork,
+    ParsedNode,
+    Unsupported,
+    damaged,
+    nested,
+    number_rows,
+    numbers_in,
+    point_in,
+    refuse_unsupported,
+    to_float,
+)
+
+DIALECT = Dialect(
+    has_titles=True,
+    states="titled",
+    has_cases=True,
+    has_intervals=True,
+    has_findings=True,
+    parents_first=True,
+    longest_identifier=30,
+)
+
+Fields = Mapping[str, Value]
+
+_MARKER = "~->[DNET-1]->~"
+_LEXEMES = re.compile(f"{ESCAPED_STRING}|{C_COMMENT}", re.DOTALL)
+_NET_HEAD = re.compile(r"\bbnet\s++(\S++)\Z")
+_NODE_HEAD = re.compile(r"(define\s++|class\s++)?(?:node|param)\s++([^\s(]++)\s*+(?:\(([^()]*+)\))?\Z")
+_ESCAPE = re.compile(r"\\(?:[ \t]*+\n(?:\t+| *)|([0-9A-F]{2})|(.))", re.DOTALL)
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "a": "\a"}
+_UTF16 = "\xff\xfe"
+_KINDS: dict[str, Unsupported] = {"DECISION": "decision", "ADVERSARY": "decision", "UTILITY": "utility"}
+_NOTHING = Value()
+
+
+def parse(text: str) -> ParsedNetwork:
+    source = Source(text, _LEXEMES, _unescaped)
+    nets = [(head[1], block) for block in source.root.blocks if (head := _NET_HEAD.search(block.head))]
+    if not nets:
+        raise UserError("It has no “bnet” block, which every Netica file has. Save it again from Netica as .dne.")
+    network, net = ParsedNetwork(source.text(nets[0][0])), nets[0][1]
+    if len(nets) > 1:
+        network.notes.append(f"The file holds {len(nets)} networks. Only the first was opened.")
+    for block in source.root.blocks:
+        if block.keyword == "node":  # a stray brace has closed the network early
+            raise damaged(block.line, "this node lies outside the network, so there is one “}” too many before it")
+    _describe(source, network, _fields(source, net))
+
+    declared = [(_node(source, name, line, fields), fields) for name, line, fields in _declarations(source, net)]
+    linked = {name for node, _ in declared if node.parents for name in (node.identifier, *node.parents)}
+    unsupported, constants, chance = list[tuple[Unsupported, ParsedNode]](), [], []
+    for node, fields in declared:
+        kind = source.text(fields.get("kind", "NATURE")).upper()
+        if kind in _KINDS:
+            unsupported.append((_KINDS[kind], node))
+        elif re.search(r"[^\s,()0.]", source.text(fields.get("delays", ""))):
+            unsupported.append(("temporal", node))
+        elif kind in ("CONSTANT", "ASSUME") and node.identifier not in linked:
+            constants.append((node, fields))
+        elif kind not in ("NATURE", "DISCONNECTED"):
+            unsupported.append(("other", node))
+        elif not node.states and _is_continuous(fields):
+            unsupported.append(("continuous", node))
+        else:
+            chance.append((node, fields))
+    refuse_unsupported(unsupported)
+
+    for node, fields in chance:
+        _add_table(source, node, fields)
+        _add_finding(source, node, fields, network.notes)
+        network.nodes.append(node)
+    _keep_constants(network, constants)
+    return network
+
+
+def _unescaped(text: str) -> str:
+    """Escapes stand for bytes: UTF-16 after its mark, and otherwise Windows' Western alphabet."""
+    is_wide = text.startswith(r"\FF\FE")
+
+    def character(found: re.Match[str]) -> str:
+        if found[1]:
+            return bytes.fromhex(found[1]).decode("latin-1" if is_wide else "cp1252", "replace")
+        return _CONTROLS.get(found[2], found[2] or "")
+
+    text = _ESCAPE.sub(character, text)
+    return text[2:].encode("latin-1", "replace").decode("utf-16-le", "replace").rstrip("\0") if is_wide else text
+
+
+def _fields(source: Source, block: Block) -> dict[str, Value]:
+    """With the two that matter from inner blocks."""
+    found = source.attributes(block)
+    for inner in reversed(block.blocks):
+        if lost := re.match(r"(\w++)\s*+=(?!\s*+\w*+\Z)", inner.head):
+            raise damaged(inner.line, f"a semicolon is missing after {quoted(lost[1])}")
+        if inner.keyword in ("visual", "user") and (
+            wanted := re.search(r"\b(center|Beliefboard)\s*+=([^;]*+)", inner.body)
+        ):
+            found[wanted[1].lower()] = Value(wanted[2], inner.line)
+    return found
+
+
+def _declarations(source: Source, net: Block) -> Iterator[tuple[str, int, Fields]]:
+    """Each node's name, line and fields, with those that it inherits."""
+    known: dict[str, Fields] = {}
+    copied = 0  # characters: inheritance must not make a small file a vast one
+    for block in (*source.root.blocks, *net.blocks):
+        if not (head := _NODE_HEAD.match(block.head)):
+            if re.search(r"\b(?:probs|functable|parents)\s*+=", block.body):
+                raise source.unexpected(block)
+            continue
+        fields: dict[str, Value] = {}
+        for ancestor in source.words(head[3] or ""):
+            if ancestor not in known:
+                raise damaged(block.line, f"{quoted(ancestor)} is inherited from, but not defined")
+            fields |= known[ancestor]
+            copied += sum(len(key) + len(value.text) + 10 for key, value in known[ancestor].items())
+            if copied > limits.NETWORK_FILE_BYTES:
+                raise TooLarge("Written out, what its nodes inherit is over the limit for a file. Split it up.")
+        known[name := source.word(head[2])] = fields = fields | _fields(source, block)
+        check_size(len(known))
+        if not head[1]:
+            yield name, block.line, fields
+
+
+def _describe(source: Source, subject: ParsedNode | ParsedNetwork, fields: Fields) -> None:
+    subject.title = source.text(fields.get("title", ""))
+    subject.description = source.text(fields.get("comment", ""))
+    subject.extras = source.text(fields.get("beliefboard", ""))
+
+
+def _is_continuous(fields: Fields) -> bool:
+    return fields.get("discrete", _NOTHING).text.strip().upper() == "FALSE"
+
+
+def _entries(source: Source, value: Value) -> list[str]:
+    """A list in which an entry may be empty."""
+    items = source.items(value)
+    entries = items.split(",") if items.strip() else []
+    if any(len(entry.split()) > 1 for entry in entries):
+        raise damaged(value.line, "a comma is missing from the list")
+    return [source.text(entry) for entry in entries]
+
+
+def _node(source: Source, name: str, line: int, fields: Fields) -> ParsedNode:
+    node = ParsedNode(name, line, position=point_in(fields.get("center", _NOTHING).text))
+    _describe(source, node, fields)
+    node.parents = _entries(source, fields.get("parents", _NOTHING))
+    node.states = _entries(source, fields.get("states", _NOTHING))
+    node.state_titles = _entries(source, fields.get("statetitles", _NOTHING))
+    levels = fields.get("levels", _NOTHING)
+    numbers = numbers_in(levels.text, levels.line).tolist()
+    node.bounds, node.values = (numbers, ()) if _is_continuous(fields) else ((), numbers)
+    stated = re.fullmatch(r"\s*(\d{1,9})\s*", fields.get("numstates", _NOTHING).text, re.ASCII)
+    count = max(len(node.bounds) - 1, len(node.values)) or len(node.state_titles) or int(stated[1] if stated else 0)
+    node.states = node.states or [""] * min(count, limits.STATES + 1)
+    return node
+
+
+def _state_index(node: ParsedNode, word: str) -> int | None:
+    """A state is given by its name, as #0, or by a number that falls in it."""
+    if word in node.states:
+        return node.states.index(word)
+    if re.fullmatch(r"#\d{1,9}", word):
+        return int(word[1:]) if int(word[1:]) < len(node.states) else None
+    if (number := to_float(word)) is None:
+        return None
+    if len(node.values) == len(node.states):
+        return node.values.index(number) if number in node.values else None
+    bounds = sorted(node.bounds)
+    if len(bounds) != len(node.states) + 1 or not bounds[0] <= number <= bounds[-1]:
+        return None
+    is_point = bounds.count(number) > 1
+    place = bounds.index(number) if is_point else min(bisect_right(bounds, number), len(node.states)) - 1
+    return place if node.bounds[0] <= node.bounds[-1] else len(node.states) - 1 - place
+
+
+def _add_table(source: Source, node: ParsedNode, fields: Fields) -> None:
+    probs, outcomes = fields.get("probs"), fields.get("functable")
+    if outcomes and not (probs and source.text(fields.get("chance", "")) == "CHANCE"):
+        words = re.findall(r"[^\s,()]+", outcomes.text)
+        places = {word: _state_index(node, source.word(word)) for word in set(words)}
+        node.outcomes = [-1 if (place := places[word]) is None else place for word in words]
+    elif probs:
+        node.numbers = numbers_in(probs.text, probs.line)
+    elif source.text(fields.get("kind", "")) == "DISCONNECTED":
+        node.why_no_table = "stands for a node of another network, and has no table"
+    elif fields.get("equation"):
+        node.why_no_table = "has an equation but no table (Netica makes one with Table ▸ Equation to Table)"
+    if cases := fields.get("numcases"):
+        node.cases = numbers_in(cases.text, cases.line)
+
+
+def _add_finding(source: Source, node: ParsedNode, fields: Fields, notes: list[str]) -> None:
+    if word := source.text(fields.get("evidence") or fields.get("value") or ""):
+        node.finding = _state_index(node, word)
+        if node.finding is None and not word.startswith(("@", "*")):
+            name = quoted(node.title or node.identifier)
+            notes.append(f"The saved finding {quoted(word)} fits no state of {name}, and was left out.")
+    elif likelihood := fields.get("likelihood"):
+        node.finding = numbers_in(likelihood.text, likelihood.line).tolist()
+
+
+def _keep_constants(network: ParsedNetwork, constants: list[tuple[ParsedNode, Fields]]) -> None:
+    """Netica's text notes are constants without a value. Their words join the description."""
+    valued = {node.identifier for node, fields in constants if "value" in fields or "evidence" in fields}
+    if names := named(node.title or node.identifier for node, _ in constants if node.identifier in valued):
+        network.notes.append(f"Constants serve only Netica’s equations, and were left out: {names}.")
+    texts = (text for node, _ in constants if node.identifier not in valued for text in (node.title, node.description))
+    network.description = "\n\n".join(text.strip() for text in (network.description, *texts) if text.strip())
+
+
+def write(network: ParsedNetwork) -> str:
+    sizes = {node.identifier: len(node.states) for node in network.nodes}
+    lines = [f"// {_MARKER}", "", f"bnet {network.identifier} {{", "autoupdate = TRUE;", *_texts(network)]
+    lines += ["visual V1 {", "\tdefdispform = BELIEFBARS;", "\tnodelabeling = TITLE;", "\t};"]
+    for node in network.nodes:
+        fields = (*_field_lines(node, [sizes[parent] for parent in node.parents]), *_texts(node))
+        lines += ["", f"node {node.identifier} {{", *(f"\t{line}" for line in fields)]
+        if node.position:
+            lines += ["\tvisual V1 {", f"\t\tcenter = ({node.position[0]:.0f}, {node.position[1]:.0f});", "\t\t};"]
+        lines.append("\t};")
+    return "\n".join([*lines, "};", ""])
+
+
+def _field_lines(node: ParsedNode, shape: list[int]) -> Iterator[str]:
+    yield from ("kind = NATURE;", f"discrete = {'FALSE' if node.bounds else 'TRUE'};", "chance = CHANCE;")
+    yield f"states = ({', '.join(node.states)});"
+    if node.state_titles:
+        yield f"statetitles = ({', '.join(map(_string, node.state_titles))});"
+    if node.bounds:
+        yield f"levels = ({', '.join(map(repr, node.bounds)).replace('inf', 'INFINITY')});"
+    yield f"parents = ({', '.join(node.parents)});"
+    # Nested, as the specification has it: every version of Netica reads that.
+    yield "probs = \n\t\t" + nested([f"({row})" for row in number_rows(node, ", ")], shape, ",\n\t\t") + ";"
+    if node.cases is not None:
+        yield f"numcases = {nested(list(map(repr, node.cases.tolist())), shape, ', ')};"
+    if isinstance(node.finding, int):
+        yield f"evidence = {node.states[node.finding]};"
+    elif node.finding:
+        yield f"likelihood = ({', '.join(map(repr, node.finding))});"
+
+
+def _texts(subject: ParsedNode | ParsedNetwork) -> list[str]:
+    texts = {"title": subject.title, "comment": subject.description}
+    lines = [f"{key} = {_string(text)};" for key, text in texts.items() if text]
+    return [*lines, f'user U1 {{Beliefboard = "{subject.extras}";}};'] if subject.extras else lines
+
+
+def _string(text: str) -> str:
+    if not text.isascii():
+        text = _UTF16 + text.encode("utf-16-le").decode("latin-1")
+    escapes = {'"': r"\"", "\\": r"\\", "\n": r"\n"}
+    return '"' + re.sub(r'[^ -~]|["\\]', lambda found: escapes.get(found[0]) or f"\\{ord(found[0]):02X}", text) + '"'

@@ -1,0 +1,85 @@
+"""Open networks in whatever format they hold, and save them in the one that the file's name says."""
+
+from dataclasses import replace
+from importlib import import_module
+from pathlib import PurePath
+from types import ModuleType
+
+from engine.core import limits
+from engine.core.errors import TooLarge, UserError
+from engine.core.phrases import listed, quoted
+from engine.editing.edit import Outcome, with_possible_findings
+from engine.formats.native import saved_file
+from engine.formats.networks.assembler import assemble
+from engine.formats.networks.exporter import export
+from engine.formats.networks.recognising import BINARY, SUFFIXES, format_of, unpacked
+from engine.formats.source import PathLike, check_length, decode, read_bytes, write_bytes
+from engine.model.document import Document
+
+# Binary formats can be chosen too, so that their owners learn how to convert them.
+READABLE_SUFFIXES = (*SUFFIXES, ".gz", *BINARY)
+EXPORTS = {  # suffix: the program or format that the File menu names
+    ".dne": "Netica",
+    ".xdsl": "GeNIe",
+    ".net": "Hugin or SamIam",
+    ".bif": "bnlearn, pgmpy or pyAgrum",
+    ".xml": "Weka or AIspace (XMLBIF)",
+}
+
+
+def most_bytes(file_name: str) -> int:
+    """Saving is never refused, so a saved file may be as long as the largest network needs."""
+    return limits.MESSAGE_BYTES if file_name.lower().endswith(".json") else limits.NETWORK_FILE_BYTES
+
+
+def read_network(path: PathLike) -> Document:
+    """The document in a file. Its `notes` say what was repaired or left out."""
+    return load_network(read_bytes(path, most_bytes(PurePath(path).name)), PurePath(path).name)
+
+
+def load_network(content: bytes, file_name: str) -> Document:
+    check_length(file_name, len(content), most_bytes(file_name))
+    name = PurePath(file_name[:-3] if file_name.lower().endswith(".gz") else file_name)
+    try:
+        text = _text(unpacked(content), name)
+        kind = format_of(text, name.suffix.lower())
+        document = saved_file.read(text) if kind == "native" else assemble(_syntax(kind).parse(text))
+    except UserError as error:
+        raise type(error)(f"Could not open {quoted(file_name)}. {error}") from None
+    checked = with_possible_findings(Outcome(document))
+    notes = (*document.notes, checked.message) if checked.message else document.notes
+    return replace(checked.document, title=document.title or name.stem, notes=notes)
+
+
+def _text(content: bytes, name: PurePath) -> str:
+    try:
+        text = decode(content, name.name)
+    except UserError as error:
+        raise UserError(BINARY.get(name.suffix.lower(), str(error))) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _syntax(kind: str) -> ModuleType:
+    """It has `parse`, and `write` and `DIALECT` if it can be written. Loaded when needed, to spare start-up."""
+    return import_module(f"engine.formats.networks.{kind}")
+
+
+def write_network(document: Document, path: PathLike) -> None:
+    write_bytes(path, dump_network(document, PurePath(path).name))
+
+
+def dump_network(document: Document, file_name: str) -> bytes:
+    kind = SUFFIXES.get(PurePath(file_name).suffix.lower())
+    if kind == "native":
+        return saved_file.write(document)
+    if kind not in {SUFFIXES[suffix] for suffix in EXPORTS}:
+        choices = listed([saved_file.SUFFIX, *EXPORTS], joiner="or")
+        raise UserError(f"Beliefboard cannot write {quoted(file_name)}. End the name in {choices}.")
+    syntax = _syntax(kind)
+    text: str = syntax.write(export(document, syntax.DIALECT))
+    if len(content := text.encode()) > limits.NETWORK_FILE_BYTES:
+        raise TooLarge(
+            f"{quoted(file_name)} would be over the limit of {limits.NETWORK_FILE_BYTES / 1e6:,.0f} MB, and could not "
+            f"be opened here again. Save it as {saved_file.SUFFIX}, or give the largest tables fewer parents."
+        )
+    return content

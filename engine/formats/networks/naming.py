@@ -1,0 +1,91 @@
+"""From a file's identifiers, titles and numbers to the names that the user sees."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from engine.core import limits
+from engine.core.errors import TooLarge
+from engine.core.phrases import quoted, unused_name
+from engine.core.variable import Variable
+from engine.formats.networks.parsed import ParsedNode, damaged, one_line
+
+
+def variables_of(nodes: Sequence[ParsedNode], notes: list[str]) -> dict[str, Variable]:
+    """By identifier. Nodes that share a title are told apart by their identifiers."""
+    titles = [one_line(node.title) or node.identifier for node in nodes]
+    uses, variables, taken = Counter(titles), dict[str, Variable](), set[str]()
+    for node, title in zip(nodes, titles, strict=True):
+        if not node.identifier.strip():
+            raise damaged(node.line, "a node has no name")
+        if node.identifier in variables:
+            raise damaged(node.line, f"{quoted(node.identifier)} is declared a second time")
+        is_clear = uses[title] == 1 or title == node.identifier
+        taken.add(name := unused_name(title if is_clear else f"{title} ({node.identifier})", taken))
+        variables[node.identifier] = _variable(node, name, notes)
+    return variables
+
+
+def _variable(node: ParsedNode, name: str, notes: list[str]) -> Variable:
+    if not node.states:
+        raise damaged(node.line, f"{quoted(name)} has no states")
+    if len(node.states) > limits.STATES:
+        raise TooLarge(f"{quoted(name)} has more states than the limit of {limits.STATES:,}. Merge some.")
+    states = _state_names(node)
+    if len(set(states)) < len(states):
+        notes.append(f"Some states of {quoted(name)} had the same name, and were numbered.")
+        states = _numbered(states)
+    cuts = _cuts(node)
+    if node.bounds and cuts is None:
+        notes.append(f"The intervals of {quoted(name)} do not rise, one to a state, so it cannot take typed numbers.")
+    identifiers = (
+        ()
+        if states == node.states
+        else (own if own.strip() and own != state else "" for own, state in zip(node.states, states, strict=True))
+    )
+    return Variable(name, tuple(states), cuts, node.identifier * (node.identifier != name), tuple(identifiers))
+
+
+def _state_names(node: ParsedNode) -> list[str]:
+    size = len(node.states)
+    if not node.state_titles and all(map(str.strip, node.states)):
+        return node.states
+    if len(node.bounds) == size + 1:
+        fallbacks = [_interval(*sorted(ends)) for ends in pairwise(node.bounds)]
+    elif len(node.values) == size:
+        fallbacks = list(map(_number, node.values))
+    else:
+        fallbacks = [f"State {place + 1}" for place in range(size)]
+    plain = [state if state.strip() else fallback for state, fallback in zip(node.states, fallbacks, strict=True)]
+    titles = [*map(one_line, node.state_titles), *[""] * size]
+    titled = [title or state for title, state in zip(titles, plain, strict=False)]
+    return titled if len(set(titled)) == size else plain
+
+
+def _numbered(names: Iterable[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for name in names:
+        taken[unused_name(name, taken)] = None
+    return list(taken)
+
+
+def _number(value: float) -> str:
+    return f"{value:.12g}"
+
+
+def _interval(low: float, high: float) -> str:
+    if low == high:
+        return _number(low)
+    if math.isinf(low) != math.isinf(high):
+        return f"< {_number(high)}" if math.isinf(low) else f"≥ {_number(low)}"
+    return f"{_number(low)} to {_number(high)}"
+
+
+def _cuts(node: ParsedNode) -> tuple[float, ...] | None:
+    """An interval of no width, such as 0 to 0, holds just that number."""
+    if len(node.bounds) != len(node.states) + 1:
+        return None
+    cuts = [math.nextafter(high, math.inf) if low == high else high for low, high in pairwise(node.bounds[:-1])]
+    is_rising = all(low < high for low, high in pairwise([node.bounds[0], *cuts, math.inf]))
+    return tuple(cuts) if is_rising and node.bounds[-2] <= node.bounds[-1] else None

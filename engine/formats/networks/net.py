@@ -1,0 +1,146 @@
+"""The syntax of Hugin's NET language."""
+
+import re
+
+from engine.core.errors import UserError
+from engine.core.network import check_size
+from engine.formats.networks.blocks import ESCAPED_STRING, Block, Source, Value
+from engine.formats.networks.parsed import (
+    Dialect,
+    ParsedNetwork,
+    ParsedNode,
+    Unsupported,
+    nested,
+    node_for_table,
+    number_rows,
+    numbers_in,
+    point_in,
+    refuse_unsupported,
+)
+
+# Several readers end a string at any quotation mark, escaped or not. Others refuse an infinite bound of an interval.
+DIALECT = Dialect(has_titles=True, states="words", has_cases=True, awkward={ord('"'): "'"})
+
+_LEXEMES = re.compile(rf"{ESCAPED_STRING}|%[^\n]*", re.DOTALL)
+_BARE_STATES = re.compile(r'(\bstates = \()([^"\n]{0,30000}?)(?= \);\n)')
+_BINDINGS = re.compile(r"(\n[ \t]*+instance\s++\w++\s*+:\s*+\w++\s*+)\(([^(){}]*+)\)")  # may hold semicolons
+_NODE_HEAD = re.compile(
+    r"((?:(?:discrete|continuous|function|temporal|node|decision|utility|instance)\s++)+)([^\s:(]+)"
+)
+_TABLE_HEAD = re.compile(r"potential\s*+\(([^|()]*+)\|?([^|()]*+)\)\Z")
+_UNSUPPORTED: dict[str, Unsupported] = {
+    "decision": "decision",
+    "utility": "utility",
+    "temporal": "temporal",
+    "continuous": "continuous",
+    "function": "other",
+    "instance": "other",
+}
+_NOTHING = Value()
+
+
+def parse(text: str) -> ParsedNetwork:
+    if "aGrUM" in text[:1000]:  # it leaves states unquoted, even such as [1;2[
+        text = _BARE_STATES.sub(lambda found: found[1] + re.sub(r"\S+", r'"\g<0>"', found[2]), text)
+    text = _BINDINGS.sub(lambda found: found[1] + "\n" * found[2].count("\n"), text)
+    source, network = Source(text, _LEXEMES, _unescaped), ParsedNetwork()
+    header, blocks = _header_and_blocks(source)
+    found = source.attributes(header)
+    network.identifier = source.text(found.get("name") or "".join(header.head.split()[1:2]))
+    _describe(source, network, found)
+    y_down = "tree" in found or any("unbbayes" in key for key in found)  # UnBBayes, unlike Hugin
+
+    tables, unsupported = [], list[tuple[Unsupported, ParsedNode]]()
+    for block in blocks:
+        if table := _TABLE_HEAD.match(block.head):
+            tables.append((table, block))
+        elif head := _NODE_HEAD.match(block.head):
+            network.nodes.append(node := _node(source, block, source.word(head[2]), y_down))
+            check_size(len(network.nodes))
+            kinds = [_UNSUPPORTED[word] for word in head[1].split() if word in _UNSUPPORTED]
+            unsupported += [(kind, node) for kind in kinds[:1]]
+        else:
+            raise source.unexpected(block)
+    refuse_unsupported(unsupported)
+
+    waiting = {node.identifier: node for node in network.nodes}
+    for table, block in tables:
+        if len(child := source.words(table[1])) != 1:
+            raise source.unexpected(block)
+        _add_table(source, block, node_for_table(waiting, child + source.words(table[2]), block.line))
+    return network
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r'\\([nt"\\])', lambda found: {"n": "\n", "t": "\t"}.get(found[1], found[1]), text)
+
+
+def _header_and_blocks(source: Source) -> tuple[Block, list[Block]]:
+    """Either `net { }` comes before the nodes, or `class Name { }` encloses them."""
+    root = source.root
+    for statement in root.statements():
+        raise source.unexpected(statement)
+    if len(classes := root.inner("class")) > 1:
+        raise UserError("It holds several classes. In Hugin, compile them into one network and save that as .net.")
+    header = next(iter(classes or root.inner("net")), Block("", 1))
+    return header, [block for block in (*header.blocks, *root.blocks) if block is not header]
+
+
+def _describe(source: Source, subject: ParsedNode | ParsedNetwork, found: dict[str, Value]) -> None:
+    subject.title = source.text(found.get("label", ""))
+    subject.description = source.text(found.get("hr_desc", ""))
+    subject.extras = source.text(found.get("beliefboard", ""))
+
+
+def _node(source: Source, block: Block, name: str, y_down: bool) -> ParsedNode:
+    found = source.attributes(block)
+    node = ParsedNode(name, block.line, states=source.words(source.items(found.get("states", _NOTHING))))
+    _describe(source, node, found)
+    if position := point_in(found.get("position", _NOTHING).text):
+        node.position = position if y_down else (position[0], 0 - position[1])
+    subtype, values = source.text(found.get("subtype", "")), found.get("state_values", _NOTHING)
+    if subtype == "interval":
+        node.bounds = numbers_in(values.text, values.line).tolist()
+    elif subtype == "number":
+        node.values = numbers_in(values.text, values.line).tolist()
+    elif subtype == "boolean" and not any(node.states):
+        node.states = ["false", "true"]
+    return node
+
+
+def _add_table(source: Source, block: Block, node: ParsedNode) -> None:
+    found = source.attributes(block, formulas=("model_data",))
+    if data := found.get("data"):
+        node.numbers = numbers_in(data.text, data.line)
+    elif "model_data" in found:
+        node.why_no_table = "is given by an expression, and Hugin saved no table for it"
+    if experience := found.get("experience"):
+        node.cases = numbers_in(experience.text, experience.line)
+
+
+def write(network: ParsedNetwork) -> str:
+    sizes = {node.identifier: len(node.states) for node in network.nodes}
+    lines = ["net", "{", f'    name = "{network.identifier}";', "    node_size = (140 50);", *_texts(network), "}"]
+    bottom = max(node.position[1] for node in network.nodes if node.position) + 50
+    for node in network.nodes:
+        lines += ["", f"node {node.identifier}", "{", f"    states = ({' '.join(map(_string, node.states))});"]
+        if node.position:
+            lines.append(f"    position = ({node.position[0]:.0f} {bottom - node.position[1]:.0f});")
+        lines += [*_texts(node), "}"]
+    for node in network.nodes:
+        given, shape = f" | {' '.join(node.parents)}" * bool(node.parents), [sizes[name] for name in node.parents]
+        data = nested([f"({row})" for row in number_rows(node, " ")], shape, "\n        ")
+        lines += ["", f"potential ({node.identifier}{given})", "{", f"    data = {data};"]
+        if node.cases is not None:
+            lines.append(f"    experience = {nested(list(map(repr, node.cases.tolist())), shape or [1], ' ')};")
+        lines.append("}")
+    return "\n".join(lines) + "\n"
+
+
+def _texts(subject: ParsedNode | ParsedNetwork) -> list[str]:
+    texts = {"label": subject.title, "HR_Desc": subject.description, "beliefboard": subject.extras}
+    return [f"    {key} = {_string(text)};" for key, text in texts.items() if text]
+
+
+def _string(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace("\n", "\\n") + '"'

@@ -1,0 +1,145 @@
+"""The syntax of XDSL, the format of GeNIe and SMILE."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from engine.core.network import check_size
+from engine.core.phrases import counted, quoted
+from engine.formats.networks.elements import add, line_of, numbers_of, root_of, text_of, texts_of, to_text
+from engine.formats.networks.parsed import (
+    Dialect,
+    ParsedNetwork,
+    ParsedNode,
+    Unsupported,
+    damaged,
+    number_rows,
+    point_in,
+    refuse_unsupported,
+)
+
+DIALECT = Dialect(has_titles=True, parents_first=True, awkward={ord("\\"): "/"})  # \n in a comment is a new line
+
+_KINDS: dict[str, Unsupported] = {
+    "decision": "decision",
+    "utility": "utility",
+    "mau": "utility",
+    "equation": "continuous",
+}
+_WITHOUT_TABLES = {"noisyadder": "a noisy-adder", "demorgan": "a DeMorgan", "cast": "a CAST"}
+_EXTRAS = "property[@id='beliefboard']"
+
+
+def parse(text: str) -> ParsedNetwork:
+    root = root_of(text)
+    elements = root.findall("nodes/*")
+    check_size(len(elements))
+    network = ParsedNetwork(root.get("id", ""), extras=text_of(root, f"properties/{_EXTRAS}"))
+    network.nodes = [ParsedNode(element.get("id", ""), line_of(element)) for element in elements]
+    genie = root.find("extensions/genie")
+    if genie is not None:
+        _describe(network, genie)
+    refuse_unsupported(_unsupported(root, elements, network.nodes))
+    for element, node in zip(elements, network.nodes, strict=True):
+        _add_definition(element, node)
+
+    app = "" if genie is None else genie.get("app", "")
+    if "aGrUM" in (app or "".join(re.findall(r"<!--[^>]*+>", text[:500]))):
+        _follow_agrum(network)
+    if saved := root.findall("cases/case"):
+        network.notes.append(f"GeNIe’s case manager held {counted(len(saved), 'set')} of findings, not opened here.")
+    return network
+
+
+def _unsupported(
+    root: Element, elements: list[Element], nodes: list[ParsedNode]
+) -> Iterator[tuple[Unsupported, ParsedNode]]:
+    temporal = {element.get("id", "") for element in root.iterfind("dynamic/*")}
+    for element, node in zip(elements, nodes, strict=True):
+        if element.tag in _KINDS:
+            yield _KINDS[element.tag], node
+        elif element.get("dynamic") or node.identifier in temporal:
+            yield "temporal", node
+        elif element.tag not in ("cpt", "deterministic", "noisymax", *_WITHOUT_TABLES):
+            yield "other", node
+
+
+def _describe(network: ParsedNetwork, genie: Element) -> None:
+    network.title = genie.get("name", "")
+    texts = [text_of(genie, "comment"), *texts_of(genie, ".//textbox/caption")]
+    network.description = "\n\n".join(filter(None, texts)).replace("\\n", "\n")
+    nodes = {node.identifier: node for node in network.nodes}
+    for sheet, model in enumerate([genie, *genie.iter("submodel")]):
+        for element in model.iterfind("node"):
+            if node := nodes.get(element.get("id", "")):
+                node.title = text_of(element, "name").replace("\\n", " ")
+                node.description = text_of(element, "comment").replace("\\n", "\n")
+                node.position, node.sheet = point_in(text_of(element, "position")), sheet
+
+
+def _add_definition(element: Element, node: ParsedNode) -> None:
+    node.states = [state.get("id", "") for state in element.iterfind("state")]
+    node.parents, node.extras = text_of(element, "parents").split(), text_of(element, _EXTRAS)
+    bounds, values = numbers_of(element, "intervals"), numbers_of(element, "pointvalues")
+    node.bounds, node.values = () if bounds is None else bounds.tolist(), () if values is None else values.tolist()
+    if element.tag == "cpt":
+        node.numbers = numbers_of(element, "probabilities")
+    elif element.tag == "deterministic":
+        places = {state: place for place, state in enumerate(node.states)}
+        node.outcomes = [places.get(state, -1) for state in text_of(element, "resultingstates").split()]
+    elif element.tag == "noisymax":
+        strengths = text_of(element, "strengths").split()
+        if not all(re.fullmatch(r"\d{1,9}", word) for word in strengths):
+            raise damaged(node.line, f"the strengths of {quoted(node.identifier)} are not whole numbers")
+        node.strengths, node.numbers = list(map(int, strengths)), numbers_of(element, "parameters")
+    else:
+        kind = _WITHOUT_TABLES[element.tag]
+        node.why_no_table = f"is {kind} node, with no table (GeNIe makes one if you change its type to General)"
+
+
+def _follow_agrum(network: ParsedNetwork) -> None:
+    for node in network.nodes:
+        node.order = "first parent fastest"
+    if any(len(node.parents) > 1 for node in network.nodes):
+        network.notes.append(
+            "pyAgrum wrote this file, and orders the rows of a table otherwise than GeNIe does. "
+            "They were read in pyAgrum’s order, so GeNIe may show other beliefs."
+        )
+
+
+def write(network: ParsedNetwork) -> str:
+    root = Element("smile", version="1.0", id=network.identifier, numsamples="10000")
+    if network.extras:
+        add(add(root, "properties"), "property", network.extras, id="beliefboard")
+    nodes = add(root, "nodes")
+    genie = add(add(root, "extensions"), "genie", version="1.0", app="Beliefboard", name=network.title)
+    _add_comment(genie, network.description)
+    for node in network.nodes:
+        _write_definition(add(nodes, "cpt", id=node.identifier), node)
+        _write_appearance(add(genie, "node", id=node.identifier), node)
+    return to_text(root)
+
+
+def _write_definition(element: Element, node: ParsedNode) -> None:
+    for state in node.states:
+        add(element, "state", id=state)
+    if node.parents:
+        add(element, "parents", " ".join(node.parents))
+    add(element, "probabilities", " ".join(number_rows(node, " ")))
+    if node.extras:
+        add(element, "property", node.extras, id="beliefboard")
+
+
+def _write_appearance(element: Element, node: ParsedNode) -> None:
+    x, y = node.position or (0, 0)
+    add(element, "name", node.title)
+    add(element, "interior", color="e5f6f7")
+    add(element, "outline", color="000080")
+    add(element, "font", color="000000", name="Arial", size="10")
+    add(element, "position", " ".join(f"{edge:.0f}" for edge in (x - 70, y - 30, x + 70, y + 30)))
+    _add_comment(element, node.description)
+
+
+def _add_comment(element: Element, description: str) -> None:
+    if description:
+        add(element, "comment", description.replace("\n", "\\n"))

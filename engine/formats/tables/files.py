@@ -1,0 +1,79 @@
+"""Read a table of cases: delimited text, a workbook, Weka's ARFF or a Netica case file. See docs/tables.md."""
+
+import io
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import TYPE_CHECKING, BinaryIO, Literal
+
+from engine.core import limits
+from engine.core.errors import UserError
+from engine.core.phrases import named, quoted
+from engine.data.cell_numbers import DecimalMark
+from engine.data.dataset import Dataset
+from engine.formats.source import PathLike, check_length, length_of, opened
+from engine.formats.tables.dialect import NO_SEPARATOR, SPACES
+
+if TYPE_CHECKING:
+    from engine.formats.tables.reader import Read
+
+Separator = Literal["comma", "semicolon", "tab", "bar", "spaces", "none"]
+
+SEPARATORS: dict[Separator, str] = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "bar": "|",
+    "spaces": SPACES,
+    "none": NO_SEPARATOR,
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user says of a file; None leaves it to the reader. Browsers store this, so fields keep their names."""
+
+    sheet: str | None = None
+    header: bool | None = None  # whether the first row names the columns
+    separator: Separator | None = None
+    decimal_mark: DecimalMark | None = None  # for numbers such as 1,234, which could be read with either
+
+
+def read_table(
+    path: PathLike,
+    *,
+    sheet: str | None = None,
+    header: bool | None = None,
+    separator: Separator | None = None,
+    decimal_mark: DecimalMark | None = None,
+) -> Dataset:
+    """The cases in a file. Its `notes` say what the reader decided; the keywords overrule it."""
+    options = ReadOptions(sheet, header, separator, decimal_mark)
+    with opened(path) as file:
+        return _examined(file, PurePath(path).name, options).data
+
+
+def load_table(content: bytes, file_name: str, options: ReadOptions | None = None) -> Dataset:
+    return examine(content, file_name, options or ReadOptions()).data
+
+
+def examine(content: bytes, file_name: str, options: ReadOptions) -> "Read":
+    """The table, and how the file was understood."""
+    return _examined(io.BytesIO(content), file_name, options)
+
+
+def _examined(file: BinaryIO, file_name: str, options: ReadOptions) -> "Read":
+    from engine.formats.tables import reader  # noqa: PLC0415 - pyarrow is slow to import
+
+    check_length(file_name, length_of(file), limits.DATA_FILE_BYTES)
+    for given, allowed in ((options.separator, SEPARATORS), (options.decimal_mark, ".,")):
+        if given is not None and given not in list(allowed):
+            raise UserError(f"{quoted(str(given))} is not one of the choices. Use {named(allowed, joiner='or')}.")
+    separator = options.separator and SEPARATORS[options.separator]
+    return reader.read(file, file_name, options.sheet, options.header, separator, options.decimal_mark)
+
+
+def sheet_names(content: bytes, file_name: str) -> list[str]:
+    """A workbook's sheets; none for any other file."""
+    from engine.formats.tables import reader  # noqa: PLC0415
+
+    return reader.sheet_names(content, file_name)

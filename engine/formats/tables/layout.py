@@ -1,0 +1,302 @@
+"""Find the table in a grid: its column names, its cases, and the titles, footnotes and totals round it."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, pairwise
+
+import numpy as np
+
+from engine.core.arrays import Bools, Ints
+from engine.core.errors import UserError
+from engine.core.phrases import counted, folded, listed, named, quoted
+from engine.data.cell_numbers import cell_number
+from engine.data.dataset import Column, reads_as_missing, tidied
+from engine.formats.tables.dialect import is_comment
+from engine.formats.tables.grid import Grid
+
+Row = Sequence[str]
+
+_SAMPLE_CELLS = 40_000
+_MOST_TITLES = 40
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|totaal")
+_FOOTNOTE = re.compile(r"(?i)(sources?|notes?)\s*:|\*+\s*\w|\(\d+ rows?( affected)?\)|end of ")
+
+
+def _is_number(cell: str) -> bool:
+    return not (math.isnan(cell_number(cell)) and math.isnan(cell_number(cell, ",")))
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell.strip() for cell in row if cell]
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """Some of a column's cells, against which to judge whether another belongs with them."""
+
+    counts: Counter[str]
+
+    @cached_property
+    def numeric_share(self) -> float:
+        some = list(self.counts)[-40:]
+        return sum(map(_is_number, some)) / max(len(some), 1)
+
+    @property
+    def is_repetitive(self) -> bool:
+        return 2 * len(self.counts) <= self.counts.total()
+
+    def vouches_for(self, cell: str) -> bool:
+        return self.counts[folded(cell)] > 0 or (_is_number(cell) and self.numeric_share > 0.8)
+
+    def objects_to(self, cell: str) -> bool:
+        is_strange = self.is_repetitive or self.numeric_share > 0.8
+        return is_strange and not reads_as_missing(cell) and not self.vouches_for(cell)
+
+
+def _samples(rows: Sequence[Row], width: int) -> list[_Sample]:
+    samples = []
+    for cells in zip(*rows, strict=True) if rows else [()] * width:
+        counts: Counter[str] = Counter()
+        for cell, times in Counter(cells).items():
+            if not reads_as_missing(cell):
+                counts[folded(cell)] += times
+        samples.append(_Sample(counts))
+    return samples
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: list[Column]
+    notes: list[str]
+    has_header: bool
+    lines: Ints  # per case: its line in the file
+
+
+class _Finder:
+    """Sets aside the rows that are not cases, one kind at a time."""
+
+    def __init__(self, grid: Grid, unit: str, is_spaced: bool) -> None:
+        self.grid, self.unit, self.is_spaced = grid, unit, is_spaced
+        self.is_case: Bools = np.zeros(len(grid.lines), dtype=np.bool_)
+        for column in grid.columns:
+            self.is_case |= column.codes >= 0
+        self.is_empty = ~self.is_case
+        self.notes: list[str] = []
+
+    def first_rows(self) -> tuple[Ints, list[tuple[str, ...]]]:
+        places = np.flatnonzero(self.is_case)[: max(60, min(1_000, _SAMPLE_CELLS // len(self.grid.columns)))]
+        return places, self.grid.rows(places)
+
+    def place(self, row: int) -> str:
+        return f"{self.unit} {self.grid.lines[row]:,}"
+
+    def set_aside(self, rows: Sequence[int] | Ints, reason: str) -> None:
+        if len(rows):
+            self.is_case[rows] = False
+            start = " ".join(_filled(self.grid.rows(np.array(rows[:1]))[0]))
+            more = f" and {counted(len(rows) - 1, 'more', 'more')}" * (len(rows) > 1)
+            self.notes.append(f"Skipped {self.place(rows[0])} ({quoted(start, 40)}){more} as {reason}.")
+
+    def skip_comments(self) -> None:
+        """Lines that open with a comment sign, unless they are as wide as the table."""
+        first = self.grid.columns[0]
+        signed = [code for code in first.starting_with("#%/`") if is_comment(f"{first.values[code]} ")]
+        if not signed:
+            return
+        rows = np.flatnonzero(np.isin(first.codes, signed))
+        filled = np.sum([column.codes[rows] >= 0 for column in self.grid.columns], axis=0)
+        width = np.median(self.grid.widths[self.is_case])
+        is_slashed = np.array([text.strip().startswith("//") for text in first.texts(rows)])
+        is_above = np.cumsum(self.is_case)[rows] == np.arange(1, len(rows) + 1)
+        is_odd = (self.grid.widths[rows] != width) | ((filled == 1) & (width > 1))
+        self.set_aside(rows[is_odd | (is_slashed & is_above)], "a comment")
+
+    def skip_titles(self) -> None:
+        places, rows = self.first_rows()
+        sizes = [len(_filled(row)) for row in rows]
+        if not rows:
+            return
+        most = max(sizes)
+        full = next(at for at, size in enumerate(sizes) if 2 * size > most)
+        samples = _samples(rows[full + 2 :], len(rows[0]))
+
+        def is_vouched(at: int) -> bool:
+            return all(sample.vouches_for(cell) for sample, cell in zip(samples, rows[at], strict=True) if cell)
+
+        start = 0
+        while start < min(_MOST_TITLES, len(rows) - 1) and sizes[start] < most and not is_vouched(start):
+            wider = next(at for at in range(start, len(rows)) if sizes[at] > sizes[start])
+            is_named = not any(sample.vouches_for(cell) for sample, cell in zip(samples, rows[wider], strict=True))
+            is_set_off = self.is_empty[places[start] : places[wider]].any() or (
+                self.grid.widths[places[start]] < self.grid.widths[places[wider]]
+            )
+            is_slight = 2 * sizes[start] <= most and (sizes[start] == 1 or is_named)
+            heads_an_index = sizes[start] == most - 1 and not rows[start][0] and not is_named
+            if heads_an_index or not (is_slight or (is_set_off and is_named and len(rows) > wider + 2)):
+                break
+            start += 1
+        self.set_aside(places[:start], "a title")
+
+    def skip_footer(self) -> None:
+        places = np.flatnonzero(self.is_case)
+        last = places[1:][-_MOST_TITLES:]
+        rows, first = self.grid.rows(last), self.first_rows()[1]
+        if not rows or len(_filled(first[0])) < 2:
+            return
+        start = len(rows)
+        while start and len(_filled(rows[start - 1])) == 1:
+            start -= 1
+        samples = _samples(first[: len(places) - len(rows) + start], len(first[0]))
+        for at in range(start, len(rows)):
+            (column, cell), *_ = ((column, cell) for column, cell in enumerate(rows[at]) if cell)
+            is_apart = self.is_empty[last[at] - 1] or self.grid.widths[last[at]] == 1
+            if _FOOTNOTE.match(cell) or (is_apart and " " in cell.strip() and not samples[column].vouches_for(cell)):
+                self.set_aside(last[at:], "a footnote")
+                rows, last = rows[:at], last[:at]
+                break
+        if len(rows) > 1:
+            (column, label), *others = ((column, cell) for column, cell in enumerate(rows[-1]) if cell)
+            codes = self.grid.columns[column].codes
+            is_unique = np.count_nonzero(codes == codes[last[-1]]) == 1
+            if _TOTAL.fullmatch(folded(label)) and is_unique and all(_is_number(cell) for _, cell in others):
+                self.set_aside(last[-1:], "a row of totals")
+
+    def looks_headed(self) -> bool:
+        _, (first, *rest) = self.first_rows()
+        others = [row for row in rest if row != first]
+        samples = _samples(others if len(others) >= 0.8 * len(rest) else rest, len(first))
+        cells = [(sample, cell) for sample, cell in zip(samples, first, strict=True) if not reads_as_missing(cell)]
+        if any(sample.numeric_share == 1 and not _is_number(cell) for sample, cell in cells):
+            return True
+        numbers = [cell_number(cell) for _, cell in cells if _is_number(cell)]
+        is_counting = all(high - low == 1 for low, high in pairwise(numbers)) and len(numbers) > 1
+        are_new = sum(not sample.counts[folded(cell)] for sample, cell in cells) > len(cells) / 2
+        if is_counting and are_new and (1900 <= numbers[0] <= 2100 or (len(numbers) > 2 and numbers[0] in (0, 1))):
+            return True  # years, or numbered columns
+        as_case = sum(sample.vouches_for(cell) for sample, cell in cells)
+        return as_case <= sum(sample.objects_to(cell) for sample, cell in cells)
+
+    def take_header(self) -> list[str]:
+        row = int(self.is_case.argmax())
+        self.is_case[row] = False
+        repeats = self.is_case.copy()
+        for column in self.grid.columns:
+            repeats &= column.codes == column.codes[row]
+        repeated = np.flatnonzero(repeats)
+        # Where the names are also states, such a row is a case.
+        if len(repeated) and any(
+            np.count_nonzero(column.codes == column.codes[row]) == len(repeated) + 1 for column in self.grid.columns
+        ):
+            self.set_aside(repeated, "a repeat of the column names")
+        names = [tidied(cell) for cell in self.grid.rows(np.array([row]))[0]]
+        width = self.grid.widths[row]
+        below = self.grid.widths[self.is_case]
+        if len(below) and (below == width + 1).all() and self.grid.columns[width].codes.max() >= 0:
+            first = self.grid.columns[0].codes[self.is_case]
+            if len(np.unique(first)) == len(first) > 1:
+                return ["", *names[:width]]  # R writes no header over its row names
+        return names[:width]
+
+    def skip_units(self) -> None:
+        """A row such as 'kg, cm, -' under the column names."""
+        places, rows = self.first_rows()
+        if len(rows) > 4:
+            cells = [pair for pair in zip(_samples(rows[1:], len(rows[0])), rows[0], strict=True) if pair[1]]
+            is_foreign = not any(sample.vouches_for(cell) or _is_number(cell) for sample, cell in cells)
+            over_numbers = [sample.objects_to(cell) for sample, cell in cells if sample.numeric_share == 1]
+            if is_foreign and any(over_numbers) and len(rows[0]) > 1:
+                self.set_aside(places[:1], "a row of units")
+
+    def check_widths(self, width: int, named_width: int, source: str) -> None:
+        """Cells past the last column are a fault. So are missing ones, unless the rest clearly keep their places."""
+        is_long = np.zeros_like(self.is_case)
+        for column in self.grid.columns[width:]:
+            is_long |= column.codes >= 0
+        wrong = np.flatnonzero(is_long & self.is_case)[:1].tolist()
+        short = np.flatnonzero(self.is_case & (self.grid.widths < named_width))
+        if len(short) and not wrong:
+            whole = np.flatnonzero(self.is_case & (self.grid.widths >= named_width))[:1_000]
+            samples = _samples(self.grid.rows(whole), len(self.grid.columns))
+            # A lost separator moves every later cell to the left, so the last one tells.
+            for row, cells in zip(short[:1_000].tolist(), self.grid.rows(short[:1_000]), strict=True):
+                last = self.grid.widths[row] - 1
+                if self.is_spaced or not len(whole) or samples[last].objects_to(cells[last]):
+                    wrong.append(row)
+            shown = listed(f"{line:,}" for line in self.grid.lines[short[:7]].tolist())
+            where = f"{self.unit}{'s' * (len(short) > 1)} {shown}" if len(short) < 7 else counted(len(short), self.unit)
+            self.notes.append(f"Read the cells that are missing at the end of {where} as blanks.")
+        if wrong:
+            raise UserError(
+                f"{self.place(wrong[0]).capitalize()} has {counted(int(self.grid.widths[wrong[0]]), 'cell')}, but "
+                f"{source} {named_width:,}. Give it one cell per column, with quotes round any that holds a separator."
+            )
+
+
+def find_table(grid: Grid, header: bool | None, unit: str = "line", is_spaced: bool = False) -> Layout:
+    """`header` says whether the first row names the columns; None is to judge. `unit` is what to call a row."""
+    finder = _Finder(grid, unit, is_spaced)
+    if finder.is_case.any():
+        finder.skip_comments()
+        finder.skip_titles()
+        finder.skip_footer()
+    if not finder.is_case.any():
+        raise UserError("The table is empty. It needs a row of column names, and a row below it for each case.")
+    has_header = finder.looks_headed() if header is None else header
+    if has_header:
+        names = finder.take_header()
+        finder.skip_units()
+        named_width = max((place for place, name in enumerate(names, 1) if name), default=0)
+        finder.check_widths(len(names), named_width, "the row of column names has")
+    else:
+        names = [""] * int(np.bincount(grid.widths[finder.is_case]).argmax())
+        finder.check_widths(len(names), len(names), f"most {unit}s have")
+        finder.notes.append("The first row is a case, not the column names, so the columns are numbered.")
+    cases = np.flatnonzero(finder.is_case)
+    if not len(cases):
+        raise UserError("The table has column names but no cases. Add a row below the names for each case.")
+    if gaps := int(np.count_nonzero(finder.is_empty[cases[0] : cases[-1]])):
+        finder.notes.append(f"Skipped {counted(gaps, 'empty row')}.")
+    rows = slice(cases[0], cases[-1] + 1) if cases[-1] - cases[0] + 1 == len(cases) else finder.is_case
+    dropped = np.flatnonzero(~finder.is_case & ~finder.is_empty)
+    # Popping frees each of the grid's columns as soon as its cases are copied.
+    columns = [Column(name, *grid.columns.pop(0).kept(rows, dropped)) for name in names[: len(grid.columns)]]
+    columns = [column for column in columns if column.name or column.values]
+    if has_header and len(columns) > 1 and _is_index(columns[0]):
+        finder.notes.append(
+            f"Left out the unnamed first column, which labels the rows: {named(columns.pop(0).values[:3])}…"
+        )
+    return Layout(uniquely_named(columns, finder.notes), finder.notes, has_header, grid.lines[rows])
+
+
+def _is_index(column: Column) -> bool:
+    is_unnamed = column.name in ("", "Unnamed: 0", "...1")
+    if not is_unnamed or len(column.values) == len(column.codes):
+        return is_unnamed
+    return len(column.values) > 20 and all(map(str.isdecimal, column.values))  # tables joined end to end
+
+
+def uniquely_named(columns: Sequence[Column], notes: list[str]) -> list[Column]:
+    written = {column.name for column in columns}
+    taken, result, renamed = set(written), [], []
+    numbered: dict[str, Iterator[str]] = {}
+    for place, column in enumerate(columns, 1):
+        if column.name and column.name in written:
+            written.remove(column.name)
+            result.append(column)
+            continue
+        stem = column.name or f"Column {place}"
+        name = next(name for name in numbered.setdefault(stem, _numbered(stem)) if name not in taken)
+        taken.add(name)
+        renamed += [name] * bool(column.name)
+        result.append(Column(name, column.values, column.codes, is_declared=column.is_declared))
+    if renamed:
+        notes.append(f"Some columns share a name, so the later ones are called {named(renamed)}.")
+    return result
+
+
+def _numbered(stem: str) -> Iterator[str]:
+    return (f"{stem} {number}" if number > 1 else stem for number in count(1))

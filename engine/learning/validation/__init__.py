@@ -1,0 +1,1 @@
+"""Checking what was learnt, on cases that it has not seen."""

@@ -1,0 +1,1 @@
+"""The document: the source from which a network is compiled."""

@@ -1,0 +1,1 @@
+"""The ways in which a node's probabilities can be given."""

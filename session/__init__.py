@@ -1,0 +1,1 @@
+"""One tab's work. Nothing here needs Streamlit, pandas or SciPy."""

@@ -1,0 +1,1 @@
+"""What the editor shows, as plain values for `static/` to draw."""

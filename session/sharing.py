@@ -1,0 +1,54 @@
+"""Share links. What one brings is the recipient's own copy, and never replaces their work."""
+
+import msgspec
+
+from engine import Document, UserError
+from engine.formats.native import links
+from session.workspace import Workspace
+
+_OWN = "own."  # in front of a lesson's prefix: the user's settings while a link's are on show
+# What the keys of each lesson's settings begin with, by its path. Links hold those keys, so these never change.
+PREFIXES = {
+    **{path: path for path in ("hypotheses", "beta", "naive-bayes", "text", "coding", "mdl", "clusters")},
+    "bayes-rule": "bayes",
+    "decision-tree": "tree",
+    "least-squares": "squares",
+}
+
+
+def make_link(workspace: Workspace, is_lesson: bool) -> str:
+    """A lesson's link holds only what its page has just used, so a table that was put aside does not travel."""
+    if not is_lesson:
+        return links.pack(workspace.document)
+    return links.pack({key: value for key, value in workspace.kept.items() if key in workspace.keys_in_view})
+
+
+def open_link(workspace: Workspace, fragment: str) -> None:
+    content = links.unpack(fragment)
+    if isinstance(content, Document):
+        workspace.open(content)
+        return
+    prefixes = {key.partition(".")[0] if "." in key else "" for key in content}
+    if len(prefixes) != 1 or not prefixes <= set(PREFIXES.values()):
+        raise UserError("This link does not hold the settings of one lesson. Ask for it again.")
+    [prefix] = prefixes
+    own = _replace_settings(workspace, prefix, content)
+    workspace.kept.setdefault(_OWN + prefix, msgspec.json.encode(own).decode())
+
+
+def linked_prefix(workspace: Workspace, url: str) -> str | None:
+    """The prefix of the lesson at `url`, if it is showing a link's settings."""
+    prefix = PREFIXES.get(url.rstrip("/").rpartition("/")[2])
+    return prefix if prefix and _OWN + prefix in workspace.kept else None
+
+
+def back_to_own(workspace: Workspace, prefix: str) -> None:
+    _replace_settings(workspace, prefix, msgspec.json.decode(workspace.kept.pop(_OWN + prefix), type=dict[str, str]))
+
+
+def _replace_settings(workspace: Workspace, prefix: str, settings: dict[str, str]) -> dict[str, str]:
+    """Gives the settings that were there."""
+    old = {key: workspace.kept.pop(key) for key in list(workspace.kept) if key.startswith(f"{prefix}.")}
+    workspace.kept.update(settings)
+    workspace.stale_prefixes.append(f"{prefix}.")
+    return old

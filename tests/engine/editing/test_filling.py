@@ -1,0 +1,193 @@
+import numpy as np
+import pytest
+
+import engine
+from engine.editing.edit import Ambiguous
+from engine.editing.graph_edits import AddArc, AddNode, Delete, RenameNode
+from engine.editing.noisy_edits import MakeNoisy, MakePlain, SetNoisyCell
+from engine.editing.state_edits import AddState, MoveState
+from engine.editing.table_edits import ChooseState, PasteBlock, QuickFill, SetCell, SettleDrafts
+from tests.engine.editing.helpers import edited, first_column
+from tests.oracles import binary_network, collider
+
+THREE = engine.Network.from_tables({"A": (["low", "mid", "high"], [], [0.2, 0.3, 0.5])})
+SQUARE = engine.Network.from_tables(
+    {"Rain": (["some", "none"], [], [0.5, 0.5]), "Grass": (["wet", "dry"], ["Rain"], [[0.5, 0.5]] * 2)}
+)
+
+
+def paste(network, node, text, unit="decimal", row=0, state=0):
+    table = network.factor(node)
+    given = dict(zip(network.parents(node), table.row_states(row), strict=True))
+    return edited(network, PasteBlock(node, given, table.node.states[state], text, unit))
+
+
+def test_with_two_states_the_other_cell_follows():
+    outcome = edited(collider(), SetCell("C", {"B": "no", "A": "yes"}, "no", "90%"))
+    assert outcome.document.network.table("C")[0, 1].tolist() == [0.1, 0.9]
+
+
+def test_a_draft_never_reaches_the_network():
+    draft = edited(THREE, SetCell("A", {}, "low", "0.6")).document
+    assert (draft.network, draft.node("A").marks.draft_rows) == (THREE, [0])
+    for edit, row in [
+        (SetCell("A", {}, "high", "1/10"), [0.6, 0.3, 0.1]),
+        (SettleDrafts("A", "normalise"), np.array([0.6, 0.3, 0.5]) / 1.4),
+        (SettleDrafts("A", "complement"), [0.6, 0.15, 0.25]),
+        (SettleDrafts("A", "discard"), [0.2, 0.3, 0.5]),
+    ]:
+        node = edited(draft, edit).document.node("A")
+        assert node.table.values == pytest.approx(row)
+        assert node.marks.draft_rows == []
+
+
+def test_complement_needs_something_left():
+    with pytest.raises(engine.UserError, match="already over 1"):
+        edited(THREE, SetCell("A", {}, "low", "0.9"), SetCell("A", {}, "mid", "0.9"), SettleDrafts("A", "complement"))
+
+
+def test_a_bad_cell_is_named():
+    with pytest.raises(engine.UserError, match="“lots” for C = yes given A = no, B = yes is not a number"):
+        edited(collider(), SetCell("C", {"A": "no", "B": "yes"}, "yes", "lots"))
+
+
+@pytest.mark.parametrize("unit", ["decimal", "percent"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.8\t0.2\n0.3\t0.7",
+        "0,8\t0,2\r\n0,3\t0,7\r\n",
+        "0.8\t0.3\n0.2\t0.7",
+        "80\t20\n30\t70",
+        "80\t30\n20\t70",
+        "80%\t20%\n30%\t70%",
+        "4/5\t1/5\n3/10\t7/10",
+        "0.8, 0.2\n0.3, 0.7",
+        "0,8;0,2\n0,3;0,7",
+        "0.8 0.2\n0.3  0.7",
+        "wet\tdry\n0.8\t0.2\n0.3\t0.7",
+        "Rain\tDry\tWET\nnone\t70\t30\nsome\t20\t80",
+        "\tnone\tsome\ndry\t0.7\t0.2\nwet\t0.3\t0.8",
+        "Rain\tsome\tnone\nwet\t80\t30\ndry\t20\t70\nTotal\t100\t100",
+        "P(Grass | Rain)\t\t\n\nRain\twet\tdry\nsome\t0.8\t0.2\n\t\t\nnone\t0.3\t0.7",
+        "Rain\twet (%)\nnone\t30\nsome\t80",
+        "Rain\tGrass = wet\tSum\nsome\t0.8\t1\nnone\t0.3\t1",
+        "none\t0.3\t0.7\nsome\t0.8\t0.2",
+        "none\tsome\n0.3\t0.8\n0.7\t0.2",
+    ],
+)
+def test_a_block_pastes_however_it_is_laid_out(text, unit):
+    if unit == "percent" and "Grass = wet" in text:
+        text = text.replace("0.8", "80").replace("0.3", "30")
+    assert paste(SQUARE, "Grass", text, unit).document.network.table("Grass").tolist() == [[0.8, 0.2], [0.3, 0.7]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "B\tA\tyes\tno\nyes\tyes\t.11\t.89\nyes\tno\t.33\t.67\nno\tyes\t.22\t.78\nno\tno\t.44\t.56",
+        "yes\tyes\t.11\t.89\nyes\tno\t.22\t.78\nno\tyes\t.33\t.67\nno\tno\t.44\t.56",
+        "no\tno\t.44\t.56\nyes\tno\t.22\t.78\nno\tyes\t.33\t.67\nyes\tyes\t.11\t.89",
+        "yes\tno\t.22\t.78\nno\tno\t.44\t.56\nno\tyes\t.33\t.67\nyes\tyes\t.11\t.89",
+        "A\tyes\t\tno\t\nB\tyes\tno\tyes\tno\nyes\t11\t22\t33\t44\nno\t89\t78\t67\t56",
+        "A\tyes\tyes\tno\tno\nB\tyes\tno\tyes\tno\nno\t89\t78\t67\t56\nyes\t11\t22\t33\t44",
+        "11\t22\t33\t44\n89\t78\t67\t56",
+        "0.11\n0.22\n0.33\n0.44",
+        "0.11\t0.22\t0.33\t0.44",
+    ],
+)
+def test_parents_with_the_same_states_as_their_child(text):
+    assert first_column(paste(collider(), "C", text), "C") == pytest.approx([0.11, 0.22, 0.33, 0.44])
+
+
+def test_states_called_zero_and_one():
+    bits = ["0", "1"]
+    network = engine.Network.from_tables({"X": (bits, [], [0.5, 0.5]), "Y": (bits, ["X"], [[0.5, 0.5]] * 2)})
+    assert first_column(paste(network, "Y", "0\t1\n1\t0"), "Y") == [0, 1]
+    assert first_column(paste(network, "Y", "1\t0\n0.2\t0.8\n0.7\t0.3"), "Y") == [0.8, 0.3]
+    assert first_column(paste(network, "Y", "X\t0\t1\n1\t0.3\t0.7\n0\t0.8\t0.2"), "Y") == [0.8, 0.3]
+
+
+def test_part_of_a_table_lands_at_the_cursor():
+    assert first_column(paste(collider(), "C", "0.5\n0.25", row=2, state=1), "C") == [0.9, 0.6, 0.5, 0.75]
+
+
+def test_the_user_is_asked_when_nothing_decides():
+    states = ["a", "b", "c"]
+    network = engine.Network.from_tables({"X": (states, [], [1, 0, 0]), "Y": (states, ["X"], np.eye(3))})
+    block = np.array([[0.5, 0.3, 0.2], [0.2, 0.5, 0.3], [0.3, 0.2, 0.5]])
+    with pytest.raises(Ambiguous) as question:
+        paste(network, "Y", "\n".join("\t".join(map(str, row)) for row in block))
+    tables = {
+        label: edited(network, edit).document.network.table("Y") for label, edit in question.value.choices.items()
+    }
+    assert tables["States run across"].tolist() == block.tolist()
+    assert tables["States run down"].tolist() == block.T.tolist()
+
+
+def test_pasted_rows_that_do_not_sum_to_one_are_drafts():
+    outcome = paste(SQUARE, "Grass", "wet\tdry\n0.8\t0.2\n0.3\t0.6")
+    assert (first_column(outcome, "Grass"), outcome.document.node("Grass").marks.draft_rows) == ([0.8, 0.5], [1])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0.5\t0.5\n" * 3, "does not fit"),
+        ("damp\tarid\n0.8\t0.2\n0.3\t0.7", "“damp” and “arid”"),
+        ("Rain\twet\tdry\nlots\t0.8\t0.2\nnone\t0.3\t0.7", "“lots”"),
+        ("Rain\twet\tdry\nnone\t0.8\t0.2\nnone\t0.3\t0.7", "twice"),
+        ("0.8\t0.2\n0.3\toops", "“oops”"),
+        ("800\t200\n300\t700", "no probabilities"),
+        ("\n\t\n", "nothing to paste"),
+    ],
+)
+def test_a_block_that_cannot_be_read_says_why(text, message):
+    with pytest.raises(engine.UserError, match=message):
+        paste(SQUARE, "Grass", text)
+
+
+def test_quick_fills():
+    assert first_column(edited(collider(), QuickFill("C", "and")), "C") == [1, 0, 0, 0]
+    assert first_column(edited(collider(), QuickFill("C", "or")), "C") == [1, 1, 1, 0]
+    assert first_column(edited(collider(), QuickFill("C", "uniform")), "C") == [0.5] * 4
+    assert first_column(edited(collider(), MoveState("A", "no", -1), QuickFill("C", "and")), "C") == [0, 0, 1, 0]
+    assert first_column(edited(collider(), ChooseState("C", "no", {"A": "yes", "B": "no"})), "C") == [0.9, 0, 0.3, 0.1]
+
+
+@pytest.fixture
+def fish_kill():
+    return edited(
+        binary_network(Drought=([], 0.3), Pollution=([], 0.2)),
+        *(AddNode("Kill"), AddArc("Drought", "Kill"), AddArc("Pollution", "Kill"), MakeNoisy("Kill")),
+        SetNoisyCell("Kill", ("Drought", "yes"), "yes", "0.6"),
+        SetNoisyCell("Kill", ("Pollution", "yes"), "yes", "1/2"),
+        SetNoisyCell("Kill", None, "yes", "5%"),
+    )
+
+
+def test_noisy_or(fish_kill):
+    assert first_column(fish_kill, "Kill") == pytest.approx([0.81, 0.62, 0.525, 0.05])
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [MoveState("Kill", "no", -1), MoveState("Drought", "no", -1), RenameNode("Drought", "Dry")],
+        [AddNode("Heat"), AddArc("Heat", "Kill")],
+        [AddState("Drought", "severe"), AddState("Kill", "total")],
+        [Delete(nodes=("Drought",))],
+    ],
+)
+def test_noisy_parameters_follow_the_structure(fish_kill, edits):
+    document = edited(fish_kill.document, *edits).document
+    node = document.node("Kill")
+    assert node.noisy.table() == pytest.approx(node.table.values)
+    assert engine.JunctionTree(document.network).query()["Kill"][node.variable.index("yes")] == pytest.approx(0.2989)
+
+
+def test_a_noisy_table_can_become_plain(fish_kill):
+    plain = edited(fish_kill.document, MakePlain("Kill")).document
+    assert (plain.network, plain.node("Kill").noisy) == (fish_kill.document.network, None)
+    typed = edited(fish_kill.document, SetCell("Kill", {"Drought": "no", "Pollution": "no"}, "yes", "0"))
+    assert "now a plain table" in typed.message

@@ -1,0 +1,79 @@
+"""Whatever a file holds, it opens as a document that can be saved again, or it gives a `UserError`."""
+
+import base64
+import json
+import os
+import random
+import re
+from contextlib import suppress
+
+import pytest
+
+from engine import UserError
+from engine.formats.native import saved_file
+from engine.formats.networks.files import EXPORTS, dump_network
+from tests.engine.formats.networks import pond
+from tests.engine.formats.networks.test_writing import awkward
+
+ROUNDS = int(os.environ.get("BELIEFBOARD_FUZZ_ROUNDS", "150"))
+ODDITIES = [
+    *'{}();,|"\\%<>&=#:\n\0\x02²',
+    *("", "//", "/*", "-1", "0", "1e999", "nan", "1e-320", "9" * 5000, "@imposs", "#9", "\x020", '""', "()"),
+    *("levels = (0, 0, nan);", "discrete = FALSE;", "functable = (1);", "numcases = (1, -2);", "evidence = #1;"),
+    *("likelihood = (0, 0);", "value = 1;", "property function max;", "default 1 0;", "subtype = interval;"),
+    *("state_values = (1 2 3);", "experience = (1);", "<intervals>0 1 1</intervals>", "<strengths>0 1</strengths>"),
+]
+
+
+def mutated(text, chance):
+    words = re.findall(r"[\w.-]+|\s+|.", text)
+    for _ in range(chance.choice([1, 1, 2, 4])):
+        place = chance.randrange(len(words))
+        end = place + chance.choice([0, 1, 1, 1, 3, 12])
+        start = chance.randrange(len(words))
+        words[place:end] = chance.choice([[chance.choice(ODDITIES)], words[start : start + chance.choice([1, 9])], []])
+    return "".join(words)
+
+
+def check(text, suffix):
+    try:
+        document = pond.load(text, suffix)
+    except UserError:
+        return 0
+    assert saved_file.read(saved_file.write(document).decode()) == document
+    assert pond.overlaps(document) == 0
+    return 1
+
+
+@pytest.mark.parametrize("suffix", pond.SUFFIXES)
+def test_mutations(suffix):
+    chance = random.Random(suffix)
+    texts = [pond.text(suffix), *([dump_network(awkward(), f"n{suffix}").decode()] if suffix in EXPORTS else [])]
+    opened = sum(check(mutated(chance.choice(texts), chance), suffix) for _ in range(ROUNDS))
+    assert 0 < opened < ROUNDS
+
+
+@pytest.mark.parametrize("odd", [-1, 99, [], [[]], "", None, 1e308, [None], {"cases": [None]}])
+def test_altered_extras(odd):
+    text = dump_network(awkward(), "n.bif").decode()
+    for blob in re.findall(r'beliefboard = "(.*)"', text):
+        extras = json.loads(base64.urlsafe_b64decode(blob + "=="))
+        for part, fields in extras.items():
+            for key in fields:
+                altered = json.dumps(extras | {part: fields | {key: odd}}).encode()
+                assert check(text.replace(blob, base64.urlsafe_b64encode(altered).decode()), ".bif")
+
+
+REPEATED = ["{", "(", ")", "<a>", "<!--", "/*", '"', "\\", " ", "\n", ";", "x", "0 ", "node ", "property ", "a{}"]
+REPEATED += ["probability (", "variable ", "\nvariable", "type ", "states = (", "bnet ", "network ", "<!", "aGrUM "]
+
+
+@pytest.mark.parametrize("suffix", pond.SUFFIXES)
+def test_deep_nesting_and_long_repeats(suffix):
+    """Work that grows with the square of the length would take minutes here."""
+    text, whole = pond.text(suffix), pond.opened(suffix).network
+    for piece in REPEATED:
+        for place in (0, text.index("Season"), text.index("0.45")):
+            with suppress(UserError):
+                document = pond.load(text[:place] + piece * 20_000 + text[place:], suffix)
+                assert len(document.network) == len(whole) or document.notes

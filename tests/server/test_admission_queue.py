@@ -1,0 +1,80 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from engine.core import limits
+from engine.learning.em import finish
+from server import admission_queue
+from server.admission_queue import Turnstile
+
+
+def most_at_once(turnstile, count, hold):
+    inside, seen = [], []
+
+    def visit(number):
+        with turnstile.turn():
+            inside.append(number)
+            hold()
+            seen.append(len(inside))
+            inside.remove(number)
+
+    with ThreadPoolExecutor(count) as pool:
+        list(pool.map(visit, range(count)))
+    assert len(seen) == count
+    return max(seen)
+
+
+def test_only_so_many_run_at_once():
+    assert most_at_once(Turnstile(2, 6, slow_seconds=60), 8, lambda: time.sleep(0.01)) <= 2
+
+
+def test_slow_runs_let_others_pass_up_to_a_ceiling():
+    all_three = threading.Barrier(3, timeout=20)  # breaks unless three are inside together
+    assert most_at_once(Turnstile(1, 3, slow_seconds=0.01), 6, all_three.wait) == 3
+
+
+def test_a_run_that_ends_while_it_waits_gives_up_its_place():
+    @contextmanager
+    def ending():
+        raise KeyboardInterrupt
+        yield
+
+    turnstile = Turnstile(1, 1)
+    with ThreadPoolExecutor(1) as other:
+        other.submit(turnstile.enter).result()
+        with pytest.raises(KeyboardInterrupt):
+            turnstile.enter(ending)
+        other.submit(turnstile.leave).result()
+        other.submit(turnstile.enter, ending).result()
+
+
+def test_long_work_alternates_and_holds_no_page_turn(monkeypatch):
+    monkeypatch.setattr(limits, "IS_CLASSROOM", True)
+    monkeypatch.setattr(admission_queue, "_STRETCH_SECONDS", 0.002)
+    order, everyone = [], threading.Barrier(4, timeout=20)
+
+    def work(name):
+        for _ in range(30):
+            order.append((name, admission_queue._PAGES.is_held()))
+            time.sleep(0.002)
+            yield
+        return name
+
+    def page(name):
+        with admission_queue.page_turn():
+            steps = admission_queue.in_turns(work(name))
+            next(steps)
+            everyone.wait()
+            return finish(steps)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(page, "abcd")) == list("abcd")
+    assert set(order[4:60]) == set(order) == {(name, False) for name in "abcd"}
+
+
+def test_alone_every_step_is_reported():
+    with admission_queue.page_turn():
+        assert list(admission_queue.in_turns(step for step in range(5))) == [0, 1, 2, 3, 4]

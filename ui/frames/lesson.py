@@ -1,0 +1,67 @@
+"""The frame of every lesson: controls on the left; the result, one plot and the formula beside them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine import UserError
+from session import sharing
+from ui.state import saved_settings
+from ui.state.current_tab import current_workspace
+from ui.widgets import text
+from ui.widgets.styles import add_style
+
+PLOT_HEIGHT = 430  # pixels: with a two-line result, the formula's bar still shows at 1280×720
+
+
+def frame(title: str, idea: str) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The containers for the controls and for the stage. `idea` is a sentence or two of Markdown."""
+    add_style("lesson")
+    workspace = current_workspace()
+    workspace.keys_in_view.clear()
+    saved_settings.drop_stale_widgets()
+    controls, stage = st.columns([1, 2.6], gap="large")
+    controls = controls.container(key="lesson-controls", gap="xsmall")
+    controls.title(title, anchor=False)
+    controls.caption(idea)
+    if prefix := sharing.linked_prefix(workspace, st.context.url or ""):
+        label = "These settings came from a link. Back to my own"
+        controls.button(label, icon=":material/undo:", on_click=sharing.back_to_own, args=(workspace, prefix))
+    return controls, stage.container(key="lesson-stage", gap="xsmall")
+
+
+def result(sentence: str) -> None:
+    """The answer as one plain sentence of Markdown. Pass users' text through `text.plain`."""
+    st.container(key="lesson-result").markdown(sentence)
+
+
+def formula() -> DeltaGenerator:
+    return st.expander("The formula, with these numbers")
+
+
+@contextmanager
+def errors_in(container: DeltaGenerator) -> Iterator[None]:
+    """Draw in `container`, and show bad input there while the controls stay as they are."""
+    with container:
+        try:
+            yield
+        except UserError as error:
+            text.error(str(error))
+
+
+def in_parts(key: str, title: str, idea: str, parts: Mapping[str, Callable[[DeltaGenerator], None]]) -> None:
+    """A lesson of which one part runs at a time. Each is called on the stage, with the container for its controls."""
+    controls, stage = frame(title, idea)
+    with errors_in(stage):
+        name = saved_settings.widget(
+            st.segmented_control, "Part", key, next(iter(parts)),
+            options=list(parts), required=True, label_visibility="collapsed",
+        )  # fmt: skip
+        parts[name](controls)
+
+
+def reset_button(prefix: str, label: str = "Back to the lecture's numbers") -> None:
+    """Puts the settings whose keys start with `prefix` back to their defaults."""
+    st.button(label, icon=":material/restart_alt:", type="tertiary", on_click=saved_settings.forget, args=(prefix,))

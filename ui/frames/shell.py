@@ -1,0 +1,45 @@
+"""What surrounds every page: the look, the wait for the user's work, and errors."""
+
+import logging
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from engine import UserError
+from server import admission_queue, startup
+from session.workspace import UNEXPECTED
+from ui.editor import bridge
+from ui.state.current_tab import current_workspace
+from ui.widgets import text
+from ui.widgets.styles import STATIC, add_style
+
+
+def show(page: StreamlitPage, has_canvas: bool) -> None:
+    """Run the page. One without a canvas waits for the browser's saved work, and gets an unseen link to it."""
+    st.set_page_config(page_title=f"{page.title} · Beliefboard", page_icon=STATIC / "icon.svg", layout="wide")
+    add_style("app")
+    if not startup.engine_is_ready.wait(1.5):
+        with st.spinner(startup.COMPILING):
+            startup.engine_is_ready.wait(60)
+    if has_canvas:
+        page.run()
+        return
+    keeper = st.container(key="keeper-slot")
+    if current_workspace().is_restored:
+        try:
+            with admission_queue.page_turn():
+                page.run()
+        except Exception as error:
+            report_error(error)
+    with keeper:  # last, so that it carries whatever the page changed
+        bridge.keeper()
+
+
+def report_error(error: Exception) -> bool:
+    """Show a plain message in place of a traceback. Streamlit calls this for errors in callbacks too."""
+    if isinstance(error, UserError):
+        text.error(str(error))
+    else:
+        logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+        text.error(UNEXPECTED)
+    return True

@@ -1,0 +1,56 @@
+"""Bayes' rule with its prior and likelihoods counted in a table."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine import UserError
+from engine.core.numerals import percent
+from engine.core.phrases import counted
+from engine.lessons.bayes_rule import Counted
+from ui.frames import lesson
+from ui.lessons.bayes_rule import pictures
+from ui.lessons.shared.bayes_working import score_table, verdicts, worked_posterior
+from ui.lessons.shared.class_picker import pick_columns
+from ui.state import saved_settings
+from ui.widgets import charts, text
+from ui.widgets.figures import cases
+from ui.widgets.from_tables import NO_TABLE, key_for
+from ui.widgets.html_table import show_table
+from ui.widgets.text import short
+
+_SAMPLES = ("tennis.csv", "cold-or-flu.csv", "chest-clinic-patients.csv")
+
+
+def from_a_table(controls: DeltaGenerator) -> None:
+    with controls:
+        choices = st.container(horizontal=True, gap="xsmall")
+        picked = pick_columns("bayes.counted", _SAMPLES, "The hypotheses are the values of")
+    if picked is None:
+        raise UserError(NO_TABLE)
+    table, target = picked
+    others = [name for name in table.names if name != target]
+    if not others:
+        raise UserError("The table needs two columns: one for the hypotheses, and one for what is observed.")
+    with choices:
+        column = saved_settings.widget(
+            st.selectbox, "Observe", key_for("bayes.counted.column", others), others[0], options=others
+        )
+        values = table.variable(column).states
+        first = values[max(table.codes[column][0], 0)]  # as in the first row
+        value = saved_settings.widget(
+            st.selectbox, "to be", key_for("bayes.counted.value", values), first, options=values
+        )
+    found, outcome = Counted.of(table, target, column), values.index(value)
+    update, seen = found.problem.update([outcome]), f"{short(column)} = {short(value)}"
+    best = update.names.index(update.map_names[0])
+    lesson.result(
+        f"Given {text.plain(seen)}, the chance of {text.plain(f'{short(target)} = {short(update.names[best])}')}"
+        f" goes from {percent(update.prior[best])} to **{percent(update.posterior[best])}**.  \n{verdicts(update)}"
+    )
+    charts.show(pictures.prior_to_posterior(update), "bars")
+    rows = zip(found.names, map(cases, found.counts.sum(axis=1)), map(cases, found.counts[:, outcome]), strict=True)
+    show_table([target, "Cases", f"Of those, with {seen}"], rows, marked=[best])
+    st.caption(f"Counted in the {counted(found.counts.sum(), 'case')} with a value in both columns.")
+    with lesson.formula():
+        score_table(update)
+        worked_posterior(update, best, seen)

@@ -1,0 +1,155 @@
+"""EM one step at a time: a mixture of Gaussians beside k-means, from the same start."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from engine.core.phrases import listed
+from engine.lessons.cluster_search import Moment, Path
+from engine.lessons.mixtures import Clustering, MeansOnly, Mixture
+from engine.lessons.points import Points
+from ui.frames import lesson
+from ui.lessons.clusters.pictures import Board, Panel
+from ui.state import saved_settings
+from ui.state.current_tab import current_workspace
+from ui.widgets import charts
+from ui.widgets.figures import decimal, equations, figure, signed
+from ui.widgets.html_table import show_table
+from ui.widgets.text import short
+
+_STEP, _PLAYING = "clusters.step", "clusters.is-playing"
+_END = 10**6  # a step past every path's last, so that a change of table or k still shows the answer
+_SECONDS_PER_STEP = 0.5
+_MOST_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Climb:
+    model: Clustering
+    path: Path
+
+    def panel(self, heading: str, moment: Moment, has_shapes: bool) -> Panel:
+        memberships = self.model.expect(moment.coloured_by)[1] if moment.coloured_by else None
+        return Panel(heading, moment.mixture, memberships, has_shapes)
+
+
+def show_steps(soft: Climb, hard: Climb) -> None:
+    if st.session_state.get(_PLAYING, False):
+        st.fragment(_draw, run_every=_SECONDS_PER_STEP)(soft, hard, has_timer=True)
+    else:  # not as a fragment, since only a whole run hands the kept step to the browser
+        _draw(soft, hard, has_timer=False)
+
+
+def _go(step: int, play: bool = False) -> None:
+    saved_settings.keep(_STEP, step)
+    st.session_state[_PLAYING] = play
+
+
+def _draw(soft: Climb, hard: Climb, has_timer: bool) -> None:
+    last = max(soft.path.last_step, hard.path.last_step)
+    step = min(max(saved_settings.recall(_STEP, int, _END), 0), last)
+    if has_timer and step == last:
+        _go(_END)
+    if st.session_state.get(_PLAYING, False) != has_timer:
+        st.rerun()  # only a whole run can start or stop the timer
+    if has_timer:
+        # The late steps barely move, so they pass faster. An odd stride keeps E and M steps in turn.
+        saved_settings.keep(_STEP, step + 1 + 2 * (step // 10))
+    with st.container(gap="xsmall"):
+        _buttons(step, last, has_timer)
+        now, hard_now = soft.path.at(step), hard.path.at(step)
+        lesson.result(_sentence(step, last, soft.path, now))
+        panels = (
+            soft.panel("<b>Mixture of Gaussians:</b> points are shared", now, True),
+            hard.panel("<b>k-means:</b> the nearest mean takes all", hard_now, False),
+        )
+        board = Board(soft.model.points)
+        board.clusters(0, panels[0])
+        board.clusters(1, panels[1])
+        board.curve(0, f"Log-likelihood: <b>{signed(now.objectives[-1])}</b>", now.objectives, soft.path.objectives)
+        squares, all_squares = [-value for value in hard_now.objectives], [-value for value in hard.path.objectives]
+        board.curve(1, f"Sum of squared distances: <b>{figure(squares[-1], 6)}</b>", squares, all_squares)
+        charts.show(board.figure(), "clusters.steps")
+        with lesson.formula():
+            _show_numbers(soft.model.points, panels[0], panels[1], isinstance(soft.model, MeansOnly))
+
+
+def _buttons(step: int, last: int, is_playing: bool) -> None:
+    following = "M step" if step % 2 and step < last else "E step"
+    play = ("Pause", "pause", (step,)) if is_playing else ("Play", "play_arrow", (step if step < last else 0, True))
+    # The two whose words change have a fixed width, so that the others stay under the pointer.
+    width = max(100, current_workspace().presenting_height // 4)
+
+    def button(words: str, icon: str, args: tuple[int, ...], **options: Any) -> None:
+        st.button(words, icon=f":material/{icon}:", on_click=_go, args=args, **options)
+
+    with st.container(horizontal=True, gap="xsmall", key="cluster-buttons"):
+        button("To the start", "skip_previous", (0,), disabled=step == 0)
+        button("Back", "chevron_left", (step - 1,), disabled=step == 0)
+        button(following, "chevron_right", (step + 1,), key="clusters.next", disabled=step == last, width=width)
+        button(*play, key="clusters.play", type="primary", width=width)
+        button("To the end", "skip_next", (_END,), disabled=step == last)
+
+
+def _sentence(step: int, last: int, path: Path, now: Moment) -> str:
+    if step == 0:
+        return "**The start:** the means are only guesses, and no point has a cluster yet."
+    if step >= path.last_step:
+        ending = f"log-likelihood **{signed(now.objectives[-1])}**"
+        if now.mixture.means.shape[1] == 1:
+            means = [figure(mean, 5) for mean in sorted(now.mixture.means[:, 0])]
+            ending = f"mean{'s' * (len(means) > 1)} {listed(means)}, with {ending}"
+        sentence = f"The mixture {'settles at' if path.converged else 'is still creeping up from'} {ending}."
+        if now.mixture.is_pinched:
+            return f"{sentence} A cluster would shrink onto a few points, so it is held at a least width."
+        return sentence if step == last else f"{sentence} k-means goes on."
+    if step % 2:
+        return f"**E step {(step + 1) // 2}:** each point is shared out, by how well each cluster explains it."
+    gain = figure(max(now.objectives[-1] - now.objectives[-2], 0), 3)
+    return f"**M step {step // 2}:** each cluster moves to fit its points, and the log-likelihood gains {gain}."
+
+
+def _point(numbers: Sequence[float]) -> str:
+    inner = ", ".join(figure(number, 5) for number in numbers)
+    return f"({inner})" if len(numbers) > 1 else inner
+
+
+def show_clusters(mixture: Mixture, k_means: Mixture | None = None) -> None:
+    is_flat, spreads = mixture.means.shape[1] == 1, mixture.spreads
+    heads = ["Cluster", "Share π", "Mean μ", "Standard deviation σ", *["Correlation"] * (not is_flat)]
+    rows = []
+    for at, mean in enumerate(mixture.means.tolist()):
+        row = [str(at + 1), decimal(mixture.shares[at]), _point(mean), _point(spreads[at].tolist())]
+        row += [] if is_flat else [signed(mixture.covariances[at, 0, 1] / spreads[at].prod(), 3)]
+        rows.append(row + ([_point(k_means.means[at].tolist())] if k_means else []))
+    show_table(heads + ["Mean in k-means"] * bool(k_means), rows)
+
+
+def _show_numbers(points: Points, soft: Panel, hard: Panel, is_shape_fixed: bool) -> None:
+    equations(
+        r"\text{E step:}\quad z_{ij} &= \frac{\pi_i\, N(x_j \mid \mu_i, \Sigma_i)}"
+        r"{\sum_l \pi_l\, N(x_j \mid \mu_l, \Sigma_l)}"
+        r"\qquad \text{in k-means: 1 for the nearest mean, else 0}",
+        r"\text{M step:}\quad \mu_i &= \frac{\sum_j z_{ij}\, x_j}{\sum_j z_{ij}} \qquad "
+        rf"\pi_i = \frac{{\sum_j z_{{ij}}}}{{{points.case_count:.10g}}} \qquad "
+        r"\Sigma_i = \frac{\sum_j z_{ij} (x_j - \mu_i)(x_j - \mu_i)^\top}{\sum_j z_{ij}}",
+    )
+    if is_shape_fixed:
+        st.caption("With a known standard deviation, only the means μ are updated.")
+    show_clusters(soft.mixture, hard.mixture)
+    if soft.memberships is None or hard.memberships is None:
+        return
+    places = range(0, len(points), -(-len(points) // _MOST_LISTED))
+    st.caption("The last E step" + (", for some of the points:" if len(places) < len(points) else ":"))
+    rows = [
+        [
+            _point(points.values[at].tolist()),
+            *map(decimal, soft.memberships[:, at].clip(max=1 - 1e-16 * (len(soft.memberships) > 1))),
+            str(hard.memberships[:, at].argmax() + 1),
+        ]
+        for at in places
+    ]
+    shares = [f"z, cluster {at + 1}" for at in range(len(soft.memberships))]
+    show_table([", ".join(map(short, points.names)), *shares, "Cluster in k-means"], rows)

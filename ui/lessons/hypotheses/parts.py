@@ -1,0 +1,184 @@
+"""The parts of the lesson on hypotheses."""
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine.core.arrays import Floats
+from engine.core.numerals import percent
+from engine.core.phrases import counted
+from engine.lessons import classifiers, concepts
+from engine.lessons.bayes_rule import Update
+from engine.lessons.concepts import Examples, Space
+from engine.lessons.entries import Entry
+from ui.frames import lesson
+from ui.lessons.hypotheses import pictures
+from ui.lessons.hypotheses.spaces import choose_space
+from ui.lessons.shared import fields
+from ui.lessons.shared.bayes_working import worked_posterior
+from ui.state import saved_settings
+from ui.widgets import charts, text
+from ui.widgets.figures import bold_names, decimal, equations
+from ui.widgets.html_table import show_table
+from ui.widgets.text import short
+from ui.widgets.text_grid import text_grid
+
+_DISAGREEING = [["h1", "0.4", "yes"], ["h2", "0.3", "no"], ["h3", "0.3", "no"]]
+_STEPS_DRAWN = 6
+_MOST_LISTED = 100
+_VOTE_RUNS = 10_000
+_MOST_EXAMPLES = 20
+
+
+def concept_learning(controls: DeltaGenerator) -> None:
+    with controls:
+        read = choose_space("hypotheses.learning", prefer_small=False, asks_examples=True)
+        seen_place = st.container()
+        typed_noise = _noise_field("hypotheses.learning.noise", "0")
+    (space, examples), noise = read(), typed_noise.probability()
+    with seen_place:
+        seen = _examples_seen(space, examples, noise)
+    numbers = range(max(0, seen + 1 - _STEPS_DRAWN), seen + 1)
+    steps = [concepts.learn(space, examples.first(number), noise) for number in numbers]
+    update, wrong = steps[-1], concepts.mistakes(space, examples.first(seen))
+    lesson.result(_learnt(update, wrong, float(examples.weights[:seen].sum())))
+    labels = {number: _step_label(space, examples, number) for number in numbers}
+    charts.show(pictures.narrowing(steps, labels), "narrowing")
+    caption = "Each strip shows what remains after one more example; a stronger colour is more probable."
+    if not noise and seen < len(examples) and concepts.fitting_start(space, examples) == seen:
+        caption = f"**No hypothesis fits example {seen + 1:,} as well.** Allow some noise to learn from the rest."
+    if len(space.names) > (room := pictures.room_for(space.names)):
+        caption += f" The {room} most probable are drawn."
+    st.caption(caption)
+    with lesson.formula():
+        equations(
+            rf"P(\text{{data}} \mid h) &= ({decimal(noise)})^{{\text{{wrong}}}} \times "
+            rf"(1 - {decimal(noise)})^{{\text{{right}}}}"
+            + r"\quad\text{which is 1 if $h$ is consistent, and 0 if not}"
+            * (not noise)
+        )
+        worked_posterior(update, update.names.index(update.map_names[0]), "data")
+        _ranking(update, wrong)
+    with st.expander("What the three classifiers now say", key="hypotheses.verdicts", on_change="rerun") as folder:
+        if folder.open:
+            _verdicts(space, update.posterior)
+
+
+def three_classifiers(controls: DeltaGenerator) -> None:
+    with controls:
+        st.markdown("What each hypothesis says of a new case:")
+        rows = text_grid("hypotheses.vote.grid", ["Name", "Posterior", "Says"], _DISAGREEING)
+        seed = fields.seed("Draw again", "hypotheses.vote.seed")
+        st.caption(
+            "**MAP** follows the most probable hypothesis.\n\n**Bayes-optimal** lets all of them vote, each with its "
+            "posterior. On average nothing beats it.\n\n**Gibbs** follows one hypothesis, drawn from the posterior."
+        )
+        lesson.reset_button("hypotheses.vote.", "Back to the first case")
+    vote = classifiers.read_vote(rows)
+    by_map, by_vote = (bold_names([vote.classes[at] for at in row.nonzero()[0]]) for row in vote.answers[:2])
+    drawn = vote.gibbs_draw(seed)
+    lesson.result(
+        f"MAP says {by_map}, {'and' if by_map == by_vote else 'but'} the Bayes-optimal classifier says {by_vote}, with "
+        f"{percent(vote.shares.max())} of the vote.  \nGibbs drew {text.plain(short(vote.names[drawn]))} this time, "
+        f"and says {bold_names([vote.classes[vote.says[drawn]]])}."
+    )
+    charts.show(pictures.voting(vote, vote.simulated_errors(_VOTE_RUNS, seed), _VOTE_RUNS), "voting")
+    st.caption("In each simulated run, the true hypothesis is drawn from the posterior. Ties are settled by lot.")
+    with lesson.formula():
+        best = vote.posterior[vote.says == vote.shares.argmax()]
+        votes = " + ".join(map(decimal, best)) + " = " if 1 < len(best) <= 8 else ""
+        squares = "".join(f" - ({decimal(share)})^2" for share in vote.shares) if len(vote.shares) <= 5 else ""
+        _, optimal, gibbs = map(decimal, vote.errors)
+        equations(
+            r"P(c \mid \text{data}) &= \sum_h P(c \mid h)\, P(h \mid \text{data})",
+            rf"\text{{Winning vote}} &= {votes}{decimal(vote.shares.max())}",
+            rf"\text{{Optimal error}} &= 1 - {decimal(vote.shares.max())} = {optimal}",
+            rf"\text{{Gibbs error}} &= 1 - \sum_c P(c \mid \text{{data}})^2 {f'= 1{squares}' * bool(squares)}"
+            rf" = {gibbs} \le 2 \times {optimal}",
+        )
+
+
+def simulated_errors(controls: DeltaGenerator) -> None:
+    with controls:
+        read = choose_space("hypotheses.simulation", prefer_small=True, asks_examples=False)
+        noise = _noise_field("hypotheses.simulation.noise", "0.1")
+        seed = fields.seed("Simulate again", "hypotheses.simulation.seed")
+    space, _ = read()
+    runs = classifiers.affordable_runs(space)
+    errors = classifiers.simulate(space, noise.probability(), _MOST_EXAMPLES, runs, seed)
+    by_map, optimal, gibbs = errors.mean(axis=0)
+    ratio = f": here, **{gibbs / optimal:.2f} times**" if optimal else ""
+    lesson.result(
+        f"Bayes-optimal is wrong **{percent(optimal)}** of the time, MAP {percent(by_map)} and Gibbs {percent(gibbs)}."
+        f"  \nAveraged over the prior, Gibbs errs at most twice as often as the optimum{ratio}."
+    )
+    charts.show(pictures.error_curves(errors), "errors")
+    st.caption(
+        f"Each of {runs:,} runs draws a true rule from the prior, then random examples. "
+        "The figures above average the curves."
+    )
+    with lesson.formula():
+        equations(
+            r"\text{Optimal error} &= \min(q,\ 1 - q) \quad\text{where $q$ is the posterior chance of yes}",
+            r"\text{Gibbs error} &= 2q(1 - q) \le 2 \min(q,\ 1 - q)",
+            rf"\text{{Simulated: }} {decimal(gibbs)} &\text{{ against }} 2 \times {decimal(optimal)}",
+        )
+        st.caption(
+            "The bound holds for expected errors when the truth is drawn from the prior, so a simulation can stray "
+            "past it by chance. Ties for MAP are settled by lot: with a uniform prior and no noise, MAP is then Gibbs."
+        )
+
+
+def _noise_field(key: str, default: str) -> Entry:
+    return fields.slid("Noise: chance of a wrong answer", key, default, most=0.5, step=0.01)
+
+
+def _examples_seen(space: Space, examples: Examples, noise: float) -> int:
+    """Whenever the examples change, the slider moves on to as many as can be learnt from."""
+    if not len(examples):
+        return 0
+    usable = len(examples) if noise else concepts.fitting_start(space, examples)
+    if saved_settings.recall("hypotheses.example_count", list[int], []) != [len(examples), usable]:
+        saved_settings.keep("hypotheses.example_count", [len(examples), usable])
+        saved_settings.assign("hypotheses.seen", usable)
+    return saved_settings.widget(
+        st.slider, "Examples seen", "hypotheses.seen", usable, min_value=0, max_value=len(examples)
+    )
+
+
+def _learnt(update: Update, wrong: Floats, seen: float) -> str:
+    fitting, winners, top = int((wrong == 0).sum()), update.map_names, percent(update.posterior.max())
+    total = counted(len(wrong), "hypothesis", "hypotheses")
+    start = (
+        f"After {counted(seen, 'example')}, **{fitting:,}** of {total} {'is' if fitting == 1 else 'are'} consistent."
+    )
+    if fitting > 1 and winners == [name for name, count in zip(update.names, wrong, strict=True) if not count]:
+        return f"{start}  \nEach of them is a MAP hypothesis, with a posterior of **{top}**."
+    return f"{start}  \nMAP is {bold_names(winners)}, with a posterior of **{top}**{' each' * (len(winners) > 1)}."
+
+
+def _step_label(space: Space, examples: Examples, number: int) -> str:
+    if not number:
+        return "Before any"
+    return f"{short(space.cases[examples.cases[number - 1]], 32)}: {'yes' if examples.answers[number - 1] else 'no'}"
+
+
+def _ranking(update: Update, wrong: Floats) -> None:
+    order, posterior = np.argsort(-update.log_scores, kind="stable")[:_MOST_LISTED], update.posterior
+    show_table(
+        [_heading("Hypothesis", len(wrong)), "Wrong answers", "Prior", "Posterior"],
+        [[update.names[at], f"{wrong[at]:g}", decimal(update.prior[at]), decimal(posterior[at])] for at in order],
+    )
+
+
+def _verdicts(space: Space, posterior: Floats) -> None:
+    rows = []
+    for case, name in enumerate(space.cases[:_MOST_LISTED]):
+        by_map, by_vote, gibbs = classifiers.vote_on(space, posterior, case).answers[:, 1]
+        words = ({0: "no", 1: "yes"}.get(chance, f"tied: yes {percent(chance)}") for chance in (by_map, by_vote))
+        rows.append([name, *words, percent(gibbs)])
+    show_table([_heading("Case", len(space.cases)), "MAP", "Bayes-optimal", "Gibbs: chance of yes"], rows)
+
+
+def _heading(noun: str, total: int) -> str:
+    return noun if total <= _MOST_LISTED else f"{noun} (first {_MOST_LISTED} of {total:,})"

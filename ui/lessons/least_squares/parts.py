@@ -1,0 +1,165 @@
+"""The parts of the lesson on least squares."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine.core.numerals import percent_from_log
+from engine.core.phrases import counted
+from engine.lessons import least_squares
+from engine.lessons.entries import Entry
+from engine.lessons.least_squares import Fit, Scatter, fit_polynomial
+from ui.frames import lesson
+from ui.lessons.least_squares import pictures
+from ui.lessons.least_squares.pictures import weight_name
+from ui.lessons.shared import fields
+from ui.lessons.shared.scatter_picker import Reader, pick_scatter
+from ui.state import saved_settings
+from ui.widgets import charts
+from ui.widgets.figures import equations, figure
+from ui.widgets.html_table import show_table
+from ui.widgets.text_grid import text_grid
+
+_MADE_UP = [1.2, 0.8, 1.6, 1.9, 1.5, 1.8, 2.6, 2.2, 2.9, 2.6]
+_POINTS = [[f"{place / 10:g}", str(y)] for place, y in enumerate(_MADE_UP)]
+_SPREADS = [factor * 10.0**power for power in range(-3, 7) for factor in (1, 3)]
+
+
+def the_fit(controls: DeltaGenerator) -> None:
+    with controls:
+        degree, typed_noise, read = _degree_field("squares.degree", 1), _noise_field(), _points_fields(11)
+    points, titles = read()
+    fit = fit_polynomial(points, degree)
+    noise = _noise(typed_noise, points)
+    curve = f"**{_equation(fit)}**" if degree <= 3 else f"this curve of degree {degree}"
+    lesson.result(
+        f"The least squared error is **{_error(fit)}**, for {curve}.  \nUnder Gaussian noise, that is also the most "
+        f"likely fit, with log-likelihood {figure(fit.log_likelihood(noise))}."
+    )
+    charts.show(pictures.fit_with_noise(fit, noise, titles), "fit")
+    _caption(fit, f"The bells have σ = {figure(noise, 3)}. A point is likely when it falls near its bell's middle.")
+    with lesson.formula():
+        _worked_likelihood(fit, noise)
+        _weights_table({"Weight": fit})
+
+
+def error_and_likelihood(controls: DeltaGenerator) -> None:
+    with controls:
+        mover = st.container(gap="xsmall")
+        degree, typed_noise, read = _degree_field("squares.degree", 1), _noise_field(), _points_fields(5)
+    with mover:
+        power = saved_settings.widget(
+            st.selectbox, "The weight to move", "squares.power", min(degree, 1), options=range(degree + 1),
+            format_func=lambda power: f"Move the {weight_name(power)}", label_visibility="collapsed",
+        )  # fmt: skip
+        steps = saved_settings.widget(
+            st.slider, "Away from its best value", "squares.steps", 2.0, min_value=-4.0, max_value=4.0, step=0.1,
+            format="%.1f", help="In standard deviations of the likelihood's bell",
+        )  # fmt: skip
+    points, titles = read()
+    best, noise = fit_polynomial(points, degree), _noise(typed_noise, points)
+    path = least_squares.sweep(best, power, noise)
+    rival = best.with_weight_moved(power, steps * path.step)
+    log_ratio = path.log_ratio(steps)
+    lesson.result(
+        f"The error is least and the likelihood is greatest at the same {weight_name(power)}: "
+        f"**{figure(best.weights[power])}**.  \nAt your {figure(rival.weights[power])}, the error is {_error(rival)} "
+        f"against {_error(best)}, and the likelihood is {percent_from_log(log_ratio)} of its peak."
+    )
+    charts.show(pictures.two_views(best, rival, path, power, steps, titles), "views")
+    _caption(best, "The noise changes how wide the peak is, but never where it is.")
+    with lesson.formula():
+        _worked_likelihood(rival, noise)
+        _weights_table({"Best fit": best, "Your fit": rival})
+
+
+def with_prior(controls: DeltaGenerator) -> None:
+    with controls:
+        typed_spread = fields.stepped("Prior: spread of each weight, τ", "squares.spread", "3", _SPREADS)
+        degree, typed_noise, read = _degree_field("squares.prior_degree", 8), _noise_field(), _points_fields(7)
+    points, titles = read()
+    noise, spread = _noise(typed_noise, points), typed_spread.positive()
+    penalty = least_squares.penalty_of(noise, spread)
+    likeliest, most_probable = fit_polynomial(points, degree), fit_polynomial(points, degree, penalty)
+    before, after = (figure(abs(fit.weights).max(), 3) for fit in (likeliest, most_probable))
+    lesson.result(
+        f"A prior that expects small weights takes the largest from {before} (ML) to **{after}** (MAP).  \n"
+        f"The price is a squared error of {_error(most_probable)} in place of {_error(likeliest)}."
+    )
+    charts.show(pictures.ml_and_map(likeliest, most_probable, titles), "prior")
+    _caption(likeliest, "Every weight, the intercept too, has a Gaussian prior around 0. As τ grows, MAP becomes ML.")
+    with lesson.formula():
+        equations(
+            r"w_\text{MAP} &= \arg\max_w\ p(\text{data} \mid w)\, p(w)"
+            r" = \arg\min_w\ \sum_i (y_i - f(x_i))^2 + \lambda \sum_k w_k^2",
+            rf"\lambda &= \frac{{\sigma^2}}{{\tau^2}} = \frac{{({figure(noise)})^2}}{{({figure(spread)})^2}}"
+            rf" = {figure(penalty)}",
+        )
+        _weights_table({"ML": likeliest, "MAP": most_probable})
+
+
+def _degree_field(key: str, default: int) -> int:
+    return saved_settings.widget(
+        st.slider, "Degree (1 is a line)", key, default, min_value=0, max_value=least_squares.MOST_DEGREE
+    )
+
+
+def _noise_field() -> Entry:
+    return fields.number(
+        "Noise, σ",
+        "squares.noise",
+        "",
+        "The standard deviation of y around the curve. If blank, it is that of the residuals around the best line.",
+        "Blank: estimated from the points",
+    )
+
+
+def _noise(typed: Entry, points: Scatter) -> float:
+    return typed.positive() if typed.text.strip() else least_squares.noise_around_line(points)
+
+
+def _points_fields(visible_rows: int) -> Reader:
+    source = saved_settings.widget(
+        st.segmented_control, "Points", "squares.source", "Type points",
+        options=["Type points", "Use a table"], required=True, label_visibility="collapsed", width="stretch",
+    )  # fmt: skip
+    if source == "Type points":
+        rows = text_grid("squares.points", ["x", "y"], _POINTS, visible_rows=visible_rows)
+        lesson.reset_button("squares.points", "Back to the made-up points")
+        return lambda: (least_squares.read_points(rows), ("x", "y"))
+    return pick_scatter("squares")
+
+
+def _error(fit: Fit) -> str:
+    return "0" if fit.is_exact else figure(fit.squared_error)
+
+
+def _equation(fit: Fit) -> str:
+    terms = [
+        f"{'−' if weight < 0 else '+'} {figure(abs(weight))}{unit}"
+        for weight, unit in zip(fit.tidy_weights, ("", " x", " x²", " x³"), strict=False)
+    ]
+    return f"y = {' '.join(terms).removeprefix('+ ').replace('− ', '−', terms[0].startswith('−'))}"
+
+
+def _caption(fit: Fit, remark: str) -> None:
+    tie = "**Too few points for this degree:** many curves tie for least squares, and the simplest is drawn."
+    st.caption(f"{counted(fit.points.count, 'point')}. {remark if fit.is_unique else tie}")
+
+
+def _worked_likelihood(fit: Fit, noise: float) -> None:
+    sigma = figure(noise)
+    equations(
+        r"p(\text{data} \mid f) &= \prod_i \frac{1}{\sigma\sqrt{2\pi}}\, e^{-(y_i - f(x_i))^2 / 2\sigma^2}",
+        r"\ln p(\text{data} \mid f) &= -m \ln(\sigma\sqrt{2\pi}) - \frac{\sum_i (y_i - f(x_i))^2}{2\sigma^2}",
+        rf"&= -{figure(fit.points.count, 7)} \ln({sigma}\sqrt{{2\pi}}) - \frac{{{_error(fit)}}}{{2 \times ({sigma})^2}}"
+        rf" = {figure(fit.log_likelihood(noise))}",
+    )
+    st.caption("Only the squared error depends on the curve, so making it least makes the likelihood greatest.")
+
+
+def _weights_table(fits: dict[str, Fit]) -> None:
+    rows = zip(*(fit.tidy_weights for fit in fits.values()), strict=True)
+    show_table(
+        ["", *fits],
+        [[weight_name(power).capitalize(), *(figure(weight, 6) for weight in row)] for power, row in enumerate(rows)],
+    )

@@ -1,0 +1,165 @@
+"""The parts of the lesson on minimum description length."""
+
+import math
+from collections.abc import Sequence
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine import UserError
+from engine.core.beta import Tally
+from engine.core.numerals import percents
+from engine.core.phrases import counted, listed
+from engine.learning.scores import parameter_count
+from engine.lessons import description_length as mdl
+from engine.lessons.description_length import Coins, Contest
+from engine.lessons.gains import blanks_as_values
+from engine.lessons.least_squares import Fit, Scatter
+from ui.frames import lesson
+from ui.lessons.mdl.pictures import contest_chart
+from ui.lessons.shared import fields
+from ui.lessons.shared.class_picker import pick_columns
+from ui.lessons.shared.scatter_picker import pick_scatter
+from ui.state import saved_settings
+from ui.state.current_tab import current_workspace
+from ui.state.session_cache import remembered
+from ui.widgets import charts, text, text_grid
+from ui.widgets.figures import bold_names, equations, figure
+from ui.widgets.from_tables import NO_TABLE, key_for
+from ui.widgets.html_table import Cell, show_table
+from ui.widgets.text import short
+
+_COINS = (
+    ("Fair coin", "1/2", "1/2"),
+    ("75% coin", "3/4", "1/4"),
+    ("70% coin", "0.7", "1/8"),
+    ("25% coin", "1/4", "1/8"),
+)
+_NETWORK_SAMPLES = ("two-attributes.csv", "hidden-node-counts.csv", "tennis.csv", "cold-or-flu.csv", "iris.csv")
+_TIMES = (1, 2, 3, 5, 10, 20, 30, 50, 100)
+
+
+def coins(controls: DeltaGenerator) -> None:
+    with controls:
+        heads, flips = fields.pair("mdl.coins.seen", {"Heads": "14", "Flips": "20"})
+        times = saved_settings.widget(
+            st.select_slider, "More of the same data", "mdl.coins.times", 1, options=_TIMES, format_func="× {}".format
+        )
+        rows = text_grid.text_grid("mdl.coins.models", ["Coin", "P(heads)", "Prior"], _COINS)
+        lesson.reset_button("mdl.coins.", "Back to the example")
+    seen, models = Tally(heads.count(), flips.count()), Coins.from_rows(rows)
+    now = models.contest(seen, seen.trials * times)
+    counts = mdl.amounts(1, max(_TIMES) * seen.trials, now.case_count, steps=60)
+    history = [models.contest(seen, count) for count in counts]
+    _show(now, history, "flip", "Flips, with heads in the same proportion")
+    with lesson.formula():
+        best = now.winners[0]
+        p, hits, misses = models.heads[best], seen.hits * times, seen.misses * times
+        terms = [rf"- {count:.0f} \log_2 {figure(chance)}" for count, chance in ((hits, p), (misses, 1 - p)) if count]
+        _working(now, rf"-\log_2 {figure(models.priors[best])}", " ".join(terms) or "0")
+
+
+def polynomials(controls: DeltaGenerator) -> None:
+    with controls:
+        top = st.container()
+        degree = saved_settings.widget(st.slider, "Highest degree", "mdl.curves.degree", 5, min_value=1, max_value=9)
+        entry = fields.number(
+            "Noise (standard deviation)", "mdl.curves.noise", "", if_blank="Estimated from the points"
+        )
+        points, start = _points()
+    noise = entry.positive() if entry.text.strip() else mdl.estimated_noise(points, degree)
+    counts = mdl.amounts(min(4, points.count), points.count, points.count)
+    with top:
+        count = _amount("Points used", "mdl.curves.count", counts, start)
+    history = remembered(
+        "mdl.curves",
+        (points.x.tobytes(), points.y.tobytes(), points.counts.tobytes(), degree, noise),
+        lambda: [mdl.polynomial_contest(mdl.polynomial_fits(points, degree, size), noise) for size in counts],
+    )
+    now = history[counts.index(count)]
+    fit = mdl.polynomial_fits(points, now.winners[0], count)[-1]
+    _show(now, history, "point", "Points", fit)
+    with lesson.formula():
+        misses = rf"\frac{{{figure(fit.squared_error)}}}{{2 \cdot ({figure(noise)})^2 \ln 2}}"
+        data = rf"{count:g} \log_2 \sqrt{{2\pi}} + {misses}"
+        _working(now, rf"{fit.degree + 1} \cdot \tfrac12 \log_2 {count:g}", data)
+        st.markdown(
+            "Each weight is sent to the precision that n points justify, which takes ½ log₂ n bits. Then each miss is "
+            f"sent to the nearest {figure(noise)}, the noise's standard deviation, in a code made for Gaussian noise."
+        )
+
+
+def networks(controls: DeltaGenerator) -> None:
+    with controls:
+        top = st.container()
+        picked = pick_columns("mdl.networks", _NETWORK_SAMPLES, "Class, for naive Bayes")
+    if picked is None:
+        raise UserError(NO_TABLE)
+    table = remembered("mdl.table", picked[0], lambda: blanks_as_values(picked[0]))
+    drawing, total = current_workspace().document.network, float(table.weights.sum())
+    job = picked, drawing.names, tuple(drawing.arcs)
+    rivals = remembered("mdl.rivals", job, lambda: mdl.rival_networks(table, picked[1], drawing))
+    counts = mdl.amounts(min(4, total), max(total, min(20 * total, 2000)), total, steps=16)
+    with top:
+        count = _amount("Cases", "mdl.networks.count", counts, total)
+    history = remembered("mdl.networks", job, lambda: [mdl.network_contest(rivals, table, size) for size in counts])
+    now = history[counts.index(count)]
+    beyond = f" (beyond {total:,.0f}, as if the table repeated itself)" * (counts[-1] > total)
+    _show(now, history, "case", f"Cases{beyond}")
+    winner = rivals[now.names[now.winners[0]]]
+    with lesson.formula():
+        numbers = rf"{parameter_count(winner)} \cdot \tfrac12 \log_2 {max(count, 1):g}"
+        _working(now, rf"\text{{arcs}} + {numbers}", r"\textstyle\sum_{\text{cases}} -\log_2 P(\text{case})")
+        st.markdown(
+            "A network is sent as its arcs, then each free number in its tables. A blank is sent as one more value. "
+            "The arcs were learnt from the whole table. The network in the editor takes part if its nodes are columns."
+        )
+    if winner.arcs:
+        text.note(f"The winner's arcs: {listed((f'{short(one)} → {short(other)}' for one, other in winner.arcs), 8)}.")
+
+
+def _points() -> tuple[Scatter, float]:
+    """Also returns how many of them to start with."""
+    if not saved_settings.widget(st.toggle, "Use a table", "mdl.curves.own", False):
+        st.caption("These points are made up: a cubic, plus noise with a standard deviation of 0.5.")
+        return mdl.made_up_points(), 30
+    points, _ = pick_scatter("mdl.curves")()
+    return points, points.count
+
+
+def _amount(label: str, key: str, counts: Sequence[float], start: float) -> float:
+    if len(counts) == 1:
+        return counts[0]
+    nearest = min(counts, key=lambda count: abs(count - start))
+    return saved_settings.widget(
+        st.select_slider, label, key_for(key, counts), nearest, options=counts, format_func="{:,.0f}".format
+    )
+
+
+def _show(now: Contest, history: Sequence[Contest], noun: str, axis: str, fit: Fit | None = None) -> None:
+    best = now.winners[0]
+    closer = ""
+    if now.best_fit not in now.winners:
+        closer = f" {text.plain(short(now.names[now.best_fit]))} fits better, but costs more to describe."
+    lesson.result(
+        f"After {counted(now.case_count, noun)}, the winner is "
+        f"{bold_names([now.names[place] for place in now.winners])}, with the shortest description "
+        f"(**{now.totals[best]:,.1f} bits**) and so the highest posterior "
+        f"(**{percents(now.posteriors.tolist())[best]}**).{closer}"
+    )
+    charts.show(contest_chart(now, history, axis, fit), "mdl.chart")
+
+
+def _working(now: Contest, model: str, data: str) -> None:
+    best, shares = now.winners[0], percents(now.posteriors.tolist())
+    equations(
+        rf"\text{{model bits}} &= -\log_2 P(\text{{model}}) = {model} = {now.model_bits[best]:.4f}",
+        rf"\text{{data bits}} &= -\log_2 P(\text{{data}} \mid \text{{model}}) = {data} = {now.data_bits[best]:.4f}",
+        rf"P(\text{{model}} \mid \text{{data}}) &\propto 2^{{-(\text{{model bits}} + \text{{data bits}})}} "
+        rf"= 2^{{-{now.totals[best]:.4f}}}",
+    )
+    rows: list[list[str | Cell]] = [
+        [name, *(f"{bits:,.4f}" if math.isfinite(bits) else "∞" for bits in lengths), Cell(share, is_strong=True)]
+        for name, share, *lengths in zip(now.names, shares, now.model_bits, now.data_bits, now.totals, strict=True)
+    ]
+    show_table(["Model", "Model bits", "Data bits", "Total", "Posterior"], rows, marked=now.winners)

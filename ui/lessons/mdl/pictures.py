@@ -1,0 +1,117 @@
+"""One picture for any contest of descriptions: the bits, the posterior, and how that changes with more data."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from engine.core.numerals import percents
+from engine.lessons.description_length import Contest
+from engine.lessons.least_squares import Fit
+from ui.frames import lesson
+from ui.widgets import charts
+from ui.widgets.from_tables import colour, ticks
+from ui.widgets.text import in_chart, label
+
+_TOP, _BOTTOM = [0.47, 1], [0, 0.3]
+_SLATE = "#66768f"
+_MOST_DOTS = 1_500
+_LOG_AXIS = {"type": "log", "dtick": "D2", "minorloglabels": "complete"}  # ticks at 1, 2, 5, 10…
+_DASHES = ("solid", "dash", "dot")
+
+
+def contest_chart(now: Contest, history: Sequence[Contest], unit: str, fit: Fit | None = None) -> go.Figure:
+    """With `fit`, its points and curve take the lower right corner."""
+    shared, is_finite = now.shared_bits, np.isfinite(now.totals)
+    totals = [
+        f" {total:,.1f}" if finite else " impossible" for total, finite in zip(now.totals, is_finite, strict=True)
+    ]
+    names = [f"<b>{label(name)}</b>" if at in now.winners else label(name) for at, name in enumerate(now.names)]
+    tones = [colour(place) for place in range(len(names))]
+    bar = {"type": "bar", "orientation": "h", "hovertemplate": "%{x:,.2f}", "cliponaxis": False}
+    written = {"textposition": "outside", "textfont": {"size": 14}, "constraintext": "none"}
+    data_name = "Bits for the data" + f", beyond the first {shared:,.0f}" * bool(shared)
+    traces: list[dict[str, Any]] = [
+        {**bar, "x": np.where(is_finite, now.model_bits, 0), "name": "Bits for the model", "marker": {"color": _SLATE}},
+        {
+            **bar, **written, "x": np.where(is_finite, now.data_bits - shared, 0), "name": data_name, "text": totals,
+            "marker": {"color": charts.faint(charts.GREY, 0.4)},
+        },
+        {
+            **bar, **written, "x": now.posteriors, "xaxis": "x2", "yaxis": "y2", "showlegend": False,
+            "text": [in_chart(words) for words in percents(now.posteriors.tolist())], "marker": {"color": tones},
+            "hovertemplate": None, "hoverinfo": "skip",
+        },
+        *_history(history, tones),
+        *(_fitted(fit, tones[fit.degree]) if fit else ()),
+    ]  # fmt: skip
+    longest = float((now.totals[is_finite] - shared).max()) or 1
+    headings = _heading("Posterior", 0.75, 1), _heading("The posterior as the data grow", 0, 0.355)
+    rows = {"domain": _TOP, "range": [len(names) - 0.5, -0.5]}
+    chart = charts.figure(height=lesson.PLOT_HEIGHT + 15)
+    chart.add_traces(traces)
+    return chart.update_layout(
+        barmode="stack", bargap=0.25, legend_traceorder="normal",
+        xaxis={"domain": [0, 0.7], "range": [0, 1.17 * longest], "visible": False},
+        yaxis={**rows, **ticks(names), "tickfont": {"size": 14}},
+        xaxis2={"domain": [0.75, 1], "range": [0, 1.45], "visible": False, "anchor": "y2"},
+        yaxis2={**rows, "visible": False, "anchor": "x2"},
+        xaxis3={"domain": [0, 0.7 if fit else 1], "anchor": "y3", "title": {"text": unit}, **_LOG_AXIS},
+        yaxis3={"domain": _BOTTOM, "anchor": "x3", "range": [0, 1.05], "tickformat": ".0%", "dtick": 0.5},
+        xaxis4={"domain": [0.77, 1], "anchor": "y4"},
+        yaxis4={"domain": [0, 0.38], "anchor": "x4", "zeroline": False},
+        shapes=[_now(now.case_count)] if now.case_count else [],
+        annotations=[*headings, *_leads(history)],
+    )  # fmt: skip
+
+
+def _heading(words: str, x: float, y: float) -> dict[str, Any]:
+    place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom", "x": x, "y": y}
+    return {**place, "text": words, "showarrow": False}
+
+
+def _now(count: float) -> dict[str, Any]:
+    line = {"color": charts.GREY, "dash": "dot", "width": 2}
+    return {"type": "line", "xref": "x3", "yref": "y3", "x0": count, "x1": count, "y0": 0, "y1": 1, "line": line}
+
+
+def _history(history: Sequence[Contest], tones: Sequence[str]) -> list[dict[str, Any]]:
+    counts, shares = [step.case_count for step in history], np.array([step.posteriors for step in history]).T
+    return [
+        {
+            "type": "scatter", "x": counts, "y": row, "xaxis": "x3", "yaxis": "y3", "mode": "lines",
+            "name": label(history[0].names[place]), "showlegend": False, "hovertemplate": "%{x:,.0f}: %{y:.3~p}",
+            "line": {"color": tones[place], "width": 2.5, "dash": _DASHES[place // len(charts.SERIES)]},
+        }
+        for place, row in enumerate(shares)
+    ]  # fmt: skip
+
+
+def _leads(history: Sequence[Contest]) -> list[dict[str, Any]]:
+    """Each model's name, over the middle of its longest stretch in the lead."""
+    stretches: list[tuple[int, list[float]]] = []
+    for step in history:
+        if (leader := int(step.posteriors.argmax())) != (stretches[-1][0] if stretches else None):
+            stretches.append((leader, []))
+        stretches[-1][1].append(float(np.log10(step.case_count)))
+    longest = dict(sorted(stretches, key=lambda stretch: len(stretch[1])))
+    return [
+        {
+            "xref": "x3", "yref": "y3", "x": (logs[0] + logs[-1]) / 2, "y": 1, "yanchor": "bottom", "showarrow": False,
+            "text": f"<b>{label(history[0].names[leader], 16)}</b>", "font": {"color": colour(leader), "size": 13},
+        }
+        for leader, logs in longest.items()
+        if len(logs) > len(history) / 10
+    ]  # fmt: skip
+
+
+def _fitted(fit: Fit, tone: str) -> list[dict[str, Any]]:
+    x, y = fit.curve.linspace(80)
+    corner = {"type": "scatter", "xaxis": "x4", "yaxis": "y4", "showlegend": False, "hoverinfo": "skip"}
+    stride = 1 + len(fit.points.x) // _MOST_DOTS
+    dots = {"x": fit.points.x[::stride], "y": fit.points.y[::stride], "marker": {"color": charts.GREY, "size": 4}}
+    return [
+        {**corner, **dots, "mode": "markers"},
+        {**corner, "x": x, "y": y, "mode": "lines", "line": {"color": tone, "width": 3}},
+    ]

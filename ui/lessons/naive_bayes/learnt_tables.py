@@ -1,0 +1,148 @@
+"""What naive Bayes has learnt: each feature's counts and probabilities, or its bell curves."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine.core.latex import latex_text
+from engine.core.numerals import cell_text
+from engine.core.phrases import counted, named, quoted
+from engine.lessons.naive_bayes import Categorical, Gaussian, NaiveBayes
+from ui.frames import lesson
+from ui.lessons.naive_bayes.controls import Setup
+from ui.state import saved_settings
+from ui.widgets import charts, text
+from ui.widgets.figures import cases, equations, figure
+from ui.widgets.from_tables import colour, ticks
+from ui.widgets.html_table import Cell, show_table
+from ui.widgets.text import label, short
+
+_MOST_CLASSES, _MOST_STATES = 12, 100
+Row = list[str | Cell]
+
+
+def tables(setup: Setup) -> None:
+    model = setup.model
+    names = list(model.features)
+    if not names:
+        lesson.result("With no features, only the classes are counted. Add some under Features, on the left.")
+        _show_rows(model, [])
+        return
+    with setup.controls:
+        name = saved_settings.widget(st.selectbox, "Feature to show", f"{setup.key}.shown", names[0], options=names)
+    feature = model.features[name]
+    if isinstance(feature, Categorical):
+        lesson.result(_counts_sentence(feature, model))
+        rows, chart = _count_rows(feature), _bars(feature)
+    else:
+        lesson.result(f"Each class gets its own bell curve for {text.plain(quoted(name))}, from its mean and spread.")
+        rows, chart = _bell_rows(feature), _bells(feature)
+        if feature.guessed:
+            text.note(f"The numbers for {named(feature.guessed)} show no spread, so one was taken from the column.")
+    chart.layout.height = max(260, lesson.PLOT_HEIGHT - 32 * min(len(rows) + 1, 5))
+    charts.show(chart, "naive-bayes.feature")
+    _show_rows(model, rows)
+    with lesson.formula():
+        _show_formula(feature, model)
+
+
+def _counts_sentence(feature: Categorical, model: NaiveBayes) -> str:
+    node, classes = feature.table.node, model.target.states
+    labels, states = (feature.counts == 0).nonzero()
+    if not len(labels):
+        total, name = counted(float(feature.counts.sum()), "case"), text.plain(quoted(node.name))
+        return f"Each probability is a share of its class, counted in the {total} that give {name}."
+    value = f"{short(node.name)} = {short(node.states[states[0]])}"
+    gap = text.plain(f"In the table, {value} never goes with {quoted(classes[labels[0]], 24)}")
+    probability = feature.table.values[labels[0], states[0]]
+    if probability == 0:
+        return (
+            f"{gap}. Its probability there is **0**, which rules that class out whatever else is seen. Try smoothing."
+        )
+    return f"{gap}, but it is given the probability **{cell_text(probability)}**, so the class stays possible."
+
+
+def _show_rows(model: NaiveBayes, rows: list[Row]) -> None:
+    total = cases(model.class_cases.sum())
+    prior: Row = [Cell("", lead="All cases (the prior)")]
+    prior += [
+        Cell(cell_text(p), lead=f"{cases(n)}/{total} =") for n, p in zip(model.class_cases, model.prior, strict=True)
+    ]
+    heads = [short(model.target.name), *map(short, model.target.states)]
+    show_table(heads[: _MOST_CLASSES + 1], [row[: _MOST_CLASSES + 1] for row in (prior, *rows)])
+    if model.target.size > _MOST_CLASSES or len(rows) >= _MOST_STATES:
+        st.caption(f"At most {_MOST_CLASSES} classes and {_MOST_STATES} values show here. The network has them all.")
+
+
+def _count_rows(feature: Categorical) -> list[Row]:
+    totals, imagined = feature.counts.sum(axis=1), feature.imagined.sum(axis=1)
+
+    def cell(at: int, state: int) -> Cell:
+        top, bottom = cases(feature.counts[at, state]), cases(totals[at])
+        if imagined[at]:
+            top, bottom = f"({top} + {cases(feature.imagined[at, state])})", f"({bottom} + {cases(imagined[at])})"
+        probability = feature.table.values[at, state]
+        lead = f"{top}/{bottom} =" if totals[at] + imagined[at] else "no cases, so"
+        return Cell(cell_text(probability), probability == 0, lead)
+
+    node, shown = feature.table.node, range(min(len(totals), _MOST_CLASSES))
+    return [
+        [f"{short(node.name)} = {short(value)}", *(cell(at, state) for at in shown)]
+        for state, value in enumerate(node.states[:_MOST_STATES])
+    ]
+
+
+def _bell_rows(feature: Gaussian) -> list[Row]:
+    return [
+        [f"Cases that give {short(feature.name)}", *map(cases, feature.cases)],
+        ["Mean", *(figure(mean, 5) for mean in feature.means)],
+        ["Standard deviation", *(figure(spread, 5) for spread in feature.spreads)],
+    ]
+
+
+def _bars(feature: Categorical) -> go.Figure:
+    target, node = feature.table.variables
+    chart = charts.figure("", "Share of the class")
+    for at, name in enumerate(target.states[:_MOST_CLASSES]):
+        shares = feature.table.values[at, :_MOST_STATES]
+        chart.add_bar(
+            y=shares, name=label(name), marker_color=colour(at), showlegend=True, hoverinfo="name+text",
+            text=[cell_text(share, digits=3) for share in shares], textposition="outside", cliponaxis=False,
+        )  # fmt: skip
+    return chart.update_xaxes(ticks([label(state) for state in node.states[:_MOST_STATES]]))
+
+
+def _bells(feature: Gaussian) -> go.Figure:
+    chart = charts.figure(label(feature.name, 60), "Density")
+    along, densities = feature.curves()
+    for at, name in enumerate(feature.target.states[:_MOST_CLASSES]):
+        chart.add_scatter(
+            x=along, y=densities[at], name=label(name), mode="lines", fill="tozeroy", showlegend=True,
+            line={"color": colour(at), "width": 3, "dash": ("solid", "dash", "dot")[at % 3]},
+            fillcolor=charts.faint(colour(at)),
+        )  # fmt: skip
+    return chart
+
+
+def _show_formula(feature: Categorical | Gaussian, model: NaiveBayes) -> None:
+    given = latex_text(short(model.target.states[0]))
+    if isinstance(feature, Gaussian):
+        mean, spread = latex_text(figure(feature.means[0], 5)), latex_text(figure(feature.spreads[0], 5))
+        density = r"\frac{1}{S \sqrt{2\pi}} \exp\left(-\frac{1}{2}\left(\frac{x - (M)}{S}\right)^2\right)"
+        equations(
+            r"p(x \mid c) &= " + density.replace("(M)", r"\mu_c").replace("S", r"\sigma_c"),
+            rf"p(x \mid {given}) &= " + density.replace("M", mean).replace("S", spread),
+        )
+        return
+    real, imagined = feature.counts[0], feature.imagined[0]
+    lines = [r"P(x \mid c) &= \frac{n_c + m\,p}{n + m}"]
+    if real.sum() + imagined.sum():
+        lines.append(
+            rf"P({latex_text(short(feature.table.node.states[0]))} \mid {given}) &= "
+            rf"\frac{{{real[0]:g} + {imagined[0]:.4g}}}{{{real.sum():g} + {imagined.sum():g}}}"
+            rf" = {cell_text(feature.table.values[0, 0])}"
+        )
+    equations(*lines)
+    st.caption(
+        "Of the $n$ cases in class $c$ that are not blank, $n_c$ have the value $x$. Smoothing imagines $m$ more, of "
+        "which a share $p$ have it. Add-one is the m-estimate with one imagined case for each value."
+    )

@@ -1,0 +1,147 @@
+"""One case worked factor by factor."""
+
+import math
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine.core.latex import latex_text
+from engine.core.numerals import percents
+from engine.core.phrases import listed, quoted
+from engine.lessons.naive_bayes import Gaussian
+from engine.lessons.naive_bayes_uses import Term, WorkedCase, work_case
+from ui.frames import lesson
+from ui.lessons.naive_bayes.controls import Setup, case_fields
+from ui.widgets import charts, text
+from ui.widgets.figures import bold_names, cases, decimal, equations, from_log
+from ui.widgets.from_tables import colour, ticks
+from ui.widgets.html_table import Cell, show_table
+from ui.widgets.text import label, short
+
+MOST_CLASSES = 4
+_MOST_TERMS = 41
+
+
+def one_case(setup: Setup) -> None:
+    with setup.controls:
+        typed = case_fields(setup)
+    case = work_case(setup.model, setup.examples, typed)
+    shown = case.likeliest(MOST_CLASSES)
+    lesson.result(sentence_for(case, setup))
+    notes = [*case.notes, *[f"These are the likeliest {len(shown)} classes."] * (len(shown) < len(case.classes))]
+    if case.notes:
+        st.warning(text.plain(" ".join(notes)))
+    elif notes:
+        text.note(notes[0])
+    _show_factors(case, shown)
+    height = lesson.PLOT_HEIGHT + 20 - 34 * len(shown) - 55 * bool(notes) - 27 * bool(case.vetoes)
+    charts.show(_running_chart(case, shown, height), "naive-bayes.case")
+    with lesson.formula():
+        _show_formula(case, shown, setup)
+
+
+def sentence_for(case: WorkedCase, setup: Setup) -> str:
+    vetoes = [
+        f"{short(t.name)} = {short(t.value)} never goes with {quoted(case.classes[at], 24)}" for at, t in case.vetoes
+    ]
+    reasons = text.plain(listed(vetoes, most=2 if case.winners else 3))
+    if not case.winners:
+        remedy = "Smoothing cures that." if setup.examples.variables else "Check the numbers."
+        return f"**No answer**: every class scores 0, because {reasons}. {remedy}"
+    share = percents(case.beliefs.tolist())[case.winners[0]]
+    names = bold_names([case.classes[winner] for winner in case.winners])
+    sentence = f"The answer for {text.plain(quoted(case.terms[0].name, 30))} is {names}, at **{share}**"
+    sentence += " each." if len(case.winners) > 1 else "."
+    if len(case.classes) == 1:
+        return f"{sentence} The table has no other class."
+    return f"{sentence} A zero count overrules everything else: {reasons}. Try smoothing." if vetoes else sentence
+
+
+def _factor(term: Term, at: int) -> str:
+    parts = term.fraction(at)
+    if parts is None:
+        return from_log(term.logs[at], decimals=0)
+    return f"{cases(parts[0] + parts[1])}/{cases(parts[2] + parts[3])}"
+
+
+def _shown_beliefs(case: WorkedCase) -> list[str]:
+    return list(map(decimal, case.beliefs)) if case.winners else ["undefined"] * len(case.classes)
+
+
+def _show_factors(case: WorkedCase, shown: list[int]) -> None:
+    terms, beliefs, winners = case.terms[:_MOST_TERMS], _shown_beliefs(case), case.winners
+    rest = ["…"] * (len(terms) < len(case.terms))
+    heads = ["Prior", *(f"{short(term.name, 16)}: {short(term.value, 14)}" for term in terms[1:]), *rest]
+    fits = sum(max(len(head), 9) + 3 for head in heads) <= 86  # or else the answer comes first, to stay in view
+    rows: list[list[str | Cell]] = []
+    for at in shown:
+        factors = [Cell(_factor(t, at), t.logs[at] == -math.inf, "×" * (t is not terms[0])) for t in terms]
+        score, belief = Cell(from_log(case.scores[at]), lead="=" * fits), Cell(beliefs[at], is_strong=at in winners)
+        cells = [*factors, score, belief] if fits else [belief, score, *factors, *rest]
+        rows.append([short(case.classes[at], 20), *cells])
+    heads = [*heads, "Score", "Probability"] if fits else ["Probability", "Score", *heads]
+    show_table([short(terms[0].name, 20), *heads], rows, marked=[row for row, at in enumerate(shown) if at in winners])
+
+
+def _running_chart(case: WorkedCase, shown: list[int], height: int) -> go.Figure:
+    chart = charts.figure("", "Belief so far", height)
+    beliefs = case.running_beliefs
+    texts = [percents(column) for column in beliefs.T.tolist()]
+    for at in shown:
+        chart.add_bar(
+            y=beliefs[at], name=label(case.classes[at]), marker_color=colour(at), showlegend=True,
+            text=[column[at] if share > 0.07 else "" for column, share in zip(texts, beliefs[at], strict=True)],
+            textposition="inside", insidetextanchor="middle", textangle=0, textfont={"color": "white", "size": 16},
+            hovertext=[column[at] for column in texts], hoverinfo="name+text",
+        )  # fmt: skip
+    if len(case.terms) <= 7:
+        steps = [f"then {label(term.name, 14)}<br>= {label(term.value, 14)}" for term in case.terms[1:]]
+    else:
+        steps = [label(term.name, 14) for term in case.terms[1:]]
+    for step, column in enumerate(beliefs.T):
+        if not column.any() and len(case.terms) <= _MOST_TERMS:
+            chart.add_annotation(x=step, y=0.5, text="0/0", showarrow=False, font_size=20)
+    if len(case.terms) <= _MOST_TERMS:
+        chart.update_xaxes(ticks(["Before<br>evidence" if len(steps) < 7 else "Before", *steps]))
+    return chart.update_layout(
+        barmode="stack", bargap=0.25, legend_traceorder="normal", yaxis={"range": [0, 1], "tickformat": ".0%"}
+    )
+
+
+def latex_factor(term: Term, at: int) -> str:
+    parts = term.fraction(at)
+    if parts is None:
+        return from_log(term.logs[at], decimals=0, latex=True)
+    real, imagined, total, imagined_total = (cases(part).replace(",", "{,}") for part in parts)
+    return (
+        rf"\frac{{{real} + {imagined}}}{{{total} + {imagined_total}}}" if parts[3] else rf"\frac{{{real}}}{{{total}}}"
+    )
+
+
+def _exact_product(case: WorkedCase, at: int) -> str:
+    """'= 1/189' in LaTeX, where every factor is a fraction of whole numbers and the product is short."""
+    product = case.exact_score(at)
+    return (
+        rf"= \frac{{{product.numerator}}}{{{product.denominator}}}"
+        if product and 1 < product.denominator < 10**9
+        else ""
+    )
+
+
+def _show_formula(case: WorkedCase, shown: list[int], setup: Setup) -> None:
+    lines = [r"\text{score}(c) &= P(c) \prod_i P(x_i \mid c)"]
+    for at in shown:
+        factors = [latex_factor(term, at) for term in case.terms[:7]] + [r"\cdots"] * (len(case.terms) > 7)
+        product = r" \times ".join(factors)
+        score = from_log(case.scores[at], latex=True)
+        lines.append(
+            rf"\text{{score}}({latex_text(short(case.classes[at]))}) &= {product} {_exact_product(case, at)} = {score}"
+        )
+    for at in case.winners[:1]:
+        scores = [from_log(case.scores[other], latex=True) for other in shown]
+        total = " + ".join(scores + [r"\cdots"] * (len(shown) < len(case.classes)))
+        name, score = latex_text(short(case.classes[at])), from_log(case.scores[at], latex=True)
+        lines.append(rf"P({name} \mid x) &= \frac{{{score}}}{{{total}}} = {latex_text(_shown_beliefs(case)[at])}")
+    equations(*lines)
+    if any(isinstance(feature, Gaussian) for feature in setup.model.features.values()):
+        st.caption("A number's factor is the height of the class's bell curve there, so it can be above 1.")

@@ -1,0 +1,97 @@
+"""A classifier's cross-validation: its controls, its confusion matrix, and its accuracy against the baseline."""
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine.core.numerals import percent
+from engine.core.phrases import counted, quoted
+from engine.learning.validation.folds import Confusion
+from engine.lessons.class_scores import Validation
+from ui.frames import lesson
+from ui.state import saved_settings
+from ui.widgets import charts, text
+from ui.widgets.confusion import show_confusion
+from ui.widgets.figures import cases, equations
+from ui.widgets.from_tables import ticks
+from ui.widgets.text import label
+
+_MOST_NUMBERED = 12  # classes; beyond this the cells are too small for their counts
+_MOST_LISTED = 40
+
+
+def fold_controls(prefix: str) -> tuple[int, int]:
+    """The number of folds, and the seed."""
+    with st.container(horizontal=True, gap="xsmall"):
+        folds = saved_settings.widget(
+            st.number_input, "Folds", f"{prefix}.folds", 10, min_value=2, max_value=200,
+            help="The cases are dealt into this many piles. Each is classified by a model learnt from the others.",
+        )  # fmt: skip
+        return folds, saved_settings.widget(
+            st.number_input, "Shuffle number", f"{prefix}.seed", 0, min_value=0, max_value=10**6
+        )
+
+
+def show_validation(key: str, validation: Validation, noun: str = "case", remark: str = "") -> None:
+    confusion = validation.confusion
+    lesson.result(
+        f"It gets **{percent(confusion.accuracy)}** of unseen {noun}s right. "
+        f"Always answering {text.plain(quoted(confusion.majority, 30))} gets {percent(confusion.baseline)}."
+    )
+    remarks = [f"Tested in {counted(validation.fold_count, 'fold')}.", remark]
+    if validation.undecided:
+        remarks.append(
+            f"In {counted(validation.undecided, noun)} the scores tied or were all 0, and the commonest class won."
+        )
+    text.note(" ".join(remarks))
+    charts.show(_chart(confusion), key)
+    with lesson.formula():
+        right, total = cases(confusion.correct_count), cases(confusion.case_count)
+        commonest = cases(confusion.counts.sum(axis=1).max())
+        equations(
+            *(
+                rf"\text{{{name}}} &= \frac{{\text{{{words}}}}}{{\text{{all}}}} = \frac{{{top}}}{{{total}}}"
+                rf" = {share:.4f}".replace(",", "{,}")
+                for name, words, top, share in (
+                    ("accuracy", "right", right, confusion.accuracy),
+                    ("baseline", "commonest class", commonest, confusion.baseline),
+                )
+            )
+        )
+        if len(confusion.classes) <= _MOST_LISTED:
+            show_confusion(confusion)
+
+
+def _chart(confusion: Confusion) -> go.Figure:
+    names, counts = [label(name, 18) for name in confusion.classes], confusion.counts
+    totals = counts.sum(axis=1, keepdims=True)
+    shares = counts / np.where(totals > 0, totals, 1) * np.where(np.eye(len(counts)), 1, -1)
+    chart = charts.figure("Answered", "Really", lesson.PLOT_HEIGHT + 10)
+    clear = charts.faint(charts.GREY, 0.08)
+    chart.add_heatmap(
+        z=np.sign(shares) * np.sqrt(np.abs(shares)), zmin=-1, zmax=1, showscale=False, xgap=3, ygap=3,
+        colorscale=[(0, charts.faint(charts.ORANGE, 0.6)), (0.5, clear), (1, charts.faint(charts.BLUE, 0.55))],
+        customdata=counts, hovertemplate="Really %{y}, answered %{x}: %{customdata:,}<extra></extra>",
+    )  # fmt: skip
+    if len(names) <= _MOST_NUMBERED:  # as a trace of their own, the counts take the theme's text colour
+        rows, columns = np.indices(counts.shape).reshape(2, -1)
+        chart.add_scatter(
+            x=columns, y=rows, mode="text", text=list(map(cases, counts.ravel())), hoverinfo="skip", showlegend=False,
+            textfont_size=26 if len(names) < 6 else 13,
+        )  # fmt: skip
+    chart.add_bar(
+        x=[0, 1], y=[confusion.baseline, confusion.accuracy], xaxis="x2", yaxis="y2", hoverinfo="skip",
+        text=[percent(confusion.baseline), percent(confusion.accuracy)], textposition="outside", textfont_size=18,
+        marker_color=[charts.GREY, charts.BLUE], cliponaxis=False, showlegend=False,
+    )  # fmt: skip
+    return chart.update_layout(
+        xaxis={"domain": [0, 0.6], "range": [-0.5, len(names) - 0.5], **ticks(names)},
+        yaxis={"range": [len(names) - 0.5, -0.5], **ticks(names)},
+        xaxis2={
+            "domain": [0.72, 1],
+            "anchor": "y2",
+            "tickfont_size": 13,
+            **ticks(["Always the<br>commonest", "Naive Bayes"]),
+        },
+        yaxis2={"anchor": "x2", "range": [0, 1], "tickformat": ".0%", "title_text": "Right", "tickfont_size": 13},
+    )

@@ -1,0 +1,104 @@
+"""Kept fields for numbers. They return the text unread, so that a slip in one never hides the other controls."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from engine import UserError
+from engine.core.phrases import quoted
+from engine.lessons.entries import Entry, read_sequence, split_list
+from ui.state import saved_settings
+from ui.widgets import text
+from ui.widgets.callbacks import with_value
+from ui.widgets.figures import figure
+
+
+def number(label: str, key: str, default: str, hint: str | None = None, if_blank: str | None = None) -> Entry:
+    return Entry(
+        saved_settings.widget(st.text_input, label, key, default, help=hint, placeholder=if_blank),
+        f"for {quoted(label)}",
+    )
+
+
+def pair(key: str, defaults: Mapping[str, str]) -> list[Entry]:
+    """Fields side by side, from their labels and defaults."""
+    with st.container(horizontal=True, gap="xsmall"):
+        return [number(label, f"{key}.{place}", default) for place, (label, default) in enumerate(defaults.items())]
+
+
+def slid(label: str, key: str, default: str, most: float = 1.0, step: float = 0.001) -> Entry:
+    """A slider from 0 to play with, beside a field for any exact number. The field's text is the value."""
+    return _beside_slider(
+        st.slider, label, key, default, lambda value: min(max(value, 0.0), most),
+        min_value=0.0, max_value=most, step=step, format="%g",
+    )  # fmt: skip
+
+
+def stepped(label: str, key: str, default: str, stops: Sequence[float]) -> Entry:
+    """As `slid`, for a number that ranges over many powers of ten."""
+    return _beside_slider(
+        st.select_slider, label, key, default, lambda value: min(stops, key=lambda stop: abs(stop - value)),
+        options=stops, format_func=figure,
+    )  # fmt: skip
+
+
+def _beside_slider(
+    slider: Callable[..., object], label: str, key: str, default: str, nearest: Callable[[float], float], **options: Any
+) -> Entry:
+    slider_key, moved_key = f"{key}.slider", f"{key}.slider.moved"
+
+    def follow(value: float) -> None:
+        saved_settings.assign(key, f"{value:.10g}")
+        st.session_state[moved_key] = True
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        slider_place = st.container()
+        typed = saved_settings.widget(
+            st.text_input, f"{label}, typed", key, default, label_visibility="collapsed", width=72
+        )
+    entry = Entry(typed, f"for {quoted(label)}")
+    is_just_moved = st.session_state.pop(moved_key, False) and slider_key in st.session_state
+    if not is_just_moved:  # an echo would pull the slider back from where it has gone since
+        with suppress(UserError):
+            st.session_state[slider_key] = nearest(float(f"{entry.number():.3g}"))
+    with slider_place:
+        slider(label, key=slider_key, on_change=with_value(slider_key, follow), **options)
+    return entry
+
+
+def sequence(label: str, key: str, default: str, outcomes: Sequence[str]) -> str:
+    """Outcomes in order, typed or added by button. Read the text with `read_sequence`."""
+
+    def take_back() -> None:
+        items = split_list(st.session_state[key])
+        with suppress(UserError):
+            items = [outcomes[code] for code in read_sequence(st.session_state[key], outcomes)]
+        saved_settings.assign(key, ", ".join(items[:-1]))
+
+    typed = saved_settings.widget(st.text_area, label, key, default, height=92)
+    with st.container(horizontal=True, gap="xsmall"):
+        for place, outcome in enumerate(outcomes):
+            st.button(
+                text.plain(outcome), key=f"{key}.add.{place}", icon=":material/add:",
+                on_click=extend, args=(key, outcome),
+            )  # fmt: skip
+    with st.container(horizontal=True):
+        st.button("Take one back", type="tertiary", icon=":material/undo:", on_click=take_back)
+        st.button("Clear", type="tertiary", icon=":material/close:", on_click=saved_settings.assign, args=(key, ""))
+    return typed
+
+
+def extend(key: str, outcome: str) -> None:
+    saved_settings.assign(key, ", ".join([*split_list(st.session_state[key]), outcome]))
+
+
+def seed(label: str, key: str, default: int = 0) -> int:
+    """A button that moves on to the next random seed."""
+    st.button(
+        label,
+        icon=":material/casino:",
+        on_click=lambda: saved_settings.keep(key, saved_settings.recall(key, int, default) + 1),
+    )
+    return abs(saved_settings.recall(key, int, default))

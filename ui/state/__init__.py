@@ -1,0 +1,1 @@
+"""What a page remembers between runs."""

@@ -1,0 +1,72 @@
+"""Settings that outlast a change of page, a reload and a server restart, because the browser stores them."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
+import streamlit as st
+
+from ui.state.current_tab import current_workspace
+
+Value = TypeVar("Value")
+
+
+def recall(key: str, kind: type[Value], default: Value) -> Value:
+    """What was kept under `key`, if it is still a `kind`. Keys are stored, so they never change their meaning."""
+    try:
+        return msgspec.json.decode(_store(key)[key], type=kind)
+    except (KeyError, msgspec.DecodeError, RecursionError):
+        return default
+
+
+def has(key: str) -> bool:
+    return key in _store(key)
+
+
+def keep(key: str, value: object) -> None:
+    _store(key)[key] = msgspec.json.encode(value).decode()
+
+
+def _store(key: str) -> dict[str, str]:
+    workspace = current_workspace()
+    workspace.keys_in_view.add(key)
+    return workspace.kept
+
+
+def widget(make: Callable[..., Any], label: str, key: str, default: Value, **options: Any) -> Value:
+    """A Streamlit widget whose value is kept: `widget(st.slider, "Flips", "beta.flips", 3, max_value=50)`."""
+    value: Any = st.session_state[key] if key in st.session_state else recall(key, type(default), default)
+    if "options" in options and isinstance(value, list):
+        value = [item for item in value if item in options["options"]]
+    elif "options" in options and value not in options["options"]:
+        value = default
+    for bound, nearer in (("min_value", max), ("max_value", min)):
+        if options.get(bound) is not None:
+            value = nearer(value, options[bound])
+    is_just_moved = key in st.session_state and has(key) and recall(key, type(default), default) != value
+    if not is_just_moved or st.session_state[key] != value:  # an echo would undo what the user has done since
+        st.session_state[key] = value
+    chosen: Value = make(label, key=key, **options)
+    keep(key, chosen)
+    return chosen
+
+
+def assign(key: str, value: object) -> None:
+    """Set a kept widget from a callback."""
+    st.session_state[key] = value
+    keep(key, value)
+
+
+def forget(prefix: str) -> None:
+    """From a callback, put every setting whose key starts with `prefix` back to its default."""
+    for store in (current_workspace().kept, st.session_state):
+        for key in [key for key in store if str(key).startswith(prefix)]:
+            del store[str(key)]
+
+
+def drop_stale_widgets() -> None:
+    """Let the widgets read their settings afresh, after a link has replaced them."""
+    prefixes = current_workspace().stale_prefixes
+    for key in [key for key in st.session_state if str(key).startswith(tuple(prefixes))]:
+        del st.session_state[key]
+    prefixes.clear()

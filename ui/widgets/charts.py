@@ -1,0 +1,71 @@
+"""The one chart style. Pass users' text through `ui.text.in_chart`."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import plotly
+import plotly.graph_objects as go
+from plotly.io.json import to_json_plotly
+
+from ui.state.current_tab import current_workspace
+from ui.widgets.callbacks import with_value
+from ui.widgets.components import component
+
+# Each reads on a light and on a dark page. Never let colour be the only signal.
+BLUE, ORANGE, TEAL, VIOLET, RED, GREY = "#3b76ee", "#d9730d", "#12948a", "#8b5cf6", "#dc4c4c", "#8a94a3"
+SERIES = (BLUE, ORANGE, TEAL, VIOLET, RED, GREY)
+
+
+def faint(colour: str, opacity: float = 0.18) -> str:
+    """One of the colours above, as a fill that the page shows through."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def figure(x_title: str = "", y_title: str = "", height: int = 420) -> go.Figure:
+    axis = {"title_font_size": 14, "tickfont_size": 13, "zeroline": False, "automargin": True}
+    return go.Figure(
+        layout={
+            "height": height,
+            "colorway": SERIES,
+            "font_size": 14,
+            "margin": {"l": 8, "r": 8, "t": 30, "b": 8},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font_size": 14},
+            "xaxis": {"title_text": x_title, **axis},
+            "yaxis": {"title_text": y_title, **axis},
+            "dragmode": False,
+            "template": {},  # static/chart.js adds one that follows the theme
+        }
+    )
+
+
+def _enlarged(chart: dict[str, Any], screen_height: int) -> dict[str, Any]:
+    """A copy for a projector: larger text, and a lesson's main plot as high as the screen allows."""
+
+    def scaled(part: Any, is_font: bool = False) -> Any:
+        if isinstance(part, list) and part and isinstance(part[0], dict):
+            return list(map(scaled, part))
+        if not isinstance(part, dict):
+            return part
+        if is_font and isinstance(part.get("size"), int | float):
+            return {**part, "size": max(20, part["size"] * 1.35) * max(1, screen_height / 720)}
+        return {name: scaled(inner, name.endswith("font")) for name, inner in part.items()}
+
+    parts: dict[str, Any] = scaled(chart)
+    parts["layout"]["height"] = round(parts["layout"]["height"] * max(1, (0.77 * screen_height - 25) / 430))
+    return parts
+
+
+def show(chart: go.Figure, key: str, on_click: Callable[[int], None] | None = None) -> None:
+    """`on_click` gets the clicked point's place in its trace, before the next run."""
+
+    def clicked(events: Mapping[str, int | None]) -> None:
+        if on_click and (place := events.get("clicked")) is not None:
+            on_click(place)
+
+    parts = chart.to_plotly_json()
+    if screen_height := current_workspace().presenting_height:
+        parts = _enlarged(parts, screen_height)
+    data = {"figure": to_json_plotly(parts), "version": plotly.__version__, "isClickable": bool(on_click)}
+    draw = component("chart", "chart.js")
+    draw(key=key, data=data, height=parts["layout"]["height"], on_clicked_change=with_value(key, clicked))

@@ -1,0 +1,39 @@
+"""Show a confusion matrix, and say what it amounts to."""
+
+from engine.core.numerals import percent
+from engine.core.phrases import counted, quoted
+from engine.learning.validation.folds import Confusion
+from ui.widgets.html_table import Cell, show_table
+
+
+def verdict(confusion: Confusion) -> str:
+    """Accuracy against the baseline, as one sentence. It holds users' text: pass it through `ui.text.plain`."""
+    return (
+        f"Right in {_cases(confusion.correct_count)} of {counted(confusion.case_count, 'case')} "
+        f"({percent(confusion.accuracy)}). Always answering {quoted(confusion.majority)} "
+        f"would get {percent(confusion.baseline)}."
+    )
+
+
+def show_confusion(confusion: Confusion) -> None:
+    """A row for each actual class and a column for each prediction, with the right answers in bold."""
+    rows: list[list[str | Cell]] = [
+        [
+            name,
+            *(Cell(_cases(cases), is_strong=predicted == actual) for predicted, cases in enumerate(counts)),
+            _percent(recall),
+        ]
+        for actual, (name, counts, recall) in enumerate(
+            zip(confusion.classes, confusion.counts.tolist(), confusion.recalls, strict=True)
+        )
+    ]
+    rows.append([Cell("", lead="Right when predicted"), *map(_percent, confusion.precisions), ""])
+    show_table(["Actual ↓  Predicted →", *confusion.classes, "Found"], rows)
+
+
+def _cases(count: float) -> str:
+    return f"{count:,.1f}".removesuffix(".0")
+
+
+def _percent(share: float | None) -> Cell:
+    return Cell("", lead="–" if share is None else percent(share))

@@ -1,0 +1,156 @@
+"""Read a picked table, say what was decided about it, and let the user overrule that."""
+
+import zlib
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from engine import Dataset, UserError
+from engine.core.phrases import counted, folded, listed, quoted
+from engine.data.dataset import Column
+from engine.formats.tables.files import SEPARATORS, ReadOptions, examine, sheet_names
+from ui.state import saved_settings
+from ui.widgets import text
+from ui.widgets.callbacks import with_value
+from ui.widgets.html_table import show_table
+
+if TYPE_CHECKING:
+    from engine.formats.tables.reader import Read
+
+_PREVIEW_ROWS = 200
+_PREVIEW_COLUMNS = 300
+_AUTOMATIC = "Automatic"
+_MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+
+
+@dataclass(frozen=True)
+class _Settings:
+    table: str = ""  # which table they are for
+    options: ReadOptions = ReadOptions()  # noqa: RUF009 - it is frozen
+    is_weighted: bool | None = None  # None: unless a node has the count column's name
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    read: "Read | None"
+    problem: str = ""
+    sheets: Collection[str] = ()
+
+
+def read_with_receipt(
+    key: str, name: str, content: bytes, node_names: Collection[str], is_sample: bool
+) -> Dataset | None:
+    first_line = content[:200].partition(b"\n")[0]
+    table = f"{name} {zlib.crc32(first_line)}"
+    settings = saved_settings.recall(f"{key}.reading", _Settings, _Settings())
+    controls = _Controls(key, settings if settings.table == table else _Settings(table))
+    outcome = _outcome(key, name, content, controls.settings.options)
+    read = outcome.read
+    if len(outcome.sheets) > 1:
+        controls.option(st.selectbox, "Sheet", "sheet", read and read.sheet, options=list(outcome.sheets))
+    if read is None:
+        text.error(outcome.problem)
+        with st.expander("How the file is read"):
+            controls.show(controls.settings.options.header is not False, has_separator=not outcome.sheets)
+        return None
+    data, count_name = read.data, read.data.count_name
+    is_weighted = controls.settings.is_weighted
+    if is_weighted is None:
+        is_weighted = folded(count_name or "") not in map(folded, node_names)
+    data = data if is_weighted else data.unweighted()
+    rows = f" in {counted(data.row_count, 'row')}" * (data.case_count != data.row_count)
+    summary = f"{counted(data.case_count, 'case')}{rows}, {counted(len(data.names), 'column')}"
+    with st.expander(summary, key=f"{key}.receipt"):
+        _show_details(data, read, controls)
+    if count_name and not is_sample:
+        controls.weighting(count_name, is_weighted)
+    if data.count_fault:
+        text.error(data.count_fault.message)
+        return None
+    blanks = [f"{column.name} {column.blank_count:,}" for column in data.columns if column.blank_count]
+    notes = [*data.notes, *[f"Blanks: {listed(blanks)}."] * bool(blanks and not is_sample)]
+    if notes:
+        text.note(" ".join(notes))
+    return data
+
+
+def _outcome(key: str, name: str, content: bytes, options: ReadOptions) -> _Outcome:
+    """Each picker holds on to its last table, so that a rerun reads nothing again."""
+    outcome: _Outcome
+    job, outcome = st.session_state.get(f"{key}.parsed", (None, None))
+    if job != (name, content, options):
+        with st.spinner("Reading the table…"):
+            outcome = _read(name, content, options)
+        st.session_state[f"{key}.parsed"] = (name, content, options), outcome
+    return outcome
+
+
+def _read(name: str, content: bytes, options: ReadOptions) -> _Outcome:
+    try:
+        read = examine(content, name, options)
+        return _Outcome(read, sheets=read.sheets)
+    except UserError as error:
+        try:
+            return _Outcome(None, str(error), sheet_names(content, name))
+        except UserError:
+            return _Outcome(None, str(error))
+
+
+def _show_details(data: Dataset, read: "Read", controls: "_Controls") -> None:
+    cells, columns, reading = st.tabs(["First rows", "Blanks", "Reading"])
+    every = data.unweighted()
+    shown = replace(every, columns=every.columns[:_PREVIEW_COLUMNS])
+    cells.dataframe(shown.take(slice(_PREVIEW_ROWS)).to_frame(), hide_index=True, height=240, placeholder="")
+    with columns:
+        show_table(["Column", "Blanks", "Values"], map(_tally, shown.columns))
+    with reading:
+        if read.has_header is None:
+            st.caption("This kind of file says itself how it is to be read.")
+        else:
+            controls.show(read.has_header, has_separator=read.sheet is None)
+
+
+def _tally(column: Column) -> list[str]:
+    return [column.name, f"{column.blank_count:,}", f"{len(column.values) - len(column.blank_values):,}"]
+
+
+@dataclass(frozen=True)
+class _Controls:
+    key: str
+    settings: _Settings
+
+    def _keep(self, **fields: Any) -> None:
+        saved_settings.keep(f"{self.key}.reading", replace(self.settings, **fields))
+
+    def option(self, make: Callable[..., Any], label: str, field: str, shown: object, **options: Any) -> None:
+        def take(chosen: Any) -> None:
+            change = {field: None if chosen == _AUTOMATIC else chosen}
+            self._keep(options=ReadOptions(chosen) if field == "sheet" else replace(self.settings.options, **change))
+
+        widget = f"{self.key}.reading.{field}"
+        st.session_state[widget] = shown
+        make(label, key=widget, on_change=with_value(widget, take), **options)
+
+    def show(self, has_header: bool, has_separator: bool) -> None:
+        options = self.settings.options
+        self.option(st.checkbox, "The first row names the columns", "header", has_header)
+        if has_separator:
+            self.option(
+                st.selectbox, "Between cells", "separator", options.separator or _AUTOMATIC,
+                options=[_AUTOMATIC, *SEPARATORS], format_func=str.capitalize,
+            )  # fmt: skip
+        self.option(
+            st.selectbox, "Decimal mark", "decimal_mark", options.decimal_mark or _AUTOMATIC,
+            options=[_AUTOMATIC, *_MARKS], format_func=lambda mark: _MARKS.get(mark, mark),
+        )  # fmt: skip
+
+    def weighting(self, name: str, is_weighted: bool) -> None:
+        widget = f"{self.key}.reading.weighted"
+        st.session_state[widget] = is_weighted
+        st.checkbox(
+            text.plain(f"Weight the rows by {quoted(name)}"),
+            key=widget,
+            on_change=with_value(widget, lambda is_on: self._keep(is_weighted=is_on)),
+        )

@@ -1,0 +1,49 @@
+"""How answers about a network are worded."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from engine import Document, Network
+from engine.core.findings import Finding, describe
+from engine.core.numerals import percent, percents
+from engine.core.phrases import listed
+from engine.inference.approximate import Estimate
+from ui.widgets.text import plain
+
+APPROXIMATE = (
+    "Approximate: this question is too densely connected for an exact answer, so it was estimated from simulated "
+    "cases. ± gives two standard errors."
+)
+
+
+def answer(sentence: str) -> None:
+    """The answer in a sentence of Markdown. Pass users' text through `plain` or `strong`."""
+    st.container(key="analyse-answer").markdown(sentence)
+
+
+def strong(text: str) -> str:
+    return f"**{plain(text)}**"
+
+
+def evidence_phrases(network: Network, findings: Mapping[str, Finding], interventions: Mapping[str, str]) -> list[str]:
+    done = [f"do({name} = {state})" for name, state in interventions.items()]
+    return [*done, *(describe(network.variable(name), finding) for name, finding in findings.items())]
+
+
+def given(document: Document, findings: Mapping[str, Finding] | None = None) -> str:
+    """The Markdown that opens an answer: 'Given Smoker = yes' or 'With no findings'."""
+    findings = document.findings if findings is None else findings
+    phrases = evidence_phrases(document.network, findings, document.interventions)
+    return plain(f"Given {listed(phrases, most=4)}") if phrases else "With no findings"
+
+
+def chance(value: float, error: float | None = None) -> str:
+    """64.6%, or ≈64.6% ± 0.4% for an estimate with that standard error."""
+    return f"≈{percent(value)} ± {percent(max(2 * error, 1e-4))}" if error else percent(value)
+
+
+def chances(estimate: Estimate) -> list[str]:
+    if estimate.errors is None:
+        return percents(estimate.values.tolist())
+    return list(map(chance, estimate.values.tolist(), estimate.errors.tolist()))
