@@ -13,7 +13,6 @@ import engine
 from benchmarks.analyses import analyses
 from engine.analysis import practice, why
 from engine.analysis.simulation import simulate
-from engine.core import beta
 from engine.data.categories import as_categories
 from engine.editing import graph_edits, state_edits
 from engine.editing.edit import Edit, apply
@@ -27,6 +26,7 @@ from engine.formats.tables.files import load_table
 from engine.formats.tables.writing import csv_bytes, workbook_bytes
 from engine.lessons import (
     bayes_rule,
+    beta,
     classifiers,
     cluster_search,
     codes,

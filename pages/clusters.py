@@ -42,9 +42,13 @@ def on_points(part: Part, controls: DeltaGenerator) -> None:
         across = saved_settings.widget(st.selectbox, "Across", f"{key}.across", names[0], options=names)
         others = [name for name in names if name != across]
         up = saved_settings.widget(
-            st.selectbox, "Up", f"{key}.up", others[0] if others else "",
-            options=[*others, ""], format_func=lambda name: name or "nothing",
-        )  # fmt: skip
+            st.selectbox,
+            "Up",
+            f"{key}.up",
+            others[0] if others else "",
+            options=[*others, ""],
+            format_func=lambda name: name or "nothing",
+        )
     columns = [across, up] if up else [across]
     points = remembered("clusters.points", (data.digest, columns), lambda: points_in(data, columns))
     part_place = controls.container(gap="xsmall")
@@ -71,15 +75,24 @@ def steps(points: Points, key: str, controls: DeltaGenerator) -> None:
             )
         with st.expander("Your own start and spread"):
             typed = saved_settings.widget(
-                st.text_input, "Starting means", key_for("clusters.means", points.names), "",
+                st.text_input,
+                "Starting means",
+                key_for("clusters.means", points.names),
+                "",
                 placeholder="2; 8" if len(points.names) == 1 else "1 2; 4 5",
-            )  # fmt: skip
+            )
             spread = saved_settings.widget(
-                st.number_input, "Known standard deviation", f"{key}.spread", 0.0,
-                min_value=0.0, max_value=1e15, step=0.25, format="%g",
+                st.number_input,
+                "Known standard deviation",
+                f"{key}.spread",
+                0.0,
+                min_value=0.0,
+                max_value=1e15,
+                step=0.25,
+                format="%g",
                 help="Above 0, the clusters are round, equally likely and this wide, and EM learns only their means. "
                 "The smaller it is, the more that acts like k-means. At 0, EM learns the shapes too.",
-            )  # fmt: skip
+            )
 
     def climbs() -> list[Climb]:
         means = random_means(points, k, seed)
@@ -96,9 +109,13 @@ def restarts(points: Points, key: str, controls: DeltaGenerator) -> None:
     found = remembered("clusters.restarts", (points, k), lambda: restart(points, k, range(1, STARTS + 1)))
     with controls:
         other = saved_settings.widget(
-            st.selectbox, "Compare the best with", "clusters.other", 0,
-            options=range(STARTS + 1), format_func=lambda start: f"Start {start}" if start else "The worst",
-        )  # fmt: skip
+            st.selectbox,
+            "Compare the best with",
+            "clusters.other",
+            0,
+            options=range(STARTS + 1),
+            format_func=lambda start: f"Start {start}" if start else "The worst",
+        )
     show_restarts(points, found, other - 1 if other else found.peaks[-1][-1])
 
 
@@ -106,9 +123,13 @@ def how_many(points: Points, _key: str, controls: DeltaGenerator) -> None:
     found = remembered("clusters.candidates", points, lambda: candidates(points))
     with controls:
         k = saved_settings.widget(
-            st.selectbox, "Draw", "clusters.drawn", 0,
-            options=range(len(found) + 1), format_func=lambda k: counted(k, "cluster") if k else "BIC's choice",
-        )  # fmt: skip
+            st.selectbox,
+            "Draw",
+            "clusters.drawn",
+            0,
+            options=range(len(found) + 1),
+            format_func=lambda k: counted(k, "cluster") if k else "BIC's choice",
+        )
     show_bic(points, found, k)
 
 

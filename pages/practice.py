@@ -15,9 +15,15 @@ KINDS = {"posterior": ("Work out a probability", ask_posterior), "independence":
 
 def ask(document: Document) -> Spotlight:
     kind = saved_settings.widget(
-        st.segmented_control, "Kind of question", "practice.kind", "posterior",
-        options=list(KINDS), format_func=lambda key: KINDS[key][0], required=True, label_visibility="collapsed",
-    )  # fmt: skip
+        st.segmented_control,
+        "Kind of question",
+        "practice.kind",
+        "posterior",
+        options=list(KINDS),
+        format_func=lambda key: KINDS[key][0],
+        required=True,
+        label_visibility="collapsed",
+    )
     return KINDS[kind][1](document)
 
 

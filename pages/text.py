@@ -48,10 +48,16 @@ def run(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
         text_name = saved_settings.widget(st.selectbox, "Texts", f"{key}.texts", text_name, options=data.names)
         label_name = saved_settings.widget(st.selectbox, "Labels", f"{key}.labels", label_name, options=data.names)
         imagined = saved_settings.widget(
-            st.number_input, "Imagined uses of each word", "text.imagined", 1.0,
-            min_value=0.001, max_value=1000.0, step=0.5, format="%g",
+            st.number_input,
+            "Imagined uses of each word",
+            "text.imagined",
+            1.0,
+            min_value=0.001,
+            max_value=1000.0,
+            step=0.5,
+            format="%g",
             help="1 is add-one. Without any, a single word that a class has never used would rule that class out.",
-        )  # fmt: skip
+        )
     choice = data.digest, text_name, label_name
     texts = remembered("text.texts", choice, lambda: labelled_texts(data, text_name, label_name))
     model = remembered("text.model", (choice, imagined), lambda: fit(texts, imagined))
@@ -63,9 +69,15 @@ def run(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
 def message(setup: Setup) -> None:
     model = setup.model
     typed = saved_settings.widget(
-        st.text_input, "Type a message", key_for("text.message", setup.names), MESSAGES.get(setup.names[0], MESSAGE),
-        live="150ms", icon=":material/edit:", placeholder="Type a message", label_visibility="collapsed",
-    )  # fmt: skip
+        st.text_input,
+        "Type a message",
+        key_for("text.message", setup.names),
+        MESSAGES.get(setup.names[0], MESSAGE),
+        live="150ms",
+        icon=":material/edit:",
+        placeholder="Type a message",
+        label_visibility="collapsed",
+    )
     verdict = model.judge(typed)
     names = bold_names([model.texts.target.states[winner] for winner in verdict.winners])
     share = percents(verdict.beliefs.tolist())[verdict.winners[0]]

@@ -49,9 +49,13 @@ class Contrast:
 
 
 def seeing_and_doing(
-    network: Network, cause: str, state: str, effect: str,
-    findings: Mapping[str, Finding], interventions: Mapping[str, str],
-) -> Contrast:  # fmt: skip
+    network: Network,
+    cause: str,
+    state: str,
+    effect: str,
+    findings: Mapping[str, Finding],
+    interventions: Mapping[str, str],
+) -> Contrast:
     """The findings and interventions on nodes other than `cause` hold in all three situations."""
     seen = {name: finding for name, finding in findings.items() if name != cause}
     done = {name: setting for name, setting in interventions.items() if name != cause}

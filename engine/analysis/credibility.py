@@ -61,9 +61,13 @@ def credible_intervals(
 
 
 def _drawn_beliefs(
-    tree: JunctionTree, alphas: Sequence[Floats], target: str, observed: Mapping[str, str],
-    count: int, random: np.random.Generator,
-) -> Iterator[Floats]:  # fmt: skip
+    tree: JunctionTree,
+    alphas: Sequence[Floats],
+    target: str,
+    observed: Mapping[str, str],
+    count: int,
+    random: np.random.Generator,
+) -> Iterator[Floats]:
     network, plan = tree.network, tree.plan
     codes = np.array([network.variable(name).index(state) for name, state in observed.items()], dtype=np.int16)
     case = Cases(plan, [network.positions[name] for name in observed], codes.reshape(-1, 1), np.ones(1))

@@ -84,9 +84,14 @@ class Influence:
 
 
 def influences(
-    network: Network, target: str, state: str, findings: Mapping[str, Finding],
-    spread: Spread = "odds", most: int = 10, fixed: Collection[str] = (),
-) -> list[Influence]:  # fmt: skip
+    network: Network,
+    target: str,
+    state: str,
+    findings: Mapping[str, Finding],
+    spread: Spread = "odds",
+    most: int = 10,
+    fixed: Collection[str] = (),
+) -> list[Influence]:
     """The entries whose range moves P(target = state) furthest, leaving out the tables of the nodes in `fixed`.
 
     A two-state row counts once, as its second entry only mirrors the first.

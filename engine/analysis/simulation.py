@@ -27,9 +27,13 @@ class Simulation:
 
 
 def simulate(
-    network: Network, count: int, findings: Mapping[str, Finding] | None = None,
-    blank_share: float = 0.0, hidden: Collection[str] = (), seed: int = 0,
-) -> Simulation:  # fmt: skip
+    network: Network,
+    count: int,
+    findings: Mapping[str, Finding] | None = None,
+    blank_share: float = 0.0,
+    hidden: Collection[str] = (),
+    seed: int = 0,
+) -> Simulation:
     """`count` cases that agree with the findings, however rare those are. Each cell is blanked independently."""
     if count < 1 or not 0 <= blank_share <= 1:
         raise UserError("Ask for at least one case, and a share of blanks between 0% and 100%.")

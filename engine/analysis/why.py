@@ -78,9 +78,13 @@ def routes(network: Network, target: str, findings: Mapping[str, Finding]) -> di
 
 
 def weigh(
-    network: Network, findings: Mapping[str, Finding], interventions: Mapping[str, str],
-    target: str, state: str, source: str,
-) -> Weight | None:  # fmt: skip
+    network: Network,
+    findings: Mapping[str, Finding],
+    interventions: Mapping[str, str],
+    target: str,
+    state: str,
+    source: str,
+) -> Weight | None:
     """How the finding or intervention on `source` bears on P(target = state).
 
     None if that has no exact answer: findings may be possible only under an intervention, or the tree too large.

@@ -94,9 +94,12 @@ def weighted_sample(
 
 
 def posterior_sample(
-    network: Network, findings: Mapping[str, Finding], compiler: Compiler = JunctionTree,
-    count: int | None = None, seed: int = 0,
-) -> WeightedSample:  # fmt: skip
+    network: Network,
+    findings: Mapping[str, Finding],
+    compiler: Compiler = JunctionTree,
+    count: int | None = None,
+    seed: int = 0,
+) -> WeightedSample:
     """Cases straight from the posterior if the findings' ancestors fit a tree, and else by likelihood weighting.
 
     Under rare findings a few weights drown the rest, so the first way can be worth a thousand times as many cases.

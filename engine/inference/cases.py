@@ -59,9 +59,16 @@ class Cases:
         return totals, by_row, logs
 
     def _in_blocks(
-        self, propagator: Propagator, rows: Ints, weights: Floats, wanted: Bools, size: int, kept: Ints, by_row: Floats,
+        self,
+        propagator: Propagator,
+        rows: Ints,
+        weights: Floats,
+        wanted: Bools,
+        size: int,
+        kept: Ints,
+        by_row: Floats,
         logs: Floats,
-    ) -> Floats:  # fmt: skip
+    ) -> Floats:
         plan, count = self._plan, len(rows)
         lanes = max(1, min(_MOST_LANES, count, _BLOCK_CELLS // (plan.layout.separator_cells + plan.table_cells)))
         codes = np.full((len(self._observed), count + -count % lanes), MISSING, np.int16)

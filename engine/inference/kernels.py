@@ -102,9 +102,19 @@ def _clear(separators: Floats, link: Record, lanes: int, mode: int) -> None:
 
 @_kernel
 def _gather(
-    block: Floats, number: int, node: Record, cells: Floats, tables: Floats, likelihoods: Floats, inward: Floats,
-    speaking: Bools, links: Records, offsets: Offsets, lanes: int, mode: int,
-) -> None:  # fmt: skip
+    block: Floats,
+    number: int,
+    node: Record,
+    cells: Floats,
+    tables: Floats,
+    likelihoods: Floats,
+    inward: Floats,
+    speaking: Bools,
+    links: Records,
+    offsets: Offsets,
+    lanes: int,
+    mode: int,
+) -> None:
     """Fill `block` with a clique's values, times the findings on it and the messages from its children."""
     start = node.start + number * node.block
     if mode != SUM:
@@ -129,9 +139,20 @@ def _gather(
 
 @_kernel
 def propagate(
-    nodes: Records, links: Records, offsets: Offsets, cells: Floats, tables: Floats, likelihoods: Floats,
-    weights: Floats, wanted: Bools, totals: Floats, scratch: Floats, speaking: Bools, separator_cells: int, mode: int,
-) -> float:  # fmt: skip
+    nodes: Records,
+    links: Records,
+    offsets: Offsets,
+    cells: Floats,
+    tables: Floats,
+    likelihoods: Floats,
+    weights: Floats,
+    wanted: Bools,
+    totals: Floats,
+    scratch: Floats,
+    speaking: Bools,
+    separator_cells: int,
+    mode: int,
+) -> float:
     """Pass the findings to the root, then add the posterior of each `wanted` variable or table into `totals`.
 
     A variable whose likelihoods are all 0 (-inf) has no finding. Each lane's posterior is multiplied by its weight.
@@ -237,10 +258,24 @@ Slice = tuple[Records, Records, Offsets]  # nodes, links, offsets
 
 @_kernel
 def propagate_slices(
-    whole: Whole, part: Slice, view: Slice, cells: Floats, scratch: Floats, likelihoods: Floats, speaking: Bools,
-    states: Ints, most_work: int, observed: Ints, codes: Ints, weights: Floats, wanted: Bools, totals: Floats,
-    kept: Ints, by_row: Floats, probabilities: Floats,
-) -> None:  # fmt: skip
+    whole: Whole,
+    part: Slice,
+    view: Slice,
+    cells: Floats,
+    scratch: Floats,
+    likelihoods: Floats,
+    speaking: Bools,
+    states: Ints,
+    most_work: int,
+    observed: Ints,
+    codes: Ints,
+    weights: Floats,
+    wanted: Bools,
+    totals: Floats,
+    kept: Ints,
+    by_row: Floats,
+    probabilities: Floats,
+) -> None:
     starts = whole[4]
     for state in range(len(likelihoods)):
         likelihoods[state] = 0.0
@@ -253,9 +288,20 @@ def propagate_slices(
         separator_cells = _lay_out(whole, part, cells, states, wanted, most_work)
         if separator_cells > 0:
             probability = propagate(
-                view[0], view[1], view[2], cells, cells, likelihoods, weights[row : row + 1], wanted, totals,
-                scratch, speaking, separator_cells, int64(SUM),
-            )  # fmt: skip
+                view[0],
+                view[1],
+                view[2],
+                cells,
+                cells,
+                likelihoods,
+                weights[row : row + 1],
+                wanted,
+                totals,
+                scratch,
+                speaking,
+                separator_cells,
+                int64(SUM),
+            )
             if probability > SAFE_PROBABILITY:
                 probabilities[row] = probability
                 for place in range(len(kept)):

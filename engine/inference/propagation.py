@@ -104,12 +104,29 @@ class Propagator:
 
 
 def _run(
-    layout: Layout, cells: Floats, tables: Floats, likelihoods: Floats, weights: Floats, wanted: Bools,
-    totals: Floats, mode: int,
-) -> tuple[float, Floats]:  # fmt: skip
+    layout: Layout,
+    cells: Floats,
+    tables: Floats,
+    likelihoods: Floats,
+    weights: Floats,
+    wanted: Bools,
+    totals: Floats,
+    mode: int,
+) -> tuple[float, Floats]:
     scratch = np.empty((2 * layout.separator_cells + layout.widest_block) * len(weights))
     least = kernels.propagate(
-        layout.nodes, layout.links, layout.offsets, cells, tables, likelihoods, weights, wanted, totals,
-        scratch, np.empty(len(wanted), np.bool_), layout.separator_cells, mode,
-    )  # fmt: skip
+        layout.nodes,
+        layout.links,
+        layout.offsets,
+        cells,
+        tables,
+        likelihoods,
+        weights,
+        wanted,
+        totals,
+        scratch,
+        np.empty(len(wanted), np.bool_),
+        layout.separator_cells,
+        mode,
+    )
     return least, scratch

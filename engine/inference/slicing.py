@@ -45,9 +45,16 @@ class Slicer:
         return cls(plan, *(np.array(values, dtype=np.int64) for values in (axes, starts, strides)))
 
     def run(
-        self, cells: Floats, observed: Ints, codes: Ints, weights: Floats, wanted: Bools, totals: Floats, kept: Ints,
+        self,
+        cells: Floats,
+        observed: Ints,
+        codes: Ints,
+        weights: Floats,
+        wanted: Bools,
+        totals: Floats,
+        kept: Ints,
         by_row: Floats,
-    ) -> Floats:  # fmt: skip
+    ) -> Floats:
         """As `Cases` propagates them. Returns each row's probability, or 0 for one that is left to do."""
         probabilities = np.zeros(len(weights))
         if not (most_work := _most_work(self.plan, wanted)):
@@ -55,11 +62,24 @@ class Slicer:
         layout, starts, room = self.plan.layout, self.plan.state_starts, most_work + len(wanted)
         nodes, links, offsets = layout.nodes.copy(), layout.links.copy(), np.empty(room, np.uint32)
         propagate_slices(
-            (layout.nodes, self.axes, self.axis_starts, self.strides, starts, cells), (nodes, links, offsets),
-            tuple(map(_read_only, (nodes, links, offsets))), np.empty(room), np.empty(3 * room), np.empty(starts[-1]),
-            np.empty(len(wanted), np.bool_), np.full(len(starts), -1), most_work,
-            observed, codes, weights, wanted, totals, kept, by_row, probabilities,
-        )  # fmt: skip
+            (layout.nodes, self.axes, self.axis_starts, self.strides, starts, cells),
+            (nodes, links, offsets),
+            tuple(map(_read_only, (nodes, links, offsets))),
+            np.empty(room),
+            np.empty(3 * room),
+            np.empty(starts[-1]),
+            np.empty(len(wanted), np.bool_),
+            np.full(len(starts), -1),
+            most_work,
+            observed,
+            codes,
+            weights,
+            wanted,
+            totals,
+            kept,
+            by_row,
+            probabilities,
+        )
         return probabilities
 
 

@@ -55,9 +55,16 @@ def best_order(
 
 @njit(cache=True, nogil=True)
 def _connect(
-    a: int, b: int, linked: Bools, neighbours: Ints, degree: Ints, fill: Floats, log_cells: Floats,
-    log_sizes: Floats, weights: Floats,
-) -> None:  # fmt: skip
+    a: int,
+    b: int,
+    linked: Bools,
+    neighbours: Ints,
+    degree: Ints,
+    fill: Floats,
+    log_cells: Floats,
+    log_sizes: Floats,
+    weights: Floats,
+) -> None:
     """Add the edge a-b. `fill` stays the weight of the unlinked pairs among each variable's neighbours."""
     for end, other in ((a, b), (b, a)):
         for place in range(degree[end]):
@@ -75,9 +82,19 @@ def _connect(
 
 @njit(cache=True, nogil=True)
 def _eliminate(
-    edges: Ints, linked: Bools, neighbours: Ints, degree: Ints, fill: Floats, log_cells: Floats, log_sizes: Floats,
-    weights: Floats, size_share: float, noise: Floats, bound: float, order: Ints,
-) -> float:  # fmt: skip
+    edges: Ints,
+    linked: Bools,
+    neighbours: Ints,
+    degree: Ints,
+    fill: Floats,
+    log_cells: Floats,
+    log_sizes: Floats,
+    weights: Floats,
+    size_share: float,
+    noise: Floats,
+    bound: float,
+    order: Ints,
+) -> float:
     """Write a greedy order into `order` and return its maximal cliques' cells, giving up at `bound`."""
     count = len(order)
     for edge in range(len(edges)):

@@ -15,14 +15,24 @@ from ui.analyse.questions import QUESTIONS
 
 # Each holds "zq", so a damaged one can be found, and is short enough never to be cut. Its links are to the app itself.
 IMG, PICTURE, LINK, TEX, QUOTES, FORMULA, EMOJI, HEBREW, BOLD, ACCENT = NAMES = (
-    "<img src=zq>", "![a](zq)", "[a](zq)", r"$\zq{x}_%$", "\"zq\" 'a'", "=1+zq", "🙂 :tada: zq", "שלום zq",
-    "**zq** <i>", ":red[zq]&lt;",
-)  # fmt: skip
-NETWORK = engine.Network.from_tables({
-    IMG: ([PICTURE, TEX], [], [0.3, 0.7]),
-    QUOTES: ([FORMULA, EMOJI], [IMG], [[0.9, 0.1], [0.2, 0.8]]),
-    LINK: ([BOLD, HEBREW], [QUOTES, IMG], [[[0.9, 0.1], [0.2, 0.8]], [[0.6, 0.4], [0.1, 0.9]]]),
-})  # fmt: skip
+    "<img src=zq>",
+    "![a](zq)",
+    "[a](zq)",
+    r"$\zq{x}_%$",
+    "\"zq\" 'a'",
+    "=1+zq",
+    "🙂 :tada: zq",
+    "שלום zq",
+    "**zq** <i>",
+    ":red[zq]&lt;",
+)
+NETWORK = engine.Network.from_tables(
+    {
+        IMG: ([PICTURE, TEX], [], [0.3, 0.7]),
+        QUOTES: ([FORMULA, EMOJI], [IMG], [[0.9, 0.1], [0.2, 0.8]]),
+        LINK: ([BOLD, HEBREW], [QUOTES, IMG], [[[0.9, 0.1], [0.2, 0.8]], [[0.6, 0.4], [0.1, 0.9]]]),
+    }
+)
 TABLE = "\n".join(
     "\t".join(f'"{cell.replace(chr(34), chr(34) * 2)}"' for cell in row)
     for row in [
@@ -36,10 +46,21 @@ TABLE = "\n".join(
     ]
 )
 PICKERS = (
-    "learn", "analyse.cases", "bayes.counted.table", "hypotheses.table", "naive-bayes", "naive-bayes.new", "text",
-    "coding.table", "mdl.networks.table", "mdl.curves.table", "tree.table", "squares.table", "clusters",
+    "learn",
+    "analyse.cases",
+    "bayes.counted.table",
+    "hypotheses.table",
+    "naive-bayes",
+    "naive-bayes.new",
+    "text",
+    "coding.table",
+    "mdl.networks.table",
+    "mdl.curves.table",
+    "tree.table",
+    "squares.table",
+    "clusters",
     "clusters.categories",
-)  # fmt: skip
+)
 SETTINGS = {
     **{f"{picker}.source": "Paste" for picker in PICKERS},
     **{f"{picker}.pasted": TABLE for picker in PICKERS},
@@ -57,13 +78,29 @@ SETTINGS = {
     "squares.source": "Use a table",
 }
 LESSONS = (
-    "Bayes' rule", "Hypotheses", "Learning a probability", "Naive Bayes", "Spam filter", "Information and codes",
-    "Shortest description", "Decision trees", "Least squares", "Clusters and EM",
-)  # fmt: skip
+    "Bayes' rule",
+    "Hypotheses",
+    "Learning a probability",
+    "Naive Bayes",
+    "Spam filter",
+    "Information and codes",
+    "Shortest description",
+    "Decision trees",
+    "Least squares",
+    "Clusters and EM",
+)
 WITHOUT_NAMES = {
-    "Lab test", "10,000 people", "Repeated tests", "Toothache", "Hair length", "n of m", "Flip by flip",
-    "MAP and expected", "Simulated errors", "Polynomials",
-}  # fmt: skip
+    "Lab test",
+    "10,000 people",
+    "Repeated tests",
+    "Toothache",
+    "Hair length",
+    "n of m",
+    "Flip by flip",
+    "MAP and expected",
+    "Simulated errors",
+    "Polynomials",
+}
 
 STORE = """async (kept) => {
     const { transact } = await import("/app/static/link/storage.js");

@@ -44,8 +44,9 @@ def show_seeing_and_doing(document: Document) -> Spotlight:
     is_done = document.interventions.get(cause) == state
     st.button(
         "Stop doing it" if is_done else "Do it on the network",
-        on_click=current_workspace().dispatch, args=(ToggleIntervention(cause, state),),
-    )  # fmt: skip
+        on_click=current_workspace().dispatch,
+        args=(ToggleIntervention(cause, state),),
+    )
     cut = {(parent, cause): "blocked" for parent in parents}
     return Spotlight(nodes={cause: "see or set", effect: "watched"}, arcs=cut, states={cause: state})
 
@@ -81,10 +82,14 @@ def _bars(network: Network, name: str, situations: Mapping[str, Outlook]) -> Non
         if not situation.problem:
             belief = situation.beliefs[name]
             chart.add_bar(
-                y=belief.values, name=title, marker_color=colour, hoverinfo="skip", cliponaxis=False,
+                y=belief.values,
+                name=title,
+                marker_color=colour,
+                hoverinfo="skip",
+                cliponaxis=False,
                 text=[f"{title}<br>{text.in_chart(share)}" for share in wording.chances(belief)],
                 textposition="outside",
-            )  # fmt: skip
+            )
     chart.update_layout(
         xaxis={"tickvals": list(range(len(states))), "ticktext": states},
         yaxis={"range": [0, 1.1], "tickformat": ".0%", "dtick": 0.25},

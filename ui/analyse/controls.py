@@ -57,9 +57,14 @@ def pick_several(label: str, key: str, options: Collection[str], default: Sequen
 
 def pick_view(key: str, views: Sequence[str]) -> str:
     return saved_settings.widget(
-        st.segmented_control, "View", f"analyse.{key}.view", views[0],
-        options=views, required=True, label_visibility="collapsed",
-    )  # fmt: skip
+        st.segmented_control,
+        "View",
+        f"analyse.{key}.view",
+        views[0],
+        options=views,
+        required=True,
+        label_visibility="collapsed",
+    )
 
 
 def pick_target(document: Document, label: str) -> str:

@@ -33,11 +33,17 @@ def _typed_cases(document: Document, names: Collection[str]) -> float:
     if not any(typed_rows(document.node(name)) for name in names):
         return 0
     return saved_settings.widget(
-        st.number_input, "A typed row is worth (cases)", "analyse.sure.typed", 100, min_value=0, max_value=10**9,
-        step=10, width=220,
+        st.number_input,
+        "A typed row is worth (cases)",
+        "analyse.sure.typed",
+        100,
+        min_value=0,
+        max_value=10**9,
+        step=10,
+        width=220,
         help="Rows learnt from data bring their own counts. For the others, say how much experience they stand for. "
         "0 takes them as exact.",
-    )  # fmt: skip
+    )
 
 
 def _of_belief(document: Document) -> Spotlight:
@@ -78,13 +84,24 @@ def _show_intervals(states: Sequence[str], result: Intervals) -> None:
         return
     chart, places = charts.figure(height=100 + 52 * len(states)), list(range(len(states)))
     chart.add_bar(
-        x=result.high - result.low, base=result.low, y=places, orientation="h", width=0.4, hoverinfo="skip",
-        marker_color=charts.faint(charts.BLUE, 0.4), name=f"{MASS:.0%} credible interval",
-    )  # fmt: skip
+        x=result.high - result.low,
+        base=result.low,
+        y=places,
+        orientation="h",
+        width=0.4,
+        hoverinfo="skip",
+        marker_color=charts.faint(charts.BLUE, 0.4),
+        name=f"{MASS:.0%} credible interval",
+    )
     chart.add_scatter(
-        x=result.belief, y=places, mode="markers", name="Belief", hoverinfo="skip", cliponaxis=False,
+        x=result.belief,
+        y=places,
+        mode="markers",
+        name="Belief",
+        hoverinfo="skip",
+        cliponaxis=False,
         marker={"size": 11, "color": charts.BLUE},
-    )  # fmt: skip
+    )
     labels = [
         f"<b>{text.label(state, 24)}</b> {text.in_chart(share)}<br>{text.in_chart(span)}"
         for state, share, span in zip(states, shares, ranges, strict=True)

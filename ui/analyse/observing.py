@@ -57,10 +57,15 @@ def _bars(candidates: Sequence[Candidate]) -> None:
     chart = charts.figure("Expected information, in bits", height=75 + 30 * len(candidates))
     errors = [2 * one.error for one in candidates if one.error is not None]
     chart.add_bar(
-        x=[one.bits for one in candidates], orientation="h", hoverinfo="skip", cliponaxis=False,
-        text=[text.in_chart(_bits(one)) for one in candidates], textposition="auto" if errors else "outside",
-        insidetextanchor="start", error_x={"array": errors} if errors else None,
-    )  # fmt: skip
+        x=[one.bits for one in candidates],
+        orientation="h",
+        hoverinfo="skip",
+        cliponaxis=False,
+        text=[text.in_chart(_bits(one)) for one in candidates],
+        textposition="auto" if errors else "outside",
+        insidetextanchor="start",
+        error_x={"array": errors} if errors else None,
+    )
     labels = [text.label(one.name, 28) for one in candidates]
     chart.update_layout(
         yaxis={"tickvals": list(range(len(labels))), "ticktext": labels, "autorange": "reversed"},

@@ -93,9 +93,15 @@ def _tornado(entries: Sequence[Influence], place: int) -> go.Figure:
             for one, end, belief in zip(entries, ends, beliefs, strict=True)
         ]
         chart.add_bar(
-            x=[belief - now for belief in beliefs], y=list(range(len(entries))), base=now, orientation="h", name=name,
-            marker={"color": colour, "pattern_shape": pattern}, hovertext=tips, hoverinfo="text",
-        )  # fmt: skip
+            x=[belief - now for belief in beliefs],
+            y=list(range(len(entries))),
+            base=now,
+            orientation="h",
+            name=name,
+            marker={"color": colour, "pattern_shape": pattern},
+            hovertext=tips,
+            hoverinfo="text",
+        )
     labels = list(map(_tick_label, entries))
     chart.add_vline(now, line={"color": charts.GREY, "width": 1})
     chart.update_layout(
@@ -103,10 +109,13 @@ def _tornado(entries: Sequence[Influence], place: int) -> go.Figure:
         margin_b=28,
         xaxis={"tickformat": ".3~p", "fixedrange": True, "automargin": False},
         yaxis={
-            "tickvals": list(range(len(entries))), "ticktext": labels, "tickfont_size": 12,
-            "autorange": "reversed", "fixedrange": True,
+            "tickvals": list(range(len(entries))),
+            "ticktext": labels,
+            "tickfont_size": 12,
+            "autorange": "reversed",
+            "fixedrange": True,
         },
-    )  # fmt: skip
+    )
     return chart
 
 
@@ -130,13 +139,22 @@ def _curve(entry: Influence, target: Variable, place: int) -> go.Figure:
     rivals = [at for at in beliefs.max(axis=0).argsort()[::-1].tolist() if at != place]
     for rank, at in enumerate([place, *rivals][:_MOST_CURVES]):
         chart.add_scatter(
-            x=values, y=beliefs[:, at], mode="lines", name=text.label(target.states[at], 16),
-            line={"width": 1.5 if rank else 3, "dash": "dot" if rank else "solid"}, hovertemplate="%{x:.3g}: %{y:.1%}",
-        )  # fmt: skip
+            x=values,
+            y=beliefs[:, at],
+            mode="lines",
+            name=text.label(target.states[at], 16),
+            line={"width": 1.5 if rank else 3, "dash": "dot" if rank else "solid"},
+            hovertemplate="%{x:.3g}: %{y:.1%}",
+        )
     chart.add_scatter(
-        x=[entry.value], y=[entry.beliefs_at(entry.value)[place]], name="now", mode="markers", hoverinfo="name",
-        marker={"size": 11, "color": charts.BLUE}, cliponaxis=False,
-    )  # fmt: skip
+        x=[entry.value],
+        y=[entry.beliefs_at(entry.value)[place]],
+        name="now",
+        mode="markers",
+        hoverinfo="name",
+        marker={"size": 11, "color": charts.BLUE},
+        cliponaxis=False,
+    )
     for value, _ in entry.flips:
         chart.add_vline(value, line={"color": charts.GREY, "dash": "dash", "width": 1.5})
     chart.update_layout(

@@ -31,9 +31,12 @@ def show_scoring(document: Document) -> Spotlight:
         data = pick_table("analyse.cases", ["chest-clinic-patients.csv", "hidden-node-counts.csv"])
     with target_side:
         targets = controls.pick_several(
-            "Predict", "score.targets", document.network.names, controls.suggested(document)[:1],
+            "Predict",
+            "score.targets",
+            document.network.names,
+            controls.suggested(document)[:1],
             help="Each row is predicted from its other cells. The findings on the left play no part.",
-        )  # fmt: skip
+        )
         if data is None:
             text.note("Give a table with one row per case, and columns named like the nodes.")
             return Spotlight()

@@ -56,9 +56,14 @@ def in_parts(key: str, title: str, idea: str, parts: Mapping[str, Callable[[Delt
     controls, stage = frame(title, idea)
     with errors_in(stage):
         name = saved_settings.widget(
-            st.segmented_control, "Part", key, next(iter(parts)),
-            options=list(parts), required=True, label_visibility="collapsed",
-        )  # fmt: skip
+            st.segmented_control,
+            "Part",
+            key,
+            next(iter(parts)),
+            options=list(parts),
+            required=True,
+            label_visibility="collapsed",
+        )
         parts[name](controls)
 
 

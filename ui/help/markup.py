@@ -7,9 +7,16 @@ from ui.help.controls import CONTROLS, Control
 from ui.help.glossary import GLOSSARY
 
 _KEY_CAPS = {
-    "ArrowLeft": "←", "ArrowRight": "→", "ArrowUp": "↑", "ArrowDown": "↓", "PageUp": "Page Up", "PageDown": "Page Down",
-    "ContextMenu": "Menu", "Escape": "Esc", "-": "−",
-}  # fmt: skip
+    "ArrowLeft": "←",
+    "ArrowRight": "→",
+    "ArrowUp": "↑",
+    "ArrowDown": "↓",
+    "PageUp": "Page Up",
+    "PageDown": "Page Down",
+    "ContextMenu": "Menu",
+    "Escape": "Esc",
+    "-": "−",
+}
 
 
 def controls_html() -> str:

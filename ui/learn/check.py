@@ -31,9 +31,11 @@ def predict(study: Study) -> None:
                 st.selectbox, "Test on", "learn.split", "10", options=list(_SPLITS), format_func=_SPLITS.get
             )
             finds_arcs = st.checkbox(
-                "Find the arcs again each time", origin is not None, key=f"learn.relearn.{origin is not None}",
+                "Find the arcs again each time",
+                origin is not None,
+                key=f"learn.relearn.{origin is not None}",
                 help="Arcs that came from this table have seen the test cases, and would look better than they are.",
-            )  # fmt: skip
+            )
             seed_input()
         action = st.empty()
     chosen = Recipe.recalled(study)
@@ -41,10 +43,13 @@ def predict(study: Study) -> None:
     _describe(study, split, method)
     folds, share = (int(split), None) if split.isdecimal() else (1, float(split))
     check = jobs.on_demand(
-        "learn.check", (study.inputs, study.choices, target, split, method, chosen),
+        "learn.check",
+        (study.inputs, study.choices, target, split, method, chosen),
         lambda: checking(study.coding_for(target), _learner(study, chosen, method), folds, share, chosen.seed),
-        action, "Check the predictions", f"Learning and testing. {jobs.COMPILING * finds_arcs}",
-    )  # fmt: skip
+        action,
+        "Check the predictions",
+        f"Learning and testing. {jobs.COMPILING * finds_arcs}",
+    )
     if check:
         _show(check)
 
@@ -116,7 +121,11 @@ def _show_roc(predictions: Predictions, name: str) -> None:
 def _show_calibration(predictions: Predictions, name: str) -> None:
     bands = predictions.calibration(name)
     _square(
-        "learn.calibration", ("Predicted", "Happened"), x=bands.predicted, y=bands.observed, mode="lines+markers",
+        "learn.calibration",
+        ("Predicted", "Happened"),
+        x=bands.predicted,
+        y=bands.observed,
+        mode="lines+markers",
         hovertext=[counted(cases, "case") for cases in bands.cases.tolist()],
-    )  # fmt: skip
+    )
     st.caption(f"Calibration: its chances are off by **{percent(bands.error)}** on average.")

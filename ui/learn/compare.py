@@ -26,9 +26,12 @@ def compare(study: Study) -> None:
         target = target_choice([name for name in table.names if name in network] or table.names, study.data.names[-1])
         action = st.empty()
         st.button(
-            "Set these arcs aside", disabled=shapes[0] in shapes[1:], help="To compare them with your later changes",
-            on_click=st.session_state.update, args=({key: [*versions, network][-_MOST_SET_ASIDE:]},),
-        )  # fmt: skip
+            "Set these arcs aside",
+            disabled=shapes[0] in shapes[1:],
+            help="To compare them with your later changes",
+            on_click=st.session_state.update,
+            args=({key: [*versions, network][-_MOST_SET_ASIDE:]},),
+        )
     networks = {"Your network": network} | {
         f"Your version {number}": version for number, version in enumerate(versions, 1) if shapes[number] != shapes[0]
     }
@@ -36,18 +39,25 @@ def compare(study: Study) -> None:
     methods["No arcs"] = Settings(parent_limit=0)
     seed = Recipe.recalled(study).seed
     results = jobs.on_demand(
-        "learn.comparison", (study.inputs, study.choices, networks, target, seed),
+        "learn.comparison",
+        (study.inputs, study.choices, networks, target, seed),
         lambda: comparing_with_methods(networks, methods, table, seed),
-        action, "Compare", f"Finding and scoring the candidates. {jobs.COMPILING}",
-    )  # fmt: skip
+        action,
+        "Compare",
+        f"Finding and scoring the candidates. {jobs.COMPILING}",
+    )
     if results:
         rows = [
             [
-                label, f"{len(candidate.arcs):,}", f"{score.parameter_count:,}", signed(score.log_likelihood, 1),
-                signed(score.bic, 1), f"{score.description_length:,.1f}",
+                label,
+                f"{len(candidate.arcs):,}",
+                f"{score.parameter_count:,}",
+                signed(score.log_likelihood, 1),
+                signed(score.bic, 1),
+                f"{score.description_length:,.1f}",
             ]
             for label, (candidate, score) in results.items()
-        ]  # fmt: skip
+        ]
         heads = ["Best BIC first", "Arcs", "Free numbers", "Log-likelihood", "BIC", "Description length, bits"]
         show_table(heads, rows, marked=[list(results).index("Your network")])
         text.note(

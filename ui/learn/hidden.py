@@ -38,23 +38,29 @@ def hidden_nodes(study: Study) -> None:
         name = None
         if study.task.hidden:
             name = st.selectbox(
-                "Hidden node", [None, *study.task.hidden], format_func=lambda name: name or "A new one", width=200,
+                "Hidden node",
+                [None, *study.task.hidden],
+                format_func=lambda name: name or "A new one",
+                width=200,
                 placeholder="A new one",
-            )  # fmt: skip
+            )
         size = st.selectbox(
-            "Number of states", [0, *range(2, MOST_STATES_TRIED + 1)], width=200,
+            "Number of states",
+            [0, *range(2, MOST_STATES_TRIED + 1)],
+            width=200,
             format_func=lambda size: str(size or "As BIC finds best"),
             help="BIC weighs how well the network fits against how many numbers it needs.",
-        )  # fmt: skip
+        )
         action = st.empty()
     children = () if name else _children(study)
     replaces_arcs = False
     if arcs := arcs_among(study.document, children):
         are_learnt = origin_of(study) is not None
         replaces_arcs = st.checkbox(
-            f"In place of the {counted(len(arcs), 'arc')} among them", are_learnt,
+            f"In place of the {counted(len(arcs), 'arc')} among them",
+            are_learnt,
             help="Arcs that came from the data may only be standing in for the hidden cause.",
-        )  # fmt: skip
+        )
     label = "Set its states" if name else "Add a hidden node"
 
     def edit(size: int) -> Edit:
@@ -68,10 +74,13 @@ def hidden_nodes(study: Study) -> None:
         trial, seed = apply(study.document, edit(2)).document, Recipe.recalled(study).seed
         subject = name or trial.network.names[-1]
         scores = jobs.on_demand(
-            "learn.states", (study.inputs, name, children, replaces_arcs, seed),
+            "learn.states",
+            (study.inputs, name, children, replaces_arcs, seed),
             lambda: choosing_states(trial.network, study.seen, subject, seed, background_of(trial)),
-            action, label, "Learning the network with 1, 2, 3… hidden states",
-        )  # fmt: skip
+            action,
+            label,
+            "Learning the network with 1, 2, 3… hidden states",
+        )
         if scores and (best := best_state_count(scores)) > 1:
             del st.session_state["learn.states"]  # or an Undo would bring the edit straight back
             st.session_state[f"learn.states.{subject}"] = study.data.digest, scores

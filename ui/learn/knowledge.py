@@ -29,9 +29,14 @@ def locks_and_experts(study: Study) -> None:
                 current_workspace().dispatch(LockTables(tuple(sorted(changed)), is_locked))
 
     st.multiselect(
-        "Locked tables", names, locked, key=key, on_change=with_value(key, lock), placeholder="None",
+        "Locked tables",
+        names,
+        locked,
+        key=key,
+        on_change=with_value(key, lock),
+        placeholder="None",
         help="Learning leaves a locked table, and the arcs into it, as they are.",
-    )  # fmt: skip
+    )
     st.markdown(
         "An **expert's opinion** ⟨n, m⟩ says “about *n* times in *m*”: the larger *m*, the surer. "
         "Opinions add up with each other, and with the data, as if they were cases."
@@ -59,10 +64,15 @@ def _ask(study: Study, node: Node, row: int) -> None:
         counts = {
             state: st.number_input(
                 text.plain(f"Times {quoted(state, 16)}, n") if len(states) <= _MOST_STATES else "Times, n",
-                0.0, MOST_CASES, step=1.0, format="%g", width=150, key=f"learn.opinion.{place}",
+                0.0,
+                MOST_CASES,
+                step=1.0,
+                format="%g",
+                width=150,
+                key=f"learn.opinion.{place}",
             )
             for place, state in enumerate(asked)
-        }  # fmt: skip
+        }
         total = st.number_input("Out of, m", 0.0, MOST_CASES, 10.0, step=1.0, format="%g", width=150)
         if st.form_submit_button("Add the opinion"):
             name = expert.strip() or f"Expert {len(node.opinions) + 1}"

@@ -8,6 +8,7 @@ from engine.editing.learning_edits import AdoptFit
 from engine.learning.parameters.fitting import Fit
 from engine.learning.parameters.starts import UNVARYING, Start
 from ui.learn import hidden, recipe
+from ui.learn.method import describe_method
 from ui.learn.recipe import Recipe
 from ui.learn.review import offer_filling, review
 from ui.learn.study import CHECK, Study, go_to
@@ -18,7 +19,7 @@ from ui.widgets.figures import signed
 
 
 def learn(study: Study) -> None:
-    em_progress.describe_method(study.task, study.seen)
+    describe_method(study.task, study.seen)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         recipe.strength_input()
         recipe.seed_input()
@@ -51,13 +52,23 @@ def learn(study: Study) -> None:
 
 def _start_choice() -> tuple[Start, int | None]:
     start: Start = saved_settings.widget(
-        st.selectbox, "EM starts from", "learn.start", "usual", options=list(recipe.STARTS),
+        st.selectbox,
+        "EM starts from",
+        "learn.start",
+        "usual",
+        options=list(recipe.STARTS),
         format_func=recipe.STARTS.get,
-    )  # fmt: skip
+    )
     count = saved_settings.widget(
-        st.selectbox, "Number of starts", "learn.starts", 0, options=[0, 1, 3, 8, 20, 50], disabled=start in UNVARYING,
-        format_func=lambda count: str(count or "Automatic"), help="EM climbs to the nearest peak, so it tries several.",
-    )  # fmt: skip
+        st.selectbox,
+        "Number of starts",
+        "learn.starts",
+        0,
+        options=[0, 1, 3, 8, 20, 50],
+        disabled=start in UNVARYING,
+        format_func=lambda count: str(count or "Automatic"),
+        help="EM climbs to the nearest peak, so it tries several.",
+    )
     return start, count or None
 
 

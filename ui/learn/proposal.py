@@ -84,7 +84,11 @@ def _choose(changes: Sequence[Change], confidence: Confidence | None, key: str) 
     frame = pd.DataFrame([[True, *_described(change, confidence)] for change in changes], columns=["Accept", *_HEADS])
     column = st.column_config
     edited = st.data_editor(
-        frame, key=key, hide_index=True, row_height=28, height=38 + 28 * min(len(changes), 10),
+        frame,
+        key=key,
+        hide_index=True,
+        row_height=28,
+        height=38 + 28 * min(len(changes), 10),
         disabled=_HEADS,
         column_config={
             "Accept": column.CheckboxColumn("✓", width=34, help="Clear a box to decline that change"),
@@ -92,7 +96,7 @@ def _choose(changes: Sequence[Change], confidence: Confidence | None, key: str) 
             "Confidence": column.TextColumn(width=84, alignment="right", help="The share of resamples that agree"),
             "Direction": column.TextColumn(width=100),
         },
-    )  # fmt: skip
+    )
     ticks: Sequence[bool] = edited["Accept"].tolist()
     return [change for change, is_ticked in zip(changes, ticks, strict=True) if is_ticked]
 

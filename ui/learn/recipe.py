@@ -27,18 +27,24 @@ _PRIORS = {
 }
 _STRENGTHS = {  # per prior: label, key, default, help
     "add": (
-        "Imagined cases per cell", "learn.prior", 1.0,
+        "Imagined cases per cell",
+        "learn.prior",
+        1.0,
         "The prior. With 1 (add-one), what the data happen to lack stays possible. 0 is no prior.",
     ),
     "bdeu": (
-        "Imagined cases per table", "learn.prior.bdeu", 1.0,
+        "Imagined cases per table",
+        "learn.prior.bdeu",
+        1.0,
         "BDeu's equivalent sample size, which all the cells of a table share evenly.",
     ),
     "current": (
-        "Each row is worth", "learn.prior.current", 10.0,
+        "Each row is worth",
+        "learn.prior.current",
+        10.0,
         "As many cases as this. The more, the more data it takes to move your numbers.",
     ),
-}  # fmt: skip
+}
 
 
 @dataclass(frozen=True)
@@ -71,25 +77,44 @@ def _prior_kind() -> str:
 
 def prior_choice() -> None:
     saved_settings.widget(
-        st.selectbox, "Prior", "learn.prior.kind", "add", options=list(_PRIORS), format_func=_PRIORS.get,
+        st.selectbox,
+        "Prior",
+        "learn.prior.kind",
+        "add",
+        options=list(_PRIORS),
+        format_func=_PRIORS.get,
         help="Cases imagined before the real ones. They matter most where the table has few.",
-    )  # fmt: skip
+    )
 
 
 def strength_input() -> None:
     if (kind := _prior_kind()) in _STRENGTHS:
         label, key, default, about = _STRENGTHS[kind]
         saved_settings.widget(
-            st.number_input, label, key, default, min_value=0.0, max_value=1e6, step=1.0, format="%g", width=185,
+            st.number_input,
+            label,
+            key,
+            default,
+            min_value=0.0,
+            max_value=1e6,
+            step=1.0,
+            format="%g",
+            width=185,
             help=about,
-        )  # fmt: skip
+        )
 
 
 def seed_input() -> int:
     return saved_settings.widget(
-        st.number_input, "Random seed", "learn.seed", 0, min_value=0, max_value=10**9, width=130,
+        st.number_input,
+        "Random seed",
+        "learn.seed",
+        0,
+        min_value=0,
+        max_value=10**9,
+        width=130,
         help="Settles every random choice. The same seed gives the same result.",
-    )  # fmt: skip
+    )
 
 
 def adding_choice(study: Study) -> None:

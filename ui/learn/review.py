@@ -60,10 +60,13 @@ def _ends(fit: Fit) -> str:
 def offer_filling(study: Study, fit: Fit) -> None:
     with st.expander("Fill in the table's gaps"):
         filled = jobs.on_demand(
-            "learn.filled", (study.inputs, fit.network),
+            "learn.filled",
+            (study.inputs, fit.network),
             lambda: filling(fit.network, study.data, study.columns, study.values.choices),
-            st.empty(), "Fill them in", "Working out each row",
-        )  # fmt: skip
+            st.empty(),
+            "Fill them in",
+            "Working out each row",
+        )
         if filled is None:
             return
         gaps = [counted(filled.blank_count, "blank")] * bool(filled.blank_count)

@@ -64,9 +64,14 @@ def step_through(study: Study) -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
     with controls:
         start: Start = saved_settings.widget(
-            st.selectbox, "Start from", "learn.walk.start", "made_up", options=list(_OPENINGS), width=180,
+            st.selectbox,
+            "Start from",
+            "learn.walk.start",
+            "made_up",
+            options=list(_OPENINGS),
+            width=180,
             format_func=recipe.STARTS.get,
-        )  # fmt: skip
+        )
         with st.popover("Options"):
             recipe.prior_choice()
             recipe.strength_input()

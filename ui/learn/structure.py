@@ -53,9 +53,13 @@ def find_arcs(study: Study) -> None:
         seed = Recipe.recalled(study).seed
         inputs = study.inputs, study.choices, options, seed
         found = jobs.on_demand(
-            "learn.discovery", inputs, lambda: _proposing(study, options.settings(network, locked), seed),
-            action, "Find the arcs", f"Looking for arcs. {jobs.COMPILING}",
-        )  # fmt: skip
+            "learn.discovery",
+            inputs,
+            lambda: _proposing(study, options.settings(network, locked), seed),
+            action,
+            "Find the arcs",
+            f"Looking for arcs. {jobs.COMPILING}",
+        )
     if found and (edit := show_proposal(*found, inputs, seed, action)):
         _accept(study, options, edit)
     categorical_columns(COLUMNS, study.data, is_open=not study.drawn.nodes and not found)

@@ -68,19 +68,35 @@ def choose_options(names: Sequence[str], last_column: str, has_arcs: bool, has_h
         with st.container(horizontal=True):
             options = _scoring(options)
             limit = saved_settings.widget(
-                st.selectbox, "Most parents", "learn.parents", -1, options=range(-1, limits.PARENTS), width=120,
+                st.selectbox,
+                "Most parents",
+                "learn.parents",
+                -1,
+                options=range(-1, limits.PARENTS),
+                width=120,
                 format_func=lambda limit: "Any" if limit < 0 else str(limit),
-            )  # fmt: skip
+            )
             seed_input()
-        is_built_on = method == "search" and has_arcs and saved_settings.widget(
-            st.checkbox, "Start from my drawing", f"learn.from-drawing.{has_hidden}", has_hidden,
-            help="The search improves on your arcs, and takes your hidden nodes into account.",
-        )  # fmt: skip
+        is_built_on = (
+            method == "search"
+            and has_arcs
+            and saved_settings.widget(
+                st.checkbox,
+                "Start from my drawing",
+                f"learn.from-drawing.{has_hidden}",
+                has_hidden,
+                help="The search improves on your arcs, and takes your hidden nodes into account.",
+            )
+        )
         required, forbidden = _arc_rules(key, names)
         options = msgspec.structs.replace(
-            options, required=required, forbidden=forbidden, tiers=_tiers(key, names),
-            parent_limit=None if limit < 0 else limit, start_from_drawing=is_built_on,
-        )  # fmt: skip
+            options,
+            required=required,
+            forbidden=forbidden,
+            tiers=_tiers(key, names),
+            parent_limit=None if limit < 0 else limit,
+            start_from_drawing=is_built_on,
+        )
     saved_settings.keep(key_for("learn.options", sorted(names)), options)
     return options
 
@@ -98,9 +114,14 @@ def describe_rules(options: Options) -> None:
 def _scoring(options: Options) -> Options:
     if options.method == "pc":
         level = saved_settings.widget(
-            st.selectbox, "Significance", "learn.significance", 0.01, options=[0.001, 0.01, 0.05, 0.1], width=120,
+            st.selectbox,
+            "Significance",
+            "learn.significance",
+            0.01,
+            options=[0.001, 0.01, 0.05, 0.1],
+            width=120,
             help="The higher, the more arcs.",
-        )  # fmt: skip
+        )
         return msgspec.structs.replace(options, significance=level)
     if options.method != "search":
         return options
@@ -110,9 +131,16 @@ def _scoring(options: Options) -> Options:
     cases = 1.0
     if score == "bdeu":
         cases = saved_settings.widget(
-            st.number_input, "Imagined cases", "learn.score.cases", 1.0, min_value=0.001, max_value=1e6, step=1.0,
-            format="%g", width=140,
-        )  # fmt: skip
+            st.number_input,
+            "Imagined cases",
+            "learn.score.cases",
+            1.0,
+            min_value=0.001,
+            max_value=1e6,
+            step=1.0,
+            format="%g",
+            width=140,
+        )
     return msgspec.structs.replace(options, score=score, prior_cases=cases)
 
 
@@ -129,9 +157,12 @@ def _arc_rules(key: str, names: Sequence[str]) -> tuple[tuple[Arc, ...], tuple[A
     with st.container(horizontal=True, gap="xsmall"):
         for place, (arc, is_required) in enumerate(rules.items()):
             st.button(
-                text.plain(f"{arc[0]} → {arc[1]} {'required' if is_required else 'forbidden'}"), f"{key}.drop.{place}",
-                icon=":material/close:", on_click=keep, args=({a: r for a, r in rules.items() if a != arc},),
-            )  # fmt: skip
+                text.plain(f"{arc[0]} → {arc[1]} {'required' if is_required else 'forbidden'}"),
+                f"{key}.drop.{place}",
+                icon=":material/close:",
+                on_click=keep,
+                args=({a: r for a, r in rules.items() if a != arc},),
+            )
     return tuple(arc for arc in rules if rules[arc]), tuple(arc for arc in rules if not rules[arc])
 
 
@@ -139,9 +170,13 @@ def _tiers(key: str, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     tiers: list[tuple[str, ...]] = []
     while len(tiers) < 2 or tiers[-1]:
         members: list[str] = saved_settings.widget(
-            st.multiselect, f"Tier {len(tiers) + 1}", f"{key}.tier.{len(tiers)}", [], options=names,
+            st.multiselect,
+            f"Tier {len(tiers) + 1}",
+            f"{key}.tier.{len(tiers)}",
+            [],
+            options=names,
             placeholder="Later nodes" if tiers else "The earliest nodes",
             help=None if tiers else "No arc runs from a later tier to an earlier one. Nodes in no tier are free.",
-        )  # fmt: skip
+        )
         tiers.append(tuple(members))
     return tuple(tier for tier in tiers if tier)

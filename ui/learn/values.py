@@ -94,11 +94,14 @@ class Values:
         widget, options = f"learn.value.{question!r}", question.options
         st.selectbox(
             text.plain(f"{quoted(question.value, 30)} in {question.node} ({counted(question.row_count, 'row')})"),
-            options, key=widget, index=None if question.answer is None else options.index(question.answer),
-            placeholder="Choose what it means", width=width or "stretch",
+            options,
+            key=widget,
+            index=None if question.answer is None else options.index(question.answer),
+            placeholder="Choose what it means",
+            width=width or "stretch",
             format_func=lambda option: _OTHERWISE.get(option) or f"Read it as {quoted(option)}",
             on_change=with_value(widget, partial(self._answer, [(question.node, question.value)]), forget=True),
-        )  # fmt: skip
+        )
 
     def _ask_for_cuts(self, name: str, has_room: bool) -> None:
         states, given = self._document.network.states(name), self._ranges.get(name, Ranges())

@@ -35,9 +35,12 @@ def ask_posterior(document: Document) -> Spotlight:
         with st.form("practice.form", border=False, width=290), st.container(horizontal=True, wrap=False):
             st.session_state.setdefault(sitting.field, sitting.answer or "")
             st.text_input(
-                "Your answer", key=sitting.field, placeholder="0.25, 25% or 1/4", label_visibility="collapsed",
+                "Your answer",
+                key=sitting.field,
+                placeholder="0.25, 25% or 1/4",
+                label_visibility="collapsed",
                 autocomplete="off",
-            )  # fmt: skip
+            )
             st.form_submit_button("Check", type="secondary" if is_right else "primary", on_click=check)
         if st.button("Show the solution", on_click=sitting.reveal):
             _show_solution(question)

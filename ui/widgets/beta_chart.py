@@ -27,9 +27,14 @@ def add_curve(
 ) -> None:
     x, y = belief.curve()
     chart.add_scatter(
-        x=x, y=y, name=in_chart(name), showlegend=bool(name), mode="lines",
-        line={"color": colour, "dash": dash, "width": width}, hovertemplate="%{x:.3f}: %{y:.3g}",
-    )  # fmt: skip
+        x=x,
+        y=y,
+        name=in_chart(name),
+        showlegend=bool(name),
+        mode="lines",
+        line={"color": colour, "dash": dash, "width": width},
+        hovertemplate="%{x:.3f}: %{y:.3g}",
+    )
 
 
 def add_summary(chart: go.Figure, belief: Beta, mass: float = 0.95) -> None:
@@ -37,15 +42,25 @@ def add_summary(chart: go.Figure, belief: Beta, mass: float = 0.95) -> None:
     low, high = belief.interval(mass)
     x, y = belief.curve(low, high)
     chart.add_scatter(
-        x=x, y=y, name=f"{100 * mass:g}% interval", mode="none", fill="tozeroy",
-        fillcolor=charts.faint(charts.BLUE), hoverinfo="skip",
-    )  # fmt: skip
+        x=x,
+        y=y,
+        name=f"{100 * mass:g}% interval",
+        mode="none",
+        fill="tozeroy",
+        fillcolor=charts.faint(charts.BLUE),
+        hoverinfo="skip",
+    )
     peak = float(belief.curve()[1].max())
     marks = [("MAP", belief.mode, charts.VIOLET, "diamond"), ("Expected", belief.mean, charts.TEAL, "circle")]
     for name, value, colour, symbol in marks:
         if value is not None:
             chart.add_scatter(
-                x=[value, value], y=[min(float(belief.density(value)), peak), 0],
-                name=f"{name} {cell_text(value, digits=3)}", mode="lines+markers", hoverinfo="name", cliponaxis=False,
-                line={"color": colour, "width": 2}, marker={"symbol": symbol, "size": [12, 0], "opacity": 1},
-            )  # fmt: skip
+                x=[value, value],
+                y=[min(float(belief.density(value)), peak), 0],
+                name=f"{name} {cell_text(value, digits=3)}",
+                mode="lines+markers",
+                hoverinfo="name",
+                cliponaxis=False,
+                line={"color": colour, "width": 2},
+                marker={"symbol": symbol, "size": [12, 0], "opacity": 1},
+            )

@@ -129,10 +129,17 @@ def _column_controls(editor: _Editor, result: Categories) -> None:
     reading, column = result.readings[name], editor.data.column(name)
     ruled_out = {"omit": name == editor.target, "intervals": len(column.texts) == len(column.values)}
     editor.control(
-        st.segmented_control, "Use it as", name, "use", reading.use,
-        options=[use for use in _USES if not ruled_out.get(use)], format_func=_USES.get, required=True,
-        label_visibility="collapsed", width="stretch",
-    )  # fmt: skip
+        st.segmented_control,
+        "Use it as",
+        name,
+        "use",
+        reading.use,
+        options=[use for use in _USES if not ruled_out.get(use)],
+        format_func=_USES.get,
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+    )
     if reading.use == "intervals":
         _interval_controls(editor, reading, result)
     else:
@@ -193,9 +200,15 @@ def _interval_controls(editor: _Editor, reading: Reading, result: Categories) ->
             )
         else:
             editor.control(
-                st.number_input, "How many", name, "interval_count", choice.interval_count,
-                min_value=2, max_value=50, width=130,
-            )  # fmt: skip
+                st.number_input,
+                "How many",
+                name,
+                "interval_count",
+                choice.interval_count,
+                min_value=2,
+                max_value=50,
+                width=130,
+            )
     if method == "own" and problem:
         text.error(problem)
     show_histogram(editor.key, editor.data.column(name), editor.data, cuts)
@@ -205,9 +218,14 @@ def show_histogram(key: str, column: Column, data: Dataset, cuts: tuple[float, .
     edges, cases = histogram(column.row_numbers(), data.weights)
     chart = charts.figure(y_title="Cases", height=190)
     chart.add_bar(
-        x=edges[:-1], y=cases, width=edges[1] - edges[0], offset=0, marker_color=charts.BLUE, marker_opacity=0.7,
+        x=edges[:-1],
+        y=cases,
+        width=edges[1] - edges[0],
+        offset=0,
+        marker_color=charts.BLUE,
+        marker_opacity=0.7,
         hovertemplate="%{y:,.0f} cases<extra></extra>",
-    )  # fmt: skip
+    )
     lines = [
         {"type": "line", "x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper", "line_color": charts.ORANGE}
         for cut in cuts

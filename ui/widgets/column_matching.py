@@ -37,9 +37,14 @@ def matched_columns(document: Document, data: Dataset) -> dict[str, str | None]:
         options = [None, *available]
         widget = f"learn.column.{data.digest.hex()}.{network.positions[node]}.{options.index(columns[node])}"
         right.selectbox(
-            "reads the column", options, index=options.index(columns[node]), key=widget, placeholder="(none)",
-            format_func=lambda column: column or "(none)", on_change=with_value(widget, correct, forget=True),
-        )  # fmt: skip
+            "reads the column",
+            options,
+            index=options.index(columns[node]),
+            key=widget,
+            placeholder="(none)",
+            format_func=lambda column: column or "(none)",
+            on_change=with_value(widget, correct, forget=True),
+        )
         rows = [[name, column or "(none)"] for name, column in columns.items()]
         rows.sort(key=lambda row: columns[row[0]] is not None)
         show_table(["Node", "Column"], rows[:_MOST_LISTED], label_columns=2, marked=range(len(without)))

@@ -15,10 +15,20 @@ def download_table(key: str, label: str, name: str, columns: Columns) -> None:
     with st.popover(label, icon=":material/download:"):
         if fits_workbook(columns):
             st.download_button(
-                "Excel workbook", lambda: workbook_bytes(columns), f"{stem}.xlsx", _WORKBOOK_TYPE,
-                key=f"{key}.xlsx", on_click="ignore", width="stretch",
-            )  # fmt: skip
+                "Excel workbook",
+                lambda: workbook_bytes(columns),
+                f"{stem}.xlsx",
+                _WORKBOOK_TYPE,
+                key=f"{key}.xlsx",
+                on_click="ignore",
+                width="stretch",
+            )
         st.download_button(
-            "CSV file", lambda: csv_bytes(columns), f"{stem}.csv", "text/csv",
-            key=f"{key}.csv", on_click="ignore", width="stretch",
-        )  # fmt: skip
+            "CSV file",
+            lambda: csv_bytes(columns),
+            f"{stem}.csv",
+            "text/csv",
+            key=f"{key}.csv",
+            on_click="ignore",
+            width="stretch",
+        )

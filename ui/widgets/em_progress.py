@@ -42,10 +42,15 @@ def curve_chart(curves: Sequence[Sequence[float]]) -> go.Figure:
     for number, curve in enumerate([*others, best]):
         is_best = curve is best
         chart.add_scatter(
-            x0=1, y=curve, mode="lines", name="Best start" if is_best else "Others", legendgroup=str(is_best),
-            showlegend=is_best or number == 0, hovertemplate="%{y:,.3f}<extra></extra>",
+            x0=1,
+            y=curve,
+            mode="lines",
+            name="Best start" if is_best else "Others",
+            legendgroup=str(is_best),
+            showlegend=is_best or number == 0,
+            hovertemplate="%{y:,.3f}<extra></extra>",
             line={"color": charts.BLUE if is_best else charts.GREY, "width": 3 if is_best else 1},
-        )  # fmt: skip
+        )
     # The first iteration is so far below the rest that it would flatten them.
     low = min(curve[min(1, len(curve) - 1)] for curve in curves)
     margin = max(best[-1] - low, 1.0) / 20

@@ -36,14 +36,25 @@ def pick_table(key: str, sample_files: Sequence[str] = (), node_names: Collectio
     offered = {sample.file: sample for sample in samples.INDEX.tables}
     files = list(sample_files or offered)
     source = saved_settings.widget(
-        st.segmented_control, "Table", f"{key}.source", "Sample",
-        options=["Sample", "Upload", "Paste"], required=True, label_visibility="collapsed", width="stretch",
-    )  # fmt: skip
+        st.segmented_control,
+        "Table",
+        f"{key}.source",
+        "Sample",
+        options=["Sample", "Upload", "Paste"],
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+    )
     if source == "Sample":
         file = saved_settings.widget(
-            st.selectbox, "Sample table", f"{key}.sample", files[0],
-            options=files, format_func=lambda file: offered[file].title, label_visibility="collapsed",
-        )  # fmt: skip
+            st.selectbox,
+            "Sample table",
+            f"{key}.sample",
+            files[0],
+            options=files,
+            format_func=lambda file: offered[file].title,
+            label_visibility="collapsed",
+        )
         text.note(f"{offered[file].story} {offered[file].source}")
         name, content = file, samples.table_path(file).read_bytes()
     elif source == "Upload":

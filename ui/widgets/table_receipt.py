@@ -138,13 +138,21 @@ class _Controls:
         self.option(st.checkbox, "The first row names the columns", "header", has_header)
         if has_separator:
             self.option(
-                st.selectbox, "Between cells", "separator", options.separator or _AUTOMATIC,
-                options=[_AUTOMATIC, *SEPARATORS], format_func=str.capitalize,
-            )  # fmt: skip
+                st.selectbox,
+                "Between cells",
+                "separator",
+                options.separator or _AUTOMATIC,
+                options=[_AUTOMATIC, *SEPARATORS],
+                format_func=str.capitalize,
+            )
         self.option(
-            st.selectbox, "Decimal mark", "decimal_mark", options.decimal_mark or _AUTOMATIC,
-            options=[_AUTOMATIC, *_MARKS], format_func=lambda mark: _MARKS.get(mark, mark),
-        )  # fmt: skip
+            st.selectbox,
+            "Decimal mark",
+            "decimal_mark",
+            options.decimal_mark or _AUTOMATIC,
+            options=[_AUTOMATIC, *_MARKS],
+            format_func=lambda mark: _MARKS.get(mark, mark),
+        )
 
     def weighting(self, name: str, is_weighted: bool) -> None:
         widget = f"{self.key}.reading.weighted"

@@ -26,9 +26,15 @@ _INK, _LINE, _PAPER = "#111827", charts.GREY, "#eef0f3"  # boxes are opaque, so 
 _NO_LINK = {"innerHTML": ""}  # what a double click would open
 # The component throws on a double click that hits no node. An icon's margin takes clicks, yet is no part of the fit.
 _BACKDROP = {
-    "id": "backdrop", "x": 0, "y": 0, "shape": "icon", "icon": {"code": " ", "size": 1}, "margin": 10**6,
-    "chosen": False, "div": _NO_LINK,
-}  # fmt: skip
+    "id": "backdrop",
+    "x": 0,
+    "y": 0,
+    "shape": "icon",
+    "icon": {"code": " ", "size": 1},
+    "margin": 10**6,
+    "chosen": False,
+    "div": _NO_LINK,
+}
 
 
 @dataclass(frozen=True)

@@ -28,11 +28,14 @@ class Dialect:
             padding = re.compile(rf"(?<={self.quote}) +(?={re.escape(self.separator)}|\s*$)")
             lines = (padding.sub("", line) for line in lines)
         reader = csv.reader(
-            lines, delimiter=self.separator, quotechar=self.quote, strict=strict,
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            strict=strict,
             quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
             skipinitialspace=self.is_padded or self.separator == SPACES,
             escapechar="\\" if self.has_backslashes else None,
-        )  # fmt: skip
+        )
         line = first_line
         try:
             for cells in reader:

@@ -23,8 +23,16 @@ from engine.formats.tables.archives import Merge, survey
 from engine.formats.tables.grid import Grid, blocks_of, check_size
 
 _DAMAGE = (
-    CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError, SyntaxError, LookupError
-)  # fmt: skip
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    OSError,
+    ValueError,
+    SyntaxError,
+    LookupError,
+)
 
 
 def sheet_names(content: bytes, file_name: str) -> list[str]:

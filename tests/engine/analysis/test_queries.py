@@ -93,8 +93,10 @@ def test_expected_bits_match_enumeration(seed):
 def test_bits_about_the_fish_kill():
     ranked = rank_observations(fish_kill(), "Kill", {}).candidates
     assert [(one.name, round(one.bits, 4)) for one in ranked] == [
-        ("Survey", 0.3477), ("Drought", 0.1839), ("Pollution", 0.0775),
-    ]  # fmt: skip
+        ("Survey", 0.3477),
+        ("Drought", 0.1839),
+        ("Pollution", 0.0775),
+    ]
 
 
 def test_seeing_is_not_doing():

@@ -45,8 +45,10 @@ def test_bad_rows_are_flagged_and_spoil_nothing():
     assert results["P(Smoker = yes)"] == pytest.approx([np.nan, 0.68775, 0.68775], abs=1e-5, nan_ok=True)
     assert results["P(case)"][:2] == pytest.approx([0, 0.075852], abs=1e-6)
     assert results["Note 2"] == [
-        "Impossible in this network.", "", "“maybe” under “Lung cancer” fits no state, and was read as blank.",
-    ]  # fmt: skip
+        "Impossible in this network.",
+        "",
+        "“maybe” under “Lung cancer” fits no state, and was read as blank.",
+    ]
     assert scores.inputs()["Note"].tolist() == ["mine", "", ""]
     assert scores.agreement("Smoker") == (3, 5)
 

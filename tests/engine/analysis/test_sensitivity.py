@@ -77,8 +77,9 @@ def test_a_zero_under_lopsided_findings():
 def test_fixed_tables_and_observed_targets():
     network = chest_clinic()
     assert {one.table.node.name for one in influences(network, "Lung cancer", "present", {})} == {
-        "Lung cancer", "Smoker",
-    }  # fmt: skip
+        "Lung cancer",
+        "Smoker",
+    }
     assert len(influences(network, "Lung cancer", "present", {}, fixed=["Smoker"])) == 2
     assert influences(network, "Smoker", "yes", {"Smoker": "yes"}) == []
 

@@ -39,9 +39,14 @@ def test_steps_agree_with_scikit_learn(file, k):
     path = trace(Gaussians(points), means)
     start, fifth = path.mixtures[0], path.at(10)
     peer = GaussianMixture(
-        k, reg_covar=0, max_iter=5, tol=0, weights_init=start.shares, means_init=means,
+        k,
+        reg_covar=0,
+        max_iter=5,
+        tol=0,
+        weights_init=start.shares,
+        means_init=means,
         precisions_init=np.linalg.inv(start.covariances),
-    ).fit(repeated(points))  # fmt: skip
+    ).fit(repeated(points))
     assert fifth.mixture.means == pytest.approx(peer.means_)
     assert fifth.mixture.covariances == pytest.approx(peer.covariances_)
     assert fifth.objectives[-1] == pytest.approx(peer.score(repeated(points)) * 300)

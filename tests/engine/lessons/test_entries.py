@@ -63,10 +63,16 @@ def test_initials_count_only_where_they_differ():
 @pytest.mark.parametrize(
     ("typed", "others", "expected"),
     [
-        ("1,234.5", [], 1234.5), ("1.234,5", [], 1234.5), ("1 000", [], 1000), ("−1,000,000", [], -1e6),
-        ("1.000", ["2.5"], 1), ("0,125", [], 0.125), ("1,000", ["2,5"], 1), ("1,000", ["2,000.5"], 1000),
+        ("1,234.5", [], 1234.5),
+        ("1.234,5", [], 1234.5),
+        ("1 000", [], 1000),
+        ("−1,000,000", [], -1e6),
+        ("1.000", ["2.5"], 1),
+        ("0,125", [], 0.125),
+        ("1,000", ["2,5"], 1),
+        ("1,000", ["2,000.5"], 1000),
     ],
-)  # fmt: skip
+)
 def test_a_separator_is_read_as_the_text_or_its_neighbours_show(typed, others, expected):
     assert Entry(typed, "here", mark_among([typed, *others])).number() == expected
 

@@ -84,8 +84,13 @@ def _one_test(controls: DeltaGenerator) -> tuple[Problem, int]:
     with controls:
         numbers = _test_fields()
         result = saved_settings.widget(
-            st.segmented_control, "The test comes back", "bayes.lab.result", RESULTS[0],
-            options=RESULTS, required=True, width="stretch",
-        )  # fmt: skip
+            st.segmented_control,
+            "The test comes back",
+            "bayes.lab.result",
+            RESULTS[0],
+            options=RESULTS,
+            required=True,
+            width="stretch",
+        )
         lesson.reset_button("bayes.lab.")
     return _problem(numbers), RESULTS.index(result)

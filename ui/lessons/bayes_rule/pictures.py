@@ -33,28 +33,44 @@ def areas(problem: Problem, outcome: int, observed: str) -> go.Figure:
         _box(chart, left, right, 0, update.likelihood[place], colour, label, showlegend=True)
         _box(chart, 0, 1, floor, floor + share, colour, f"{name}: {percent(share)}", xaxis="x2")
         chart.add_annotation(
-            x=1.1, y=min(max(floor + share / 2, 0.07), 0.93), xref="x2", xanchor="left", align="left",
-            text=f"{name}<br><b>{percent(share)}</b>", showarrow=False, font_size=16,
-        )  # fmt: skip
+            x=1.1,
+            y=min(max(floor + share / 2, 0.07), 0.93),
+            xref="x2",
+            xanchor="left",
+            align="left",
+            text=f"{name}<br><b>{percent(share)}</b>",
+            showarrow=False,
+            font_size=16,
+        )
         floor += share
     return chart.update_layout(
         xaxis={"domain": [0, 0.69], "range": [0, 1], "showgrid": False},
         xaxis2={
-            "domain": [0.77, 1], "range": [0, 2.3], "tickvals": [], "zeroline": False,
+            "domain": [0.77, 1],
+            "range": [0, 2.3],
+            "tickvals": [],
+            "zeroline": False,
             "title": {"text": "The solid parts, enlarged", "font_size": 14, "standoff": 34},
         },
         yaxis={"range": [0, 1], "showgrid": False},
         legend_traceorder="normal",
-    )  # fmt: skip
+    )
 
 
 def _box(
     chart: go.Figure, left: float, right: float, low: float, high: float, colour: str, name: str, **options: object
 ) -> None:
     chart.add_scatter(
-        x=[left, right, right, left], y=[low, low, high, high], mode="none", fill="toself", fillcolor=colour,
-        name=name, text=name, hoverinfo="text", **{"showlegend": False, **options},
-    )  # fmt: skip
+        x=[left, right, right, left],
+        y=[low, low, high, high],
+        mode="none",
+        fill="toself",
+        fillcolor=colour,
+        name=name,
+        text=name,
+        hoverinfo="text",
+        **{"showlegend": False, **options},
+    )
 
 
 def crowd(counts: Ints, names: Sequence[str], outcomes: Sequence[str], outcome: int) -> go.Figure:
@@ -64,14 +80,23 @@ def crowd(counts: Ints, names: Sequence[str], outcomes: Sequence[str], outcome: 
     people = np.repeat(np.arange(4, dtype=np.int8), [counts[group] for group in groups]).reshape(CROWD[::-1]).T
     chart = charts.figure(height=lesson.PLOT_HEIGHT + 30)
     chart.add_heatmap(
-        z=people, zmin=0, zmax=3, colorscale=[[place / 3, colour] for place, colour in enumerate(colours)],
-        xgap=1, ygap=1, showscale=False, hoverinfo="skip",
-    )  # fmt: skip
+        z=people,
+        zmin=0,
+        zmax=3,
+        colorscale=[[place / 3, colour] for place, colour in enumerate(colours)],
+        xgap=1,
+        ygap=1,
+        showscale=False,
+        hoverinfo="skip",
+    )
     for (row, column), colour in zip(groups, colours, strict=True):
         chart.add_scatter(
-            x=[None], y=[None], mode="markers", marker={"symbol": "square", "size": 16, "color": colour},
+            x=[None],
+            y=[None],
+            mode="markers",
+            marker={"symbol": "square", "size": 16, "color": colour},
             name=f"<b>{counts[row, column]:,}</b><br>{names[row]}, {outcomes[column]}<br> ",
-        )  # fmt: skip
+        )
     return chart.update_layout(
         xaxis={"visible": False, "constrain": "domain", "range": [-0.5, CROWD[1] - 0.5]},
         yaxis={"visible": False, "scaleanchor": "x", "constrain": "domain", "range": [CROWD[0] - 0.5, -0.5]},
@@ -84,14 +109,26 @@ def test_after_test(beliefs: Floats, results: Sequence[str]) -> go.Figure:
     is_short = len(results) <= 10
     chart = charts.figure("" if is_short else "Tests taken", "The chance of being ill", lesson.PLOT_HEIGHT)
     chart.add_scatter(
-        y=beliefs, text=[f"<b>{percent(belief)}</b>" for belief in beliefs], textposition="top left",
-        textfont_size=16, mode="lines+markers+text" if is_short else "lines", cliponaxis=False,
-        line={"color": ORANGE, "width": 3}, marker_size=12, hovertemplate="%{text}<extra></extra>",
-    )  # fmt: skip
+        y=beliefs,
+        text=[f"<b>{percent(belief)}</b>" for belief in beliefs],
+        textposition="top left",
+        textfont_size=16,
+        mode="lines+markers+text" if is_short else "lines",
+        cliponaxis=False,
+        line={"color": ORANGE, "width": 3},
+        marker_size=12,
+        hovertemplate="%{text}<extra></extra>",
+    )
     chart.add_shape(
-        type="line", xref="paper", x0=0, x1=1, y0=0.5, y1=0.5, line={"color": GREY, "dash": "dot"},
+        type="line",
+        xref="paper",
+        x0=0,
+        x1=1,
+        y0=0.5,
+        y1=0.5,
+        line={"color": GREY, "dash": "dot"},
         label={"text": "Above this line, MAP says ill", "textposition": "start", "yanchor": "bottom"},
-    )  # fmt: skip
+    )
     if is_short:
         ticks = ["Before any test", *(f"Test {number}<br>{result}" for number, result in enumerate(results, 1))]
         chart.update_xaxes(tickvals=list(range(len(ticks))), ticktext=ticks, range=[-0.4, len(results) + 0.4])
@@ -108,33 +145,53 @@ def bells(model: TwoBells, length: float, boundaries: dict[str, list[float]]) ->
             x=x, y=densities[:, place], name=f"{name}: likelihood", line={"color": colour, "dash": "dot", "width": 2}
         )
         chart.add_scatter(
-            x=x, y=densities[:, place] * model.prior[place], name=f"× prior {decimal(model.prior[place])}",
-            line={"color": colour, "width": 3}, fill="tozeroy", fillcolor=faint(colour),
-        )  # fmt: skip
+            x=x,
+            y=densities[:, place] * model.prior[place],
+            name=f"× prior {decimal(model.prior[place])}",
+            line={"color": colour, "width": 3},
+            fill="tozeroy",
+            fillcolor=faint(colour),
+        )
     chart.add_scatter(
         x=x, y=posterior[:, 1], yaxis="y2", name="Posterior", showlegend=False, line={"color": ORANGE, "width": 3}
     )
     chart.add_scatter(
-        x=[length], y=model.update(length).posterior[1:], yaxis="y2", name="This person", mode="markers",
-        marker={"size": 14, "color": charts.TEAL, "symbol": "diamond"}, cliponaxis=False,
-    )  # fmt: skip
+        x=[length],
+        y=model.update(length).posterior[1:],
+        yaxis="y2",
+        name="This person",
+        mode="markers",
+        marker={"size": 14, "color": charts.TEAL, "symbol": "diamond"},
+        cliponaxis=False,
+    )
     for (rule, places), colour in zip(boundaries.items(), (charts.VIOLET, GREY), strict=True):
         for at in (at for at in places if at <= high):
             line = {"color": colour, "dash": "solid" if rule == "MAP" else "dash"}
             chart.add_shape(type="line", x0=at, x1=at, yref="paper", y0=0, y1=0.99, line=line)
             chart.add_annotation(
-                x=at, y=0.93, yref="paper", yanchor="bottom", xanchor="left" if rule == "MAP" else "right",
-                text=f"{rule} boundary", showarrow=False, font_size=15,
-            )  # fmt: skip
+                x=at,
+                y=0.93,
+                yref="paper",
+                yanchor="bottom",
+                xanchor="left" if rule == "MAP" else "right",
+                text=f"{rule} boundary",
+                showarrow=False,
+                font_size=15,
+            )
     return chart.update_layout(
         xaxis={"anchor": "y2", "range": [0, high]},
         yaxis={"domain": [0.36, 0.93], "rangemode": "tozero"},
         yaxis2={
-            "domain": [0, 0.28], "range": [-0.03, 1.03], "tickvals": [0, 0.5, 1], "tickformat": ".0%",
-            "title": {"text": f"P({model.names[1]})", "font_size": 14}, "tickfont_size": 13, "zeroline": False,
+            "domain": [0, 0.28],
+            "range": [-0.03, 1.03],
+            "tickvals": [0, 0.5, 1],
+            "tickformat": ".0%",
+            "title": {"text": f"P({model.names[1]})", "font_size": 14},
+            "tickfont_size": 13,
+            "zeroline": False,
         },
         legend_traceorder="normal",
-    )  # fmt: skip
+    )
 
 
 def prior_to_posterior(update: Update) -> go.Figure:
@@ -150,15 +207,30 @@ def prior_to_posterior(update: Update) -> go.Figure:
     for place, (title, values, colour, winners, rule) in enumerate(panels):
         axis = str(place + 1) if place else ""
         chart.add_bar(
-            x=values[shown] / values.max(), y=rows, orientation="h", xaxis=f"x{axis}", marker_color=colour,
+            x=values[shown] / values.max(),
+            y=rows,
+            orientation="h",
+            xaxis=f"x{axis}",
+            marker_color=colour,
             text=[decimal(values[at]) + f"  <b>{rule}</b>" * (update.names[at] in winners) for at in shown],
-            textposition="outside", textfont_size=15, cliponaxis=False, constraintext="none", hoverinfo="skip",
-        )  # fmt: skip
+            textposition="outside",
+            textfont_size=15,
+            cliponaxis=False,
+            constraintext="none",
+            hoverinfo="skip",
+        )
         chart.layout[f"xaxis{axis}"] = {"domain": [place / 3, place / 3 + 0.31], "range": [0, 1.9], "visible": False}
         chart.add_annotation(
-            x=place / 3, y=1, xref="paper", yref="paper", xanchor="left", yanchor="bottom", showarrow=False,
-            text=f"<b>{title}</b>", font_size=17,
-        )  # fmt: skip
+            x=place / 3,
+            y=1,
+            xref="paper",
+            yref="paper",
+            xanchor="left",
+            yanchor="bottom",
+            showarrow=False,
+            text=f"<b>{title}</b>",
+            font_size=17,
+        )
     names = [in_chart(short(update.names[at])) for at in shown]
     chart.update_yaxes(tickvals=rows, ticktext=names, autorange="reversed", tickfont_size=16, showgrid=False)
     return chart.update_layout(showlegend=False, bargap=0.35, margin_t=44)

@@ -65,9 +65,10 @@ def flip_by_flip(controls: DeltaGenerator) -> None:
     with controls:
         typed = fields.sequence("The flips so far", "beta.flips", "heads, heads, heads", _SIDES)
         st.button(
-            "Flip a fair coin", icon=":material/casino:",
+            "Flip a fair coin",
+            icon=":material/casino:",
             on_click=lambda: fields.extend("beta.flips", secrets.choice(_SIDES)),
-        )  # fmt: skip
+        )
         shape, mass = _prior_fields(), _mass_field()
     prior, tallies = _prior(shape), running_tallies(read_sequence(typed, _SIDES) == 0)
     belief = prior.after(tallies[-1])
@@ -230,9 +231,14 @@ def _convergence_chart(prior: Beta, tallies: list[Tally], chance: float, mass: f
     x, beliefs = [tally.trials for tally in tallies], [prior.after(tally) for tally in tallies]
     lows, highs = zip(*(belief.interval(mass) for belief in beliefs), strict=True)
     chart.add_scatter(
-        x=x + x[::-1], y=lows + highs[::-1], name=f"{mass:.0%} interval", mode="none", fill="toself",
-        fillcolor=charts.faint(charts.BLUE), hoverinfo="skip",
-    )  # fmt: skip
+        x=x + x[::-1],
+        y=lows + highs[::-1],
+        name=f"{mass:.0%} interval",
+        mode="none",
+        fill="toself",
+        fillcolor=charts.faint(charts.BLUE),
+        hoverinfo="skip",
+    )
     chart.add_scatter(
         x=[1, x[-1]], y=[chance] * 2, name="The truth", mode="lines", line={"color": charts.GREY, "dash": "dash"}
     )
@@ -241,8 +247,13 @@ def _convergence_chart(prior: Beta, tallies: list[Tally], chance: float, mass: f
         ("Expected value", [belief.mean for belief in beliefs], charts.TEAL, "circle"),
     ):
         chart.add_scatter(
-            x=x, y=values, name=name, mode="lines+markers", line={"color": colour, "width": 2.5},
-            marker={"symbol": symbol, "size": 7}, cliponaxis=False,
-        )  # fmt: skip
+            x=x,
+            y=values,
+            name=name,
+            mode="lines+markers",
+            line={"color": colour, "width": 2.5},
+            marker={"symbol": symbol, "size": 7},
+            cliponaxis=False,
+        )
     ticks = [factor * 10**power for power in range(6) for factor in (1, 3)]
     return chart.update_layout(xaxis={"type": "log", "tickvals": ticks}, yaxis_range=[-0.02, 1.02])

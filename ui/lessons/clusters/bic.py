@@ -33,11 +33,18 @@ def bic_curves(found: Sequence[Scored], best: Scored, crossed: Container[int] = 
             "symbol": ["x" if one.k in crossed else "circle" for one in found],
         }
         yield {
-            "x": [one.k for one in found], "y": values, "name": name, "mode": "lines+markers+text", "marker": marker,
-            "line": {"color": tint, "width": 3, "dash": dash}, "hoverinfo": "name+y", "cliponaxis": False,
-            "text": [""] * (len(found) - 1) + [name], "textfont": {"color": tint, "size": 15},
+            "x": [one.k for one in found],
+            "y": values,
+            "name": name,
+            "mode": "lines+markers+text",
+            "marker": marker,
+            "line": {"color": tint, "width": 3, "dash": dash},
+            "hoverinfo": "name+y",
+            "cliponaxis": False,
+            "text": [""] * (len(found) - 1) + [name],
+            "textfont": {"color": tint, "size": 15},
             "textposition": "bottom left" if name == "BIC" else "top left",
-        }  # fmt: skip
+        }
 
 
 def show_bic_table(found: Sequence[Scored], best: Scored) -> None:

@@ -57,9 +57,12 @@ def _set_up(controls: DeltaGenerator) -> tuple[_Setup, DeltaGenerator]:
                 st.number_input, "Random seed", "clusters.categories.seed", 0, min_value=0, max_value=10**6
             )
         is_smoothed = saved_settings.widget(
-            st.checkbox, "Add-one smoothing", "clusters.categories.add-one", True,
+            st.checkbox,
+            "Add-one smoothing",
+            "clusters.categories.add-one",
+            True,
             help="One imagined case in every cell, so that no probability is 0 or 1.",
-        )  # fmt: skip
+        )
     return _Setup(data, categories, seed, is_smoothed), k_place
 
 
@@ -125,10 +128,15 @@ def _chart(found: LatentClasses) -> go.Figure:
         shared = {"base": 1.08 * at, "orientation": "h", "showlegend": False}
         chart.add_bar(x=[1] * len(traits), marker_color=charts.faint(charts.GREY, 0.13), hoverinfo="skip", **shared)
         chart.add_bar(
-            x=values, text=list(map(percent, values)), marker_color=colour(at), hoverinfo="text", textangle=0,
-            textposition=["inside" if value > 0.5 else "outside" for value in values], insidetextfont_color="white",
+            x=values,
+            text=list(map(percent, values)),
+            marker_color=colour(at),
+            hoverinfo="text",
+            textangle=0,
+            textposition=["inside" if value > 0.5 else "outside" for value in values],
+            insidetextfont_color="white",
             **shared,
-        )  # fmt: skip
+        )
         words = f"<b>Cluster {at + 1}</b>: {shares[at]}" if len(shares) < 6 else f"<b>{at + 1}</b>"
         chart.add_annotation(
             x=1.08 * at, y=1, yref="paper", xanchor="left", yanchor="bottom", text=words, showarrow=False

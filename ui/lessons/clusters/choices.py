@@ -55,9 +55,17 @@ def show_restarts(points: Points, found: Restarts, other: int) -> None:
         line = {"color": tint, "width": 3 if at in (best, other) else 1}
         names = [""] * (len(runs[at].objectives) - 1) + [f" Start {at + 1}" * (at in (best, other))]
         board.add(
-            axes, y=runs[at].objectives, mode="lines+text", line=line, name=f"Start {at + 1}", hoverinfo="name+y",
-            text=names, textposition="top center", textfont={"color": tint, "size": 12}, cliponaxis=False,
-        )  # fmt: skip
+            axes,
+            y=runs[at].objectives,
+            mode="lines+text",
+            line=line,
+            name=f"Start {at + 1}",
+            hoverinfo="name+y",
+            text=names,
+            textposition="top center",
+            textfont={"color": tint, "size": 12},
+            cliponaxis=False,
+        )
     charts.show(board.figure(), "clusters.restarts")
     with lesson.formula():
         st.latex(rf"\ln L = \sum_j \ln \sum_i \pi_i\, N(x_j \mid \mu_i, \Sigma_i) = {ends[best]:.4f}")

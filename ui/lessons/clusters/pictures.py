@@ -49,10 +49,19 @@ class Board:
         number, widths = str(self._count) * (self._count > 1), (0.0, 1.0) if half is None else _HALVES[half]
         self._layout[f"xaxis{number}"] = {**_SMALL, "domain": widths, "anchor": f"y{number}", **x}
         self._layout[f"yaxis{number}"] = {**_SMALL, "domain": heights, "anchor": f"x{number}", **y}
-        self._layout["annotations"].append({
-            "x": widths[0], "y": heights[1], "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom",
-            "text": heading, "showarrow": False, "font": {"size": 15 if heights[1] == 1 else 13},
-        })  # fmt: skip
+        self._layout["annotations"].append(
+            {
+                "x": widths[0],
+                "y": heights[1],
+                "xref": "paper",
+                "yref": "paper",
+                "xanchor": "left",
+                "yanchor": "bottom",
+                "text": heading,
+                "showarrow": False,
+                "font": {"size": 15 if heights[1] == 1 else 13},
+            }
+        )
         return {"xaxis": f"x{number}", "yaxis": f"y{number}"}
 
     def add(self, axes: Trace, **trace: Any) -> None:
@@ -81,10 +90,14 @@ class Board:
                 self.add(axes, x=x, y=y, mode="lines", line={"color": colour(at), "width": 2})
         k, disc = len(panel.mixture.means), max(21, current_workspace().presenting_height // 23)
         self.add(
-            axes, x=panel.mixture.means[:, 0], y=[1.18] * k if is_flat else panel.mixture.means[:, 1],
-            mode="markers+text", text=[str(at + 1) for at in range(k)], textfont={"color": "white", "size": 13},
+            axes,
+            x=panel.mixture.means[:, 0],
+            y=[1.18] * k if is_flat else panel.mixture.means[:, 1],
+            mode="markers+text",
+            text=[str(at + 1) for at in range(k)],
+            textfont={"color": "white", "size": 13},
             marker={"size": disc, "color": [colour(at) for at in range(k)], "line": {"color": "white", "width": 2}},
-        )  # fmt: skip
+        )
 
     def _dots(self, axes: Trace, memberships: Floats | None, heights: Floats) -> None:
         """A dot's colour blends those of its clusters, and its shape is that of the likeliest."""
@@ -105,9 +118,15 @@ class Board:
                 "line": {"width": 0},
             }
             self.add(
-                axes, x=x[own], y=y[own], mode="markers", marker=marker, customdata=shares[at, own], hoverinfo=None,
+                axes,
+                x=x[own],
+                y=y[own],
+                mode="markers",
+                marker=marker,
+                customdata=shares[at, own],
+                hoverinfo=None,
                 hovertemplate=f"%{{x}}: cluster {at + 1}, %{{customdata:.3f}}<extra></extra>",
-            )  # fmt: skip
+            )
 
     def _bells(self, axes: Trace, panel: Panel, span: Sequence[float]) -> None:
         """The histogram and the curves share a scale on which the tallest is 1."""

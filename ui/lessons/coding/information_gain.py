@@ -78,9 +78,12 @@ def _chart(found: Sequence[Gain], before: float) -> go.Figure:
     ]
     names = from_tables.ticks([text.label(gain.attribute.name) for gain in found])
     return chart.update_layout(
-        barmode="stack", annotations=notes, legend_traceorder="normal", xaxis_range=[0, before or 1],
+        barmode="stack",
+        annotations=notes,
+        legend_traceorder="normal",
+        xaxis_range=[0, before or 1],
         yaxis={**names, "autorange": "reversed", "tickfont_size": 16},
-    )  # fmt: skip
+    )
 
 
 def _working(cases: Cases, gain: Gain) -> None:

@@ -73,9 +73,14 @@ def messages(controls: DeltaGenerator) -> None:
         example = list(codes.visible(st.session_state["coding.text"][:20]))
     with controls:
         way = saved_settings.widget(
-            st.segmented_control, "With the Huffman code", "coding.way", "Encode",
-            options=["Encode", "Decode"], required=True, width="stretch",
-        )  # fmt: skip
+            st.segmented_control,
+            "With the Huffman code",
+            "coding.way",
+            "Encode",
+            options=["Encode", "Decode"],
+            required=True,
+            width="stretch",
+        )
         label, hint = (
             ("Message", codes.spell(example, code)) if way == "Encode" else ("Bits", codes.encode(example, code))
         )
@@ -157,9 +162,15 @@ def _follow_symbols(key: str, source: Source) -> None:
 def _source(controls: DeltaGenerator) -> Source:
     with controls:
         saved_settings.widget(
-            st.segmented_control, "Symbols", "coding.source", "Typed symbols",
-            options=["Typed symbols", "From a text"], required=True, label_visibility="collapsed", width="stretch",
-        )  # fmt: skip
+            st.segmented_control,
+            "Symbols",
+            "coding.source",
+            "Typed symbols",
+            options=["Typed symbols", "From a text"],
+            required=True,
+            label_visibility="collapsed",
+            width="stretch",
+        )
         if _is_from_text():
             return Source.from_text(
                 saved_settings.widget(st.text_area, "Paste any text", "coding.text", _TEXT, height=130)

@@ -84,15 +84,30 @@ def entropy_chart(source: Source) -> go.Figure:
     outline = 1.5 if len(symbols) < _MOST_OUTLINED else 0
     chart = charts.figure("Probability, laid end to end", "Bits to name the symbol", HEIGHT)
     chart.add_bar(
-        x=[0, *accumulate(widths[:-1])], y=heights, width=widths, offset=0, text=texts, textposition="inside",
-        insidetextanchor="start", textangle=0, textfont_size=18, showlegend=False,
-        marker={"color": charts.BLUE, "line": {"color": "white", "width": outline}}, textfont_color="white",
-        customdata=[label(symbol) for symbol in symbols], hovertemplate="%{customdata}: %{y:.3f} bits<extra></extra>",
-    )  # fmt: skip
+        x=[0, *accumulate(widths[:-1])],
+        y=heights,
+        width=widths,
+        offset=0,
+        text=texts,
+        textposition="inside",
+        insidetextanchor="start",
+        textangle=0,
+        textfont_size=18,
+        showlegend=False,
+        marker={"color": charts.BLUE, "line": {"color": "white", "width": outline}},
+        textfont_color="white",
+        customdata=[label(symbol) for symbol in symbols],
+        hovertemplate="%{customdata}: %{y:.3f} bits<extra></extra>",
+    )
     chart.add_scatter(
-        x=[0, 1], y=[source.entropy] * 2, mode="lines", line={"color": charts.ORANGE, "width": 4, "dash": "dash"},
-        name=f"Entropy, the average height: {figure(source.entropy, 5)} bits", showlegend=True, hoverinfo="skip",
-    )  # fmt: skip
+        x=[0, 1],
+        y=[source.entropy] * 2,
+        mode="lines",
+        line={"color": charts.ORANGE, "width": 4, "dash": "dash"},
+        name=f"Entropy, the average height: {figure(source.entropy, 5)} bits",
+        showlegend=True,
+        hoverinfo="skip",
+    )
     return chart.update_layout(xaxis_range=[0, 1], yaxis_rangemode="tozero")
 
 
@@ -111,11 +126,20 @@ def message_chart(symbols: Sequence[str], code: Code) -> go.Figure:
     tones = [colour(places[symbol]) for symbol in shown]
     chart = charts.figure(height=min(HEIGHT, 110 + 130 * (line + 1)))
     chart.add_bar(
-        x=lengths, base=starts, y=lines, orientation="h", width=0.88, hoverinfo="skip",
+        x=lengths,
+        base=starts,
+        y=lines,
+        orientation="h",
+        width=0.88,
+        hoverinfo="skip",
         text=[f"<b>{label(symbol, 12)}</b><br>{code[symbol]}" for symbol in shown],
-        textposition="inside", insidetextanchor="middle", textangle=0, textfont_size=34 if line < 2 else 20,
-        marker={"color": tones, "line": {"color": "white", "width": 1.5}}, textfont_color="white",
-    )  # fmt: skip
+        textposition="inside",
+        insidetextanchor="middle",
+        textangle=0,
+        textfont_size=34 if line < 2 else 20,
+        marker={"color": tones, "line": {"color": "white", "width": 1.5}},
+        textfont_color="white",
+    )
     hidden = {"visible": False}
     chart.update_layout(xaxis={**hidden, "range": [-0.1, line_bits + 0.1]}, yaxis={**hidden, "autorange": "reversed"})
     if len(symbols) > MOST_SHOWN:

@@ -43,9 +43,13 @@ def best_tree(controls: DeltaGenerator) -> None:
     with top:
         ranks = list(range(len(search.trees)))
         rank = saved_settings.widget(
-            st.selectbox, "Tree to show", key_for("tree.rank", search.forest.attributes), 0, options=ranks,
+            st.selectbox,
+            "Tree to show",
+            key_for("tree.rank", search.forest.attributes),
+            0,
+            options=ranks,
             format_func=lambda at: f"Number {at + 1}" if at else "The most probable (MAP)",
-        )  # fmt: skip
+        )
     tree, single = search.trees[rank], search.forest.single_leaf
     rival = f", where a single leaf needs {single.data_bits:,.4f}" * bool(tree.root.splits)
     lesson.result(
@@ -92,11 +96,15 @@ def prediction(controls: DeltaGenerator) -> None:
     with top, st.container(horizontal=True, gap="xsmall"):
         states = [
             saved_settings.widget(
-                st.selectbox, text.plain(short(attribute.name, 18)), key_for("tree.case", attribute),
-                attribute.states[0], options=attribute.states, width=148,
+                st.selectbox,
+                text.plain(short(attribute.name, 18)),
+                key_for("tree.case", attribute),
+                attribute.states[0],
+                options=attribute.states,
+                width=148,
             )
             for attribute in forest.attributes
-        ]  # fmt: skip
+        ]
     case = [attribute.index(state) for attribute, state in zip(forest.attributes, states, strict=True)]
     each = [forest.predict(tree, case).tolist() for tree in search.trees]
     average = forest.average(search.price, case).tolist()

@@ -158,9 +158,13 @@ def price_chart(forest: Forest, leaders: Sequence[Tree], price: float) -> go.Fig
         name = text.in_chart(_title(forest, tree, 30)) if tree.root.splits else "A single leaf"
         line = {"color": colour(place) if tree.root.splits else charts.GREY, "width": 3}
         chart.add_scatter(
-            x=prices, y=shares, name=name, mode="lines", line=line | {"dash": "solid" if tree.root.splits else "dash"},
+            x=prices,
+            y=shares,
+            name=name,
+            mode="lines",
+            line=line | {"dash": "solid" if tree.root.splits else "dash"},
             hovertemplate="%{x:.2f} bits: %{y:.3~p}",
-        )  # fmt: skip
+        )
     chart.add_vline(price, line_color=charts.GREY, annotation_text="now", annotation_position="top left")
     if forest.break_even:
         words = f"single leaf wins from {figure(forest.break_even)}"
@@ -183,10 +187,14 @@ def prediction_chart(
     values = [average, *chances]
     chart = charts.figure(f"Probability of {label(forest.target.states[state])}", height=_HEIGHT)
     chart.add_bar(
-        x=values, orientation="h", text=[text.in_chart(percent(value)) for value in values], textposition="outside",
-        marker_color=[charts.ORANGE, charts.BLUE, *[charts.faint(charts.GREY, 0.5)] * len(trees)], hoverinfo="skip",
+        x=values,
+        orientation="h",
+        text=[text.in_chart(percent(value)) for value in values],
+        textposition="outside",
+        marker_color=[charts.ORANGE, charts.BLUE, *[charts.faint(charts.GREY, 0.5)] * len(trees)],
+        hoverinfo="skip",
         cliponaxis=False,
-    )  # fmt: skip
+    )
     rows = ticks(["<b>Average over all trees</b>", f"<b>MAP:</b> {names[0]}", *names[1:]])
     return chart.update_layout(
         xaxis={"range": [0, 1.08], "tickformat": ".0%"}, yaxis={**rows, "autorange": "reversed"}, margin_t=8

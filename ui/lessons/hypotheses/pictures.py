@@ -37,37 +37,62 @@ def narrowing(steps: Sequence[Update], labels: Mapping[int, str]) -> go.Figure:
     places, names = list(range(len(shown))), [in_chart(short(now.names[at], 48)) for at in shown]
     chart = charts.figure(height=lesson.PLOT_HEIGHT)
     chart.add_heatmap(
-        z=np.where(trail > 0, trail / trail.max(axis=1, keepdims=True), np.nan)[:, shown], transpose=not upright,
-        zmin=0, zmax=1, colorscale=[[0, faint(BLUE, 0.08)], [1, faint(BLUE, 0.7)]], xgap=3, ygap=3,
-        showscale=False, hoverinfo="skip",
-    )  # fmt: skip
+        z=np.where(trail > 0, trail / trail.max(axis=1, keepdims=True), np.nan)[:, shown],
+        transpose=not upright,
+        zmin=0,
+        zmax=1,
+        colorscale=[[0, faint(BLUE, 0.08)], [1, faint(BLUE, 0.7)]],
+        xgap=3,
+        ygap=3,
+        showscale=False,
+        hoverinfo="skip",
+    )
     is_map, on_bars = leaders(now.log_scores)[shown], {f"{across}axis": f"{across}2"}
     for name, members, colour in (("MAP", is_map, BLUE), ("Less probable", ~is_map, faint(BLUE, 0.35))):
         chosen = np.flatnonzero(members & (trail[-1, shown] > 0))
         chart.add_bar(
-            **{along: chosen, across: trail[-1, shown[chosen]]}, **on_bars, orientation="v" if upright else "h",
-            name=name, marker_color=colour, width=0.85, hoverinfo="text",
+            **{along: chosen, across: trail[-1, shown[chosen]]},
+            **on_bars,
+            orientation="v" if upright else "h",
+            name=name,
+            marker_color=colour,
+            width=0.85,
+            hoverinfo="text",
             hovertext=[f"{names[at]}: {percent(trail[-1, shown[at]])}" for at in chosen],
-        )  # fmt: skip
+        )
     chart.add_scatter(
-        **{along: places, across: now.prior[shown]}, **on_bars, name="Prior", mode="markers", hoverinfo="skip",
+        **{along: places, across: now.prior[shown]},
+        **on_bars,
+        name="Prior",
+        mode="markers",
+        hoverinfo="skip",
         marker={"symbol": "line-ew" if upright else "line-ns", "size": 12, "line": {"color": ORANGE, "width": 3}},
-    )  # fmt: skip
+    )
     strips = 0.075 * len(steps)
     chart.layout[f"{along}axis"].update(
-        tickvals=places, ticktext=names, showgrid=False, anchor="y2" if upright else "x",
+        tickvals=places,
+        ticktext=names,
+        showgrid=False,
+        anchor="y2" if upright else "x",
         range=[-0.6, len(shown) - 0.4] if upright else [len(shown) - 0.4, -0.6],
-    )  # fmt: skip
+    )
     chart.layout[f"{across}axis"].update(
-        domain=[1 - strips, 1] if upright else [0, strips], autorange="reversed" if upright else True,
-        tickvals=list(range(len(steps))), showgrid=False,
+        domain=[1 - strips, 1] if upright else [0, strips],
+        autorange="reversed" if upright else True,
+        tickvals=list(range(len(steps))),
+        showgrid=False,
         ticktext=[in_chart(label) if upright else f"{seen:,}" for seen, label in labels.items()],
         title_text="" if upright else "Examples seen",
-    )  # fmt: skip
+    )
     chart.layout[f"{across}axis2"] = {
-        "domain": [0, 0.96 - strips] if upright else [strips + 0.03, 1], "anchor": along, "rangemode": "tozero",
-        "title": {"text": "Posterior", "font_size": 14}, "tickformat": ".3~%", "tickfont_size": 13, "zeroline": False,
-    }  # fmt: skip
+        "domain": [0, 0.96 - strips] if upright else [strips + 0.03, 1],
+        "anchor": along,
+        "rangemode": "tozero",
+        "title": {"text": "Posterior", "font_size": 14},
+        "tickformat": ".3~%",
+        "tickfont_size": 13,
+        "zeroline": False,
+    }
     return chart.update_layout(barmode="overlay")
 
 
@@ -76,22 +101,35 @@ def voting(vote: Vote, simulated: Floats, runs: int) -> go.Figure:
     chart = charts.figure("The hypotheses vote", "Posterior", lesson.PLOT_HEIGHT)
     is_map = vote.posterior == vote.posterior.max()
     chart.add_bar(
-        x=vote.says, y=vote.posterior, showlegend=False, textposition="inside", insidetextanchor="middle",
+        x=vote.says,
+        y=vote.posterior,
+        showlegend=False,
+        textposition="inside",
+        insidetextanchor="middle",
         text=[
             f"{in_chart(short(name))}{' (MAP)' * bool(top)}<br>{percent(share)}"
             for name, share, top in zip(vote.names, vote.posterior, is_map, strict=True)
         ],
         marker={"color": [VIOLET if top else _SLATE for top in is_map], "line": {"color": "white", "width": 1}},
-        hoverinfo="text", textfont={"size": 15, "color": "white"},
-    )  # fmt: skip
+        hoverinfo="text",
+        textfont={"size": 15, "color": "white"},
+    )
     chart.add_bar(
         x=[0, 1, 2], y=vote.errors, xaxis="x2", yaxis="y2", marker_color=_COLOURS, showlegend=False, hoverinfo="skip"
     )
     chart.add_scatter(
-        x=[0, 1, 2], y=simulated, xaxis="x2", yaxis="y2", mode="markers+text", name=f"Simulated, in {runs:,} runs",
-        text=list(map(percent, simulated)), textposition="top center", cliponaxis=False, hoverinfo="skip",
+        x=[0, 1, 2],
+        y=simulated,
+        xaxis="x2",
+        yaxis="y2",
+        mode="markers+text",
+        name=f"Simulated, in {runs:,} runs",
+        text=list(map(percent, simulated)),
+        textposition="top center",
+        cliponaxis=False,
+        hoverinfo="skip",
         marker={"color": TEAL, "symbol": "diamond", "size": 12, "line": {"color": "white", "width": 1}},
-    )  # fmt: skip
+    )
     classes = [
         f"{in_chart(short(name))}<br><b>{percent(share)}</b>"
         for name, share in zip(vote.classes, vote.shares, strict=True)
@@ -101,14 +139,18 @@ def voting(vote: Vote, simulated: Floats, runs: int) -> go.Figure:
     return chart.update_layout(
         xaxis={"domain": [0, 0.42], "tickvals": list(range(len(classes))), "ticktext": classes, "tickfont_size": 15},
         xaxis2={
-            "domain": [0.55, 1], "tickvals": [0, 1, 2], "ticktext": errors, "tickfont_size": 15, "anchor": "y2",
+            "domain": [0.55, 1],
+            "tickvals": [0, 1, 2],
+            "ticktext": errors,
+            "tickfont_size": 15,
+            "anchor": "y2",
             "title": {"text": "The classifiers", "font_size": 14},
         },
         yaxis=scale,
         yaxis2={**scale, "anchor": "x2", "title": {"text": "Chance of a wrong answer", "font_size": 14}},
         barmode="stack",
         legend_x=0.55,
-    )  # fmt: skip
+    )
 
 
 def error_curves(errors: Floats) -> go.Figure:
@@ -117,9 +159,12 @@ def error_curves(errors: Floats) -> go.Figure:
         CLASSIFIERS, errors.T, _COLOURS, ("diamond", "circle", "square"), strict=True
     ):
         chart.add_scatter(
-            y=curve, name=name, mode="lines+markers", line={"color": colour, "width": 3},
+            y=curve,
+            name=name,
+            mode="lines+markers",
+            line={"color": colour, "width": 3},
             marker={"symbol": symbol, "size": 8},
-        )  # fmt: skip
+        )
     chart.add_scatter(
         y=2 * errors[:, 1], name="Twice the optimal error", mode="lines", line={"color": GREY, "dash": "dash"}
     )

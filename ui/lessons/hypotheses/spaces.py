@@ -26,16 +26,23 @@ _OWN_EXAMPLES = [["3", "yes"], ["4", "no"]]
 def choose_space(key: str, prefer_small: bool, asks_examples: bool) -> Reader:
     """`key` sets apart the prior, which each part of the lesson chooses for itself."""
     kind = saved_settings.widget(
-        st.selectbox, "The hypotheses", "hypotheses.space", RANGES,
-        options=[RANGES, TABLE, OWN], label_visibility="collapsed",
-    )  # fmt: skip
+        st.selectbox,
+        "The hypotheses",
+        "hypotheses.space",
+        RANGES,
+        options=[RANGES, TABLE, OWN],
+        label_visibility="collapsed",
+    )
     if kind == OWN:
         return _own(asks_examples)
     label = "Prior favours narrow ranges" if kind == RANGES else "Prior favours fewer conditions"
     prefer_small = saved_settings.widget(
-        st.toggle, label, f"{key}.prefer_small", prefer_small,
+        st.toggle,
+        label,
+        f"{key}.prefer_small",
+        prefer_small,
         help="Each further number or condition halves a hypothesis's prior. When this is off, the prior is uniform.",
-    )  # fmt: skip
+    )
     return _ranges(prefer_small, asks_examples) if kind == RANGES else _table(prefer_small)
 
 

@@ -48,13 +48,25 @@ def error_and_likelihood(controls: DeltaGenerator) -> None:
         degree, typed_noise, read = _degree_field("squares.degree", 1), _noise_field(), _points_fields(5)
     with mover:
         power = saved_settings.widget(
-            st.selectbox, "The weight to move", "squares.power", min(degree, 1), options=range(degree + 1),
-            format_func=lambda power: f"Move the {weight_name(power)}", label_visibility="collapsed",
-        )  # fmt: skip
+            st.selectbox,
+            "The weight to move",
+            "squares.power",
+            min(degree, 1),
+            options=range(degree + 1),
+            format_func=lambda power: f"Move the {weight_name(power)}",
+            label_visibility="collapsed",
+        )
         steps = saved_settings.widget(
-            st.slider, "Away from its best value", "squares.steps", 2.0, min_value=-4.0, max_value=4.0, step=0.1,
-            format="%.1f", help="In standard deviations of the likelihood's bell",
-        )  # fmt: skip
+            st.slider,
+            "Away from its best value",
+            "squares.steps",
+            2.0,
+            min_value=-4.0,
+            max_value=4.0,
+            step=0.1,
+            format="%.1f",
+            help="In standard deviations of the likelihood's bell",
+        )
     points, titles = read()
     best, noise = fit_polynomial(points, degree), _noise(typed_noise, points)
     path = least_squares.sweep(best, power, noise)
@@ -119,9 +131,15 @@ def _noise(typed: Entry, points: Scatter) -> float:
 
 def _points_fields(visible_rows: int) -> Reader:
     source = saved_settings.widget(
-        st.segmented_control, "Points", "squares.source", "Type points",
-        options=["Type points", "Use a table"], required=True, label_visibility="collapsed", width="stretch",
-    )  # fmt: skip
+        st.segmented_control,
+        "Points",
+        "squares.source",
+        "Type points",
+        options=["Type points", "Use a table"],
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+    )
     if source == "Type points":
         rows = text_grid("squares.points", ["x", "y"], _POINTS, visible_rows=visible_rows)
         lesson.reset_button("squares.points", "Back to the made-up points")

@@ -22,9 +22,15 @@ def fit_with_noise(fit: Fit, noise: float, titles: tuple[str, str]) -> go.Figure
     width = 0.07 * np.ptp(x) * np.exp(-(offsets**2) / 2)
     feet = np.linspace(x[0], x[-1], 2 * _BELLS + 1)[1::2, None]
     chart.add_scatter(
-        x=_broken(feet + width), y=_broken(fit.curve(feet) + noise * offsets), name="Gaussian noise", mode="lines",
-        fill="toself", fillcolor=faint(TEAL), line={"color": TEAL, "width": 1}, hoverinfo="skip",
-    )  # fmt: skip
+        x=_broken(feet + width),
+        y=_broken(fit.curve(feet) + noise * offsets),
+        name="Gaussian noise",
+        mode="lines",
+        fill="toself",
+        fillcolor=faint(TEAL),
+        line={"color": TEAL, "width": 1},
+        hoverinfo="skip",
+    )
     _add_residuals(chart, fit)
     _add_curve(chart, fit, "Least-squares fit", BLUE)
     return _add_points(chart, fit.points)
@@ -50,9 +56,12 @@ def two_views(best: Fit, rival: Fit, path: Sweep, power: int, steps: float, titl
         }
         chart.add_scatter(x=path.weights, y=values, line={"color": colour, "width": 3}, **place)
         chart.add_scatter(
-            x=[best.weights[power], rival.weights[power]], y=marks, mode="markers",
-            marker={"color": [BLUE, ORANGE], "symbol": ["circle", "diamond"], "size": 13, "opacity": 1}, **place,
-        )  # fmt: skip
+            x=[best.weights[power], rival.weights[power]],
+            y=marks,
+            mode="markers",
+            marker={"color": [BLUE, ORANGE], "symbol": ["circle", "diamond"], "size": 13, "opacity": 1},
+            **place,
+        )
     at = best.weights[power]
     chart.add_shape(type="line", xref="x2", x0=at, x1=at, yref="paper", y0=0, y1=1, line={"color": BLUE, "dash": "dot"})
 
@@ -111,9 +120,13 @@ def _add_curve(chart: go.Figure, fit: Fit, name: str, colour: str, dash: str = "
 def _add_residuals(chart: go.Figure, fit: Fit) -> None:
     x, y = fit.points.x[_drawn(fit.points)], fit.points.y[_drawn(fit.points)]
     chart.add_scatter(
-        x=_broken(np.column_stack([x, x])), y=_broken(np.column_stack([y, fit.curve(x)])), name="Residuals",
-        mode="lines", line={"color": RED, "width": 2 if len(x) <= 60 else 0.5}, hoverinfo="skip",
-    )  # fmt: skip
+        x=_broken(np.column_stack([x, x])),
+        y=_broken(np.column_stack([y, fit.curve(x)])),
+        name="Residuals",
+        mode="lines",
+        line={"color": RED, "width": 2 if len(x) <= 60 else 0.5},
+        hoverinfo="skip",
+    )
 
 
 def _add_points(chart: go.Figure, points: Scatter) -> go.Figure:

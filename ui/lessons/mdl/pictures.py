@@ -35,24 +35,37 @@ def contest_chart(now: Contest, history: Sequence[Contest], unit: str, fit: Fit 
     traces: list[dict[str, Any]] = [
         {**bar, "x": np.where(is_finite, now.model_bits, 0), "name": "Bits for the model", "marker": {"color": _SLATE}},
         {
-            **bar, **written, "x": np.where(is_finite, now.data_bits - shared, 0), "name": data_name, "text": totals,
+            **bar,
+            **written,
+            "x": np.where(is_finite, now.data_bits - shared, 0),
+            "name": data_name,
+            "text": totals,
             "marker": {"color": charts.faint(charts.GREY, 0.4)},
         },
         {
-            **bar, **written, "x": now.posteriors, "xaxis": "x2", "yaxis": "y2", "showlegend": False,
-            "text": [in_chart(words) for words in percents(now.posteriors.tolist())], "marker": {"color": tones},
-            "hovertemplate": None, "hoverinfo": "skip",
+            **bar,
+            **written,
+            "x": now.posteriors,
+            "xaxis": "x2",
+            "yaxis": "y2",
+            "showlegend": False,
+            "text": [in_chart(words) for words in percents(now.posteriors.tolist())],
+            "marker": {"color": tones},
+            "hovertemplate": None,
+            "hoverinfo": "skip",
         },
         *_history(history, tones),
         *(_fitted(fit, tones[fit.degree]) if fit else ()),
-    ]  # fmt: skip
+    ]
     longest = float((now.totals[is_finite] - shared).max()) or 1
     headings = _heading("Posterior", 0.75, 1), _heading("The posterior as the data grow", 0, 0.355)
     rows = {"domain": _TOP, "range": [len(names) - 0.5, -0.5]}
     chart = charts.figure(height=lesson.PLOT_HEIGHT + 15)
     chart.add_traces(traces)
     return chart.update_layout(
-        barmode="stack", bargap=0.25, legend_traceorder="normal",
+        barmode="stack",
+        bargap=0.25,
+        legend_traceorder="normal",
         xaxis={"domain": [0, 0.7], "range": [0, 1.17 * longest], "visible": False},
         yaxis={**rows, **ticks(names), "tickfont": {"size": 14}},
         xaxis2={"domain": [0.75, 1], "range": [0, 1.45], "visible": False, "anchor": "y2"},
@@ -63,7 +76,7 @@ def contest_chart(now: Contest, history: Sequence[Contest], unit: str, fit: Fit 
         yaxis4={"domain": [0, 0.38], "anchor": "x4", "zeroline": False},
         shapes=[_now(now.case_count)] if now.case_count else [],
         annotations=[*headings, *_leads(history)],
-    )  # fmt: skip
+    )
 
 
 def _heading(words: str, x: float, y: float) -> dict[str, Any]:
@@ -80,12 +93,19 @@ def _history(history: Sequence[Contest], tones: Sequence[str]) -> list[dict[str,
     counts, shares = [step.case_count for step in history], np.array([step.posteriors for step in history]).T
     return [
         {
-            "type": "scatter", "x": counts, "y": row, "xaxis": "x3", "yaxis": "y3", "mode": "lines",
-            "name": label(history[0].names[place]), "showlegend": False, "hovertemplate": "%{x:,.0f}: %{y:.3~p}",
+            "type": "scatter",
+            "x": counts,
+            "y": row,
+            "xaxis": "x3",
+            "yaxis": "y3",
+            "mode": "lines",
+            "name": label(history[0].names[place]),
+            "showlegend": False,
+            "hovertemplate": "%{x:,.0f}: %{y:.3~p}",
             "line": {"color": tones[place], "width": 2.5, "dash": _DASHES[place // len(charts.SERIES)]},
         }
         for place, row in enumerate(shares)
-    ]  # fmt: skip
+    ]
 
 
 def _leads(history: Sequence[Contest]) -> list[dict[str, Any]]:
@@ -98,12 +118,18 @@ def _leads(history: Sequence[Contest]) -> list[dict[str, Any]]:
     longest = dict(sorted(stretches, key=lambda stretch: len(stretch[1])))
     return [
         {
-            "xref": "x3", "yref": "y3", "x": (logs[0] + logs[-1]) / 2, "y": 1, "yanchor": "bottom", "showarrow": False,
-            "text": f"<b>{label(history[0].names[leader], 16)}</b>", "font": {"color": colour(leader), "size": 13},
+            "xref": "x3",
+            "yref": "y3",
+            "x": (logs[0] + logs[-1]) / 2,
+            "y": 1,
+            "yanchor": "bottom",
+            "showarrow": False,
+            "text": f"<b>{label(history[0].names[leader], 16)}</b>",
+            "font": {"color": colour(leader), "size": 13},
         }
         for leader, logs in longest.items()
         if len(logs) > len(history) / 10
-    ]  # fmt: skip
+    ]
 
 
 def _fitted(fit: Fit, tone: str) -> list[dict[str, Any]]:

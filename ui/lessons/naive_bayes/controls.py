@@ -47,14 +47,21 @@ def set_up(controls: DeltaGenerator) -> Setup | None:
                 st.multiselect, "Use these columns", f"{key}.features", list(roles.features), options=data.names
             )
             gaussian = saved_settings.widget(
-                st.multiselect, "Fit bell curves (Gaussians) to", f"{key}.gaussian", list(roles.measured),
-                options=roles.numeric, disabled=not roles.numeric,
+                st.multiselect,
+                "Fit bell curves (Gaussians) to",
+                f"{key}.gaussian",
+                list(roles.measured),
+                options=roles.numeric,
+                disabled=not roles.numeric,
                 help="Other columns are counted as categories. Those with many different numbers are cut into ranges.",
-            )  # fmt: skip
+            )
             n_minus_one = saved_settings.widget(
-                st.checkbox, "Divide variances by n − 1", "naive-bayes.n-minus-one", False,
+                st.checkbox,
+                "Divide variances by n − 1",
+                "naive-bayes.n-minus-one",
+                False,
                 help="As many textbooks do. Otherwise they are divided by n, which maximises the likelihood.",
-            )  # fmt: skip
+            )
     choice = data.digest, target, features, gaussian
     examples = remembered("naive-bayes.examples", choice, lambda: examples_in(data, target, features, gaussian))
     with smoothing_place:
@@ -80,17 +87,29 @@ def _is_the_lectures(examples: Examples) -> bool:
 def _estimation(key: str, examples: Examples, n_minus_one: bool) -> Estimation:
     default = "none" if _is_the_lectures(examples) else "add-one"  # the lecture starts by showing what goes wrong
     smoothing: Any = saved_settings.widget(
-        st.segmented_control, "Smoothing", f"{key}.smoothing", default,
-        options=list(_SMOOTHINGS), format_func=_SMOOTHINGS.get, required=True, width="stretch",
+        st.segmented_control,
+        "Smoothing",
+        f"{key}.smoothing",
+        default,
+        options=list(_SMOOTHINGS),
+        format_func=_SMOOTHINGS.get,
+        required=True,
+        width="stretch",
         help="Imagined cases, so that a value that a class happens to lack does not rule that class out.",
-    )  # fmt: skip
+    )
     if smoothing != "m-estimate":
         return Estimation(smoothing, n_minus_one=n_minus_one)
     with st.container(horizontal=True, gap="xsmall"):
         m = saved_settings.widget(
-            st.number_input, "Imagined cases, m", "naive-bayes.m", 2.0,
-            min_value=0.0, max_value=1e6, step=1.0, format="%g",
-        )  # fmt: skip
+            st.number_input,
+            "Imagined cases, m",
+            "naive-bayes.m",
+            2.0,
+            min_value=0.0,
+            max_value=1e6,
+            step=1.0,
+            format="%g",
+        )
         guess = saved_settings.widget(
             st.selectbox, "Shared out, p", "naive-bayes.p", "Equally", options=["Equally", "As overall"]
         )
@@ -122,6 +141,11 @@ def _field(setup: Setup, name: str, default: str) -> str:
         return saved_settings.widget(st.text_input, heading, key, default, placeholder="not known")
     present = st.session_state.get(key, saved_settings.recall(key, str, default)) or ""
     return saved_settings.widget(
-        st.selectbox, heading, key, default, options=list(dict.fromkeys([*variable.states, present, ""])),
-        format_func=lambda value: value or "not known", accept_new_options=True,
-    )  # fmt: skip
+        st.selectbox,
+        heading,
+        key,
+        default,
+        options=list(dict.fromkeys([*variable.states, present, ""])),
+        format_func=lambda value: value or "not known",
+        accept_new_options=True,
+    )

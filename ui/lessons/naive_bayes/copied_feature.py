@@ -79,21 +79,36 @@ def _copies_chart(
     chart = charts.figure("Times that the feature is counted", "", lesson.PLOT_HEIGHT)
     counts = list(range(1, len(beliefs) + 1))
     chart.add_bar(
-        x=counts, y=beliefs, text=shares, textposition="outside", cliponaxis=False, hoverinfo="skip",
+        x=counts,
+        y=beliefs,
+        text=shares,
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
         marker_color=[charts.BLUE if count == times else charts.faint(charts.BLUE, 0.35) for count in counts],
-        showlegend=False, textangle=0, constraintext="none", textfont_size=12,
-    )  # fmt: skip
+        showlegend=False,
+        textangle=0,
+        constraintext="none",
+        textfont_size=12,
+    )
     for name, values, tint, dash in (
         ("How sure it is", sure, charts.ORANGE, "solid"),
         ("How often it is right", right, charts.TEAL, "dash"),
     ):
         chart.add_scatter(
-            x=counts, y=values, xaxis="x2", yaxis="y2", name=name, line={"color": tint, "width": 3, "dash": dash},
-            mode="lines+markers+text", marker_size=[14 if count == times else 6 for count in counts],
+            x=counts,
+            y=values,
+            xaxis="x2",
+            yaxis="y2",
+            name=name,
+            line={"color": tint, "width": 3, "dash": dash},
+            mode="lines+markers+text",
+            marker_size=[14 if count == times else 6 for count in counts],
             text=[percent(value) if count == times else "" for count, value in zip(counts, values, strict=True)],
             textposition="top center" if (values is sure) == (sure[times - 1] >= right[times - 1]) else "bottom right",
-            cliponaxis=False, hovertemplate="%{y:.1%}",
-        )  # fmt: skip
+            cliponaxis=False,
+            hovertemplate="%{y:.1%}",
+        )
     percentages = {"range": [0, 1.06], "tickformat": ".0%", "tickfont_size": 13}
     heading = {"y": 1.02, "yref": "paper", "xref": "paper", "yanchor": "bottom", "xanchor": "left", "showarrow": False}
     return chart.update_layout(

@@ -105,9 +105,15 @@ def _bars(feature: Categorical) -> go.Figure:
     for at, name in enumerate(target.states[:_MOST_CLASSES]):
         shares = feature.table.values[at, :_MOST_STATES]
         chart.add_bar(
-            y=shares, name=label(name), marker_color=colour(at), showlegend=True, hoverinfo="name+text",
-            text=[cell_text(share, digits=3) for share in shares], textposition="outside", cliponaxis=False,
-        )  # fmt: skip
+            y=shares,
+            name=label(name),
+            marker_color=colour(at),
+            showlegend=True,
+            hoverinfo="name+text",
+            text=[cell_text(share, digits=3) for share in shares],
+            textposition="outside",
+            cliponaxis=False,
+        )
     return chart.update_xaxes(ticks([label(state) for state in node.states[:_MOST_STATES]]))
 
 
@@ -116,10 +122,15 @@ def _bells(feature: Gaussian) -> go.Figure:
     along, densities = feature.curves()
     for at, name in enumerate(feature.target.states[:_MOST_CLASSES]):
         chart.add_scatter(
-            x=along, y=densities[at], name=label(name), mode="lines", fill="tozeroy", showlegend=True,
+            x=along,
+            y=densities[at],
+            name=label(name),
+            mode="lines",
+            fill="tozeroy",
+            showlegend=True,
             line={"color": colour(at), "width": 3, "dash": ("solid", "dash", "dot")[at % 3]},
             fillcolor=charts.faint(colour(at)),
-        )  # fmt: skip
+        )
     return chart
 
 

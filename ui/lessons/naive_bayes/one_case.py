@@ -89,11 +89,18 @@ def _running_chart(case: WorkedCase, shown: list[int], height: int) -> go.Figure
     texts = [percents(column) for column in beliefs.T.tolist()]
     for at in shown:
         chart.add_bar(
-            y=beliefs[at], name=label(case.classes[at]), marker_color=colour(at), showlegend=True,
+            y=beliefs[at],
+            name=label(case.classes[at]),
+            marker_color=colour(at),
+            showlegend=True,
             text=[column[at] if share > 0.07 else "" for column, share in zip(texts, beliefs[at], strict=True)],
-            textposition="inside", insidetextanchor="middle", textangle=0, textfont={"color": "white", "size": 16},
-            hovertext=[column[at] for column in texts], hoverinfo="name+text",
-        )  # fmt: skip
+            textposition="inside",
+            insidetextanchor="middle",
+            textangle=0,
+            textfont={"color": "white", "size": 16},
+            hovertext=[column[at] for column in texts],
+            hoverinfo="name+text",
+        )
     if len(case.terms) <= 7:
         steps = [f"then {label(term.name, 14)}<br>= {label(term.value, 14)}" for term in case.terms[1:]]
     else:

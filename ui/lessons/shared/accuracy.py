@@ -24,9 +24,14 @@ def fold_controls(prefix: str) -> tuple[int, int]:
     """The number of folds, and the seed."""
     with st.container(horizontal=True, gap="xsmall"):
         folds = saved_settings.widget(
-            st.number_input, "Folds", f"{prefix}.folds", 10, min_value=2, max_value=200,
+            st.number_input,
+            "Folds",
+            f"{prefix}.folds",
+            10,
+            min_value=2,
+            max_value=200,
             help="The cases are dealt into this many piles. Each is classified by a model learnt from the others.",
-        )  # fmt: skip
+        )
         return folds, saved_settings.widget(
             st.number_input, "Shuffle number", f"{prefix}.seed", 0, min_value=0, max_value=10**6
         )
@@ -69,21 +74,40 @@ def _chart(confusion: Confusion) -> go.Figure:
     chart = charts.figure("Answered", "Really", lesson.PLOT_HEIGHT + 10)
     clear = charts.faint(charts.GREY, 0.08)
     chart.add_heatmap(
-        z=np.sign(shares) * np.sqrt(np.abs(shares)), zmin=-1, zmax=1, showscale=False, xgap=3, ygap=3,
+        z=np.sign(shares) * np.sqrt(np.abs(shares)),
+        zmin=-1,
+        zmax=1,
+        showscale=False,
+        xgap=3,
+        ygap=3,
         colorscale=[(0, charts.faint(charts.ORANGE, 0.6)), (0.5, clear), (1, charts.faint(charts.BLUE, 0.55))],
-        customdata=counts, hovertemplate="Really %{y}, answered %{x}: %{customdata:,}<extra></extra>",
-    )  # fmt: skip
+        customdata=counts,
+        hovertemplate="Really %{y}, answered %{x}: %{customdata:,}<extra></extra>",
+    )
     if len(names) <= _MOST_NUMBERED:  # as a trace of their own, the counts take the theme's text colour
         rows, columns = np.indices(counts.shape).reshape(2, -1)
         chart.add_scatter(
-            x=columns, y=rows, mode="text", text=list(map(cases, counts.ravel())), hoverinfo="skip", showlegend=False,
+            x=columns,
+            y=rows,
+            mode="text",
+            text=list(map(cases, counts.ravel())),
+            hoverinfo="skip",
+            showlegend=False,
             textfont_size=26 if len(names) < 6 else 13,
-        )  # fmt: skip
+        )
     chart.add_bar(
-        x=[0, 1], y=[confusion.baseline, confusion.accuracy], xaxis="x2", yaxis="y2", hoverinfo="skip",
-        text=[percent(confusion.baseline), percent(confusion.accuracy)], textposition="outside", textfont_size=18,
-        marker_color=[charts.GREY, charts.BLUE], cliponaxis=False, showlegend=False,
-    )  # fmt: skip
+        x=[0, 1],
+        y=[confusion.baseline, confusion.accuracy],
+        xaxis="x2",
+        yaxis="y2",
+        hoverinfo="skip",
+        text=[percent(confusion.baseline), percent(confusion.accuracy)],
+        textposition="outside",
+        textfont_size=18,
+        marker_color=[charts.GREY, charts.BLUE],
+        cliponaxis=False,
+        showlegend=False,
+    )
     return chart.update_layout(
         xaxis={"domain": [0, 0.6], "range": [-0.5, len(names) - 0.5], **ticks(names)},
         yaxis={"range": [len(names) - 0.5, -0.5], **ticks(names)},

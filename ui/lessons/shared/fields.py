@@ -31,17 +31,29 @@ def pair(key: str, defaults: Mapping[str, str]) -> list[Entry]:
 def slid(label: str, key: str, default: str, most: float = 1.0, step: float = 0.001) -> Entry:
     """A slider from 0 to play with, beside a field for any exact number. The field's text is the value."""
     return _beside_slider(
-        st.slider, label, key, default, lambda value: min(max(value, 0.0), most),
-        min_value=0.0, max_value=most, step=step, format="%g",
-    )  # fmt: skip
+        st.slider,
+        label,
+        key,
+        default,
+        lambda value: min(max(value, 0.0), most),
+        min_value=0.0,
+        max_value=most,
+        step=step,
+        format="%g",
+    )
 
 
 def stepped(label: str, key: str, default: str, stops: Sequence[float]) -> Entry:
     """As `slid`, for a number that ranges over many powers of ten."""
     return _beside_slider(
-        st.select_slider, label, key, default, lambda value: min(stops, key=lambda stop: abs(stop - value)),
-        options=stops, format_func=figure,
-    )  # fmt: skip
+        st.select_slider,
+        label,
+        key,
+        default,
+        lambda value: min(stops, key=lambda stop: abs(stop - value)),
+        options=stops,
+        format_func=figure,
+    )
 
 
 def _beside_slider(
@@ -81,9 +93,12 @@ def sequence(label: str, key: str, default: str, outcomes: Sequence[str]) -> str
     with st.container(horizontal=True, gap="xsmall"):
         for place, outcome in enumerate(outcomes):
             st.button(
-                text.plain(outcome), key=f"{key}.add.{place}", icon=":material/add:",
-                on_click=extend, args=(key, outcome),
-            )  # fmt: skip
+                text.plain(outcome),
+                key=f"{key}.add.{place}",
+                icon=":material/add:",
+                on_click=extend,
+                args=(key, outcome),
+            )
     with st.container(horizontal=True):
         st.button("Take one back", type="tertiary", icon=":material/undo:", on_click=take_back)
         st.button("Clear", type="tertiary", icon=":material/close:", on_click=saved_settings.assign, args=(key, ""))

@@ -40,15 +40,27 @@ def pull_chart(model: TextModel, verdict: Verdict) -> go.Figure:
     for name, at, sign in ((names[1], up, 1), (names[0], down, -1)):
         places = [step for step, pull in enumerate(pulls) if (pull >= 0) == (sign > 0)]
         chart.add_bar(
-            x=places, y=[pulls[step] for step in places], base=[levels[step] for step in places],
-            text=[_times(pulls[step]) for step in places], textposition="outside", cliponaxis=False,
-            name=f"{'▲' if sign > 0 else '▼'} Pulls towards {name}", marker_color=colour(at), showlegend=True,
-            hoverinfo="name+text", constraintext="none", width=0.8,
-        )  # fmt: skip
+            x=places,
+            y=[pulls[step] for step in places],
+            base=[levels[step] for step in places],
+            text=[_times(pulls[step]) for step in places],
+            textposition="outside",
+            cliponaxis=False,
+            name=f"{'▲' if sign > 0 else '▼'} Pulls towards {name}",
+            marker_color=colour(at),
+            showlegend=True,
+            hoverinfo="name+text",
+            constraintext="none",
+            width=0.8,
+        )
     chart.add_scatter(
-        x=[step - 0.4 for step in range(len(pulls))] + [len(pulls) - 0.4], y=[*levels[1:], levels[-1]], mode="lines",
-        line={"shape": "hv", "color": charts.GREY, "width": 1}, showlegend=False, hoverinfo="skip",
-    )  # fmt: skip
+        x=[step - 0.4 for step in range(len(pulls))] + [len(pulls) - 0.4],
+        y=[*levels[1:], levels[-1]],
+        mode="lines",
+        line={"shape": "hv", "color": charts.GREY, "width": 1},
+        showlegend=False,
+        hoverinfo="skip",
+    )
     low, high = min(*levels, -1.5), max(*levels, 1.5)
     powers = _tick_powers(low / math.log(10), high / math.log(10))
     return chart.update_layout(
@@ -110,11 +122,18 @@ def telling_chart(classes: Sequence[str], lists: dict[int, list[TellingWord]]) -
     for panel, (at, found) in enumerate(lists.items()):
         number, left = str(panel + 1) * bool(panel), panel / len(lists) + 0.12 * bool(panel)
         chart.add_bar(
-            x=[word.ratio for word in found], orientation="h", xaxis=f"x{number}", yaxis=f"y{number}",
-            text=[_times(math.log(word.ratio)) for word in found], textposition="outside", cliponaxis=False,
+            x=[word.ratio for word in found],
+            orientation="h",
+            xaxis=f"x{number}",
+            yaxis=f"y{number}",
+            text=[_times(math.log(word.ratio)) for word in found],
+            textposition="outside",
+            cliponaxis=False,
             hovertext=[f"{cases(word.inside)} uses here, {cases(word.outside)} elsewhere" for word in found],
-            hoverinfo="text", marker_color=colour(at), showlegend=False,
-        )  # fmt: skip
+            hoverinfo="text",
+            marker_color=colour(at),
+            showlegend=False,
+        )
         chart.layout[f"xaxis{number}"] = {
             "domain": [left, (panel + 1) / len(lists) - 0.06 * (len(lists) - 1 - panel)],
             "anchor": f"y{number}",
@@ -123,10 +142,20 @@ def telling_chart(classes: Sequence[str], lists: dict[int, list[TellingWord]]) -
         }
         chart.layout[f"yaxis{number}"] = {
             **ticks([label(word.word, 14) for word in found]),
-            "anchor": f"x{number}", "range": [longest - 0.5, -0.5], "tickfont_size": 15, "automargin": True,
-        }  # fmt: skip
+            "anchor": f"x{number}",
+            "range": [longest - 0.5, -0.5],
+            "tickfont_size": 15,
+            "automargin": True,
+        }
         chart.add_annotation(
-            x=left, y=1, xref="paper", yref="paper", xanchor="left", yanchor="bottom", showarrow=False,
-            text=f"<b>{label(classes[at])}</b>", font_size=16,
-        )  # fmt: skip
+            x=left,
+            y=1,
+            xref="paper",
+            yref="paper",
+            xanchor="left",
+            yanchor="bottom",
+            showarrow=False,
+            text=f"<b>{label(classes[at])}</b>",
+            font_size=16,
+        )
     return chart

@@ -49,10 +49,15 @@ SAME_TABLE = {
     "totals and source": lines(HEADER, *CASES, "Total,,358.75", "", "Source: a survey"),
     "code fence": f"```csv\n{CLEAN}```",
     "arff": lines(
-        "% note", "@relation r", "@attribute Town string", "@ATTRIBUTE 'Smoker' {yes, no}", "@attribute Weight real",
-        "@data", *(case.replace(",,", ",?,") for case in CASES),
+        "% note",
+        "@relation r",
+        "@attribute Town string",
+        "@ATTRIBUTE 'Smoker' {yes, no}",
+        "@attribute Weight real",
+        "@data",
+        *(case.replace(",,", ",?,") for case in CASES),
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("form", SAME_TABLE)
