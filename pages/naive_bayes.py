@@ -69,7 +69,8 @@ def new_table(setup: Setup) -> None:
 def summary(found: Classified, classes: tuple[str, ...]) -> str:
     given = sorted(zip(found.class_cases.tolist(), classes, strict=True), reverse=True)
     parts = [f"**{text.plain(short(name))}** for {counted(count, 'case')}" for count, name in given if count]
-    parts += [f"none for {counted(found.undecided, 'case')}"] * bool(found.undecided)
+    if found.undecided:
+        parts.append(f"none for {counted(found.undecided, 'case')}")
     sentence = f"The answer is {listed(parts, most=4) or 'for no cases'}."
     if known := found.confusion:
         sentence += f" That agrees with the table in {cases(known.correct_count)} of {cases(known.case_count)}."
@@ -80,7 +81,8 @@ def preview(found: Classified) -> None:
     """The answers come first, where they are seen without scrolling."""
     answer, *beliefs, remark = found.added
     own = [name for name in found.columns if name not in found.added]
-    names = [answer, *beliefs[:PREVIEW_COLUMNS], *[remark] * any(found.columns[remark]), *own[:PREVIEW_COLUMNS]]
+    remarks = [remark] if any(found.columns[remark]) else []
+    names = [answer, *beliefs[:PREVIEW_COLUMNS], *remarks, *own[:PREVIEW_COLUMNS]]
     rows = zip(range(PREVIEW_ROWS), *(found.columns[name] for name in names), strict=False)
     cells = [[short(c, 60) if isinstance(c, str) else decimal(c) if c >= 0 else "" for c in row[1:]] for row in rows]
     show_table([short(name) for name in names], cells, label_columns=len(names))

@@ -82,7 +82,8 @@ def message(setup: Setup) -> None:
     names = bold_names([model.texts.target.states[winner] for winner in verdict.winners])
     share = percents(verdict.beliefs.tolist())[verdict.winners[0]]
     subject = "This message is" if verdict.pulls else "With no known word to go on, the answer is"
-    lesson.result(f"{subject} {names}, at **{share}**{' each' * (len(verdict.winners) > 1)}.")
+    each = " each" if len(verdict.winners) > 1 else ""
+    lesson.result(f"{subject} {names}, at **{share}**{each}.")
     if verdict.unknown:
         text.note(f"Never seen in learning, and so ignored: {named(verdict.unknown)}.")
     if not model.can_compare:

@@ -35,7 +35,8 @@ def cell_number(cell: str, mark: DecimalMark = ".") -> float:
         return math.nan
     sign, whole, fraction, exponent, percent = match.groups("")
     digits = whole if whole.isdecimal() else re.sub(r"\D", "", whole)
-    number = float(f"{sign.replace('−', '-')}0{digits}.{fraction}{exponent or 'e-2' * bool(percent)}") + 0.0
+    scale = "e-2" if percent else exponent
+    number = float(f"{sign.replace('−', '-')}0{digits}.{fraction}{scale}") + 0.0
     return number if math.isfinite(number) and not (percent and exponent) else math.nan
 
 

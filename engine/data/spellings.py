@@ -67,7 +67,8 @@ def spellings_of(column: Column, merge_case: bool | None = None, keep_na: bool =
         is_one = len(group) == 1 or isinstance(common, float)
         if not is_one:
             verdict = _are_one_word(list(group), has_yes_and_no)
-            unclear += [tuple(sorted(group))] * (verdict is None)
+            if verdict is None:
+                unclear.append(tuple(sorted(group)))
             is_one = bool(verdict if merge_case is None else merge_case)
         usual = min(group, key=lambda tidy: (len(tidy), -rows[tidy], tidy))
         state_of |= {value: usual if is_one else tidy for tidy, values in group.items() for value in values}

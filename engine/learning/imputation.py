@@ -48,7 +48,8 @@ def filling(
         is_gap = (guess >= 0) & (seen.codes[name] < 0 if name in seen.codes else True)
         cells[column][is_gap] = np.array(network.states(name), dtype=object)[guess[is_gap]]
         sureness[f"P({column} as filled)"] = np.where(is_gap, chance, np.nan)
-        blank_count += int(is_gap.sum()) * (name in seen.codes)
+        if name in seen.codes:
+            blank_count += int(is_gap.sum())
     result: dict[str, Collection[Any]] = dict(cells)
     for label, chance in sureness.items():
         result[unused_name(label, result)] = chance

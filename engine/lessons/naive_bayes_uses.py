@@ -191,7 +191,8 @@ def classify(model: NaiveBayes, examples: Examples, data: Dataset) -> Classified
     for name, column in results.items():
         columns[unused_name(name, columns)] = column
     confusion = None if cases.labels is None else Confusion.of(classes, cases.labels, chosen, data.weights)
-    notes = [f"The new table has no column for {named(cases.absent)}."] * bool(cases.absent) + list(cases.notes)
+    notes = [f"The new table has no column for {named(cases.absent)}."] if cases.absent else []
+    notes += cases.notes
     return Classified(
         columns=columns,
         added=tuple(columns)[-len(results) :],
@@ -231,6 +232,5 @@ def as_network(model: NaiveBayes) -> Fit:
         f"A node has states, so the bell curves of {named(cut)} were cut into intervals, each with the "
         "area under its curve. Beliefs here differ a little from those of the Naive Bayes lesson."
     )
-    return Fit(
-        Network(tuple(tables)), np.nan, 0, float(model.class_cases.sum()), cases, imagined, notes=(note,) * bool(cut)
-    )
+    notes = (note,) if cut else ()
+    return Fit(Network(tuple(tables)), np.nan, 0, float(model.class_cases.sum()), cases, imagined, notes=notes)

@@ -56,7 +56,7 @@ def _far_effect(document: Document, cause: str) -> str | None:
     network, certain, below = document.network, controls.known(document), dict[str, int]()
     for name in network.topological_order:
         if any(parent == cause or parent in below for parent in network.parents(name)):
-            below[name] = len(network.parents(name)) * (name not in certain)
+            below[name] = 0 if name in certain else len(network.parents(name))
     return max(reversed(below), key=below.__getitem__, default=None)
 
 

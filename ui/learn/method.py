@@ -10,8 +10,11 @@ from ui.widgets import text
 
 def describe_method(task: Task, seen: Observations) -> None:
     blanks = sum(map(seen.blank_count, seen.codes))
-    reasons = [f"{counted(blanks, 'cell is', 'cells are')} blank"] * bool(blanks)
-    reasons += [f"the table never shows {named(task.hidden)}"] * bool(task.hidden)
+    reasons = []
+    if blanks:
+        reasons.append(f"{counted(blanks, 'cell is', 'cells are')} blank")
+    if task.hidden:
+        reasons.append(f"the table never shows {named(task.hidden)}")
     if task.inferred:
         reason = " and ".join(reasons)
         st.markdown(

@@ -25,9 +25,9 @@ def show_picture(proposal: Proposal, chosen: Collection[Change], drawing: Networ
     looks = dict.fromkeys(drawing.arcs, "")
     for change in (*proposal.kept, *chosen):
         looks.pop((change.child, change.parent), None)
-        looks[change.arc] = _LOOKS[change.kind] + " dir=both arrowhead=normal arrowtail=empty" * (
-            change.direction == "open"
-        )
+        looks[change.arc] = _LOOKS[change.kind]
+        if change.direction == "open":
+            looks[change.arc] += " dir=both arrowhead=normal arrowtail=empty"
     nodes = "".join(f'{place} [label="{_label(name)}"];' for name, place in places.items())
     arcs = "".join(f"{places[parent]} -> {places[child]} [{look}];" for (parent, child), look in looks.items())
     st.graphviz_chart(

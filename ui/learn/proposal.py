@@ -42,9 +42,9 @@ def show_proposal(
     with picture:
         show_picture(proposal, chosen, discovery.settings.drawing)
         legend = "Two heads, or “Either way”: the data cannot tell the direction. No arc proves a cause."
-        st.caption(
-            legend + " With blanks, the bits saved are estimates, on the high side." * proposal.bits_are_estimates
-        )
+        if proposal.bits_are_estimates:
+            legend += " With blanks, the bits saved are estimates, on the high side."
+        st.caption(legend)
     label = "Accept" if len(chosen) == len(proposal.changes) else f"Accept {len(chosen)} of {len(proposal.changes)}"
     label = label if proposal.changes or proposal.new_variables else "Go on"
     if action.button(label, type="primary", key="learn.accept", help="One step, which Undo takes back"):
@@ -56,14 +56,16 @@ def show_proposal(
 
 def _summary(proposal: Proposal) -> str:
     kinds: list[str] = [change.kind for change in proposal.changes]
-    parts = [f"make **{counted(len(proposal.new_variables), 'node')}**"] * bool(proposal.new_variables)
+    parts = [f"make **{counted(len(proposal.new_variables), 'node')}**"] if proposal.new_variables else []
     for kind, verb in (("added", "add"), ("removed", "remove"), ("reversed", "reverse")):
-        parts += [f"{verb} **{counted(kinds.count(kind), 'arc')}**"] * (kind in kinds)
+        if kind in kinds:
+            parts.append(f"{verb} **{counted(kinds.count(kind), 'arc')}**")
     if not parts:
         return "The table suggests **no change** to your arcs."
-    parts += [f"keep {counted(len(proposal.kept), 'arc')}"] * bool(proposal.kept)
-    is_bare = not kinds and not proposal.kept
-    return f"The proposal is to {listed(parts)}." + " These cases support no arc." * is_bare
+    if proposal.kept:
+        parts.append(f"keep {counted(len(proposal.kept), 'arc')}")
+    summary = f"The proposal is to {listed(parts)}."
+    return summary if kinds or proposal.kept else f"{summary} These cases support no arc."
 
 
 def _described(change: Change, confidence: Confidence | None) -> list[str]:

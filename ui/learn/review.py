@@ -69,8 +69,9 @@ def offer_filling(study: Study, fit: Fit) -> None:
         )
         if filled is None:
             return
-        gaps = [counted(filled.blank_count, "blank")] * bool(filled.blank_count)
-        gaps += [f"the hidden {named(filled.hidden)}"] * bool(filled.hidden)
+        gaps = [counted(filled.blank_count, "blank")] if filled.blank_count else []
+        if filled.hidden:
+            gaps.append(f"the hidden {named(filled.hidden)}")
         words = f"Filled in {listed(gaps)} with the most likely state. The last columns say how likely that is."
         if filled.impossible_count:
             words += f" The network rules out {counted(filled.impossible_count, 'row')}, which it left as they were."

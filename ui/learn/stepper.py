@@ -146,7 +146,8 @@ def _show_augmented(moment: Moment) -> None:
         for line in row.lines:
             filled = line.states or ["other"] * len(known)
             cells = [given or Cell(state, True) for given, state in zip(row.states, filled, strict=True)]
-            lines.append([_amount(row.count) * (len(lines) == first), Cell(_amount(line.expected_count), True), *cells])
+            count = _amount(row.count) if len(lines) == first else ""
+            lines.append([count, Cell(_amount(line.expected_count), True), *cells])
         if not row.lines:
             lines.append([_amount(row.count), "?", *known])
         marked += range(first, len(lines)) if number % 2 else []

@@ -105,8 +105,10 @@ def describe_rules(options: Options) -> None:
     """Rules are folded away, so those in force are named."""
     rules = [f"{a} → {b} is required" for a, b in options.required]
     rules += [f"{a} → {b} is forbidden" for a, b in options.forbidden]
-    rules += ["the nodes are in tiers"] * bool(options.tiers)
-    rules += [f"the limit on parents is {options.parent_limit}"] * (options.parent_limit is not None)
+    if options.tiers:
+        rules.append("the nodes are in tiers")
+    if options.parent_limit is not None:
+        rules.append(f"the limit on parents is {options.parent_limit}")
     if rules:
         text.note(f"Rules: {listed(rules)}.")
 

@@ -76,8 +76,10 @@ def categorical_columns(key: str, data: Dataset, target: str | None = None, is_o
         if cut := [variable.name for variable in result.variables if variable.cuts is not None]:
             notes.insert(0, f"Cut {named(cut)} into ranges.")
     if notes:
-        more = [f"There are {len(notes) - _MOST_NOTES:,} more such notes, with their columns."]
-        text.note(" ".join(notes[:_MOST_NOTES] + more * (len(notes) > _MOST_NOTES)))
+        shown = notes[:_MOST_NOTES]
+        if len(notes) > _MOST_NOTES:
+            shown.append(f"There are {len(notes) - _MOST_NOTES:,} more such notes, with their columns.")
+        text.note(" ".join(shown))
     return result
 
 
@@ -153,7 +155,8 @@ def _state_controls(editor: _Editor, reading: Reading) -> None:
     name, spellings, choice = reading.name, reading.spellings, editor.choice(reading.name)
     column = editor.data.column(name)
     if spellings is None:
-        text.note(f"Left out: {reading.reason}." + f" It holds {named(column.values[:3])}…" * bool(column.values))
+        holds = f" It holds {named(column.values[:3])}…" if column.values else ""
+        text.note(f"Left out: {reading.reason}.{holds}")
     else:
         text.note(f"{counted(len(spellings.states), 'state')}: {listed(spellings.states, 12)}.")
         if spellings.has_case_variants:

@@ -49,8 +49,9 @@ def matched_columns(document: Document, data: Dataset) -> dict[str, str | None]:
         rows.sort(key=lambda row: columns[row[0]] is not None)
         show_table(["Node", "Column"], rows[:_MOST_LISTED], label_columns=2, marked=range(len(without)))
     if len(without) < len(columns):
-        sentences = [f"No column for {named(without)}."] * bool(without)
-        sentences += [f"No node reads {named(spare)}."] * bool(spare)
+        sentences = [f"No column for {named(without)}."] if without else []
+        if spare:
+            sentences.append(f"No node reads {named(spare)}.")
         if sentences:
             text.note(" ".join(sentences))
     return columns

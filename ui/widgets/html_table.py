@@ -21,11 +21,13 @@ def show_table(
 
     def line(tag: str, cells: Sequence[str | Cell]) -> str:
         return "".join(
-            f"<{tag}{' class=number' * (place >= label_columns)}>{_markup(cell)}</{tag}>"
+            f"<{tag}{' class=number' if place >= label_columns else ''}>{_markup(cell)}</{tag}>"
             for place, cell in enumerate(cells)
         )
 
-    body = "".join(f"<tr{' class=marked' * (at in marked)}>{line('td', row)}</tr>" for at, row in enumerate(rows))
+    body = "".join(
+        f"<tr{' class=marked' if at in marked else ''}>{line('td', row)}</tr>" for at, row in enumerate(rows)
+    )
     table = f"<table><thead><tr>{line('th', heads)}</tr></thead><tbody>{body}</tbody></table>"
     st.html(f"<div class='plain-table' tabindex='0'>{table}</div>")
 

@@ -60,7 +60,7 @@ def read_with_receipt(
     if is_weighted is None:
         is_weighted = folded(count_name or "") not in map(folded, node_names)
     data = data if is_weighted else data.unweighted()
-    rows = f" in {counted(data.row_count, 'row')}" * (data.case_count != data.row_count)
+    rows = f" in {counted(data.row_count, 'row')}" if data.case_count != data.row_count else ""
     summary = f"{counted(data.case_count, 'case')}{rows}, {counted(len(data.names), 'column')}"
     with st.expander(summary, key=f"{key}.receipt"):
         _show_details(data, read, controls)
@@ -70,7 +70,9 @@ def read_with_receipt(
         text.error(data.count_fault.message)
         return None
     blanks = [f"{column.name} {column.blank_count:,}" for column in data.columns if column.blank_count]
-    notes = [*data.notes, *[f"Blanks: {listed(blanks)}."] * bool(blanks and not is_sample)]
+    notes = list(data.notes)
+    if blanks and not is_sample:
+        notes.append(f"Blanks: {listed(blanks)}.")
     if notes:
         text.note(" ".join(notes))
     return data

@@ -30,7 +30,9 @@ def eliminate(
     tables = [_at_known(network.factor(name), notation, known) for name in names]
     order = _order(tables, network, target[0] if target else None)
     product = (rf"\, {label}" for label, _ in tables)
-    sigma = [rf"\sum_{{{notation.terms(dict.fromkeys(order))}}}"] if 0 < len(order) <= 12 else [r"\sum"] * bool(order)
+    sigma = []
+    if order:
+        sigma = [rf"\sum_{{{notation.terms(dict.fromkeys(order))}}}" if len(order) <= 12 else r"\sum"]
     left = {**({target[0]: None} if target else {}), **{name: known[name] for name in names if name in known}}
     given = {name: state for name, state in known.items() if name not in names}
     steps = [Step("marginalisation, chain rule, conditional independence", (*sigma, *product))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from engine.analysis.working.notation import Assignment, Notation, number
-from engine.analysis.working.sheet import Section, Step, derivation
+from engine.analysis.working.sheet import Section, Step, derivation, joined_pieces
 from engine.core.errors import ImpossibleEvidence
 from engine.core.network import Network
 
@@ -120,10 +120,6 @@ def backwards(
 def _sum(terms: list[list[str]], times: str) -> tuple[str, ...]:
     """Pieces for a sum of products. Several terms break between terms, and a single one between its factors."""
     if len(terms) == 1 or len(terms[0]) > 6:
-        signs = (
-            (times if at else "+" * bool(place), factor)
-            for place, term in enumerate(terms)
-            for at, factor in enumerate(term)
-        )
-        return tuple(f"{sign} {factor}".strip() for sign, factor in signs)
-    return tuple("+ " * bool(place) + f" {times} ".join(term) for place, term in enumerate(terms))
+        first, *others = (joined_pieces(term, times) for term in terms)
+        return (*first, *(piece for head, *tail in others for piece in (f"+ {head}", *tail)))
+    return joined_pieces((f" {times} ".join(term) for term in terms), "+")

@@ -3,7 +3,7 @@
 Users' text appears only inside formulas, already escaped, so headings and remarks are safe in either form.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.core.latex import latex_text
@@ -47,16 +47,24 @@ class Working:
 def derivation(left: str, steps: Sequence[Step]) -> str:
     """`left`, and below it a chain of equal expressions, each beside the rule that gives it."""
     is_long = _visible_length(left) > _LINE_LETTERS / 4
-    lines = [f"& {left}"] * is_long
+    lines = [f"& {left}"] if is_long else []
     for step in steps:
         first, *rest = _wrapped(step.pieces)
-        lines.append(f"{'' if lines else left} & = {first}" + f" && {latex_text(step.rule)}" * bool(step.rule))
+        rule = f" && {latex_text(step.rule)}" if step.rule else ""
+        lines.append(f"{'' if lines else left} & = {first}{rule}")
         lines += [rf"& \qquad {line}" for line in rest]
     return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
 
+def joined_pieces(operands: Iterable[str], sign: str) -> tuple[str, ...]:
+    """Pieces with `sign` between them. It opens each later piece, so that a wrapped line starts with it."""
+    return tuple(f"{sign} {operand}".strip() if place else operand for place, operand in enumerate(operands))
+
+
 def grid(rows: Sequence[Sequence[str]], columns: str, has_header: bool = False) -> str:
-    lines = [" & ".join(row) + r" \\" + r" \hline" * (has_header and not place) for place, row in enumerate(rows)]
+    lines = [" & ".join(row) + r" \\" for row in rows]
+    if has_header:
+        lines[0] += r" \hline"
     return f"\\begin{{array}}{{{columns}}}\n" + "\n".join(lines) + "\n\\end{array}"
 
 

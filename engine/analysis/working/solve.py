@@ -8,7 +8,7 @@ import networkx as nx
 from engine.analysis.working.by_elimination import eliminate
 from engine.analysis.working.by_rules import backwards, forwards
 from engine.analysis.working.notation import Notation, number
-from engine.analysis.working.sheet import Section, Step, Working, derivation, grid
+from engine.analysis.working.sheet import Section, Step, Working, derivation, grid, joined_pieces
 from engine.core.errors import UserError
 from engine.core.findings import Finding
 from engine.core.graph import ancestral_network, digraph, with_ancestors
@@ -67,7 +67,7 @@ def work_out_evidence(network: Network, findings: Mapping[str, Finding]) -> Work
     steps, value = eliminate(part, notation, part.topological_order, known, None)
     if terms == 1:  # nothing was summed out, so the entries themselves are the working
         entries = (part.table(n)[tuple(known[m] for m in part.factor(n).names)] for n in part.topological_order)
-        pieces = tuple(r"\times " * bool(place) + number(entry) for place, entry in enumerate(entries))
+        pieces = joined_pieces(map(number, entries), r"\times")
         product = derivation(
             "P(\\text{findings})", [Step("one entry from each table", pieces), Step("", (number(value),))]
         )

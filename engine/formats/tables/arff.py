@@ -44,7 +44,7 @@ def read_arff(text: TextIO) -> Dataset:
     grid = Grid.of(blocks_of(_rows(lines, attributes, weights)))
     if not weights:
         raise UserError("The file declares its attributes but has no cases. Add rows below @data.")
-    notes = ["The weights in braces say how many cases each row stands for."] * (set(weights) != {1})
+    notes = ["The weights in braces say how many cases each row stands for."] if set(weights) != {1} else []
     columns = [_column(attribute, cells, grid) for attribute, cells in zip(attributes, grid.columns, strict=True)]
     return Dataset(tuple(uniquely_named(columns, notes)), np.array(weights), notes=tuple(notes))
 

@@ -45,7 +45,7 @@ def read_grid(text: TextIO, length: int, file_name: str, separator: str | None) 
                 "and write any quote inside a quoted cell twice."
             ) from None
         shape = literal
-    notes = ["Some quotes enclose no cell, so all quotes were kept as text."] * (shape.dialect.quote is None)
+    notes = ["Some quotes enclose no cell, so all quotes were kept as text."] if shape.dialect.quote is None else []
     return grid, shape.dialect.separator, notes
 
 

@@ -98,7 +98,7 @@ class _Finder:
         if len(rows):
             self.is_case[rows] = False
             start = " ".join(_filled(self.grid.rows(np.array(rows[:1]))[0]))
-            more = f" and {counted(len(rows) - 1, 'more', 'more')}" * (len(rows) > 1)
+            more = f" and {counted(len(rows) - 1, 'more', 'more')}" if len(rows) > 1 else ""
             self.notes.append(f"Skipped {self.place(rows[0])} ({quoted(start, 40)}){more} as {reason}.")
 
     def skip_comments(self) -> None:
@@ -227,7 +227,8 @@ class _Finder:
                 if self.is_spaced or not len(whole) or samples[last].objects_to(cells[last]):
                     wrong.append(row)
             shown = listed(f"{line:,}" for line in self.grid.lines[short[:7]].tolist())
-            where = f"{self.unit}{'s' * (len(short) > 1)} {shown}" if len(short) < 7 else counted(len(short), self.unit)
+            units = f"{self.unit}s" if len(short) > 1 else self.unit
+            where = f"{units} {shown}" if len(short) < 7 else counted(len(short), self.unit)
             self.notes.append(f"Read the cells that are missing at the end of {where} as blanks.")
         if wrong:
             raise UserError(
@@ -291,7 +292,8 @@ def uniquely_named(columns: Sequence[Column], notes: list[str]) -> list[Column]:
         stem = column.name or f"Column {place}"
         name = next(name for name in numbered.setdefault(stem, _numbered(stem)) if name not in taken)
         taken.add(name)
-        renamed += [name] * bool(column.name)
+        if column.name:
+            renamed.append(name)
         result.append(Column(name, column.values, column.codes, is_declared=column.is_declared))
     if renamed:
         notes.append(f"Some columns share a name, so the later ones are called {named(renamed)}.")

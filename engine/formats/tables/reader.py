@@ -59,7 +59,8 @@ def read(
     if head.startswith(_WORKBOOK_SIGNATURES):
         grid, chosen, sheets = workbooks.read_sheet(file.read(), file_name, sheet)
         layout = find_table(grid, header, "row")
-        notes = [f"Read the sheet {quoted(chosen)}, of {named(sheets)}."] * (len(sheets) > 1 and sheet is None)
+        is_guessed = len(sheets) > 1 and sheet is None
+        notes = [f"Read the sheet {quoted(chosen)}, of {named(sheets)}."] if is_guessed else []
         return Read(_dataset(layout, notes, decimal_mark, None, "row"), layout.has_header, chosen, sheets)
     text = as_text(file, file_name)
     if arff.is_arff(text):

@@ -212,7 +212,7 @@ def prior_to_posterior(update: Update) -> go.Figure:
             orientation="h",
             xaxis=f"x{axis}",
             marker_color=colour,
-            text=[decimal(values[at]) + f"  <b>{rule}</b>" * (update.names[at] in winners) for at in shown],
+            text=[decimal(values[at]) + (f"  <b>{rule}</b>" if update.names[at] in winners else "") for at in shown],
             textposition="outside",
             textfont_size=15,
             cliponaxis=False,

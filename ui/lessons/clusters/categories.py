@@ -107,10 +107,11 @@ def categories_part(controls: DeltaGenerator) -> None:
     st.caption(f"{scores} “How many kinds?” compares every k.")
     charts.show(_chart(found), "clusters.traits")
     with lesson.formula():
+        plus_one, plus_k = (" + 1", f" + {k}") if is_smoothed else ("", "")
         st.latex(
             r"\text{E step:}\quad z_{cj} = \frac{P(c) \prod_i P(x_{ij} \mid c)}{\sum_d P(d) \prod_i P(x_{ij} \mid d)}"
-            rf"\qquad \text{{M step:}}\quad P(c) = \frac{{\sum_j z_{{cj}}{' + 1' * is_smoothed}}}"
-            rf"{{{found.case_count:.10g}{f' + {k}' * is_smoothed}}}"
+            rf"\qquad \text{{M step:}}\quad P(c) = \frac{{\sum_j z_{{cj}}{plus_one}}}"
+            rf"{{{found.case_count:.10g}{plus_k}}}"
         )
         st.caption("The M step counts every table as naive Bayes does, with case $j$ worth $z_{cj}$ in cluster $c$.")
         show_bic_formula(found)
@@ -119,8 +120,9 @@ def categories_part(controls: DeltaGenerator) -> None:
 def _chart(found: LatentClasses) -> go.Figure:
     """One column of bars per cluster."""
     traits = found.traits(_MOST_TRAITS)
-    is_cut = len(found.traits(_MOST_TRAITS + 1)) > len(traits)
-    heading = "Probability within the cluster" + ", for the values that differ most" * is_cut
+    heading = "Probability within the cluster"
+    if len(found.traits(_MOST_TRAITS + 1)) > len(traits):
+        heading += ", for the values that differ most"
     chart = charts.figure(heading, "", lesson.PLOT_HEIGHT)
     shares = percents(found.shares.tolist())
     for at in range(len(shares)):

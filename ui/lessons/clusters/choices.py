@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from engine.core.phrases import counted
@@ -34,18 +35,33 @@ def show_restarts(points: Points, found: Restarts, other: int) -> None:
             "With more clusters, some usually get stuck."
         )
     else:
+        reach = "reaches" if len(top) == 1 else "reach"
         lesson.result(
-            f"Of {len(runs)} starts, {len(top)} reach{'es' * (len(top) == 1)} the best fit found, at log-likelihood "
+            f"Of {len(runs)} starts, {len(top)} {reach} the best fit found, at log-likelihood "
             f"**{signed(ends[best])}**. EM only climbs, so the others stop at "
             f"{counted(len(found.peaks) - 1, 'local maximum', 'local maxima')}."
         )
+    charts.show(_restarts_chart(points, found, other), "clusters.restarts")
+    with lesson.formula():
+        st.latex(rf"\ln L = \sum_j \ln \sum_i \pi_i\, N(x_j \mid \mu_i, \Sigma_i) = {ends[best]:.4f}")
+        rows = []
+        for peak in found.peaks:
+            starts = ", ".join(str(at + 1) for at in peak)
+            is_pinched = runs[peak[0]].parameters.is_pinched
+            rows.append([f"{starts} (squeezed)" if is_pinched else starts, signed(ends[peak[0]])])
+        show_table(["Starts", "Log-likelihood"], rows, marked=[0])
+        if any(run.parameters.is_pinched for run in runs):
+            st.caption(_PINCHED)
+
+
+def _restarts_chart(points: Points, found: Restarts, other: int) -> go.Figure:
+    runs, best = found.runs, found.peaks[0][0]
+    ends = [run.objectives[-1] for run in runs]
     board = Board(points)
-    for half, (at, words) in enumerate(
-        ((best, ", the best"), (other, ", squeezed" * runs[other].parameters.is_pinched))
-    ):
-        board.clusters(
-            half, _panel(f"<b>Start {at + 1}{words}:</b> {signed(ends[at], 2)}", points, runs[at].parameters), 0.47
-        )
+    remarks = ", the best", ", squeezed" if runs[other].parameters.is_pinched else ""
+    for half, at in enumerate((best, other)):
+        heading = f"<b>Start {at + 1}{remarks[half]}:</b> {signed(ends[at], 2)}"
+        board.clusters(half, _panel(heading, points, runs[at].parameters), 0.47)
     low = min(run.objectives[min(1, len(run.objectives) - 1)] for run in runs)
     margin = max(max(ends) - low, 1) / 12
     y_axis = {"range": [low - margin, max(ends) + margin], "nticks": 4, "tickformat": ",~r"}
@@ -53,7 +69,7 @@ def show_restarts(points: Points, found: Restarts, other: int) -> None:
     for at in sorted(range(len(runs)), key=lambda at: at in (best, other)):
         tint = charts.VIOLET if at == best else charts.RED if at == other else charts.GREY
         line = {"color": tint, "width": 3 if at in (best, other) else 1}
-        names = [""] * (len(runs[at].objectives) - 1) + [f" Start {at + 1}" * (at in (best, other))]
+        names = [""] * (len(runs[at].objectives) - 1) + [f" Start {at + 1}" if at in (best, other) else ""]
         board.add(
             axes,
             y=runs[at].objectives,
@@ -66,19 +82,7 @@ def show_restarts(points: Points, found: Restarts, other: int) -> None:
             textfont={"color": tint, "size": 12},
             cliponaxis=False,
         )
-    charts.show(board.figure(), "clusters.restarts")
-    with lesson.formula():
-        st.latex(rf"\ln L = \sum_j \ln \sum_i \pi_i\, N(x_j \mid \mu_i, \Sigma_i) = {ends[best]:.4f}")
-        rows = [
-            [
-                ", ".join(str(at + 1) for at in peak) + " (squeezed)" * runs[peak[0]].parameters.is_pinched,
-                signed(ends[peak[0]]),
-            ]
-            for peak in found.peaks
-        ]
-        show_table(["Starts", "Log-likelihood"], rows, marked=[0])
-        if any(run.parameters.is_pinched for run in runs):
-            st.caption(_PINCHED)
+    return board.figure()
 
 
 def show_bic(points: Points, found: Sequence[Candidate], shown_k: int | None) -> None:

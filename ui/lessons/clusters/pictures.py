@@ -46,7 +46,8 @@ class Board:
     def axes(self, half: int | None, heights: tuple[float, float], x: Trace, y: Trace, heading: str = "") -> Trace:
         """Add a pair of axes, in one half or across both. Returns the keys that put a trace on them."""
         self._count += 1
-        number, widths = str(self._count) * (self._count > 1), (0.0, 1.0) if half is None else _HALVES[half]
+        number = str(self._count) if self._count > 1 else ""
+        widths = (0.0, 1.0) if half is None else _HALVES[half]
         self._layout[f"xaxis{number}"] = {**_SMALL, "domain": widths, "anchor": f"y{number}", **x}
         self._layout[f"yaxis{number}"] = {**_SMALL, "domain": heights, "anchor": f"x{number}", **y}
         self._layout["annotations"].append(

@@ -100,7 +100,7 @@ def _sentence(step: int, last: int, path: Path, now: Moment) -> str:
         ending = f"log-likelihood **{signed(now.objectives[-1])}**"
         if now.mixture.means.shape[1] == 1:
             means = [figure(mean, 5) for mean in sorted(now.mixture.means[:, 0])]
-            ending = f"mean{'s' * (len(means) > 1)} {listed(means)}, with {ending}"
+            ending = f"{'means' if len(means) > 1 else 'mean'} {listed(means)}, with {ending}"
         sentence = f"The mixture {'settles at' if path.converged else 'is still creeping up from'} {ending}."
         if now.mixture.is_pinched:
             return f"{sentence} A cluster would shrink onto a few points, so it is held at a least width."
@@ -118,13 +118,17 @@ def _point(numbers: Sequence[float]) -> str:
 
 def show_clusters(mixture: Mixture, k_means: Mixture | None = None) -> None:
     is_flat, spreads = mixture.means.shape[1] == 1, mixture.spreads
-    heads = ["Cluster", "Share π", "Mean μ", "Standard deviation σ", *["Correlation"] * (not is_flat)]
+    heads = ["Cluster", "Share π", "Mean μ", "Standard deviation σ"]
+    if not is_flat:
+        heads.append("Correlation")
+    if k_means:
+        heads.append("Mean in k-means")
     rows = []
     for at, mean in enumerate(mixture.means.tolist()):
         row = [str(at + 1), decimal(mixture.shares[at]), _point(mean), _point(spreads[at].tolist())]
         row += [] if is_flat else [signed(mixture.covariances[at, 0, 1] / spreads[at].prod(), 3)]
         rows.append(row + ([_point(k_means.means[at].tolist())] if k_means else []))
-    show_table(heads + ["Mean in k-means"] * bool(k_means), rows)
+    show_table(heads, rows)
 
 
 def _show_numbers(points: Points, soft: Panel, hard: Panel, is_shape_fixed: bool) -> None:
@@ -143,10 +147,11 @@ def _show_numbers(points: Points, soft: Panel, hard: Panel, is_shape_fixed: bool
         return
     places = range(0, len(points), -(-len(points) // _MOST_LISTED))
     st.caption("The last E step" + (", for some of the points:" if len(places) < len(points) else ":"))
+    ceiling = 1 - 1e-16 if len(soft.memberships) > 1 else 1  # only a lone cluster is certain
     rows = [
         [
             _point(points.values[at].tolist()),
-            *map(decimal, soft.memberships[:, at].clip(max=1 - 1e-16 * (len(soft.memberships) > 1))),
+            *map(decimal, soft.memberships[:, at].clip(max=ceiling)),
             str(hard.memberships[:, at].argmax() + 1),
         ]
         for at in places

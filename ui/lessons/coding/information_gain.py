@@ -17,6 +17,7 @@ from ui.state.session_cache import remembered
 from ui.widgets import charts, figures, from_tables, text
 from ui.widgets.figures import equations
 from ui.widgets.html_table import show_table
+from ui.widgets.latex import series
 from ui.widgets.text import short
 
 _SAMPLES = ("tennis.csv", "two-attributes.csv", "cold-or-flu.csv", "iris.csv", "wine.csv")
@@ -94,7 +95,7 @@ def _working(cases: Cases, gain: Gain) -> None:
     ]
     total, name = figures.cases(cases.weights.sum()), latex_text(short(gain.attribute.name))
     terms = [rf"\tfrac{{{figures.cases(row.sum())}}}{{{total}}} \cdot {bits:.5f}" for _, row, bits in seen]
-    average = " + ".join(terms[:_MOST_TERMS]) + r" + \cdots" * (len(terms) > _MOST_TERMS)
+    average = series(terms, "+", _MOST_TERMS)
     equations(
         r"I(e) &= \textstyle\sum_x -P(x \mid e) \log_2 P(x \mid e)",
         rf"\text{{after asking }} {name} &= {average} = {gain.remaining:.5f}",

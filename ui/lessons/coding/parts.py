@@ -14,6 +14,7 @@ from ui.lessons.coding.pictures import entropy_chart, message_chart, show_code
 from ui.state import saved_settings
 from ui.widgets import charts, text, text_grid
 from ui.widgets.figures import equations, figure, fraction
+from ui.widgets.latex import series
 from ui.widgets.text import short
 
 _LECTURE = (("a", "1/2"), ("b", "1/4"), ("c", "1/8"), ("d", "1/8"))
@@ -42,7 +43,7 @@ def best_code(controls: DeltaGenerator) -> None:
             f"{fraction(zero)} + {fraction(one)} = {fraction(min(zero + one, 1))}" for _, zero, one in built.joins[:12]
         ]
         if steps:
-            more = "; and so on" * (len(built.joins) > len(steps))
+            more = "; and so on" if len(built.joins) > len(steps) else ""
             st.markdown(f"To build it, keep joining the two rarest groups: {'; '.join(steps)}{more}.")
     _note_on(source)
 
@@ -91,7 +92,7 @@ def messages(controls: DeltaGenerator) -> None:
     size = (
         f"{counted(len(bits), 'bit')}, against {len(symbols) * source.fixed_length:,} with codewords of equal length."
     )
-    rest = f" The bits end in {short(left_over)}, which is only part of a codeword." * bool(left_over)
+    rest = f" The bits end in {short(left_over)}, which is only part of a codeword." if left_over else ""
     change = (
         f"{shown_words} becomes **{shown_bits}**" if way == "Encode" else f"{shown_bits} reads as **{shown_words}**"
     )
@@ -100,7 +101,7 @@ def messages(controls: DeltaGenerator) -> None:
         charts.show(message_chart(symbols, code), "coding.message")
         st.code(bits if way == "Encode" else words, language=None, wrap_lines=True)
     with lesson.formula():
-        lengths = " + ".join(str(len(code[symbol])) for symbol in symbols[:20]) + r" + \cdots" * (len(symbols) > 20)
+        lengths = series((str(len(code[symbol])) for symbol in symbols), "+", 20)
         equations(rf"\text{{bits}} &= {lengths or 0} = {len(bits)}")
         st.markdown("No codeword begins another, so the reader always knows where each one ends.")
 
@@ -198,11 +199,11 @@ def _name(symbol: str) -> str:
 
 def _bits(value: float) -> str:
     number = figure(value, 5)
-    return f"{number} bit{'s' * (number != '1')}"
+    return "1 bit" if number == "1" else f"{number} bits"
 
 
 def _sum(terms: Sequence[str]) -> str:
-    return " + ".join(terms[:_MOST_TERMS]) + r" + \cdots" * (len(terms) > _MOST_TERMS)
+    return series(terms, "+", _MOST_TERMS)
 
 
 def _weighted(source: Source, bits: Callable[[str], float]) -> str:

@@ -47,7 +47,7 @@ def show_code(source: Source, code: Code, key: str) -> None:
     marked = {place for place, symbol in enumerate(source.probabilities) if code[symbol].startswith(start)}
     with table:
         if not is_roomy:
-            more = f" The table has the first {_MOST_ROWS} symbols." * (len(code) > _MOST_ROWS)
+            more = f" The table has the first {_MOST_ROWS} symbols." if len(code) > _MOST_ROWS else ""
             st.caption(f"Each step to the left is a 0, and each step to the right a 1.{more}")
         show_table(["Symbol", "Codeword", "Chance", "Ideal bits"], rows, label_columns=2, marked=marked)
 
@@ -63,12 +63,12 @@ def _items(branches: Sequence[Branch], is_roomy: bool) -> list[Item]:
         elif not is_roomy:
             words = names or (" " if branch.below else "–")
         elif branch.symbols:
-            words = f"{names}{' (clash)' * is_clash}\n{branch.prefix}"
+            words = f"{names} (clash)\n{branch.prefix}" if is_clash else f"{names}\n{branch.prefix}"
         else:
             words = share(branch.probability) if branch.below else "unused"
         tone = charts.RED if is_clash else charts.BLUE if branch.symbols else charts.GREY
         parent = places[branch.prefix[:-1]] if branch.prefix else None
-        items.append(Item(words, parent, branch.prefix[-1:] * is_roomy, tone))
+        items.append(Item(words, parent, branch.prefix[-1:] if is_roomy else "", tone))
     return items
 
 
@@ -77,10 +77,7 @@ def entropy_chart(source: Source) -> go.Figure:
     symbols = sorted(source.probabilities, key=source.ideal_bits.__getitem__)
     widths = [source.probabilities[symbol] for symbol in symbols]
     heights = [source.ideal_bits[symbol] for symbol in symbols]
-    texts = [
-        f"<b>{label(symbol, 12)}</b>" + f"<br>{share(wide)} × {figure(bits, 3)}" * (wide > 0.09) if wide > 0.012 else ""
-        for symbol, wide, bits in zip(symbols, widths, heights, strict=True)
-    ]
+    texts = [_bar_text(symbol, wide, bits) for symbol, wide, bits in zip(symbols, widths, heights, strict=True)]
     outline = 1.5 if len(symbols) < _MOST_OUTLINED else 0
     chart = charts.figure("Probability, laid end to end", "Bits to name the symbol", HEIGHT)
     chart.add_bar(
@@ -145,3 +142,11 @@ def message_chart(symbols: Sequence[str], code: Code) -> go.Figure:
     if len(symbols) > MOST_SHOWN:
         chart.update_layout(title={"text": f"The first {counted(MOST_SHOWN, 'symbol')}", "font_size": 14})
     return chart
+
+
+def _bar_text(symbol: str, width: float, bits: float) -> str:
+    """As much as a bar of this width has room for."""
+    if width <= 0.012:
+        return ""
+    name = f"<b>{label(symbol, 12)}</b>"
+    return f"{name}<br>{share(width)} × {figure(bits, 3)}" if width > 0.09 else name

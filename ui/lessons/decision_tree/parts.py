@@ -19,6 +19,7 @@ from ui.state.session_cache import remembered
 from ui.widgets import charts, text
 from ui.widgets.figures import equations, figure
 from ui.widgets.from_tables import key_for
+from ui.widgets.latex import series
 from ui.widgets.text import short
 
 _SAMPLES = ("two-attributes.csv", "tennis.csv", "cold-or-flu.csv", "iris.csv", "wine.csv")
@@ -51,7 +52,7 @@ def best_tree(controls: DeltaGenerator) -> None:
             format_func=lambda at: f"Number {at + 1}" if at else "The most probable (MAP)",
         )
     tree, single = search.trees[rank], search.forest.single_leaf
-    rival = f", where a single leaf needs {single.data_bits:,.4f}" * bool(tree.root.splits)
+    rival = f", where a single leaf needs {single.data_bits:,.4f}" if tree.root.splits else ""
     lesson.result(
         f"{f'Tree number {rank + 1}' if rank else 'The most probable tree'} has **{pictures.size(tree)}** and a "
         f"posterior of **{pictures.posterior(search.posteriors[rank])}**. It needs **{tree.data_bits:,.4f} bits** "
@@ -82,7 +83,7 @@ def ranking(controls: DeltaGenerator) -> None:
 def price_of_a_split(controls: DeltaGenerator) -> None:
     search, _ = _search(controls)
     forest, best = search.forest, search.trees[0]
-    price = f"{figure(search.price)} bit{'s' * (search.price != 1)}"
+    price = "1 bit" if search.price == 1 else f"{figure(search.price)} bits"
     now = f"At {price} a split, the best tree has **{pictures.size(best)}**."
     turn = f"From **{figure(forest.break_even)} bits** a split, the single leaf wins."
     lesson.result(f"{now} {turn if forest.break_even else 'The single leaf wins even when splits are free.'}")
@@ -152,7 +153,7 @@ def _ranked(cases: Cases, forest: Forest, price: float) -> _Search:
 
 
 def _sum(terms: Sequence[str]) -> str:
-    return " + ".join(terms[:_MOST_TERMS]) + r" + \cdots" * (len(terms) > _MOST_TERMS)
+    return series(terms, "+", _MOST_TERMS)
 
 
 def _close(search: _Search, tree: Tree) -> None:
@@ -160,7 +161,10 @@ def _close(search: _Search, tree: Tree) -> None:
     terms = []
     for leaf in tree.root.leaves[: _MOST_TERMS + 1]:
         counts = search.forest.class_counts(leaf).tolist()
-        below = r"\,".join(f"{count:.10g}!" for count in [*filter(None, counts), *[kinds - 1] * (kinds > 2)])
+        factorials = [count for count in counts if count]
+        if kinds > 2:
+            factorials.append(kinds - 1)
+        below = r"\,".join(f"{count:.10g}!" for count in factorials)
         terms.append(rf"\log_2 \tfrac{{{sum(counts) + kinds - 1:.10g}!}}{{{below or 1}}}")
     with lesson.formula():
         equations(

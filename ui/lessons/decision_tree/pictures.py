@@ -86,7 +86,8 @@ def show_with_leaf(forest: Forest, tree: Tree) -> None:
         if forest.target.size > 1:
             title = f"Probability of {short(forest.target.states[state], 16)}"
             charts.show(beta_chart(forest.belief(box, state), title, _HEIGHT - 90), "tree.leaf")
-        st.caption("Click a leaf for its Beta curve." + " Deeper levels are not drawn." * (len(nodes) >= _MOST_ITEMS))
+        cut = " Deeper levels are not drawn." if len(nodes) >= _MOST_ITEMS else ""
+        st.caption(f"Click a leaf for its Beta curve.{cut}")
 
 
 def _conditions(forest: Forest, box: Box) -> str:

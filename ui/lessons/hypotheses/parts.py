@@ -54,8 +54,7 @@ def concept_learning(controls: DeltaGenerator) -> None:
         equations(
             rf"P(\text{{data}} \mid h) &= ({decimal(noise)})^{{\text{{wrong}}}} \times "
             rf"(1 - {decimal(noise)})^{{\text{{right}}}}"
-            + r"\quad\text{which is 1 if $h$ is consistent, and 0 if not}"
-            * (not noise)
+            + ("" if noise else r"\quad\text{which is 1 if $h$ is consistent, and 0 if not}")
         )
         worked_posterior(update, update.names.index(update.map_names[0]), "data")
         _ranking(update, wrong)
@@ -87,14 +86,15 @@ def three_classifiers(controls: DeltaGenerator) -> None:
     with lesson.formula():
         best = vote.posterior[vote.says == vote.shares.argmax()]
         votes = " + ".join(map(decimal, best)) + " = " if 1 < len(best) <= 8 else ""
-        squares = "".join(f" - ({decimal(share)})^2" for share in vote.shares) if len(vote.shares) <= 5 else ""
+        squares = ""
+        if len(vote.shares) <= 5:
+            squares = "= 1" + "".join(f" - ({decimal(share)})^2" for share in vote.shares)
         _, optimal, gibbs = map(decimal, vote.errors)
         equations(
             r"P(c \mid \text{data}) &= \sum_h P(c \mid h)\, P(h \mid \text{data})",
             rf"\text{{Winning vote}} &= {votes}{decimal(vote.shares.max())}",
             rf"\text{{Optimal error}} &= 1 - {decimal(vote.shares.max())} = {optimal}",
-            rf"\text{{Gibbs error}} &= 1 - \sum_c P(c \mid \text{{data}})^2 {f'= 1{squares}' * bool(squares)}"
-            rf" = {gibbs} \le 2 \times {optimal}",
+            rf"\text{{Gibbs error}} &= 1 - \sum_c P(c \mid \text{{data}})^2 {squares} = {gibbs} \le 2 \times {optimal}",
         )
 
 
@@ -154,7 +154,8 @@ def _learnt(update: Update, wrong: Floats, seen: float) -> str:
     )
     if fitting > 1 and winners == [name for name, count in zip(update.names, wrong, strict=True) if not count]:
         return f"{start}  \nEach of them is a MAP hypothesis, with a posterior of **{top}**."
-    return f"{start}  \nMAP is {bold_names(winners)}, with a posterior of **{top}**{' each' * (len(winners) > 1)}."
+    each = " each" if len(winners) > 1 else ""
+    return f"{start}  \nMAP is {bold_names(winners)}, with a posterior of **{top}**{each}."
 
 
 def _step_label(space: Space, examples: Examples, number: int) -> str:

@@ -107,7 +107,7 @@ def voting(vote: Vote, simulated: Floats, runs: int) -> go.Figure:
         textposition="inside",
         insidetextanchor="middle",
         text=[
-            f"{in_chart(short(name))}{' (MAP)' * bool(top)}<br>{percent(share)}"
+            f"{in_chart(short(name))}{' (MAP)' if top else ''}<br>{percent(share)}"
             for name, share, top in zip(vote.names, vote.posterior, is_map, strict=True)
         ],
         marker={"color": [VIOLET if top else _SLATE for top in is_map], "line": {"color": "white", "width": 1}},

@@ -104,7 +104,7 @@ def networks(controls: DeltaGenerator) -> None:
         count = _amount("Cases", "mdl.networks.count", counts, total)
     history = remembered("mdl.networks", job, lambda: [mdl.network_contest(rivals, table, size) for size in counts])
     now = history[counts.index(count)]
-    beyond = f" (beyond {total:,.0f}, as if the table repeated itself)" * (counts[-1] > total)
+    beyond = f" (beyond {total:,.0f}, as if the table repeated itself)" if counts[-1] > total else ""
     _show(now, history, "case", f"Cases{beyond}")
     winner = rivals[now.names[now.winners[0]]]
     with lesson.formula():

@@ -31,7 +31,7 @@ def contest_chart(now: Contest, history: Sequence[Contest], unit: str, fit: Fit 
     tones = [colour(place) for place in range(len(names))]
     bar = {"type": "bar", "orientation": "h", "hovertemplate": "%{x:,.2f}", "cliponaxis": False}
     written = {"textposition": "outside", "textfont": {"size": 14}, "constraintext": "none"}
-    data_name = "Bits for the data" + f", beyond the first {shared:,.0f}" * bool(shared)
+    data_name = f"Bits for the data, beyond the first {shared:,.0f}" if shared else "Bits for the data"
     traces: list[dict[str, Any]] = [
         {**bar, "x": np.where(is_finite, now.model_bits, 0), "name": "Bits for the model", "marker": {"color": _SLATE}},
         {

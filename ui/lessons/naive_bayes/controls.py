@@ -72,10 +72,9 @@ def set_up(controls: DeltaGenerator) -> Setup | None:
     with controls:
         if st.button("Open as a network", icon=":material/account_tree:"):
             open_as_network(as_network(model), f"Naive Bayes for {short(target, 40)}")
-        unused = [name for name in data.names if name != target and name not in features]
-        for note in [f"Not used: {', '.join(unused[:12])}{'…' if len(unused) > 12 else '.'}"] * bool(unused) + list(
-            examples.notes[:6]
-        ):
+        if unused := [name for name in data.names if name != target and name not in features]:
+            text.note(f"Not used: {', '.join(unused[:12])}{'…' if len(unused) > 12 else '.'}")
+        for note in examples.notes[:6]:
             text.note(note)
     return Setup(examples, estimation, model, (choice, estimation), key, part_place)
 

@@ -16,6 +16,7 @@ from ui.widgets import charts, text
 from ui.widgets.figures import bold_names, cases, decimal, equations, from_log
 from ui.widgets.from_tables import colour, ticks
 from ui.widgets.html_table import Cell, show_table
+from ui.widgets.latex import series
 from ui.widgets.text import label, short
 
 MOST_CLASSES = 4
@@ -28,13 +29,15 @@ def one_case(setup: Setup) -> None:
     case = work_case(setup.model, setup.examples, typed)
     shown = case.likeliest(MOST_CLASSES)
     lesson.result(sentence_for(case, setup))
-    notes = [*case.notes, *[f"These are the likeliest {len(shown)} classes."] * (len(shown) < len(case.classes))]
+    notes = list(case.notes)
+    if len(shown) < len(case.classes):
+        notes.append(f"These are the likeliest {len(shown)} classes.")
     if case.notes:
         st.warning(text.plain(" ".join(notes)))
     elif notes:
         text.note(notes[0])
     _show_factors(case, shown)
-    height = lesson.PLOT_HEIGHT + 20 - 34 * len(shown) - 55 * bool(notes) - 27 * bool(case.vetoes)
+    height = lesson.PLOT_HEIGHT + 20 - 34 * len(shown) - (55 if notes else 0) - (27 if case.vetoes else 0)
     charts.show(_running_chart(case, shown, height), "naive-bayes.case")
     with lesson.formula():
         _show_formula(case, shown, setup)
@@ -70,13 +73,14 @@ def _shown_beliefs(case: WorkedCase) -> list[str]:
 
 def _show_factors(case: WorkedCase, shown: list[int]) -> None:
     terms, beliefs, winners = case.terms[:_MOST_TERMS], _shown_beliefs(case), case.winners
-    rest = ["…"] * (len(terms) < len(case.terms))
+    rest = ["…"] if len(terms) < len(case.terms) else []
     heads = ["Prior", *(f"{short(term.name, 16)}: {short(term.value, 14)}" for term in terms[1:]), *rest]
     fits = sum(max(len(head), 9) + 3 for head in heads) <= 86  # or else the answer comes first, to stay in view
     rows: list[list[str | Cell]] = []
     for at in shown:
-        factors = [Cell(_factor(t, at), t.logs[at] == -math.inf, "×" * (t is not terms[0])) for t in terms]
-        score, belief = Cell(from_log(case.scores[at]), lead="=" * fits), Cell(beliefs[at], is_strong=at in winners)
+        factors = [Cell(_factor(t, at), t.logs[at] == -math.inf, "" if t is terms[0] else "×") for t in terms]
+        score = Cell(from_log(case.scores[at]), lead="=" if fits else "")
+        belief = Cell(beliefs[at], is_strong=at in winners)
         cells = [*factors, score, belief] if fits else [belief, score, *factors, *rest]
         rows.append([short(case.classes[at], 20), *cells])
     heads = [*heads, "Score", "Probability"] if fits else ["Probability", "Score", *heads]
@@ -138,15 +142,16 @@ def _exact_product(case: WorkedCase, at: int) -> str:
 def _show_formula(case: WorkedCase, shown: list[int], setup: Setup) -> None:
     lines = [r"\text{score}(c) &= P(c) \prod_i P(x_i \mid c)"]
     for at in shown:
-        factors = [latex_factor(term, at) for term in case.terms[:7]] + [r"\cdots"] * (len(case.terms) > 7)
-        product = r" \times ".join(factors)
+        product = series((latex_factor(term, at) for term in case.terms), r"\times", 7)
         score = from_log(case.scores[at], latex=True)
         lines.append(
             rf"\text{{score}}({latex_text(short(case.classes[at]))}) &= {product} {_exact_product(case, at)} = {score}"
         )
     for at in case.winners[:1]:
         scores = [from_log(case.scores[other], latex=True) for other in shown]
-        total = " + ".join(scores + [r"\cdots"] * (len(shown) < len(case.classes)))
+        if len(shown) < len(case.classes):
+            scores.append(r"\cdots")
+        total = " + ".join(scores)
         name, score = latex_text(short(case.classes[at])), from_log(case.scores[at], latex=True)
         lines.append(rf"P({name} \mid x) &= \frac{{{score}}}{{{total}}} = {latex_text(_shown_beliefs(case)[at])}")
     equations(*lines)

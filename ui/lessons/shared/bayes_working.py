@@ -15,7 +15,7 @@ def verdicts(update: Update) -> str:
 
 def score_table(update: Update) -> None:
     def marked(value: float, rule: str, is_winner: bool) -> Cell:
-        return Cell(_amount(value), is_winner, rule * is_winner)
+        return Cell(_amount(value), is_winner, rule if is_winner else "")
 
     likeliest, most_probable = update.ml_names, update.map_names
     columns = zip(update.names, update.prior, update.likelihood, update.scores, update.posterior, strict=True)

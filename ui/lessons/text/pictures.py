@@ -31,7 +31,7 @@ def pull_chart(model: TextModel, verdict: Verdict) -> go.Figure:
     names = [label(model.texts.target.states[at]) for at in (down, up)]
     shown = verdict.strongest(MOST_BARS)
     pulls = [model.log_prior[up] - model.log_prior[down], *(word.pull(up, down) for word in shown)]
-    steps = ["(before)", *(label(word.word, 14) + f" ({word.times})" * (word.times > 1) for word in shown)]
+    steps = ["(before)", *(label(word.word, 14) + (f" ({word.times})" if word.times > 1 else "") for word in shown)]
     if len(shown) < len(verdict.pulls):
         pulls.append(verdict.scores[up] - verdict.scores[down] - sum(pulls))
         steps.append(f"({len(verdict.pulls) - len(shown):,} more)")
@@ -102,7 +102,9 @@ def show_formula(model: TextModel, verdict: Verdict) -> None:
         for word in verdict.pulls[:5]:
             fraction = rf"\frac{{{cases(word.counts[at] + model.imagined)}}}{{{totals[at]}}}"
             factors.append(fraction if word.times == 1 else rf"\left({fraction}\right)^{{{word.times}}}")
-        product = r" \times ".join(factors + [r"\cdots"] * (len(verdict.pulls) > 5)).replace(",", "{,}")
+        if len(verdict.pulls) > 5:
+            factors.append(r"\cdots")
+        product = r" \times ".join(factors).replace(",", "{,}")
         score = from_log(verdict.scores[at], latex=True)
         lines.append(rf"\text{{score}}({latex_text(short(classes[at]))}) &= {product} = {score}")
     equations(*lines)
@@ -120,7 +122,7 @@ def telling_chart(classes: Sequence[str], lists: dict[int, list[TellingWord]]) -
     chart = charts.figure(height=lesson.PLOT_HEIGHT + 40)
     longest = max(map(len, lists.values()))
     for panel, (at, found) in enumerate(lists.items()):
-        number, left = str(panel + 1) * bool(panel), panel / len(lists) + 0.12 * bool(panel)
+        number, left = (str(panel + 1), panel / len(lists) + 0.12) if panel else ("", 0.0)
         chart.add_bar(
             x=[word.ratio for word in found],
             orientation="h",

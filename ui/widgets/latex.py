@@ -1,0 +1,12 @@
+"""Formulas as the lessons set them."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+
+def series(terms: Iterable[str], sign: str, most: int) -> str:
+    """The terms with `sign` between them, and dots in place of all but the first `most`."""
+    shown = list(islice(terms, most + 1))
+    if len(shown) > most:
+        shown[-1] = r"\cdots"
+    return f" {sign} ".join(shown)
