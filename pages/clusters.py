@@ -1,147 +1,19 @@
 """Clusters found by EM: mixtures of Gaussians, k-means, and naive Bayes with a hidden class."""
 
-from collections.abc import Callable
 from functools import partial
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
-from engine import UserError
-from engine.core.phrases import counted
-from engine.lessons.cluster_search import MOST_CLUSTERS, candidates, random_means, restart, trace
-from engine.lessons.mixtures import Gaussians, KMeans, MeansOnly
-from engine.lessons.points import Points, numeric_names, parse_means, points_in
 from ui.frames import lesson
-from ui.lessons.clusters.categories import categories_part, how_many_kinds
-from ui.lessons.clusters.choices import show_bic, show_restarts
-from ui.lessons.clusters.pictures import MOST_DRAWN
-from ui.lessons.clusters.steps import Climb, show_steps
-from ui.state import saved_settings
-from ui.state.session_cache import remembered
-from ui.widgets.from_tables import NO_TABLE, key_for
-from ui.widgets.table_picker import pick_table
-
-IDEA = "With no labels, EM guesses each case's cluster, refits the clusters, and repeats."
-SAMPLES = ["three-clouds.csv", "fish-lengths.csv", "iris.csv", "wine.csv"]
-STARTS = 12
-
-Part = Callable[[Points, str, DeltaGenerator], None]  # the points, the key for this table's settings, the controls
-
-
-def on_points(part: Part, controls: DeltaGenerator) -> None:
-    with controls:
-        data = pick_table("clusters", SAMPLES)
-    if data is None:
-        lesson.result(NO_TABLE)
-        return
-    names = remembered("clusters.names", data.digest, lambda: numeric_names(data))
-    if not names:
-        raise UserError("The table has no column of numbers. Choose another, or cluster this one under Categories.")
-    key = key_for("clusters", data.names)
-    with controls.container(horizontal=True, gap="xsmall"):
-        across = saved_settings.widget(st.selectbox, "Across", f"{key}.across", names[0], options=names)
-        others = [name for name in names if name != across]
-        up = saved_settings.widget(
-            st.selectbox,
-            "Up",
-            f"{key}.up",
-            others[0] if others else "",
-            options=[*others, ""],
-            format_func=lambda name: name or "nothing",
-        )
-    columns = [across, up] if up else [across]
-    points = remembered("clusters.points", (data.digest, columns), lambda: points_in(data, columns))
-    part_place = controls.container(gap="xsmall")
-    if points.skipped_rows:
-        controls.caption(f"Left out {counted(points.skipped_rows, 'row')} with no number there.")
-    if len(points) > MOST_DRAWN:
-        controls.caption(f"All {len(points):,} different points are clustered, and {MOST_DRAWN:,} are drawn.")
-    part(points, key, part_place)
-
-
-def cluster_count(points: Points, key: str) -> int:
-    default = 3 if points.names == ("x", "y") else 2
-    return saved_settings.widget(
-        st.number_input, "Clusters, k", f"{key}.k", default, min_value=1, max_value=MOST_CLUSTERS
-    )
-
-
-def steps(points: Points, key: str, controls: DeltaGenerator) -> None:
-    with controls:
-        with st.container(horizontal=True, gap="xsmall"):
-            k = cluster_count(points, key)
-            seed = saved_settings.widget(
-                st.number_input, "Random start", "clusters.start", 1, min_value=1, max_value=10**6
-            )
-        with st.expander("Your own start and spread"):
-            typed = saved_settings.widget(
-                st.text_input,
-                "Starting means",
-                key_for("clusters.means", points.names),
-                "",
-                placeholder="2; 8" if len(points.names) == 1 else "1 2; 4 5",
-            )
-            spread = saved_settings.widget(
-                st.number_input,
-                "Known standard deviation",
-                f"{key}.spread",
-                0.0,
-                min_value=0.0,
-                max_value=1e15,
-                step=0.25,
-                format="%g",
-                help="Above 0, the clusters are round, equally likely and this wide, and EM learns only their means. "
-                "The smaller it is, the more that acts like k-means. At 0, EM learns the shapes too.",
-            )
-
-    def climbs() -> list[Climb]:
-        means = random_means(points, k, seed)
-        means = parse_means(typed, points, k) if typed.strip() else means
-        models = MeansOnly(points, spread) if spread else Gaussians(points), KMeans(points)
-        return [Climb(model, trace(model, means)) for model in models]
-
-    show_steps(*remembered("clusters.climbs", (points, k, seed, typed, spread), climbs))
-
-
-def restarts(points: Points, key: str, controls: DeltaGenerator) -> None:
-    with controls:
-        k = cluster_count(points, key)
-    found = remembered("clusters.restarts", (points, k), lambda: restart(points, k, range(1, STARTS + 1)))
-    with controls:
-        other = saved_settings.widget(
-            st.selectbox,
-            "Compare the best with",
-            "clusters.other",
-            0,
-            options=range(STARTS + 1),
-            format_func=lambda start: f"Start {start}" if start else "The worst",
-        )
-    show_restarts(points, found, other - 1 if other else found.peaks[-1][-1])
-
-
-def how_many(points: Points, _key: str, controls: DeltaGenerator) -> None:
-    found = remembered("clusters.candidates", points, lambda: candidates(points))
-    with controls:
-        k = saved_settings.widget(
-            st.selectbox,
-            "Draw",
-            "clusters.drawn",
-            0,
-            options=range(len(found) + 1),
-            format_func=lambda k: counted(k, "cluster") if k else "BIC's choice",
-        )
-    show_bic(points, found, k)
-
+from ui.lessons.clusters import categories, parts
 
 lesson.in_parts(
     "clusters.part",
     "Clusters and EM",
-    IDEA,
+    "With no labels, EM guesses each case's cluster, refits the clusters, and repeats.",
     {
-        "Step by step": partial(on_points, steps),
-        "Restarts": partial(on_points, restarts),
-        "How many clusters?": partial(on_points, how_many),
-        "Categories": categories_part,
-        "How many kinds?": how_many_kinds,
+        "Step by step": partial(parts.on_points, parts.steps),
+        "Restarts": partial(parts.on_points, parts.restarts),
+        "How many clusters?": partial(parts.on_points, parts.how_many),
+        "Categories": categories.categories_part,
+        "How many kinds?": categories.how_many_kinds,
     },
 )

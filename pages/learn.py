@@ -7,23 +7,15 @@ import streamlit as st
 from engine import Dataset, Document
 from ui.frames import lesson
 from ui.learn import check, compare, hidden, knowledge, probabilities, stepper, structure
-from ui.learn.study import (
-    CHECK,
-    PROBABILITIES,
-    STRUCTURE,
-    Study,
-    choose_step,
-    is_afresh,
-    show_last_change,
-    start_afresh,
-)
+from ui.learn.matched_table import MatchedTable, is_afresh, start_afresh
+from ui.learn.steps import CHECK, PROBABILITIES, STRUCTURE, choose_step, show_last_change
 from ui.learn.values import Values
 from ui.state.current_tab import current_workspace
 from ui.widgets import column_matching
 from ui.widgets.table_picker import pick_table
 
 SAMPLES = ["chest-clinic-patients.csv", "hidden-node-counts.csv", "tennis.csv", "shopping-baskets.csv"]
-PARTS: dict[str, dict[str, Callable[[Study], None]]] = {
+PARTS: dict[str, dict[str, Callable[[MatchedTable], None]]] = {
     STRUCTURE: {"Arcs": structure.find_arcs, "Hidden nodes": hidden.hidden_nodes},
     PROBABILITIES: {
         "Learn": probabilities.learn,
@@ -34,27 +26,27 @@ PARTS: dict[str, dict[str, Callable[[Study], None]]] = {
 }
 
 
-def matched(document: Document, data: Dataset) -> tuple[Study, Values | None]:
+def match_table(document: Document, data: Dataset) -> tuple[MatchedTable, Values | None]:
     """The table with the network on the canvas; or with an empty one, if the two have nothing in common."""
     columns = column_matching.matched_columns(document, data) if document.nodes else {}
     if not any(columns.values()) or is_afresh(data):
-        return Study(data, Document()), None
+        return MatchedTable(data, Document()), None
     values = Values(document, data, columns)
     values.show_receipt()
     st.button("Make a new network from this table…", type="tertiary", on_click=start_afresh, args=(data,))
-    return Study(data, document, columns, values.result), values
+    return MatchedTable(data, document, columns, values.result), values
 
 
-def show_step(study: Study) -> None:
-    step = choose_step(study)
+def show_step(matched: MatchedTable) -> None:
+    step = choose_step(matched)
     parts = PARTS[step]
     for tab, part in zip(
         st.tabs(list(parts), key=f"learn.part.{step}", on_change="rerun"), parts.values(), strict=True
     ):
         if tab.open:
             with lesson.errors_in(tab):
-                if study.drawn.nodes or step == STRUCTURE:
-                    part(study)
+                if matched.drawn.nodes or step == STRUCTURE:
+                    part(matched)
                 else:
                     st.markdown("This needs a network. Make one from the table first, under **Structure**.")
 
@@ -65,10 +57,10 @@ def main() -> None:
     with table_side:
         st.header("1 · Your table", anchor=False)
         data = pick_table("learn", SAMPLES, document.network.names)
-        study, values = matched(document, data) if data else (None, None)
+        matched, values = match_table(document, data) if data else (None, None)
         show_last_change()
     with learning_side:
-        if study is None:
+        if matched is None:
             st.header("Learn from data", anchor=False)
             st.markdown(
                 "Choose a table on the left: one row per case, and one column per node. "
@@ -78,7 +70,7 @@ def main() -> None:
             st.header("What do these values mean?", anchor=False)
             values.ask()
         else:
-            show_step(study)
+            show_step(matched)
 
 
 main()

@@ -13,7 +13,7 @@ _VIRTUAL = re.compile(
 
 def interfaces() -> list[tuple[str, str]]:
     """The name and IPv4 address of each network interface that is up."""
-    import psutil  # noqa: PLC0415 - only the launcher of a classroom needs it
+    import psutil  # noqa: PLC0415 - only a classroom needs it
 
     running = {name for name, status in psutil.net_if_stats().items() if status.isup}
     return [

@@ -1,4 +1,4 @@
-"""In a classroom, pages take turns, so that heavy work can neither fill the memory nor crowd out clicks on the canvas.
+"""In a classroom, pages queue, so that heavy work can neither fill the memory nor crowd out clicks on the canvas.
 
 Python runs one thread at a time, so a queue costs no throughput. The editor itself never queues.
 """
@@ -17,12 +17,12 @@ from engine.core import limits
 Step = TypeVar("Step")
 Result = TypeVar("Result")
 
-_LOOK_SECONDS = 0.3  # how often those who wait look whether a turn has become slow
-_STRETCH_SECONDS = 0.05  # of long work in one turn
+_LOOK_SECONDS = 0.3  # how often those who wait look whether a run has become slow
+_STRETCH_SECONDS = 0.05  # of long work at one admission
 _REST = 0.5  # of a stretch's length, during which no long work runs
 
 
-class Turnstile:
+class AdmissionQueue:
     """Lets threads in by order of arrival: `width` at once, not counting the slow, and never more than `most`."""
 
     def __init__(self, width: int, most: int, slow_seconds: float = 1.0) -> None:
@@ -54,14 +54,14 @@ class Turnstile:
             self._changed.notify_all()
 
     @contextmanager
-    def turn(self, notice: Callable[[], AbstractContextManager[object]] = nullcontext) -> Iterator[None]:
+    def admitted(self, notice: Callable[[], AbstractContextManager[object]] = nullcontext) -> Iterator[None]:
         self.enter(notice)
         try:
             yield
         finally:
             self.leave()
 
-    def is_held(self) -> bool:
+    def is_inside(self) -> bool:
         return threading.get_ident() in self._inside
 
     def _admit(self, thread: int) -> bool:
@@ -77,26 +77,26 @@ class Turnstile:
         return len(self._inside) < self._most and sum(at > recently for at in self._inside.values()) < self._width
 
 
-_PAGES = Turnstile(width=2, most=6)
-_LONG_WORK = Turnstile(width=1, most=2)
+_PAGES = AdmissionQueue(width=2, most=6)
+_LONG_WORK = AdmissionQueue(width=1, most=2)
 
 
 def _notice() -> AbstractContextManager[object]:
     return st.spinner("The class is keeping the server busy. Your turn is coming…")
 
 
-def page_turn() -> AbstractContextManager[None]:
-    return _PAGES.turn(_notice) if limits.IS_CLASSROOM else nullcontext()
+def admit_page() -> AbstractContextManager[None]:
+    return _PAGES.admitted(_notice) if limits.IS_CLASSROOM else nullcontext()
 
 
-def in_turns(work: Generator[Step, None, Result]) -> Generator[Step, None, Result]:
+def in_stretches(work: Generator[Step, None, Result]) -> Generator[Step, None, Result]:
     """Long work, such as EM, in short stretches that alternate with everyone else's. Some steps go unreported."""
-    if not _PAGES.is_held():
+    if not _PAGES.is_inside():
         return (yield from work)
     _PAGES.leave()
     while True:
         try:
-            with _LONG_WORK.turn():
+            with _LONG_WORK.admitted():
                 step = _stretch(work)
         except StopIteration as end:
             result: Result = end.value

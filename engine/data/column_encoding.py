@@ -17,8 +17,8 @@ from engine.data.matching import ValueChoices, as_matched, match_columns, observ
 
 
 @dataclass(frozen=True)
-class Coding:
-    """A recipe rather than a result, so that a check can learn the cut points again from its training cases."""
+class ColumnEncoding:
+    """Rules rather than a result, so that a check can learn the cut points again from its training cases."""
 
     data: Dataset
     choices: Mapping[str, ColumnChoice] = field(default_factory=dict)  # per column

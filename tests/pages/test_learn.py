@@ -8,8 +8,8 @@ from engine.editing.graph_edits import AddNodes
 from engine.editing.knowledge_edits import AddHiddenNode
 from tests.oracles import as_csv, collider, simulated_cells
 from tests.pages.driver import labelled, open_page, words
+from ui.learn.steps import PROBABILITIES
 from ui.learn.structure_options import METHODS
-from ui.learn.study import PROBABILITIES
 
 RAIN = Document(Network.from_tables({"Rain": (["yes", "no"], [], [0.2, 0.8])}))
 

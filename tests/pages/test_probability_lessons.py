@@ -17,7 +17,7 @@ TABLE_RULES = "Rules about a table's columns"
 
 
 def open_part(where, settings):
-    """`settings` are kept values, without the lesson's prefix."""
+    """`settings` are saved values, without the lesson's prefix."""
     name, part = where
     kept = {f"{PART_KEYS[name]}.{key}": json.dumps(value) for key, value in {"part": part, **settings}.items()}
     page = open_page(name, **kept)

@@ -8,14 +8,14 @@ import pytest
 from engine.core import limits
 from engine.learning.em import finish
 from server import admission_queue
-from server.admission_queue import Turnstile
+from server.admission_queue import AdmissionQueue
 
 
-def most_at_once(turnstile, count, hold):
+def most_at_once(queue, count, hold):
     inside, seen = [], []
 
     def visit(number):
-        with turnstile.turn():
+        with queue.admitted():
             inside.append(number)
             hold()
             seen.append(len(inside))
@@ -28,12 +28,12 @@ def most_at_once(turnstile, count, hold):
 
 
 def test_only_so_many_run_at_once():
-    assert most_at_once(Turnstile(2, 6, slow_seconds=60), 8, lambda: time.sleep(0.01)) <= 2
+    assert most_at_once(AdmissionQueue(2, 6, slow_seconds=60), 8, lambda: time.sleep(0.01)) <= 2
 
 
 def test_slow_runs_let_others_pass_up_to_a_ceiling():
     all_three = threading.Barrier(3, timeout=20)  # breaks unless three are inside together
-    assert most_at_once(Turnstile(1, 3, slow_seconds=0.01), 6, all_three.wait) == 3
+    assert most_at_once(AdmissionQueue(1, 3, slow_seconds=0.01), 6, all_three.wait) == 3
 
 
 def test_a_run_that_ends_while_it_waits_gives_up_its_place():
@@ -42,30 +42,30 @@ def test_a_run_that_ends_while_it_waits_gives_up_its_place():
         raise KeyboardInterrupt
         yield
 
-    turnstile = Turnstile(1, 1)
+    queue = AdmissionQueue(1, 1)
     with ThreadPoolExecutor(1) as other:
-        other.submit(turnstile.enter).result()
+        other.submit(queue.enter).result()
         with pytest.raises(KeyboardInterrupt):
-            turnstile.enter(ending)
-        other.submit(turnstile.leave).result()
-        other.submit(turnstile.enter, ending).result()
+            queue.enter(ending)
+        other.submit(queue.leave).result()
+        other.submit(queue.enter, ending).result()
 
 
-def test_long_work_alternates_and_holds_no_page_turn(monkeypatch):
+def test_long_work_alternates_and_gives_up_the_place_of_its_page(monkeypatch):
     monkeypatch.setattr(limits, "IS_CLASSROOM", True)
     monkeypatch.setattr(admission_queue, "_STRETCH_SECONDS", 0.002)
     order, everyone = [], threading.Barrier(4, timeout=20)
 
     def work(name):
         for _ in range(30):
-            order.append((name, admission_queue._PAGES.is_held()))
+            order.append((name, admission_queue._PAGES.is_inside()))
             time.sleep(0.002)
             yield
         return name
 
     def page(name):
-        with admission_queue.page_turn():
-            steps = admission_queue.in_turns(work(name))
+        with admission_queue.admit_page():
+            steps = admission_queue.in_stretches(work(name))
             next(steps)
             everyone.wait()
             return finish(steps)
@@ -76,5 +76,5 @@ def test_long_work_alternates_and_holds_no_page_turn(monkeypatch):
 
 
 def test_alone_every_step_is_reported():
-    with admission_queue.page_turn():
-        assert list(admission_queue.in_turns(step for step in range(5))) == [0, 1, 2, 3, 4]
+    with admission_queue.admit_page():
+        assert list(admission_queue.in_stretches(step for step in range(5))) == [0, 1, 2, 3, 4]

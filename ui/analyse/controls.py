@@ -1,4 +1,4 @@
-"""Kept choices of nodes and states, which fall back on sensible ones when the network changes."""
+"""Saved choices of nodes and states, which fall back on sensible ones when the network changes."""
 
 from collections.abc import Collection, Sequence
 from typing import Any

@@ -27,7 +27,7 @@ def show(page: StreamlitPage, has_canvas: bool) -> None:
     keeper = st.container(key="keeper-slot")
     if current_workspace().is_restored:
         try:
-            with admission_queue.page_turn():
+            with admission_queue.admit_page():
                 page.run()
         except Exception as error:
             report_error(error)

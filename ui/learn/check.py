@@ -9,10 +9,10 @@ from engine.core.phrases import counted, named, quoted
 from engine.editing.learning_edits import background_of, unlearnt
 from engine.learning.validation.checks import Check, Learner, checking, structure_learner, table_learner, with_arcs
 from engine.learning.validation.predictions import Predictions
-from ui.learn.recipe import Recipe, seed_input
+from ui.learn.fit_settings import FitSettings, seed_input
+from ui.learn.matched_table import MatchedTable
 from ui.learn.structure import Origin, origin_of
 from ui.learn.structure_options import METHODS, latest_options, target_choice
-from ui.learn.study import Study
 from ui.state import saved_settings
 from ui.widgets import charts, jobs, text
 from ui.widgets.confusion import show_confusion, verdict
@@ -21,11 +21,11 @@ _SPLITS = {"10": "10 folds", "5": "5 folds", "0.3": "30% held out"}
 _MOST_CLASSES_SHOWN = 30
 
 
-def predict(study: Study) -> None:
-    names = [name for name in study.coding.table.names if name in study.network]
-    origin = origin_of(study)
+def predict(matched: MatchedTable) -> None:
+    names = [name for name in matched.encoding.table.names if name in matched.network]
+    origin = origin_of(matched)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        target = target_choice(names or list(study.seen.codes), study.data.names[-1])
+        target = target_choice(names or list(matched.seen.codes), matched.data.names[-1])
         with st.popover("Options"):
             split = saved_settings.widget(
                 st.selectbox, "Test on", "learn.split", "10", options=list(_SPLITS), format_func=_SPLITS.get
@@ -38,14 +38,16 @@ def predict(study: Study) -> None:
             )
             seed_input()
         action = st.empty()
-    chosen = Recipe.recalled(study)
-    method = (origin or Origin(latest_options(study.coding.table.names), study.network.arcs)) if finds_arcs else None
-    _describe(study, split, method)
+    chosen = FitSettings.recalled(matched)
+    method = (
+        (origin or Origin(latest_options(matched.encoding.table.names), matched.network.arcs)) if finds_arcs else None
+    )
+    _describe(matched, split, method)
     folds, share = (int(split), None) if split.isdecimal() else (1, float(split))
     check = jobs.on_demand(
         "learn.check",
-        (study.inputs, study.choices, target, split, method, chosen),
-        lambda: checking(study.coding_for(target), _learner(study, chosen, method), folds, share, chosen.seed),
+        (matched.inputs, matched.choices, target, split, method, chosen),
+        lambda: checking(matched.encoding_for(target), _learner(matched, chosen, method), folds, share, chosen.seed),
         action,
         "Check the predictions",
         f"Learning and testing. {jobs.COMPILING * finds_arcs}",
@@ -54,8 +56,8 @@ def predict(study: Study) -> None:
         _show(check)
 
 
-def _learner(study: Study, chosen: Recipe, method: Origin | None) -> Learner:
-    drawing, background = unlearnt(study.document), background_of(study.document)
+def _learner(matched: MatchedTable, chosen: FitSettings, method: Origin | None) -> Learner:
+    drawing, background = unlearnt(matched.document), background_of(matched.document)
     if method is None:
         return table_learner(drawing, chosen.prior, background)
     drawing = with_arcs(drawing, method.drawn)
@@ -64,11 +66,11 @@ def _learner(study: Study, chosen: Recipe, method: Origin | None) -> Learner:
     )
 
 
-def _describe(study: Study, split: str, method: Origin | None) -> None:
+def _describe(matched: MatchedTable, split: str, method: Origin | None) -> None:
     how = f"Each of {split} parts of the table is" if split.isdecimal() else "30% of the cases are"
     what = f"arcs ({METHODS[method.options.method]}) and tables" if method else "your arcs, and tables"
     words = f"{how} predicted with {what} learnt from the rest."
-    if leaky := [name for name, node in study.document.nodes.items() if node.is_locked and node.marks.has("cases")]:
+    if leaky := [name for name, node in matched.document.nodes.items() if node.is_locked and node.marks.has("cases")]:
         words += f" If {named(leaky)} learnt from this table before being locked, the result is too kind."
     text.note(words)
 

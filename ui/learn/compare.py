@@ -6,24 +6,24 @@ from engine import Network
 from engine.core.phrases import quoted
 from engine.learning.structure.settings import Settings
 from engine.learning.validation.candidates import comparing_with_methods
-from ui.learn.recipe import Recipe
+from ui.learn.fit_settings import FitSettings
+from ui.learn.matched_table import MatchedTable
 from ui.learn.structure_options import METHODS, target_choice
-from ui.learn.study import Study
 from ui.widgets import jobs, text
-from ui.widgets.figures import signed
 from ui.widgets.html_table import show_table
+from ui.widgets.number_text import signed
 
 _MOST_SET_ASIDE = 8
 
 
-def compare(study: Study) -> None:
-    table, network = study.coding.table, study.network
+def compare(matched: MatchedTable) -> None:
+    table, network = matched.encoding.table, matched.network
     st.markdown("More arcs always fit better. **BIC** and **description length** also charge for every number needed.")
-    key = f"learn.versions.{study.data.digest.hex()}"
+    key = f"learn.versions.{matched.data.digest.hex()}"
     versions: list[Network] = st.session_state.get(key, [])
     shapes = [(set(version.names), set(version.arcs), version.sizes) for version in (network, *versions)]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        target = target_choice([name for name in table.names if name in network] or table.names, study.data.names[-1])
+        target = target_choice([name for name in table.names if name in network] or table.names, matched.data.names[-1])
         action = st.empty()
         st.button(
             "Set these arcs aside",
@@ -37,10 +37,10 @@ def compare(study: Study) -> None:
     }
     methods = {label: Settings(method, target) for method, label in METHODS.items()}
     methods["No arcs"] = Settings(parent_limit=0)
-    seed = Recipe.recalled(study).seed
+    seed = FitSettings.recalled(matched).seed
     results = jobs.on_demand(
         "learn.comparison",
-        (study.inputs, study.choices, networks, target, seed),
+        (matched.inputs, matched.choices, networks, target, seed),
         lambda: comparing_with_methods(networks, methods, table, seed),
         action,
         "Compare",

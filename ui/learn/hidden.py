@@ -18,28 +18,29 @@ from engine.learning.parameters.hidden_nodes import (
     profile_of,
 )
 from engine.learning.scores import Score
-from ui.learn.recipe import Recipe
+from ui.learn.fit_settings import FitSettings
+from ui.learn.matched_table import MatchedTable
+from ui.learn.steps import PROBABILITIES, go_to
 from ui.learn.structure import origin_of
-from ui.learn.study import PROBABILITIES, Study, go_to
 from ui.state import saved_settings
+from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import jobs, text
-from ui.widgets.figures import signed
-from ui.widgets.from_tables import key_for
 from ui.widgets.html_table import show_table
+from ui.widgets.number_text import signed
 
 _MOST_PROFILES, _MOST_NAMED_STATES = 6, 12
 
 
-def hidden_nodes(study: Study) -> None:
+def hidden_nodes(matched: MatchedTable) -> None:
     st.markdown("A hidden node is a common cause that no column records, such as the kind of customer or of illness.")
-    study = study if study.drawn.nodes else study.with_nodes()
+    matched = matched if matched.drawn.nodes else matched.with_nodes()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = None
-        if study.task.hidden:
+        if matched.task.hidden:
             name = st.selectbox(
                 "Hidden node",
-                [None, *study.task.hidden],
+                [None, *matched.task.hidden],
                 format_func=lambda name: name or "A new one",
                 width=200,
                 placeholder="A new one",
@@ -52,10 +53,10 @@ def hidden_nodes(study: Study) -> None:
             help="BIC weighs how well the network fits against how many numbers it needs.",
         )
         action = st.empty()
-    children = () if name else _children(study)
+    children = () if name else _children(matched)
     replaces_arcs = False
-    if arcs := arcs_among(study.document, children):
-        are_learnt = origin_of(study) is not None
+    if arcs := arcs_among(matched.document, children):
+        are_learnt = origin_of(matched) is not None
         replaces_arcs = st.checkbox(
             f"In place of the {counted(len(arcs), 'arc')} among them",
             are_learnt,
@@ -66,33 +67,33 @@ def hidden_nodes(study: Study) -> None:
     def edit(size: int) -> Edit:
         return ResizeHiddenNode(name, size) if name else AddHiddenNode(children, size, replaces_arcs=replaces_arcs)
 
-    if name and any(study.document.node(other).is_locked for other in (name, *study.network.children(name))):
+    if name and any(matched.document.node(other).is_locked for other in (name, *matched.network.children(name))):
         st.info(text.plain(f"A locked table depends on the states of {quoted(name)}. Unlock it to change them."))
     elif size and action.button(label, type="primary"):
-        go_to(PROBABILITIES, study.change(edit(size)), learn_at_once=True)
+        go_to(PROBABILITIES, matched.change(edit(size)), learn_at_once=True)
     elif not size and (name or children):
-        trial, seed = apply(study.document, edit(2)).document, Recipe.recalled(study).seed
+        trial, seed = apply(matched.document, edit(2)).document, FitSettings.recalled(matched).seed
         subject = name or trial.network.names[-1]
         scores = jobs.on_demand(
             "learn.states",
-            (study.inputs, name, children, replaces_arcs, seed),
-            lambda: choosing_states(trial.network, study.seen, subject, seed, background_of(trial)),
+            (matched.inputs, name, children, replaces_arcs, seed),
+            lambda: choosing_states(trial.network, matched.seen, subject, seed, background_of(trial)),
             action,
             label,
             "Learning the network with 1, 2, 3… hidden states",
         )
         if scores and (best := best_state_count(scores)) > 1:
             del st.session_state["learn.states"]  # or an Undo would bring the edit straight back
-            st.session_state[f"learn.states.{subject}"] = study.data.digest, scores
-            go_to(PROBABILITIES, study.change(edit(best)), learn_at_once=True)
+            st.session_state[f"learn.states.{subject}"] = matched.data.digest, scores
+            go_to(PROBABILITIES, matched.change(edit(best)), learn_at_once=True)
         elif scores:
             st.info("One state has the best BIC, so these cases give no sign of a hidden cause. Nothing was changed.")
             _show_scores(scores)
 
 
-def _children(study: Study) -> tuple[str, ...]:
-    names = [name for name in study.network.names if name in study.seen.codes]
-    free = [name for name in names if not study.document.node(name).is_locked]
+def _children(matched: MatchedTable) -> tuple[str, ...]:
+    names = [name for name in matched.network.names if name in matched.seen.codes]
+    free = [name for name in names if not matched.document.node(name).is_locked]
     key = key_for("learn.hidden.children", free)
     return tuple(
         saved_settings.widget(st.multiselect, "It explains", key, free, options=free, placeholder="Choose its children")
@@ -108,11 +109,13 @@ def _show_scores(scores: dict[int, Score]) -> None:
     show_table(heads, rows, marked=[list(scores).index(best_state_count(scores))])
 
 
-def warn_if_undetermined(study: Study) -> None:
-    if not (hidden := study.task.hidden):
+def warn_if_undetermined(matched: MatchedTable) -> None:
+    if not (hidden := matched.task.hidden):
         return
-    locked = background_of(study.document).locked
-    freedom = remembered("learn.freedom", study.inputs, lambda: freedom_of(study.network, study.seen, hidden, locked))
+    locked = background_of(matched.document).locked
+    freedom = remembered(
+        "learn.freedom", matched.inputs, lambda: freedom_of(matched.network, matched.seen, hidden, locked)
+    )
     if freedom.is_excessive:
         source, more = ("so few cases", "cases") if freedom.is_for_lack_of_cases else ("these columns", "children")
         st.warning(
@@ -132,10 +135,10 @@ def explain_sticking(names: Sequence[str]) -> None:
     )
 
 
-def show_profiles(study: Study, fit: Fit) -> dict[str, tuple[str, ...]]:
+def show_profiles(matched: MatchedTable, fit: Fit) -> dict[str, tuple[str, ...]]:
     """What each hidden state is like. Returns the names that the user gives to those with arbitrary labels."""
     names = {}
-    for name in [name for name in study.task.hidden if name not in fit.stuck][:_MOST_PROFILES]:
+    for name in [name for name in matched.task.hidden if name not in fit.stuck][:_MOST_PROFILES]:
         states, profile = fit.network.states(name), profile_of(fit.network, name)
         with st.expander(text.plain(f"What the states of {quoted(name)} mean"), expanded=name in fit.unnamed):
             if name in fit.unnamed and len(states) <= _MOST_NAMED_STATES:
@@ -150,7 +153,7 @@ def show_profiles(study: Study, fit: Fit) -> dict[str, tuple[str, ...]]:
             rows = [[f"{t.column} = {t.value}", *map(percent, t.probabilities.tolist())] for t in profile.traits]
             show_table(["", *states], [["Share of the cases", *percents(profile.shares.tolist())], *rows], marked=[0])
             digest, scores = st.session_state.get(f"learn.states.{name}", (None, None))
-            if digest == study.data.digest and best_state_count(scores) == len(states):
+            if digest == matched.data.digest and best_state_count(scores) == len(states):
                 st.caption("How the number of states was chosen:")
                 _show_scores(scores)
     return names

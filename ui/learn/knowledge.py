@@ -7,19 +7,19 @@ from engine.core.phrases import counted, quoted
 from engine.editing.knowledge_edits import LockTables, SetOpinion
 from engine.model.definitions.opinions import MOST_CASES, listed_opinions, pooled_row
 from engine.model.document import Node
-from ui.learn.study import Study
+from ui.learn.matched_table import MatchedTable
 from ui.state.current_tab import current_workspace
+from ui.state.saved_settings import key_for
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
-from ui.widgets.figures import cases
-from ui.widgets.from_tables import key_for
 from ui.widgets.html_table import Cell, show_table
+from ui.widgets.number_text import cases
 
 _MOST_ROWS, _MOST_STATES = 2_000, 12
 
 
-def locks_and_experts(study: Study) -> None:
-    document = study.document
+def locks_and_experts(matched: MatchedTable) -> None:
+    document = matched.document
     names, locked = document.network.names, [name for name, node in document.nodes.items() if node.is_locked]
     key = key_for("learn.locks", names, locked)
 
@@ -48,15 +48,15 @@ def locks_and_experts(study: Study) -> None:
             row = st.selectbox(
                 "When", rows, format_func=node.table.row_label, key=key_for("learn.row", node.table.variables)
             )
-    _ask(study, node, row)
-    _show_opinions(study, node, row)
+    _ask(matched, node, row)
+    _show_opinions(matched, node, row)
 
 
 def _given(node: Node, row: int) -> dict[str, str]:
     return dict(zip(node.table.names[:-1], node.table.row_states(row), strict=True))
 
 
-def _ask(study: Study, node: Node, row: int) -> None:
+def _ask(matched: MatchedTable, node: Node, row: int) -> None:
     states = node.variable.states
     with st.form("learn.opinion", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         expert = st.text_input("Expert", placeholder="A name", width=170, max_chars=80)
@@ -76,11 +76,11 @@ def _ask(study: Study, node: Node, row: int) -> None:
         total = st.number_input("Out of, m", 0.0, MOST_CASES, 10.0, step=1.0, format="%g", width=150)
         if st.form_submit_button("Add the opinion"):
             name = expert.strip() or f"Expert {len(node.opinions) + 1}"
-            study.change(SetOpinion(node.name, _given(node, row), name, counts, total))
+            matched.change(SetOpinion(node.name, _given(node, row), name, counts, total))
             st.rerun()
 
 
-def _show_opinions(study: Study, node: Node, row: int) -> None:
+def _show_opinions(matched: MatchedTable, node: Node, row: int) -> None:
     held = listed_opinions(node.opinions, row)
     if elsewhere := sum(bool(counts.any()) for o in node.opinions for counts in o.rows[:_MOST_ROWS]) - len(held):
         st.caption(f"Its other rows have {counted(elsewhere, 'opinion')}.")
@@ -94,5 +94,5 @@ def _show_opinions(study: Study, node: Node, row: int) -> None:
     with st.container(horizontal=True):
         for place, expert in enumerate(held):
             if st.button(text.plain(f"Withdraw {quoted(expert, 24)}"), key=f"learn.withdraw.{place}", type="tertiary"):
-                study.change(SetOpinion(node.name, _given(node, row), expert))
+                matched.change(SetOpinion(node.name, _given(node, row), expert))
                 st.rerun()

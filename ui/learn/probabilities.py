@@ -7,44 +7,45 @@ from engine.core.phrases import counted, named
 from engine.editing.learning_edits import AdoptFit
 from engine.learning.parameters.fitting import Fit
 from engine.learning.parameters.starts import UNVARYING, Start
-from ui.learn import hidden, recipe
+from ui.learn import fit_settings, hidden
+from ui.learn.fit_settings import FitSettings
+from ui.learn.matched_table import MatchedTable
 from ui.learn.method import describe_method
-from ui.learn.recipe import Recipe
 from ui.learn.review import offer_filling, review
-from ui.learn.study import CHECK, Study, go_to
+from ui.learn.steps import CHECK, go_to
 from ui.state import saved_settings
 from ui.state.current_tab import go_to_editor
 from ui.widgets import em_progress, jobs, text
-from ui.widgets.figures import signed
+from ui.widgets.number_text import signed
 
 
-def learn(study: Study) -> None:
-    describe_method(study.task, study.seen)
+def learn(matched: MatchedTable) -> None:
+    describe_method(matched.task, matched.seen)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        recipe.strength_input()
-        recipe.seed_input()
+        fit_settings.strength_input()
+        fit_settings.seed_input()
         with st.popover("Options"):
-            recipe.prior_choice()
-            recipe.adding_choice(study)
-            start, start_count = _start_choice() if study.task.inferred else ("usual", None)
+            fit_settings.prior_choice()
+            fit_settings.adding_choice(matched)
+            start, start_count = _start_choice() if matched.task.inferred else ("usual", None)
         action, other_action = st.empty(), st.empty()
-    chosen = Recipe.recalled(study)
-    _describe_background(study, chosen)
-    hidden.warn_if_undetermined(study)
+    chosen = FitSettings.recalled(matched)
+    _describe_background(matched, chosen)
+    hidden.warn_if_undetermined(matched)
     with st.container():  # or what follows would move, and close its folds, once the progress bar has gone
-        fit = _fit(study, chosen, start, start_count, action)
+        fit = _fit(matched, chosen, start, start_count, action)
     if fit is None:
         return
     is_applied = action.button("Apply to the network", type="primary", help="One step, which Undo takes back")
     is_checked = other_action.button("Apply, then check")
     learnt = f"Learnt {counted(len(fit.cases), 'table')} from {counted(fit.case_count, 'case')}"
     st.markdown(f"{learnt}, with log-likelihood **{signed(fit.log_likelihood)}**.")
-    review(study.network, fit)
-    names = hidden.show_profiles(study, fit)
-    if study.task.inferred:
-        offer_filling(study, fit)
+    review(matched.network, fit)
+    names = hidden.show_profiles(matched, fit)
+    if matched.task.inferred:
+        offer_filling(matched, fit)
     if is_applied or is_checked:
-        message = study.change(AdoptFit(fit, state_names=names))
+        message = matched.change(AdoptFit(fit, state_names=names))
         if is_applied:
             go_to_editor()
         go_to(CHECK, message)
@@ -56,8 +57,8 @@ def _start_choice() -> tuple[Start, int | None]:
         "EM starts from",
         "learn.start",
         "usual",
-        options=list(recipe.STARTS),
-        format_func=recipe.STARTS.get,
+        options=list(fit_settings.STARTS),
+        format_func=fit_settings.STARTS.get,
     )
     count = saved_settings.widget(
         st.selectbox,
@@ -72,8 +73,8 @@ def _start_choice() -> tuple[Start, int | None]:
     return start, count or None
 
 
-def _describe_background(study: Study, chosen: Recipe) -> None:
-    nodes, sentences = study.document.nodes.values(), []
+def _describe_background(matched: MatchedTable, chosen: FitSettings) -> None:
+    nodes, sentences = matched.document.nodes.values(), []
     if chosen.prior_kind == "none":
         sentences.append("There is no prior, so what the table lacks becomes impossible.")
     if locked := [node.name for node in nodes if node.is_locked]:
@@ -82,19 +83,21 @@ def _describe_background(study: Study, chosen: Recipe) -> None:
         sentences.append(f"Experts' opinions count for {named(advised)}.")
     if chosen.is_adding:
         sentences.append("These cases are added to those learnt earlier.")
-        if study.task.inferred:
+        if matched.task.inferred:
             sentences.append("Under EM that is approximate: the gaps in the earlier cases are not worked out again.")
     if sentences:
         text.note(" ".join(sentences))
 
 
-def _fit(study: Study, chosen: Recipe, start: Start, start_count: int | None, action: DeltaGenerator) -> Fit | None:
-    inputs = study.inputs, chosen, start, start_count
+def _fit(
+    matched: MatchedTable, chosen: FitSettings, start: Start, start_count: int | None, action: DeltaGenerator
+) -> Fit | None:
+    inputs = matched.inputs, chosen, start, start_count
     is_due, job = st.session_state.pop("learn.at_once", False), jobs.find("learn.fit", inputs)
     if job is None or (job.is_stopped and job.latest is None):
         if not (is_due or action.button("Learn the tables", type="primary")):
             return None
-        problem = st.session_state["learn.problem"] = chosen.problem(study)
+        problem = st.session_state["learn.problem"] = chosen.problem(matched)
         job = jobs.begin("learn.fit", inputs, problem.solving(chosen.seed, start, start_count))
     if job.is_running:
         jobs.stop_button(job, action, "learn.fit")

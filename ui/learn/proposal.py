@@ -13,10 +13,10 @@ from engine.learning.structure.confidence import Confidence, bootstrapping
 from engine.learning.structure.discovery import Discovery
 from engine.learning.structure.proposal import Change, Proposal
 from ui.learn.picture import show_picture
+from ui.state.saved_settings import key_for
 from ui.widgets import jobs, text
-from ui.widgets.figures import signed
-from ui.widgets.from_tables import key_for
 from ui.widgets.html_table import show_table
+from ui.widgets.number_text import signed
 
 _RESAMPLES, _MOST_KEPT = 100, 500
 _HEADS = ["Change", "Bits saved", "Confidence", "Direction"]

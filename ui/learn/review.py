@@ -13,7 +13,7 @@ from engine.learning.imputation import filling
 from engine.learning.parameters.comparison import largest_changes
 from engine.learning.parameters.fitting import Fit
 from ui.learn import hidden
-from ui.learn.study import Study
+from ui.learn.matched_table import MatchedTable
 from ui.widgets import charts, jobs, text
 from ui.widgets.downloads import download_table
 from ui.widgets.em_progress import curve_chart
@@ -57,12 +57,12 @@ def _ends(fit: Fit) -> str:
     return f"All {len(best)} starts got this high." if best[1:] else f"It took {counted(fit.iterations, 'iteration')}."
 
 
-def offer_filling(study: Study, fit: Fit) -> None:
+def offer_filling(matched: MatchedTable, fit: Fit) -> None:
     with st.expander("Fill in the table's gaps"):
         filled = jobs.on_demand(
             "learn.filled",
-            (study.inputs, fit.network),
-            lambda: filling(fit.network, study.data, study.columns, study.values.choices),
+            (matched.inputs, fit.network),
+            lambda: filling(fit.network, matched.data, matched.columns, matched.values.choices),
             st.empty(),
             "Fill them in",
             "Working out each row",

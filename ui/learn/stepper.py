@@ -11,14 +11,14 @@ from engine.editing.learning_edits import AdoptFit
 from engine.learning.parameters.starts import Start
 from engine.learning.parameters.stepping import MOST_ITERATIONS, Entry, Moment
 from server import admission_queue
-from ui.learn import hidden, recipe
-from ui.learn.recipe import Recipe
-from ui.learn.study import Study
+from ui.learn import fit_settings, hidden
+from ui.learn.fit_settings import FitSettings
+from ui.learn.matched_table import MatchedTable
 from ui.state import saved_settings
 from ui.state.current_tab import go_to_editor
 from ui.widgets import charts, text
-from ui.widgets.figures import signed
 from ui.widgets.html_table import Cell, show_table
+from ui.widgets.number_text import signed
 
 _FRAME_SECONDS = 0.35
 _MOST_ENTRIES = 60
@@ -46,7 +46,7 @@ class _Walk:
     def play_frame(self) -> None:
         """EM slows down as it goes, so later frames take more iterations."""
         deadline = time.monotonic() + _FRAME_SECONDS
-        for moment in admission_queue.in_turns(self.moment.playing(1 + self.moment.iteration // 4)):
+        for moment in admission_queue.in_stretches(self.moment.playing(1 + self.moment.iteration // 4)):
             self.moment = moment
             if time.monotonic() > deadline:
                 break
@@ -54,8 +54,8 @@ class _Walk:
         time.sleep(max(0.0, deadline - time.monotonic()))
 
 
-def step_through(study: Study) -> None:
-    if not study.task.inferred:
+def step_through(matched: MatchedTable) -> None:
+    if not matched.task.inferred:
         st.markdown(
             "EM is for gaps, and this table has none. To watch it, use a table with blanks, or add a hidden node "
             "under **Structure**."
@@ -70,33 +70,33 @@ def step_through(study: Study) -> None:
             "made_up",
             options=list(_OPENINGS),
             width=180,
-            format_func=recipe.STARTS.get,
+            format_func=fit_settings.STARTS.get,
         )
         with st.popover("Options"):
-            recipe.prior_choice()
-            recipe.strength_input()
-            recipe.seed_input()
-    chosen = Recipe.recalled(study)
+            fit_settings.prior_choice()
+            fit_settings.strength_input()
+            fit_settings.seed_input()
+    chosen = FitSettings.recalled(matched)
     walk: _Walk | None = st.session_state.get("learn.walk")
-    if walk is None or walk.inputs != (study.inputs, chosen, start):
-        first = Moment.first(chosen.problem(study), start, chosen.seed)
-        walk = st.session_state["learn.walk"] = _Walk((study.inputs, chosen, start), first)
+    if walk is None or walk.inputs != (matched.inputs, chosen, start):
+        first = Moment.first(chosen.problem(matched), start, chosen.seed)
+        walk = st.session_state["learn.walk"] = _Walk((matched.inputs, chosen, start), first)
     with controls:
-        _buttons(study, walk)
+        _buttons(matched, walk)
     _show(walk.moment, _OPENINGS[start], has_prior=chosen.strength > 0)
     if walk.is_playing:
         walk.play_frame()
         st.rerun()
 
 
-def _buttons(study: Study, walk: _Walk) -> None:
+def _buttons(matched: MatchedTable, walk: _Walk) -> None:
     moment = walk.moment
     st.button("M step" if moment.is_after_e else "E step", key="learn.half", type="primary", on_click=walk.step)
     label, icon = ("Stop", ":material/stop:") if walk.is_playing else ("Play", ":material/play_arrow:")
     st.button(label, icon=icon, key="learn.play", on_click=walk.toggle, disabled=moment.is_settled)
     st.button("Start again", on_click=st.session_state.pop, args=("learn.walk", None))
     if st.button("Apply to the network", disabled=not moment.iteration or moment.is_after_e):
-        study.change(AdoptFit(moment.problem.labelled_fit(moment.parameters)))
+        matched.change(AdoptFit(moment.problem.labelled_fit(moment.parameters)))
         go_to_editor()
 
 

@@ -12,10 +12,11 @@ from engine.learning.structure.discovery import Discovery, discovering
 from engine.learning.structure.proposal import Proposal, proposal_for
 from engine.learning.structure.sample import Arc
 from engine.learning.structure.settings import Settings
+from ui.learn.fit_settings import FitSettings
+from ui.learn.matched_table import COLUMNS, MatchedTable, is_afresh, start_afresh
 from ui.learn.proposal import show_proposal
-from ui.learn.recipe import Recipe
+from ui.learn.steps import PROBABILITIES, go_to
 from ui.learn.structure_options import Options, choose_options, describe_rules
-from ui.learn.study import COLUMNS, PROBABILITIES, Study, go_to, is_afresh, start_afresh
 from ui.state import saved_settings
 from ui.state.current_tab import current_workspace, go_to_editor
 from ui.widgets import jobs, text
@@ -30,53 +31,55 @@ class Origin(msgspec.Struct, frozen=True):
     learnt: tuple[Arc, ...] = ()
 
 
-def origin_of(study: Study) -> Origin | None:
+def origin_of(matched: MatchedTable) -> Origin | None:
     """None unless the network still has most of the arcs that were accepted."""
     origin = saved_settings.recall("learn.origin", Origin, Origin())
-    standing = set(origin.learnt).intersection(study.network.arcs)
+    standing = set(origin.learnt).intersection(matched.network.arcs)
     return origin if standing and 2 * len(standing) >= len(origin.learnt) else None
 
 
-def find_arcs(study: Study) -> None:
-    table, network = study.coding.table, study.network
-    _introduce(study)
+def find_arcs(matched: MatchedTable) -> None:
+    table, network = matched.encoding.table, matched.network
+    _introduce(matched)
     found = None
     if table.variables:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            has_hidden = bool(study.drawn.nodes and study.task.hidden)
-            options = choose_options(table.names, study.data.names[-1], bool(network.arcs), has_hidden)
+            has_hidden = bool(matched.drawn.nodes and matched.task.hidden)
+            options = choose_options(table.names, matched.data.names[-1], bool(network.arcs), has_hidden)
             action = st.empty()
-            if not study.drawn.nodes:
-                _offer_nodes(study)
+            if not matched.drawn.nodes:
+                _offer_nodes(matched)
         describe_rules(options)
-        locked = [name for name, node in study.document.nodes.items() if node.is_locked]
-        seed = Recipe.recalled(study).seed
-        inputs = study.inputs, study.choices, options, seed
+        locked = [name for name, node in matched.document.nodes.items() if node.is_locked]
+        seed = FitSettings.recalled(matched).seed
+        inputs = matched.inputs, matched.choices, options, seed
         found = jobs.on_demand(
             "learn.discovery",
             inputs,
-            lambda: _proposing(study, options.settings(network, locked), seed),
+            lambda: _proposing(matched, options.settings(network, locked), seed),
             action,
             "Find the arcs",
             f"Looking for arcs. {jobs.COMPILING}",
         )
     if found and (edit := show_proposal(*found, inputs, seed, action)):
-        _accept(study, options, edit)
-    categorical_columns(COLUMNS, study.data, is_open=not study.drawn.nodes and not found)
+        _accept(matched, options, edit)
+    categorical_columns(COLUMNS, matched.data, is_open=not matched.drawn.nodes and not found)
 
 
-def _proposing(study: Study, settings: Settings, seed: int) -> Generator[float, None, tuple[Discovery, Proposal]]:
-    discovery = yield from discovering(study.coding.table, settings, seed)
+def _proposing(
+    matched: MatchedTable, settings: Settings, seed: int
+) -> Generator[float, None, tuple[Discovery, Proposal]]:
+    discovery = yield from discovering(matched.encoding.table, settings, seed)
     return discovery, proposal_for(discovery)
 
 
-def _introduce(study: Study) -> None:
+def _introduce(matched: MatchedTable) -> None:
     present = current_workspace().document
-    if study.drawn.nodes:
+    if matched.drawn.nodes:
         words = f"See which arcs the table supports. {quoted(present.title)} changes only if you accept them."
     else:
         words = "Each column becomes a node. Let the table suggest the arcs, or draw them yourself."
-        if present.nodes and is_afresh(study.data):
+        if present.nodes and is_afresh(matched.data):
             words += f" {quoted(present.title)} stays under File ▸ Recent."
         elif present.nodes:
             words = (
@@ -85,17 +88,17 @@ def _introduce(study: Study) -> None:
     st.markdown(text.plain(words))
 
 
-def _offer_nodes(study: Study) -> None:
+def _offer_nodes(matched: MatchedTable) -> None:
     if st.button("Make a node of each column", help="With no arcs, for you to draw"):
-        study.change(AddNodes(study.coding.table.nodes()))
+        matched.change(AddNodes(matched.encoding.table.nodes()))
         go_to_editor()
-    if is_afresh(study.data):
+    if is_afresh(matched.data):
         st.button("Cancel", type="tertiary", on_click=start_afresh, args=(None,))
 
 
-def _accept(study: Study, options: Options, edit: AcceptChanges) -> None:
-    earlier = origin_of(study) or Origin(drawn=study.network.arcs)
-    message = study.change(edit)
+def _accept(matched: MatchedTable, options: Options, edit: AcceptChanges) -> None:
+    earlier = origin_of(matched) or Origin(drawn=matched.network.arcs)
+    message = matched.change(edit)
     arcs, own = current_workspace().document.network.arcs, set(earlier.drawn)
     # After removals alone, the arcs that stay are the ones that the data chose.
     learnt = tuple(arc for arc in arcs if arc not in own) or (arcs if edit.changes else ())

@@ -10,10 +10,10 @@ from engine.core import limits
 from engine.core.phrases import folded, listed
 from engine.learning.structure.sample import Arc
 from engine.learning.structure.settings import NEEDS_TARGET, Method, ScoreName, Settings
-from ui.learn.recipe import seed_input
+from ui.learn.fit_settings import seed_input
 from ui.state import saved_settings
+from ui.state.saved_settings import key_for
 from ui.widgets import text
-from ui.widgets.from_tables import key_for
 
 METHODS: dict[Method, str] = {
     "search": "Search for the best score",

@@ -13,7 +13,7 @@ from engine.core.numerals import cell_text, percent
 from engine.core.phrases import named
 from session.editor.inspector import table_state
 from session.editor.spotlight import Spotlight
-from ui.practice.sitting import Sitting
+from ui.practice.progress import Progress
 from ui.widgets import text, wording
 from ui.widgets.html_table import show_table
 from ui.widgets.path_view import show_paths
@@ -21,35 +21,35 @@ from ui.widgets.working_view import draw_working
 
 
 def ask_posterior(document: Document) -> Spotlight:
-    sitting = Sitting("posterior", document.network, posterior_question)
-    question = sitting.question
-    mark = None if sitting.answer is None else _marked(question, sitting.answer)
+    progress = Progress("posterior", document.network, posterior_question)
+    question = progress.question
+    mark = None if progress.answer is None else _marked(question, progress.answer)
     is_right = isinstance(mark, Mark) and mark.is_right
 
     def check() -> None:
-        given = _marked(question, typed := st.session_state[sitting.field])
-        sitting.give(typed, given.is_right if isinstance(given, Mark) else None)
+        given = _marked(question, typed := st.session_state[progress.field])
+        progress.give(typed, given.is_right if isinstance(given, Mark) else None)
 
     wording.answer(text.plain(str(question)))
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.form("practice.form", border=False, width=290), st.container(horizontal=True, wrap=False):
-            st.session_state.setdefault(sitting.field, sitting.answer or "")
+            st.session_state.setdefault(progress.field, progress.answer or "")
             st.text_input(
                 "Your answer",
-                key=sitting.field,
+                key=progress.field,
                 placeholder="0.25, 25% or 1/4",
                 label_visibility="collapsed",
                 autocomplete="off",
             )
             st.form_submit_button("Check", type="secondary" if is_right else "primary", on_click=check)
-        if st.button("Show the solution", on_click=sitting.reveal):
+        if st.button("Show the solution", on_click=progress.reveal):
             _show_solution(question)
-        sitting.next_button(is_due=is_right)
+        progress.next_button(is_due=is_right)
     if isinstance(mark, UserError):
         text.error(str(mark))
     elif mark is not None:
         _show_mark(mark, f"It is {_exactly(question.answer)}." if is_right else mark.hint or "Try again.")
-    _show_notes(document, sitting.score())
+    _show_notes(document, progress.score())
     if unfilled := [name for name in question.part.names if table_state(document.nodes[name])]:
         text.note(f"Some rows of {named(unfilled)} are not filled in yet. Use the numbers below.")
     with st.container(horizontal=True, key="practice-tables"):
@@ -62,23 +62,23 @@ def ask_posterior(document: Document) -> Spotlight:
 
 def ask_independence(document: Document) -> Spotlight:
     network = document.network
-    sitting = Sitting("independence", network, independence_question)
-    question = sitting.question
+    progress = Progress("independence", network, independence_question)
+    question = progress.question
     wording.answer(text.plain(str(question)))
     with st.container(horizontal=True):
         for label, says in (("Yes, independent", True), ("No, connected", False)):
             answer = "yes" if says else "no", says == question.answer
-            st.button(label, on_click=sitting.give, args=answer, disabled=sitting.answer is not None)
-        sitting.next_button(is_due=sitting.answer is not None)
+            st.button(label, on_click=progress.give, args=answer, disabled=progress.answer is not None)
+        progress.next_button(is_due=progress.answer is not None)
     known = dict.fromkeys(question.given, "known")
-    if sitting.answer is None:
-        _show_notes(document, f"Go by the arcs alone (d-separation). {sitting.score()}")
+    if progress.answer is None:
+        _show_notes(document, f"Go by the arcs alone (d-separation). {progress.score()}")
         return Spotlight(nodes={**known, question.first: "asked", question.second: "asked"})
     result = separation(network, question.first, question.second, {name: network.states(name)[0] for name in known})
     why = "every path between them is blocked" if result.paths else "no path joins them"
     verdict = f"independent: {why}" if question.answer else "connected: news can pass along an open path"
-    _show_mark(Mark((sitting.answer == "yes") == question.answer), f"They are {verdict}.")
-    _show_notes(document, sitting.score())
+    _show_mark(Mark((progress.answer == "yes") == question.answer), f"They are {verdict}.")
+    _show_notes(document, progress.score())
     if not (result.is_separated or result.is_complete):  # among many, the blocked ones only hide the reason
         result = replace(result, paths=tuple(path for path in result.paths if path.is_open))
     paths = show_paths(result, question.first, question.second)

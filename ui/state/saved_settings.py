@@ -6,13 +6,19 @@ from typing import Any, TypeVar
 import msgspec
 import streamlit as st
 
+from engine.core.arrays import digest_of
 from ui.state.current_tab import current_workspace
 
 Value = TypeVar("Value")
 
 
+def key_for(prefix: str, *about: object) -> str:
+    """A key for a setting that only makes sense for these column names, so that each table keeps its own."""
+    return f"{prefix}.{digest_of(about).hex()[:10]}"
+
+
 def recall(key: str, kind: type[Value], default: Value) -> Value:
-    """What was kept under `key`, if it is still a `kind`. Keys are stored, so they never change their meaning."""
+    """What was saved under `key`, if it is still a `kind`. Keys are stored, so they never change their meaning."""
     try:
         return msgspec.json.decode(_store(key)[key], type=kind)
     except (KeyError, msgspec.DecodeError, RecursionError):
@@ -34,7 +40,7 @@ def _store(key: str) -> dict[str, str]:
 
 
 def widget(make: Callable[..., Any], label: str, key: str, default: Value, **options: Any) -> Value:
-    """A Streamlit widget whose value is kept: `widget(st.slider, "Flips", "beta.flips", 3, max_value=50)`."""
+    """A Streamlit widget whose value is saved: `widget(st.slider, "Flips", "beta.flips", 3, max_value=50)`."""
     value: Any = st.session_state[key] if key in st.session_state else recall(key, type(default), default)
     if "options" in options and isinstance(value, list):
         value = [item for item in value if item in options["options"]]
@@ -52,7 +58,7 @@ def widget(make: Callable[..., Any], label: str, key: str, default: Value, **opt
 
 
 def assign(key: str, value: object) -> None:
-    """Set a kept widget from a callback."""
+    """Set a saved widget from a callback."""
     st.session_state[key] = value
     keep(key, value)
 

@@ -1,6 +1,6 @@
-"""The one chart style. Pass users' text through `ui.text.in_chart`."""
+"""The one chart style. Pass users' text through `ui.widgets.text.in_chart`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import plotly
@@ -16,9 +16,18 @@ BLUE, ORANGE, TEAL, VIOLET, RED, GREY = "#3b76ee", "#d9730d", "#12948a", "#8b5cf
 SERIES = (BLUE, ORANGE, TEAL, VIOLET, RED, GREY)
 
 
-def faint(colour: str, opacity: float = 0.18) -> str:
+def colour(place: int) -> str:
+    return SERIES[place % len(SERIES)]
+
+
+def ticks(labels: Sequence[str]) -> dict[str, Any]:
+    """Axis settings that name the places 0, 1, 2…, so that Plotly never reads a name as a number or a date."""
+    return {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": list(labels), "showgrid": False}
+
+
+def faint(tone: str, opacity: float = 0.18) -> str:
     """One of the colours above, as a fill that the page shows through."""
-    red, green, blue = bytes.fromhex(colour[1:])
+    red, green, blue = bytes.fromhex(tone[1:])
     return f"rgba({red},{green},{blue},{opacity})"
 
 

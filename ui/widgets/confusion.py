@@ -7,7 +7,7 @@ from ui.widgets.html_table import Cell, show_table
 
 
 def verdict(confusion: Confusion) -> str:
-    """Accuracy against the baseline, as one sentence. It holds users' text: pass it through `ui.text.plain`."""
+    """Accuracy against the baseline, as one sentence. It holds users' text: pass it through `ui.widgets.text.plain`."""
     return (
         f"Right in {_cases(confusion.correct_count)} of {counted(confusion.case_count, 'case')} "
         f"({percent(confusion.accuracy)}). Always answering {quoted(confusion.majority)} "

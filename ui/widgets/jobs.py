@@ -36,7 +36,7 @@ class Job(Generic[Step, Result]):
     def run(self, show: Callable[[Step], object]) -> None:
         """To the end, showing a step now and then. Streamlit can only interrupt it while it shows."""
         shown_at = time.monotonic() - _SECONDS_BETWEEN_UPDATES / 2
-        for step in admission_queue.in_turns(self._steps()):
+        for step in admission_queue.in_stretches(self._steps()):
             if time.monotonic() - shown_at > _SECONDS_BETWEEN_UPDATES:
                 show(step)
                 shown_at = time.monotonic()

@@ -14,13 +14,15 @@ from ui.widgets import text
 from ui.widgets.callbacks import with_value
 from ui.widgets.table_receipt import read_with_receipt
 
-_MOST_KEPT_BYTES = 2_000_000  # compressed; a larger upload lasts until the next reload
+NO_TABLE = "Choose a table on the left: one row per case, with the column names in the first row."
+
+_MOST_SAVED_BYTES = 2_000_000  # compressed; a larger upload lasts until the next reload
 _LATEST = "latest upload"
 
 
 class _Upload(msgspec.Struct, frozen=True):
     name: str = ""
-    packed: bytes = b""  # zlib; empty when it was too large to keep
+    packed: bytes = b""  # zlib; empty when it was too large to save
 
 
 def choose_sample(key: str, file: str) -> None:
@@ -78,8 +80,8 @@ def pick_table(key: str, sample_files: Sequence[str] = (), node_names: Collectio
 
 def _uploaded(key: str) -> tuple[str, bytes]:
     def use(name: str, content: bytes) -> None:
-        packed = zlib.compress(content, 1) if len(content) < 20 * _MOST_KEPT_BYTES else b""
-        saved_settings.keep(f"{key}.upload", _Upload(name, packed if len(packed) <= _MOST_KEPT_BYTES else b""))
+        packed = zlib.compress(content, 1) if len(content) < 20 * _MOST_SAVED_BYTES else b""
+        saved_settings.keep(f"{key}.upload", _Upload(name, packed if len(packed) <= _MOST_SAVED_BYTES else b""))
         st.session_state[f"{key}.file"] = st.session_state[_LATEST] = name, content
 
     def take(file: UploadedFile | None) -> None:
@@ -109,7 +111,7 @@ def _held_upload(key: str) -> tuple[str, bytes]:
             return "", b""
         st.session_state[f"{key}.file"] = (
             earlier.name,
-            zlib.decompressobj().decompress(earlier.packed, 20 * _MOST_KEPT_BYTES),
+            zlib.decompressobj().decompress(earlier.packed, 20 * _MOST_SAVED_BYTES),
         )
     held: tuple[str, bytes] = st.session_state[f"{key}.file"]
     return held

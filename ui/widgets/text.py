@@ -1,9 +1,12 @@
 """Users' text stays text. Streamlit reads labels and messages as Markdown, and fetches their images."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 
 import streamlit as st
+
+from engine.core.phrases import listed
 
 _JOINER = "\u2060"  # invisible
 
@@ -37,3 +40,9 @@ def short(text: str, longest: int = 28) -> str:
 def label(name: str, longest: int = 24) -> str:
     """A name for a chart's axis or legend."""
     return in_chart(short(name, longest))
+
+
+def bold_names(names: Sequence[str]) -> str:
+    """Markdown for a winner, or for several that tie."""
+    words = listed((f"**{plain(short(name, 40))}**" for name in names), most=3)
+    return words if len(names) == 1 else f"a tie between {words}"

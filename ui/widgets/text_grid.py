@@ -1,4 +1,4 @@
-"""An editable grid of text cells, kept across page changes and reloads. Callers parse the numbers."""
+"""An editable grid of text cells, saved across page changes and reloads. Callers parse the numbers."""
 
 import secrets
 from collections.abc import Sequence

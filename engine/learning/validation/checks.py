@@ -14,7 +14,7 @@ from engine.core.network import Network
 from engine.core.phrases import quoted
 from engine.core.priors import Prior
 from engine.data.categories import Categories
-from engine.data.column_encoding import Coding
+from engine.data.column_encoding import ColumnEncoding
 from engine.inference import caches
 from engine.inference.cases import Cases
 from engine.inference.propagation import Propagator, flat_tables
@@ -97,13 +97,13 @@ def with_arcs(network: Network, arcs: Iterable[Arc]) -> Network:
 
 
 def checking(
-    coding: Coding, learner: Learner, fold_count: int = 10, held_out_share: float | None = None, seed: int = 0
+    encoding: ColumnEncoding, learner: Learner, fold_count: int = 10, held_out_share: float | None = None, seed: int = 0
 ) -> Generator[float, None, Check]:
-    """Test `coding.target` in k folds, or on one held-out share if that is given. Yields the share that is done."""
-    if coding.target is None:
+    """Test `encoding.target` in k folds, or on one held-out share if that is given. Yields the share that is done."""
+    if encoding.target is None:
         raise UserError("A check needs something to predict. Choose a column.")
-    target, order = coding.table.variable(coding.target).name, coding.row_order
-    labels, weights = coding.table.codes[target][order], coding.table.weights[order]
+    target, order = encoding.table.variable(encoding.target).name, encoding.row_order
+    labels, weights = encoding.table.codes[target][order], encoding.table.weights[order]
     if len(np.unique(labels[(labels >= 0) & (weights > 0)])) < 2:
         raise UserError(f"{quoted(target)} never varies in this table, so there is nothing to predict. Choose another.")
     if held_out_share is None:
@@ -114,7 +114,7 @@ def checking(
     for number, fold in enumerate(folds):
         training = np.empty(len(order))
         training[order] = fold.training
-        table = coding.learnt_from(training)
+        table = encoding.learnt_from(training)
         network = yield from part_of(learner(table, seed), number, len(folds))
         tested = replace(table.take(order[fold.tested_rows]), weights=fold.tested_weights)
         results.append(predictions_of(network, tested, target))

@@ -17,7 +17,8 @@ from ui.lessons.shared import fields
 from ui.lessons.shared.bayes_working import score_table, verdicts, worked_posterior
 from ui.state import saved_settings
 from ui.widgets import charts
-from ui.widgets.figures import equations, figure, fraction
+from ui.widgets.latex import equations
+from ui.widgets.number_text import figure, fraction
 from ui.widgets.text_grid import grid_rows, set_rows, text_grid
 
 _COINS = [["fair", "0.8", "0.5", "0.5"], ["bent", "0.15", "0.75", "0.25"], ["two-headed", "0.05", "1", "0"]]

@@ -12,10 +12,11 @@ from ui.lessons.bayes_rule import pictures
 from ui.lessons.shared.bayes_working import score_table, verdicts, worked_posterior
 from ui.lessons.shared.class_picker import pick_columns
 from ui.state import saved_settings
+from ui.state.saved_settings import key_for
 from ui.widgets import charts, text
-from ui.widgets.figures import cases
-from ui.widgets.from_tables import NO_TABLE, key_for
 from ui.widgets.html_table import show_table
+from ui.widgets.number_text import cases
+from ui.widgets.table_picker import NO_TABLE
 from ui.widgets.text import short
 
 _SAMPLES = ("tennis.csv", "cold-or-flu.csv", "chest-clinic-patients.csv")

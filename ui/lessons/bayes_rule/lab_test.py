@@ -15,7 +15,7 @@ from ui.lessons.shared import fields
 from ui.lessons.shared.bayes_working import score_table, verdicts, worked_posterior
 from ui.state import saved_settings
 from ui.widgets import charts
-from ui.widgets.figures import decimal
+from ui.widgets.number_text import decimal
 
 RESULTS = ("positive", "negative")
 PEOPLE = math.prod(pictures.CROWD)

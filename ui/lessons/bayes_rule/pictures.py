@@ -11,7 +11,7 @@ from engine.lessons.bayes_rule import Problem, TwoBells, Update
 from ui.frames import lesson
 from ui.widgets import charts
 from ui.widgets.charts import BLUE, GREY, ORANGE, faint
-from ui.widgets.figures import decimal
+from ui.widgets.number_text import decimal
 from ui.widgets.text import in_chart, short
 
 ABOVE_TABLE = 355  # pixels: leaves room for a table of two hypotheses

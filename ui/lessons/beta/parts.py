@@ -19,8 +19,8 @@ from ui.lessons.shared import fields
 from ui.state import saved_settings
 from ui.widgets import beta_chart, charts, text
 from ui.widgets.column_editor import categorical_columns
-from ui.widgets.figures import decimal, figure
 from ui.widgets.html_table import show_table
+from ui.widgets.number_text import decimal, figure
 from ui.widgets.table_picker import pick_table
 from ui.widgets.text import short
 from ui.widgets.text_grid import text_grid

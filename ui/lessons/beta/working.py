@@ -3,7 +3,8 @@
 import streamlit as st
 
 from engine.core.beta import Beta, Tally
-from ui.widgets.figures import decimal, equations, figure
+from ui.widgets.latex import equations
+from ui.widgets.number_text import decimal, figure
 
 
 def mode_text(belief: Beta) -> str:

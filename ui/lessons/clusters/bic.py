@@ -7,8 +7,9 @@ from engine.core.phrases import counted
 from engine.lessons.cluster_search import Candidate
 from engine.lessons.latent_classes import LatentClasses
 from ui.widgets import charts
-from ui.widgets.figures import equations, signed
 from ui.widgets.html_table import show_table
+from ui.widgets.latex import equations
+from ui.widgets.number_text import signed
 
 Scored = Candidate | LatentClasses
 

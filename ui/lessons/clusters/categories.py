@@ -16,12 +16,13 @@ from ui.lessons.clusters.bic import K_TITLE, bic_curves, bic_verdict, show_bic_f
 from ui.state import saved_settings
 from ui.state.session_cache import remembered
 from ui.widgets import charts
+from ui.widgets.charts import colour, ticks
 from ui.widgets.column_editor import categorical_columns
 from ui.widgets.downloads import download_table
 from ui.widgets.em_progress import watch
-from ui.widgets.figures import signed
-from ui.widgets.from_tables import NO_TABLE, colour, open_as_network, ticks
-from ui.widgets.table_picker import pick_table
+from ui.widgets.number_text import signed
+from ui.widgets.open_network import open_as_network
+from ui.widgets.table_picker import NO_TABLE, pick_table
 from ui.widgets.text import label
 
 SAMPLES = ["shopping-baskets.csv", "hidden-node-counts.csv", "cold-or-flu.csv", "tennis.csv"]

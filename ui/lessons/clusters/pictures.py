@@ -13,7 +13,7 @@ from engine.lessons.points import Points
 from ui.frames import lesson
 from ui.state.current_tab import current_workspace
 from ui.widgets import charts
-from ui.widgets.from_tables import colour
+from ui.widgets.charts import colour
 from ui.widgets.text import label
 
 MOST_DRAWN = 1_200  # points

@@ -15,8 +15,9 @@ from ui.lessons.clusters.pictures import Board, Panel
 from ui.state import saved_settings
 from ui.state.current_tab import current_workspace
 from ui.widgets import charts
-from ui.widgets.figures import decimal, equations, figure, signed
 from ui.widgets.html_table import show_table
+from ui.widgets.latex import equations
+from ui.widgets.number_text import decimal, figure, signed
 from ui.widgets.text import short
 
 _STEP, _PLAYING = "clusters.step", "clusters.is-playing"
@@ -38,7 +39,7 @@ class Climb:
 def show_steps(soft: Climb, hard: Climb) -> None:
     if st.session_state.get(_PLAYING, False):
         st.fragment(_draw, run_every=_SECONDS_PER_STEP)(soft, hard, has_timer=True)
-    else:  # not as a fragment, since only a whole run hands the kept step to the browser
+    else:  # not as a fragment, since only a whole run hands the saved step to the browser
         _draw(soft, hard, has_timer=False)
 
 

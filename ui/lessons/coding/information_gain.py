@@ -14,10 +14,9 @@ from ui.frames import lesson
 from ui.lessons.shared.class_picker import cases_in, pick_columns
 from ui.state import saved_settings
 from ui.state.session_cache import remembered
-from ui.widgets import charts, figures, from_tables, text
-from ui.widgets.figures import equations
+from ui.widgets import charts, number_text, text
 from ui.widgets.html_table import show_table
-from ui.widgets.latex import series
+from ui.widgets.latex import equations, series
 from ui.widgets.text import short
 
 _SAMPLES = ("tennis.csv", "two-attributes.csv", "cold-or-flu.csv", "iris.csv", "wine.csv")
@@ -77,7 +76,7 @@ def _chart(found: Sequence[Gain], before: float) -> go.Figure:
             (before or 1, f"{gain.remaining:.5f} ", "right"),
         )
     ]
-    names = from_tables.ticks([text.label(gain.attribute.name) for gain in found])
+    names = charts.ticks([text.label(gain.attribute.name) for gain in found])
     return chart.update_layout(
         barmode="stack",
         annotations=notes,
@@ -93,8 +92,8 @@ def _working(cases: Cases, gain: Gain) -> None:
         for state, row, bits in zip(gain.attribute.states, gain.counts, gain.entropies, strict=True)
         if row.any()
     ]
-    total, name = figures.cases(cases.weights.sum()), latex_text(short(gain.attribute.name))
-    terms = [rf"\tfrac{{{figures.cases(row.sum())}}}{{{total}}} \cdot {bits:.5f}" for _, row, bits in seen]
+    total, name = number_text.cases(cases.weights.sum()), latex_text(short(gain.attribute.name))
+    terms = [rf"\tfrac{{{number_text.cases(row.sum())}}}{{{total}}} \cdot {bits:.5f}" for _, row, bits in seen]
     average = series(terms, "+", _MOST_TERMS)
     equations(
         r"I(e) &= \textstyle\sum_x -P(x \mid e) \log_2 P(x \mid e)",
@@ -102,5 +101,5 @@ def _working(cases: Cases, gain: Gain) -> None:
         rf"\text{{gain}} &= {cases.entropy:.5f} - {gain.remaining:.5f} = {gain.bits:.5f}",
     )
     classes = cases.target.states[:20]
-    rows = [[state, *map(figures.cases, row[: len(classes)]), f"{bits:.5f}"] for state, row, bits in seen]
+    rows = [[state, *map(number_text.cases, row[: len(classes)]), f"{bits:.5f}"] for state, row, bits in seen]
     show_table([gain.attribute.name, *classes, "Entropy"], rows)

@@ -13,8 +13,8 @@ from ui.frames import lesson
 from ui.lessons.coding.pictures import entropy_chart, message_chart, show_code
 from ui.state import saved_settings
 from ui.widgets import charts, text, text_grid
-from ui.widgets.figures import equations, figure, fraction
-from ui.widgets.latex import series
+from ui.widgets.latex import equations, series
+from ui.widgets.number_text import figure, fraction
 from ui.widgets.text import short
 
 _LECTURE = (("a", "1/2"), ("b", "1/4"), ("c", "1/8"), ("d", "1/8"))

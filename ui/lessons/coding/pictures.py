@@ -11,9 +11,9 @@ from engine.core.phrases import counted
 from engine.lessons.codes import Branch, Code, Source, code_tree
 from ui.frames import lesson
 from ui.widgets import charts
-from ui.widgets.figures import figure, fraction
-from ui.widgets.from_tables import colour
+from ui.widgets.charts import colour
 from ui.widgets.html_table import Cell, show_table
+from ui.widgets.number_text import figure, fraction
 from ui.widgets.text import label, short
 from ui.widgets.tree_view import Item, show_tree
 

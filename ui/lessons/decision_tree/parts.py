@@ -15,11 +15,11 @@ from ui.lessons.decision_tree import pictures
 from ui.lessons.shared import fields
 from ui.lessons.shared.class_picker import cases_in, pick_columns
 from ui.state import saved_settings
+from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import charts, text
-from ui.widgets.figures import equations, figure
-from ui.widgets.from_tables import key_for
-from ui.widgets.latex import series
+from ui.widgets.latex import equations, series
+from ui.widgets.number_text import figure
 from ui.widgets.text import short
 
 _SAMPLES = ("two-attributes.csv", "tennis.csv", "cold-or-flu.csv", "iris.csv", "wine.csv")

@@ -14,9 +14,9 @@ from engine.lessons.tree_space import Box, Node
 from ui.frames import lesson
 from ui.widgets import charts, text
 from ui.widgets.beta_chart import beta_chart
-from ui.widgets.figures import cases, figure
-from ui.widgets.from_tables import colour, ticks
+from ui.widgets.charts import colour, ticks
 from ui.widgets.html_table import Cell, show_table
+from ui.widgets.number_text import cases, figure
 from ui.widgets.text import label, short
 from ui.widgets.tree_view import Item, show_tree
 

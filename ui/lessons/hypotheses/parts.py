@@ -18,9 +18,10 @@ from ui.lessons.shared import fields
 from ui.lessons.shared.bayes_working import worked_posterior
 from ui.state import saved_settings
 from ui.widgets import charts, text
-from ui.widgets.figures import bold_names, decimal, equations
 from ui.widgets.html_table import show_table
-from ui.widgets.text import short
+from ui.widgets.latex import equations
+from ui.widgets.number_text import decimal
+from ui.widgets.text import bold_names, short
 from ui.widgets.text_grid import text_grid
 
 _DISAGREEING = [["h1", "0.4", "yes"], ["h2", "0.3", "no"], ["h3", "0.3", "no"]]

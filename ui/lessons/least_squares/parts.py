@@ -15,8 +15,9 @@ from ui.lessons.shared import fields
 from ui.lessons.shared.scatter_picker import Reader, pick_scatter
 from ui.state import saved_settings
 from ui.widgets import charts
-from ui.widgets.figures import equations, figure
 from ui.widgets.html_table import show_table
+from ui.widgets.latex import equations
+from ui.widgets.number_text import figure
 from ui.widgets.text_grid import text_grid
 
 _MADE_UP = [1.2, 0.8, 1.6, 1.9, 1.5, 1.8, 2.6, 2.2, 2.9, 2.6]

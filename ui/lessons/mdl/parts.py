@@ -22,12 +22,14 @@ from ui.lessons.shared.class_picker import pick_columns
 from ui.lessons.shared.scatter_picker import pick_scatter
 from ui.state import saved_settings
 from ui.state.current_tab import current_workspace
+from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import charts, text, text_grid
-from ui.widgets.figures import bold_names, equations, figure
-from ui.widgets.from_tables import NO_TABLE, key_for
 from ui.widgets.html_table import Cell, show_table
-from ui.widgets.text import short
+from ui.widgets.latex import equations
+from ui.widgets.number_text import figure
+from ui.widgets.table_picker import NO_TABLE
+from ui.widgets.text import bold_names, short
 
 _COINS = (
     ("Fair coin", "1/2", "1/2"),

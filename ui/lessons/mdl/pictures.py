@@ -11,7 +11,7 @@ from engine.lessons.description_length import Contest
 from engine.lessons.least_squares import Fit
 from ui.frames import lesson
 from ui.widgets import charts
-from ui.widgets.from_tables import colour, ticks
+from ui.widgets.charts import colour, ticks
 from ui.widgets.text import in_chart, label
 
 _TOP, _BOTTOM = [0.47, 1], [0, 0.3]

@@ -1,5 +1,6 @@
 """The naive Bayes lesson's controls: the table, the class, the features, the smoothing, and one case."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +11,13 @@ from engine.core.phrases import folded
 from engine.lessons.examples import Examples, examples_in, suggest_roles
 from engine.lessons.naive_bayes import Estimation, NaiveBayes, fit
 from engine.lessons.naive_bayes_uses import as_network, first_case
+from ui.frames import lesson
 from ui.state import saved_settings
+from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import text
-from ui.widgets.from_tables import key_for, open_as_network
-from ui.widgets.table_picker import pick_table
+from ui.widgets.open_network import open_as_network
+from ui.widgets.table_picker import NO_TABLE, pick_table
 from ui.widgets.text import short
 
 SAMPLES = ["tennis.csv", "iris.csv", "wine.csv", "cold-or-flu.csv"]
@@ -33,7 +36,14 @@ class Setup:
     controls: DeltaGenerator  # the place for a part's own
 
 
-def set_up(controls: DeltaGenerator) -> Setup | None:
+def on_model(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
+    if setup := _set_up(controls):
+        part(setup)
+    else:
+        lesson.result(NO_TABLE)
+
+
+def _set_up(controls: DeltaGenerator) -> Setup | None:
     with controls:
         data = pick_table("naive-bayes", SAMPLES)
         if data is None:

@@ -15,8 +15,9 @@ from ui.lessons.naive_bayes.one_case import MOST_CLASSES, latex_factor, sentence
 from ui.state import saved_settings
 from ui.state.session_cache import remembered
 from ui.widgets import charts, text
-from ui.widgets.figures import bold_names, equations, from_log
-from ui.widgets.text import label, short
+from ui.widgets.latex import equations
+from ui.widgets.number_text import from_log
+from ui.widgets.text import bold_names, label, short
 
 _MOST_COPIES = 8
 

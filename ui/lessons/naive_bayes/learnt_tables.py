@@ -11,9 +11,10 @@ from ui.frames import lesson
 from ui.lessons.naive_bayes.controls import Setup
 from ui.state import saved_settings
 from ui.widgets import charts, text
-from ui.widgets.figures import cases, equations, figure
-from ui.widgets.from_tables import colour, ticks
+from ui.widgets.charts import colour, ticks
 from ui.widgets.html_table import Cell, show_table
+from ui.widgets.latex import equations
+from ui.widgets.number_text import cases, figure
 from ui.widgets.text import label, short
 
 _MOST_CLASSES, _MOST_STATES = 12, 100

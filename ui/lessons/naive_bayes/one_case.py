@@ -13,11 +13,11 @@ from engine.lessons.naive_bayes_uses import Term, WorkedCase, work_case
 from ui.frames import lesson
 from ui.lessons.naive_bayes.controls import Setup, case_fields
 from ui.widgets import charts, text
-from ui.widgets.figures import bold_names, cases, decimal, equations, from_log
-from ui.widgets.from_tables import colour, ticks
+from ui.widgets.charts import colour, ticks
 from ui.widgets.html_table import Cell, show_table
-from ui.widgets.latex import series
-from ui.widgets.text import label, short
+from ui.widgets.latex import equations, series
+from ui.widgets.number_text import cases, decimal, from_log
+from ui.widgets.text import bold_names, label, short
 
 MOST_CLASSES = 4
 _MOST_TERMS = 41

@@ -11,9 +11,10 @@ from engine.lessons.class_scores import Validation
 from ui.frames import lesson
 from ui.state import saved_settings
 from ui.widgets import charts, text
+from ui.widgets.charts import ticks
 from ui.widgets.confusion import show_confusion
-from ui.widgets.figures import cases, equations
-from ui.widgets.from_tables import ticks
+from ui.widgets.latex import equations
+from ui.widgets.number_text import cases
 from ui.widgets.text import label
 
 _MOST_NUMBERED = 12  # classes; beyond this the cells are too small for their counts

@@ -4,9 +4,10 @@ import streamlit as st
 
 from engine.core.latex import latex_text
 from engine.lessons.bayes_rule import Update
-from ui.widgets.figures import bold_names, decimal, equations, figure
 from ui.widgets.html_table import Cell, show_table
-from ui.widgets.text import short
+from ui.widgets.latex import equations
+from ui.widgets.number_text import decimal, figure
+from ui.widgets.text import bold_names, short
 
 
 def verdicts(update: Update) -> str:

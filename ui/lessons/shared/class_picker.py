@@ -8,10 +8,10 @@ from engine import UserError
 from engine.data.categories import Categories
 from engine.lessons.gains import Cases
 from ui.state import saved_settings
+from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets.column_editor import categorical_columns
-from ui.widgets.from_tables import NO_TABLE, key_for
-from ui.widgets.table_picker import pick_table
+from ui.widgets.table_picker import NO_TABLE, pick_table
 
 
 def pick_columns(key: str, samples: Sequence[str], label: str) -> tuple[Categories, str] | None:

@@ -1,4 +1,4 @@
-"""Kept fields for numbers. They return the text unread, so that a slip in one never hides the other controls."""
+"""Saved number fields. They return the text unread, so that a slip in one never hides the other controls."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -12,7 +12,7 @@ from engine.lessons.entries import Entry, read_sequence, split_list
 from ui.state import saved_settings
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
-from ui.widgets.figures import figure
+from ui.widgets.number_text import figure
 
 
 def number(label: str, key: str, default: str, hint: str | None = None, if_blank: str | None = None) -> Entry:

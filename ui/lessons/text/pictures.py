@@ -11,9 +11,10 @@ from engine.core.numerals import percents
 from engine.lessons.text_bayes import TellingWord, TextModel, Verdict
 from ui.frames import lesson
 from ui.widgets import charts
-from ui.widgets.figures import cases, equations, figure, from_log
-from ui.widgets.from_tables import colour, ticks
+from ui.widgets.charts import colour, ticks
 from ui.widgets.html_table import show_table
+from ui.widgets.latex import equations
+from ui.widgets.number_text import cases, figure, from_log
 from ui.widgets.text import label, short
 
 MOST_BARS = 18

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import CategoricalNB
 import engine
 from engine.core.priors import add_k
 from engine.data.categories import ColumnChoice
-from engine.data.column_encoding import Coding
+from engine.data.column_encoding import ColumnEncoding
 from engine.learning.em import finish
 from engine.learning.structure.discovery import learn_structure
 from engine.learning.structure.settings import Settings
@@ -55,7 +55,7 @@ def test_predictions_match_enumeration_with_blanks_and_hidden_nodes(seed):
     target, *others = network.names
     cells = simulated_cells(network, 4, seed, blanks=0.2 * (seed % 2), without=others[:1])
     cells[target] = ["s0"] * 4
-    table = Coding(engine.Dataset.from_cells(cells), network=network).table
+    table = ColumnEncoding(engine.Dataset.from_cells(cells), network=network).table
     for row, predicted in enumerate(predictions_of(network, table, target).probabilities):
         findings = {name: column[row] for name, column in cells.items() if column[row] and name != target}
         expected = marginal(network, joint(network, findings), target)
@@ -64,7 +64,7 @@ def test_predictions_match_enumeration_with_blanks_and_hidden_nodes(seed):
 
 def test_a_case_that_the_network_rules_out_gets_the_overall_shares():
     network = binary_network(T=([], 0.7), X=(["T"], 1, 1))
-    table = Coding(engine.Dataset.from_cells({"T": ["yes"], "X": ["no"]}), network=network).table
+    table = ColumnEncoding(engine.Dataset.from_cells({"T": ["yes"], "X": ["no"]}), network=network).table
     predictions = predictions_of(network, table, "T")
     assert predictions.impossible_cases == 1
     assert predictions.probabilities[0] == pytest.approx([0.7, 0.3])
@@ -72,13 +72,13 @@ def test_a_case_that_the_network_rules_out_gets_the_overall_shares():
 
 
 def test_leave_one_out_naive_bayes_matches_scikit_learn():
-    coding = Coding(engine.Dataset.from_cells(simulated_cells(collider(), 40)), target="C")
+    encoding = ColumnEncoding(engine.Dataset.from_cells(simulated_cells(collider(), 40)), target="C")
 
     def features_only(table):
         return np.full(table.values.shape, float(bool(table.parents)))
 
-    check = finish(checking(coding, structure_learner(Settings("naive_bayes", "C"), features_only), fold_count=40))
-    features, labels = np.column_stack([coding.table.codes[name] for name in "AB"]), coding.table.codes["C"]
+    check = finish(checking(encoding, structure_learner(Settings("naive_bayes", "C"), features_only), fold_count=40))
+    features, labels = np.column_stack([encoding.table.codes[name] for name in "AB"]), encoding.table.codes["C"]
     expected = cross_val_predict(CategoricalNB(), features, labels, cv=LeaveOneOut(), method="predict_proba")
     assert check.predictions.log_loss * math.log(2) == pytest.approx(metrics.log_loss(labels, expected))
     assert check.predictions.confusion.accuracy == pytest.approx(metrics.accuracy_score(labels, expected.argmax(1)))
@@ -87,41 +87,41 @@ def test_leave_one_out_naive_bayes_matches_scikit_learn():
 def test_arcs_picked_from_noise_do_not_look_good():
     random = np.random.default_rng(0)
     cells = {f"c{number}": random.choice(["u", "v"], 40).tolist() for number in range(50)}
-    coding, settings = Coding(engine.Dataset.from_cells(cells), target="c0"), Settings("tan", "c0")
-    on_all = predictions_of(learn_structure(coding.table, method="tan", target="c0").network, coding.table, "c0")
+    encoding, settings = ColumnEncoding(engine.Dataset.from_cells(cells), target="c0"), Settings("tan", "c0")
+    on_all = predictions_of(learn_structure(encoding.table, method="tan", target="c0").network, encoding.table, "c0")
     assert on_all.confusion.accuracy > 0.95
-    assert finish(checking(coding, structure_learner(settings), 5)).predictions.confusion.accuracy < 0.7
+    assert finish(checking(encoding, structure_learner(settings), 5)).predictions.confusion.accuracy < 0.7
 
 
 @pytest.mark.parametrize("method", ["frequency", "width", "mdl"])
 def test_cut_points_come_from_the_training_cases_even_once_they_are_in_the_network(method):
     data, choices = engine.Dataset.from_cells(measurements()), {"Length": ColumnChoice(method=method)}
-    network = learn_structure(Coding(data, choices, "Kind").table).network
-    coding, training = Coding(data, choices, "Kind", network), data.column("Length").numbers < 35
-    alone = Coding(data.take(training), choices, "Kind").table.variable("Length")
-    assert coding.learnt_from(training.astype(float)).variable("Length") == alone != network.variable("Length")
-    confusion = finish(checking(coding, table_learner(network, add_k(1)), 5)).predictions.confusion
+    network = learn_structure(ColumnEncoding(data, choices, "Kind").table).network
+    encoding, training = ColumnEncoding(data, choices, "Kind", network), data.column("Length").numbers < 35
+    alone = ColumnEncoding(data.take(training), choices, "Kind").table.variable("Length")
+    assert encoding.learnt_from(training.astype(float)).variable("Length") == alone != network.variable("Length")
+    confusion = finish(checking(encoding, table_learner(network, add_k(1)), 5)).predictions.confusion
     assert confusion.case_count == 120
     assert confusion.accuracy > confusion.baseline + 0.15
 
 
 def test_the_users_own_intervals_and_the_targets_classes_stay_fixed():
     length = engine.Variable("length", ("short", "long"), (33.0,))
-    coding = Coding(
+    encoding = ColumnEncoding(
         engine.Dataset.from_cells(measurements()),
         target="Weight",
         network=engine.Network((engine.Factor.uniform([length]),)),
     )
-    fold = coding.learnt_from((np.arange(120) < 30).astype(float))
+    fold = encoding.learnt_from((np.arange(120) < 30).astype(float))
     assert fold.variable("length") == length
-    assert fold.variable("Weight") == coding.table.variable("Weight")
+    assert fold.variable("Weight") == encoding.table.variable("Weight")
     assert sorted(fold.names) == ["Kind", "Weight", "length"]
 
 
 def test_a_check_does_not_depend_on_the_order_of_rows_or_columns():
     def log_loss(cells):
-        coding = Coding(engine.Dataset.from_cells(cells), target="Kind")
-        return finish(checking(coding, structure_learner(Settings()), 3)).predictions.log_loss
+        encoding = ColumnEncoding(engine.Dataset.from_cells(cells), target="Kind")
+        return finish(checking(encoding, structure_learner(Settings()), 3)).predictions.log_loss
 
     cells = measurements()
     assert log_loss(cells) == log_loss({name: cells[name][::-1] for name in reversed(cells)})
@@ -129,12 +129,12 @@ def test_a_check_does_not_depend_on_the_order_of_rows_or_columns():
 
 def test_a_held_out_share_splits_count_rows():
     data = engine.Dataset.from_cells({"A": list("xxyy"), "B": list("uvuv")}, [400, 100, 100, 400])
-    check = finish(checking(Coding(data, target="B"), structure_learner(Settings()), held_out_share=0.3))
+    check = finish(checking(ColumnEncoding(data, target="B"), structure_learner(Settings()), held_out_share=0.3))
     assert check.predictions.confusion.case_count == 300
     assert check.fold_accuracies == pytest.approx([0.8], abs=0.05)
 
 
 def test_a_target_that_never_varies_is_refused():
-    coding = Coding(engine.Dataset.from_cells({"A": list("xy"), "B": list("uu")}), target="B")
+    encoding = ColumnEncoding(engine.Dataset.from_cells({"A": list("xy"), "B": list("uu")}), target="B")
     with pytest.raises(engine.UserError, match="never varies"):
-        finish(checking(coding, structure_learner(Settings())))
+        finish(checking(encoding, structure_learner(Settings())))

@@ -9,7 +9,7 @@ from engine.core import priors
 from engine.editing.learning_edits import background_of
 from engine.learning.parameters.fitting import Problem
 from engine.learning.parameters.starts import Start
-from ui.learn.study import Study
+from ui.learn.matched_table import MatchedTable
 from ui.state import saved_settings
 
 STARTS: dict[Start, str] = {
@@ -48,26 +48,26 @@ _STRENGTHS = {  # per prior: label, key, default, help
 
 
 @dataclass(frozen=True)
-class Recipe:
+class FitSettings:
     prior_kind: str
     strength: float
     seed: int
     is_adding: bool
 
     @classmethod
-    def recalled(cls, study: Study) -> "Recipe":
+    def recalled(cls, matched: MatchedTable) -> "FitSettings":
         """As its widgets last had it."""
         kind = _prior_kind()
         strength = saved_settings.recall(_STRENGTHS[kind][1], float, _STRENGTHS[kind][2]) if kind in _STRENGTHS else 0.0
-        is_adding = _has_counts(study) and bool(st.session_state.get(_adding_key(study)))
+        is_adding = _has_counts(matched) and bool(st.session_state.get(_adding_key(matched)))
         return cls(kind, strength, saved_settings.recall("learn.seed", int, 0), is_adding)
 
     @property
     def prior(self) -> priors.Prior:
         return {"bdeu": priors.bdeu, "current": priors.current_tables}.get(self.prior_kind, priors.add_k)(self.strength)
 
-    def problem(self, study: Study) -> Problem:
-        return Problem(study.network, study.seen, self.prior, background_of(study.document, self.is_adding))
+    def problem(self, matched: MatchedTable) -> Problem:
+        return Problem(matched.network, matched.seen, self.prior, background_of(matched.document, self.is_adding))
 
 
 def _prior_kind() -> str:
@@ -117,19 +117,19 @@ def seed_input() -> int:
     )
 
 
-def adding_choice(study: Study) -> None:
-    if _has_counts(study):
+def adding_choice(matched: MatchedTable) -> None:
+    if _has_counts(matched):
         st.checkbox(
             "Add to the cases learnt earlier",
-            key=_adding_key(study),
+            key=_adding_key(matched),
             help="For a table of new cases. Otherwise it replaces the earlier ones. The earlier prior counts once.",
         )
 
 
-def _adding_key(study: Study) -> str:
+def _adding_key(matched: MatchedTable) -> str:
     """New for each table and each result, so that no table is added twice by oversight."""
-    return f"learn.adding.{study.data.digest.hex()}.{study.drawn.network.digest.hex()}"
+    return f"learn.adding.{matched.data.digest.hex()}.{matched.drawn.network.digest.hex()}"
 
 
-def _has_counts(study: Study) -> bool:
-    return any(map(is_counted, study.document.nodes.values()))
+def _has_counts(matched: MatchedTable) -> bool:
+    return any(map(is_counted, matched.document.nodes.values()))

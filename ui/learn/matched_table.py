@@ -1,4 +1,4 @@
-"""A table together with the network that it is to teach, and the way from step to step."""
+"""A table together with the network that it is to teach."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine import Dataset, Document, Network
 from engine.data.categories import ColumnChoice
-from engine.data.column_encoding import Coding
+from engine.data.column_encoding import ColumnEncoding
 from engine.data.matching import Observations, observe
 from engine.editing.edit import Edit, apply
 from engine.editing.graph_edits import AddNodes
@@ -18,14 +18,12 @@ from engine.learning.parameters.fitting import Task, task_for
 from ui.state import saved_settings
 from ui.state.current_tab import current_workspace
 from ui.state.session_cache import remembered
-from ui.widgets import text
 
-STRUCTURE, PROBABILITIES, CHECK = STEPS = "2 · Structure", "3 · Probabilities", "4 · Check"
 COLUMNS = "learn.nodes"  # the column editor's key
 
 
 @dataclass(frozen=True)
-class Study:
+class MatchedTable:
     data: Dataset
     drawn: Document  # as on the canvas; an empty one when the table is to make a new network
     columns: Mapping[str, str | None] = field(default_factory=dict)
@@ -62,26 +60,19 @@ class Study:
         return {name: choice for name, choice in stored.items() if name in self.data.names}
 
     @cached_property
-    def coding(self) -> Coding:
+    def encoding(self) -> ColumnEncoding:
         """Of every column, with or without a node."""
-        fresh = Coding(self.data, self.choices, None, self.network, self.columns, self.values.choices)
-        return remembered("learn.coding", (self.inputs, self.choices), lambda: fresh)
+        fresh = ColumnEncoding(self.data, self.choices, None, self.network, self.columns, self.values.choices)
+        return remembered("learn.encoding", (self.inputs, self.choices), lambda: fresh)
 
-    def with_nodes(self) -> "Study":
+    def with_nodes(self) -> "MatchedTable":
         """For a table that has no network yet: as if each column had been made a node."""
-        nodes = self.coding.table.nodes()
+        nodes = self.encoding.table.nodes()
         columns = {node.name: node.name for node in nodes}
         return replace(self, columns=columns, values=Reconciliation(edits=(AddNodes(nodes),)))
 
-    def coding_for(self, target: str) -> Coding:
-        return replace(self.coding, target=target)
-
-    @property
-    def first_step(self) -> str:
-        """Someone who has drawn arcs or typed numbers wants probabilities. Others need a structure first."""
-        nodes = self.drawn.nodes.values()
-        is_bare = len(nodes) != 1 and not self.drawn.network.arcs and all(node.marks.never_filled for node in nodes)
-        return STRUCTURE if is_bare else PROBABILITIES
+    def encoding_for(self, target: str) -> ColumnEncoding:
+        return replace(self.encoding, target=target)
 
     def change(self, edit: Edit) -> str:
         """Edit the network as the table needs it, in one undo step. Returns what happened."""
@@ -100,21 +91,3 @@ def start_afresh(table: Dataset | None) -> None:
 
 def is_afresh(table: Dataset) -> bool:
     return bool(st.session_state.get("learn.afresh") == table.digest)
-
-
-def choose_step(study: Study) -> str:
-    """Each table, and each visit to the page, begins at the step that suits it."""
-    key = f"learn.step.{study.data.digest.hex()}.{study.first_step}"
-    st.session_state[key] = st.session_state.pop("learn.next", None) or st.session_state.get(key, study.first_step)
-    step = st.segmented_control("Step", STEPS, key=key, required=True, label_visibility="collapsed", width="stretch")
-    return str(step)
-
-
-def show_last_change() -> None:
-    if message := st.session_state.pop("learn.message", ""):
-        st.success(text.plain(message))
-
-
-def go_to(step: str, message: str = "", learn_at_once: bool = False) -> None:
-    st.session_state.update({"learn.next": step, "learn.message": message, "learn.at_once": learn_at_once})
-    st.rerun()

@@ -1,13 +1,7 @@
-"""Numbers and names as the lessons print them. The numbers suit Markdown, charts and formulas alike."""
+"""Numbers as the lessons print them. They suit Markdown, charts and formulas alike."""
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction
-
-import streamlit as st
-
-from engine.core.phrases import listed
-from ui.widgets import text
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -57,15 +51,3 @@ def from_log(log_value: float, decimals: int = 7, latex: bool = False) -> str:
     if latex:
         return rf"{10**rest:.2f} \times 10^{{{exponent:.0f}}}"
     return f"{10**rest:.2f} × 10{f'{exponent:.0f}'.translate(_RAISED)}"
-
-
-def bold_names(names: Sequence[str]) -> str:
-    """Markdown for a winner, or for several that tie."""
-    words = listed((f"**{text.plain(text.short(name, 40))}**" for name in names), most=3)
-    return words if len(names) == 1 else f"a tie between {words}"
-
-
-def equations(*lines: str) -> None:
-    """Lines of LaTeX, lined up at their `&`."""
-    body = r" \\[6pt] ".join(lines).replace("= > ", "> ").replace("= < ", "< ")  # `decimal` may give a bound
-    st.latex(rf"\begin{{aligned}}{body}\end{{aligned}}")

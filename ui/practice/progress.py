@@ -24,7 +24,7 @@ class _Record(msgspec.Struct):
     met: list[str] = []  # the questions that have been counted
 
 
-class Sitting(Generic[Question]):
+class Progress(Generic[Question]):
     """`give`, `reveal` and `move_on` are for callbacks."""
 
     def __init__(self, kind: str, network: Network, pose: Callable[[Network, int], Question]) -> None:

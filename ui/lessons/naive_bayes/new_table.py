@@ -1,0 +1,64 @@
+"""An answer for each row of a second table."""
+
+import streamlit as st
+
+from engine.core.phrases import counted, listed
+from engine.lessons.naive_bayes_uses import Classified, classify
+from ui.frames import lesson
+from ui.lessons.naive_bayes.controls import SAMPLES, Setup
+from ui.state import saved_settings
+from ui.state.session_cache import remembered
+from ui.widgets import text
+from ui.widgets.downloads import download_table
+from ui.widgets.html_table import show_table
+from ui.widgets.number_text import cases, decimal
+from ui.widgets.table_picker import pick_table
+from ui.widgets.text import short
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 100, 12
+
+
+def new_table(setup: Setup) -> None:
+    headline = st.container()
+    picker, answers = st.columns([1, 2.1], gap="medium")
+    with picker.container(gap="xsmall"):
+        st.markdown("**The table to classify**")
+        if st.session_state.get("naive-bayes.source") != "Sample" and not saved_settings.has("naive-bayes.new.source"):
+            saved_settings.keep("naive-bayes.new.source", "Upload")  # no sample has the columns of the user's own table
+        data = pick_table("naive-bayes.new", [st.session_state.get("naive-bayes.sample", SAMPLES[0])])
+    if data is None:
+        with headline:
+            lesson.result("Give a second table with the same column names, and each of its rows gets an answer.")
+        return
+    with lesson.errors_in(answers.container(gap="xsmall")):
+        found = remembered(
+            "naive-bayes.new", (setup.job, data.digest), lambda: classify(setup.model, setup.examples, data)
+        )
+        with headline:
+            lesson.result(_summary(found, setup.model.target.states))
+        _preview(found)
+        download_table("naive-bayes.download", "Download with the answers", "classified", found.columns)
+        for note in found.notes[:5]:
+            text.note(note)
+
+
+def _summary(found: Classified, classes: tuple[str, ...]) -> str:
+    given = sorted(zip(found.class_cases.tolist(), classes, strict=True), reverse=True)
+    parts = [f"**{text.plain(short(name))}** for {counted(count, 'case')}" for count, name in given if count]
+    if found.undecided:
+        parts.append(f"none for {counted(found.undecided, 'case')}")
+    sentence = f"The answer is {listed(parts, most=4) or 'for no cases'}."
+    if known := found.confusion:
+        sentence += f" That agrees with the table in {cases(known.correct_count)} of {cases(known.case_count)}."
+    return sentence
+
+
+def _preview(found: Classified) -> None:
+    """The answers come first, where they are seen without scrolling."""
+    answer, *beliefs, remark = found.added
+    own = [name for name in found.columns if name not in found.added]
+    remarks = [remark] if any(found.columns[remark]) else []
+    names = [answer, *beliefs[:_PREVIEW_COLUMNS], *remarks, *own[:_PREVIEW_COLUMNS]]
+    rows = zip(range(_PREVIEW_ROWS), *(found.columns[name] for name in names), strict=False)
+    cells = [[short(c, 60) if isinstance(c, str) else decimal(c) if c >= 0 else "" for c in row[1:]] for row in rows]
+    show_table([short(name) for name in names], cells, label_columns=len(names))

@@ -1,0 +1,15 @@
+"""Take what a lesson has learnt to the editor."""
+
+from dataclasses import replace
+
+from engine import Document
+from engine.editing.edit import apply
+from engine.editing.learning_edits import AdoptFit
+from engine.learning.parameters.fitting import Fit
+from ui.state.current_tab import current_workspace, go_to_editor
+
+
+def open_as_network(fit: Fit, title: str) -> None:
+    document = apply(Document(fit.network), AdoptFit(fit)).document
+    current_workspace().open(replace(document, title=title, description=" ".join(fit.notes), notes=fit.notes))
+    go_to_editor()
