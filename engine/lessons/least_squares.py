@@ -161,7 +161,7 @@ class Sweep:
 
     def log_ratio(self, steps: float) -> float:
         """Of the likelihood so many steps away, to its peak."""
-        return -(steps**2) / 2 * self.matters
+        return -(steps**2) / 2 if self.matters else 0.0
 
 
 def sweep(best: Fit, power: int, noise: float, reach: float = 4) -> Sweep:

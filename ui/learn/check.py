@@ -50,7 +50,7 @@ def predict(matched: MatchedTable) -> None:
         lambda: checking(matched.encoding_for(target), _learner(matched, chosen, method), folds, share, chosen.seed),
         action,
         "Check the predictions",
-        f"Learning and testing. {jobs.COMPILING * finds_arcs}",
+        f"Learning and testing. {jobs.COMPILING}" if finds_arcs else "Learning and testing.",
     )
     if check:
         _show(check)

@@ -1,9 +1,12 @@
 """Candidate networks, by fit and by size."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from engine import Network
 from engine.core.phrases import quoted
+from engine.learning.scores import Score
 from engine.learning.structure.settings import Settings
 from engine.learning.validation.candidates import comparing_with_methods
 from ui.learn.fit_settings import FitSettings
@@ -47,20 +50,24 @@ def compare(matched: MatchedTable) -> None:
         f"Finding and scoring the candidates. {jobs.COMPILING}",
     )
     if results:
-        rows = [
-            [
-                label,
-                f"{len(candidate.arcs):,}",
-                f"{score.parameter_count:,}",
-                signed(score.log_likelihood, 1),
-                signed(score.bic, 1),
-                f"{score.description_length:,.1f}",
-            ]
-            for label, (candidate, score) in results.items()
+        _show_results(results, target)
+
+
+def _show_results(results: Mapping[str, tuple[Network, Score]], target: str) -> None:
+    rows = [
+        [
+            label,
+            f"{len(candidate.arcs):,}",
+            f"{score.parameter_count:,}",
+            signed(score.log_likelihood, 1),
+            signed(score.bic, 1),
+            f"{score.description_length:,.1f}",
         ]
-        heads = ["Best BIC first", "Arcs", "Free numbers", "Log-likelihood", "BIC", "Description length, bits"]
-        show_table(heads, rows, marked=[list(results).index("Your network")])
-        text.note(
-            f"Each gets the tables that suit these cases best, and naive Bayes is built around {quoted(target)}. "
-            "Higher BIC and fewer bits are better. To take up a method's arcs, choose it under Structure."
-        )
+        for label, (candidate, score) in results.items()
+    ]
+    heads = ["Best BIC first", "Arcs", "Free numbers", "Log-likelihood", "BIC", "Description length, bits"]
+    show_table(heads, rows, marked=[list(results).index("Your network")])
+    text.note(
+        f"Each gets the tables that suit these cases best, and naive Bayes is built around {quoted(target)}. "
+        "Higher BIC and fewer bits are better. To take up a method's arcs, choose it under Structure."
+    )

@@ -36,22 +36,7 @@ def hidden_nodes(matched: MatchedTable) -> None:
     st.markdown("A hidden node is a common cause that no column records, such as the kind of customer or of illness.")
     matched = matched if matched.drawn.nodes else matched.with_nodes()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = None
-        if matched.task.hidden:
-            name = st.selectbox(
-                "Hidden node",
-                [None, *matched.task.hidden],
-                format_func=lambda name: name or "A new one",
-                width=200,
-                placeholder="A new one",
-            )
-        size = st.selectbox(
-            "Number of states",
-            [0, *range(2, MOST_STATES_TRIED + 1)],
-            width=200,
-            format_func=lambda size: str(size or "As BIC finds best"),
-            help="BIC weighs how well the network fits against how many numbers it needs.",
-        )
+        name, size = _node_and_size(matched.task.hidden)
         action = st.empty()
     children = () if name else _children(matched)
     replaces_arcs = False
@@ -89,6 +74,27 @@ def hidden_nodes(matched: MatchedTable) -> None:
         elif scores:
             st.info("One state has the best BIC, so these cases give no sign of a hidden cause. Nothing was changed.")
             _show_scores(scores)
+
+
+def _node_and_size(hidden: Sequence[str]) -> tuple[str | None, int]:
+    """None stands for a new node, and 0 for as many states as BIC finds best."""
+    name = None
+    if hidden:
+        name = st.selectbox(
+            "Hidden node",
+            [None, *hidden],
+            format_func=lambda name: name or "A new one",
+            width=200,
+            placeholder="A new one",
+        )
+    size = st.selectbox(
+        "Number of states",
+        [0, *range(2, MOST_STATES_TRIED + 1)],
+        width=200,
+        format_func=lambda size: str(size or "As BIC finds best"),
+        help="BIC weighs how well the network fits against how many numbers it needs.",
+    )
+    return name, size
 
 
 def _children(matched: MatchedTable) -> tuple[str, ...]:

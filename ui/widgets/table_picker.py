@@ -62,20 +62,23 @@ def pick_table(key: str, sample_files: Sequence[str] = (), node_names: Collectio
     elif source == "Upload":
         name, content = _uploaded(key)
     else:
-        hint = "Paste cells from a spreadsheet, with the column names in the first row. Then click outside this box."
-        pasted = saved_settings.widget(
-            st.text_area,
-            "Pasted cells",
-            f"{key}.pasted",
-            "",
-            placeholder=hint,
-            height=130,
-            label_visibility="collapsed",
-        )
-        name, content = "the pasted cells", pasted.encode()
+        name, content = "the pasted cells", _pasted(key).encode()
     if not name or (source == "Paste" and not content.strip()):
         return None
     return read_with_receipt(key, name, content, node_names, is_sample=source == "Sample")
+
+
+def _pasted(key: str) -> str:
+    hint = "Paste cells from a spreadsheet, with the column names in the first row. Then click outside this box."
+    return saved_settings.widget(
+        st.text_area,
+        "Pasted cells",
+        f"{key}.pasted",
+        "",
+        placeholder=hint,
+        height=130,
+        label_visibility="collapsed",
+    )
 
 
 def _uploaded(key: str) -> tuple[str, bytes]:

@@ -166,18 +166,7 @@ def bells(model: TwoBells, length: float, boundaries: dict[str, list[float]]) ->
     )
     for (rule, places), colour in zip(boundaries.items(), (charts.VIOLET, GREY), strict=True):
         for at in (at for at in places if at <= high):
-            line = {"color": colour, "dash": "solid" if rule == "MAP" else "dash"}
-            chart.add_shape(type="line", x0=at, x1=at, yref="paper", y0=0, y1=0.99, line=line)
-            chart.add_annotation(
-                x=at,
-                y=0.93,
-                yref="paper",
-                yanchor="bottom",
-                xanchor="left" if rule == "MAP" else "right",
-                text=f"{rule} boundary",
-                showarrow=False,
-                font_size=15,
-            )
+            _add_boundary(chart, at, rule, colour)
     return chart.update_layout(
         xaxis={"anchor": "y2", "range": [0, high]},
         yaxis={"domain": [0.36, 0.93], "rangemode": "tozero"},
@@ -191,6 +180,21 @@ def bells(model: TwoBells, length: float, boundaries: dict[str, list[float]]) ->
             "zeroline": False,
         },
         legend_traceorder="normal",
+    )
+
+
+def _add_boundary(chart: go.Figure, at: float, rule: str, colour: str) -> None:
+    line = {"color": colour, "dash": "solid" if rule == "MAP" else "dash"}
+    chart.add_shape(type="line", x0=at, x1=at, yref="paper", y0=0, y1=0.99, line=line)
+    chart.add_annotation(
+        x=at,
+        y=0.93,
+        yref="paper",
+        yanchor="bottom",
+        xanchor="left" if rule == "MAP" else "right",
+        text=f"{rule} boundary",
+        showarrow=False,
+        font_size=15,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Ints
 from engine.core.numerals import percent
 from engine.lessons.bayes_rule import Update
 from engine.lessons.class_scores import leaders
@@ -36,17 +36,7 @@ def narrowing(steps: Sequence[Update], labels: Mapping[int, str]) -> go.Figure:
     shown = np.sort(np.lexsort(-trail)[: room_for(now.names)])
     places, names = list(range(len(shown))), [in_chart(short(now.names[at], 48)) for at in shown]
     chart = charts.figure(height=lesson.PLOT_HEIGHT)
-    chart.add_heatmap(
-        z=np.where(trail > 0, trail / trail.max(axis=1, keepdims=True), np.nan)[:, shown],
-        transpose=not upright,
-        zmin=0,
-        zmax=1,
-        colorscale=[[0, faint(BLUE, 0.08)], [1, faint(BLUE, 0.7)]],
-        xgap=3,
-        ygap=3,
-        showscale=False,
-        hoverinfo="skip",
-    )
+    _add_strips(chart, trail, shown, upright)
     is_map, on_bars = leaders(now.log_scores)[shown], {f"{across}axis": f"{across}2"}
     for name, members, colour in (("MAP", is_map, BLUE), ("Less probable", ~is_map, faint(BLUE, 0.35))):
         chosen = np.flatnonzero(members & (trail[-1, shown] > 0))
@@ -68,18 +58,39 @@ def narrowing(steps: Sequence[Update], labels: Mapping[int, str]) -> go.Figure:
         hoverinfo="skip",
         marker={"symbol": "line-ew" if upright else "line-ns", "size": 12, "line": {"color": ORANGE, "width": 3}},
     )
-    strips = 0.075 * len(steps)
+    _set_axes(chart, names, labels, upright)
+    return chart.update_layout(barmode="overlay")
+
+
+def _add_strips(chart: go.Figure, trail: Floats, shown: Ints, upright: bool) -> None:
+    """`trail` is (steps, hypotheses). Each strip is darkest at its own MAP."""
+    chart.add_heatmap(
+        z=np.where(trail > 0, trail / trail.max(axis=1, keepdims=True), np.nan)[:, shown],
+        transpose=not upright,
+        zmin=0,
+        zmax=1,
+        colorscale=[[0, faint(BLUE, 0.08)], [1, faint(BLUE, 0.7)]],
+        xgap=3,
+        ygap=3,
+        showscale=False,
+        hoverinfo="skip",
+    )
+
+
+def _set_axes(chart: go.Figure, names: Sequence[str], labels: Mapping[int, str], upright: bool) -> None:
+    along, across = ("x", "y") if upright else ("y", "x")
+    strips = 0.075 * len(labels)
     chart.layout[f"{along}axis"].update(
-        tickvals=places,
+        tickvals=list(range(len(names))),
         ticktext=names,
         showgrid=False,
         anchor="y2" if upright else "x",
-        range=[-0.6, len(shown) - 0.4] if upright else [len(shown) - 0.4, -0.6],
+        range=[-0.6, len(names) - 0.4] if upright else [len(names) - 0.4, -0.6],
     )
     chart.layout[f"{across}axis"].update(
         domain=[1 - strips, 1] if upright else [0, strips],
         autorange="reversed" if upright else True,
-        tickvals=list(range(len(steps))),
+        tickvals=list(range(len(labels))),
         showgrid=False,
         ticktext=[in_chart(label) if upright else f"{seen:,}" for seen, label in labels.items()],
         title_text="" if upright else "Examples seen",
@@ -93,7 +104,6 @@ def narrowing(steps: Sequence[Update], labels: Mapping[int, str]) -> go.Figure:
         "tickfont_size": 13,
         "zeroline": False,
     }
-    return chart.update_layout(barmode="overlay")
 
 
 def voting(vote: Vote, simulated: Floats, runs: int) -> go.Figure:
@@ -114,22 +124,7 @@ def voting(vote: Vote, simulated: Floats, runs: int) -> go.Figure:
         hoverinfo="text",
         textfont={"size": 15, "color": "white"},
     )
-    chart.add_bar(
-        x=[0, 1, 2], y=vote.errors, xaxis="x2", yaxis="y2", marker_color=_COLOURS, showlegend=False, hoverinfo="skip"
-    )
-    chart.add_scatter(
-        x=[0, 1, 2],
-        y=simulated,
-        xaxis="x2",
-        yaxis="y2",
-        mode="markers+text",
-        name=f"Simulated, in {runs:,} runs",
-        text=list(map(percent, simulated)),
-        textposition="top center",
-        cliponaxis=False,
-        hoverinfo="skip",
-        marker={"color": TEAL, "symbol": "diamond", "size": 12, "line": {"color": "white", "width": 1}},
-    )
+    _add_errors(chart, vote.errors, simulated, runs)
     classes = [
         f"{in_chart(short(name))}<br><b>{percent(share)}</b>"
         for name, share in zip(vote.classes, vote.shares, strict=True)
@@ -150,6 +145,25 @@ def voting(vote: Vote, simulated: Floats, runs: int) -> go.Figure:
         yaxis2={**scale, "anchor": "x2", "title": {"text": "Chance of a wrong answer", "font_size": 14}},
         barmode="stack",
         legend_x=0.55,
+    )
+
+
+def _add_errors(chart: go.Figure, errors: Floats, simulated: Floats, runs: int) -> None:
+    chart.add_bar(
+        x=[0, 1, 2], y=errors, xaxis="x2", yaxis="y2", marker_color=_COLOURS, showlegend=False, hoverinfo="skip"
+    )
+    chart.add_scatter(
+        x=[0, 1, 2],
+        y=simulated,
+        xaxis="x2",
+        yaxis="y2",
+        mode="markers+text",
+        name=f"Simulated, in {runs:,} runs",
+        text=list(map(percent, simulated)),
+        textposition="top center",
+        cliponaxis=False,
+        hoverinfo="skip",
+        marker={"color": TEAL, "symbol": "diamond", "size": 12, "line": {"color": "white", "width": 1}},
     )
 
 

@@ -23,16 +23,43 @@ _DASHES = ("solid", "dash", "dot")
 
 def contest_chart(now: Contest, history: Sequence[Contest], unit: str, fit: Fit | None = None) -> go.Figure:
     """With `fit`, its points and curve take the lower right corner."""
+    names = [f"<b>{label(name)}</b>" if at in now.winners else label(name) for at, name in enumerate(now.names)]
+    tones = [colour(place) for place in range(len(names))]
+    traces = [*_bars(now, tones), *_history(history, tones)]
+    if fit:
+        traces += _fitted(fit, tones[fit.degree])
+    longest = float((now.totals[np.isfinite(now.totals)] - now.shared_bits).max()) or 1
+    headings = _heading("Posterior", 0.75, 1), _heading("The posterior as the data grow", 0, 0.355)
+    rows = {"domain": _TOP, "range": [len(names) - 0.5, -0.5]}
+    chart = charts.figure(height=lesson.PLOT_HEIGHT + 15)
+    chart.add_traces(traces)
+    return chart.update_layout(
+        barmode="stack",
+        bargap=0.25,
+        legend_traceorder="normal",
+        xaxis={"domain": [0, 0.7], "range": [0, 1.17 * longest], "visible": False},
+        yaxis={**rows, **ticks(names), "tickfont": {"size": 14}},
+        xaxis2={"domain": [0.75, 1], "range": [0, 1.45], "visible": False, "anchor": "y2"},
+        yaxis2={**rows, "visible": False, "anchor": "x2"},
+        xaxis3={"domain": [0, 0.7 if fit else 1], "anchor": "y3", "title": {"text": unit}, **_LOG_AXIS},
+        yaxis3={"domain": _BOTTOM, "anchor": "x3", "range": [0, 1.05], "tickformat": ".0%", "dtick": 0.5},
+        xaxis4={"domain": [0.77, 1], "anchor": "y4"},
+        yaxis4={"domain": [0, 0.38], "anchor": "x4", "zeroline": False},
+        shapes=[_now(now.case_count)] if now.case_count else [],
+        annotations=[*headings, *_leads(history)],
+    )
+
+
+def _bars(now: Contest, tones: Sequence[str]) -> list[dict[str, Any]]:
+    """The two parts of each description, and the posteriors."""
     shared, is_finite = now.shared_bits, np.isfinite(now.totals)
     totals = [
         f" {total:,.1f}" if finite else " impossible" for total, finite in zip(now.totals, is_finite, strict=True)
     ]
-    names = [f"<b>{label(name)}</b>" if at in now.winners else label(name) for at, name in enumerate(now.names)]
-    tones = [colour(place) for place in range(len(names))]
     bar = {"type": "bar", "orientation": "h", "hovertemplate": "%{x:,.2f}", "cliponaxis": False}
     written = {"textposition": "outside", "textfont": {"size": 14}, "constraintext": "none"}
     data_name = f"Bits for the data, beyond the first {shared:,.0f}" if shared else "Bits for the data"
-    traces: list[dict[str, Any]] = [
+    return [
         {**bar, "x": np.where(is_finite, now.model_bits, 0), "name": "Bits for the model", "marker": {"color": _SLATE}},
         {
             **bar,
@@ -54,29 +81,7 @@ def contest_chart(now: Contest, history: Sequence[Contest], unit: str, fit: Fit 
             "hovertemplate": None,
             "hoverinfo": "skip",
         },
-        *_history(history, tones),
-        *(_fitted(fit, tones[fit.degree]) if fit else ()),
     ]
-    longest = float((now.totals[is_finite] - shared).max()) or 1
-    headings = _heading("Posterior", 0.75, 1), _heading("The posterior as the data grow", 0, 0.355)
-    rows = {"domain": _TOP, "range": [len(names) - 0.5, -0.5]}
-    chart = charts.figure(height=lesson.PLOT_HEIGHT + 15)
-    chart.add_traces(traces)
-    return chart.update_layout(
-        barmode="stack",
-        bargap=0.25,
-        legend_traceorder="normal",
-        xaxis={"domain": [0, 0.7], "range": [0, 1.17 * longest], "visible": False},
-        yaxis={**rows, **ticks(names), "tickfont": {"size": 14}},
-        xaxis2={"domain": [0.75, 1], "range": [0, 1.45], "visible": False, "anchor": "y2"},
-        yaxis2={**rows, "visible": False, "anchor": "x2"},
-        xaxis3={"domain": [0, 0.7 if fit else 1], "anchor": "y3", "title": {"text": unit}, **_LOG_AXIS},
-        yaxis3={"domain": _BOTTOM, "anchor": "x3", "range": [0, 1.05], "tickformat": ".0%", "dtick": 0.5},
-        xaxis4={"domain": [0.77, 1], "anchor": "y4"},
-        yaxis4={"domain": [0, 0.38], "anchor": "x4", "zeroline": False},
-        shapes=[_now(now.case_count)] if now.case_count else [],
-        annotations=[*headings, *_leads(history)],
-    )
 
 
 def _heading(words: str, x: float, y: float) -> dict[str, Any]:

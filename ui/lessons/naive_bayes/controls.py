@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.core.phrases import folded
-from engine.lessons.examples import Examples, examples_in, suggest_roles
+from engine.lessons.examples import Examples, Roles, examples_in, suggest_roles
 from engine.lessons.naive_bayes import Estimation, NaiveBayes, fit
 from engine.lessons.naive_bayes_uses import as_network, first_case
 from ui.frames import lesson
@@ -53,25 +53,7 @@ def _set_up(controls: DeltaGenerator) -> Setup | None:
         target = saved_settings.widget(st.selectbox, "Predict", f"{key}.target", roles.target, options=data.names)
         smoothing_place, part_place = st.container(gap="xsmall"), st.container(gap="xsmall")
         with st.expander("Features"):
-            features = saved_settings.widget(
-                st.multiselect, "Use these columns", f"{key}.features", list(roles.features), options=data.names
-            )
-            gaussian = saved_settings.widget(
-                st.multiselect,
-                "Fit bell curves (Gaussians) to",
-                f"{key}.gaussian",
-                list(roles.measured),
-                options=roles.numeric,
-                disabled=not roles.numeric,
-                help="Other columns are counted as categories. Those with many different numbers are cut into ranges.",
-            )
-            n_minus_one = saved_settings.widget(
-                st.checkbox,
-                "Divide variances by n − 1",
-                "naive-bayes.n-minus-one",
-                False,
-                help="As many textbooks do. Otherwise they are divided by n, which maximises the likelihood.",
-            )
+            features, gaussian, n_minus_one = _feature_choices(key, data.names, roles)
     choice = data.digest, target, features, gaussian
     examples = remembered("naive-bayes.examples", choice, lambda: examples_in(data, target, features, gaussian))
     with smoothing_place:
@@ -87,6 +69,29 @@ def _set_up(controls: DeltaGenerator) -> Setup | None:
         for note in examples.notes[:6]:
             text.note(note)
     return Setup(examples, estimation, model, (choice, estimation), key, part_place)
+
+
+def _feature_choices(key: str, names: tuple[str, ...], roles: Roles) -> tuple[list[str], list[str], bool]:
+    features = saved_settings.widget(
+        st.multiselect, "Use these columns", f"{key}.features", list(roles.features), options=names
+    )
+    gaussian = saved_settings.widget(
+        st.multiselect,
+        "Fit bell curves (Gaussians) to",
+        f"{key}.gaussian",
+        list(roles.measured),
+        options=roles.numeric,
+        disabled=not roles.numeric,
+        help="Other columns are counted as categories. Those with many different numbers are cut into ranges.",
+    )
+    n_minus_one = saved_settings.widget(
+        st.checkbox,
+        "Divide variances by n − 1",
+        "naive-bayes.n-minus-one",
+        False,
+        help="As many textbooks do. Otherwise they are divided by n, which maximises the likelihood.",
+    )
+    return features, gaussian, n_minus_one
 
 
 def _is_the_lectures(examples: Examples) -> bool:

@@ -92,6 +92,24 @@ def _copies_chart(
         constraintext="none",
         textfont_size=12,
     )
+    _add_curves(chart, sure, right, times)
+    percentages = {"range": [0, 1.06], "tickformat": ".0%", "tickfont_size": 13}
+    heading = {"y": 1.02, "yref": "paper", "xref": "paper", "yanchor": "bottom", "xanchor": "left", "showarrow": False}
+    return chart.update_layout(
+        xaxis={"domain": [0, 0.52], "dtick": 1},
+        xaxis2={"domain": [0.6, 1], "dtick": 1, "anchor": "y2", "title": chart.layout.xaxis.title, "tickfont_size": 13},
+        yaxis=percentages,
+        yaxis2={"anchor": "x2", **percentages},
+        legend={"x": 1, "xanchor": "right", "y": 0.03, "orientation": "v"},
+        annotations=[
+            {"x": 0, "text": f"<b>This case:</b> belief in {answer}", **heading},
+            {"x": 0.6, "text": "<b>All cases,</b> each unseen in learning", **heading},
+        ],
+    )
+
+
+def _add_curves(chart: go.Figure, sure: Floats, right: Floats, times: int) -> None:
+    counts = list(range(1, len(sure) + 1))
     for name, values, tint, dash in (
         ("How sure it is", sure, charts.ORANGE, "solid"),
         ("How often it is right", right, charts.TEAL, "dash"),
@@ -110,16 +128,3 @@ def _copies_chart(
             cliponaxis=False,
             hovertemplate="%{y:.1%}",
         )
-    percentages = {"range": [0, 1.06], "tickformat": ".0%", "tickfont_size": 13}
-    heading = {"y": 1.02, "yref": "paper", "xref": "paper", "yanchor": "bottom", "xanchor": "left", "showarrow": False}
-    return chart.update_layout(
-        xaxis={"domain": [0, 0.52], "dtick": 1},
-        xaxis2={"domain": [0.6, 1], "dtick": 1, "anchor": "y2", "title": chart.layout.xaxis.title, "tickfont_size": 13},
-        yaxis=percentages,
-        yaxis2={"anchor": "x2", **percentages},
-        legend={"x": 1, "xanchor": "right", "y": 0.03, "orientation": "v"},
-        annotations=[
-            {"x": 0, "text": f"<b>This case:</b> belief in {answer}", **heading},
-            {"x": 0.6, "text": "<b>All cases,</b> each unseen in learning", **heading},
-        ],
-    )

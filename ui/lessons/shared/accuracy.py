@@ -96,6 +96,21 @@ def _chart(confusion: Confusion) -> go.Figure:
             showlegend=False,
             textfont_size=26 if len(names) < 6 else 13,
         )
+    _add_accuracy_bars(chart, confusion)
+    return chart.update_layout(
+        xaxis={"domain": [0, 0.6], "range": [-0.5, len(names) - 0.5], **ticks(names)},
+        yaxis={"range": [len(names) - 0.5, -0.5], **ticks(names)},
+        xaxis2={
+            "domain": [0.72, 1],
+            "anchor": "y2",
+            "tickfont_size": 13,
+            **ticks(["Always the<br>commonest", "Naive Bayes"]),
+        },
+        yaxis2={"anchor": "x2", "range": [0, 1], "tickformat": ".0%", "title_text": "Right", "tickfont_size": 13},
+    )
+
+
+def _add_accuracy_bars(chart: go.Figure, confusion: Confusion) -> None:
     chart.add_bar(
         x=[0, 1],
         y=[confusion.baseline, confusion.accuracy],
@@ -108,15 +123,4 @@ def _chart(confusion: Confusion) -> go.Figure:
         marker_color=[charts.GREY, charts.BLUE],
         cliponaxis=False,
         showlegend=False,
-    )
-    return chart.update_layout(
-        xaxis={"domain": [0, 0.6], "range": [-0.5, len(names) - 0.5], **ticks(names)},
-        yaxis={"range": [len(names) - 0.5, -0.5], **ticks(names)},
-        xaxis2={
-            "domain": [0.72, 1],
-            "anchor": "y2",
-            "tickfont_size": 13,
-            **ticks(["Always the<br>commonest", "Naive Bayes"]),
-        },
-        yaxis2={"anchor": "x2", "range": [0, 1], "tickformat": ".0%", "title_text": "Right", "tickfont_size": 13},
     )

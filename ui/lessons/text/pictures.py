@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -62,20 +63,24 @@ def pull_chart(model: TextModel, verdict: Verdict) -> go.Figure:
         showlegend=False,
         hoverinfo="skip",
     )
-    low, high = min(*levels, -1.5), max(*levels, 1.5)
-    powers = _tick_powers(low / math.log(10), high / math.log(10))
     return chart.update_layout(
         barmode="overlay",
         xaxis={**ticks(steps), "tickfont_size": 16 if len(steps) < 12 else 13},
-        yaxis={
-            "range": [low - (high - low) / 10, high + (high - low) / 10],
-            "tickvals": [power * math.log(10) for power in powers],
-            "ticktext": list(map(_odds, powers)),
-            "zeroline": True,
-            "zerolinecolor": charts.GREY,
-            "zerolinewidth": 2,
-        },
+        yaxis=_odds_axis(levels),
     )
+
+
+def _odds_axis(log_odds: list[float]) -> dict[str, Any]:
+    low, high = min(*log_odds, -1.5), max(*log_odds, 1.5)
+    powers = _tick_powers(low / math.log(10), high / math.log(10))
+    return {
+        "range": [low - (high - low) / 10, high + (high - low) / 10],
+        "tickvals": [power * math.log(10) for power in powers],
+        "ticktext": list(map(_odds, powers)),
+        "zeroline": True,
+        "zerolinecolor": charts.GREY,
+        "zerolinewidth": 2,
+    }
 
 
 def _tick_powers(low: float, high: float) -> list[float]:
