@@ -14,13 +14,14 @@ from engine.analysis.clique_map import clique_map
 from engine.analysis.comparing import outlook, seeing_and_doing
 from engine.analysis.credibility import credible_intervals
 from engine.analysis.independence import markov_blanket, separation
-from engine.analysis.likeliest import likeliest_states, most_probable_explanation
+from engine.analysis.likeliest import likeliest_states
 from engine.analysis.next_observation import rank_observations
 from engine.analysis.scoring import score_cases
 from engine.analysis.sensitivity import influences
 from engine.analysis.simulation import simulate
 from engine.inference import caches
 from engine.inference.approximate import approximate_beliefs
+from engine.inference.solver import posterior_sample, solve
 
 BUDGETS = {"hepar2": 1.0, "andes": 3.0}  # seconds
 QUESTIONS = 5
@@ -38,7 +39,7 @@ def analyses(network: engine.Network, seed: int) -> dict[str, Callable[[], objec
     situations = [{name: table[name][row] for name in findings} for row in range(5)]
 
     def junction_tree() -> object:
-        drawn = clique_map(network, target, 12)
+        drawn = clique_map(solve(network, findings).tree, target, 12)
         return queries.joint(network, drawn.cliques[drawn.home].names[:8], findings)
 
     return {
@@ -46,7 +47,7 @@ def analyses(network: engine.Network, seed: int) -> dict[str, Callable[[], objec
         "d-separation": lambda: separation(network, target, other, findings),
         "Markov blanket": lambda: markov_blanket(network, target),
         "Junction tree and a clique's table": junction_tree,
-        "Most probable explanation": lambda: most_probable_explanation(network, findings),
+        "Most probable explanation": lambda: solve(network, findings).most_probable(),
         "Most probable states of 10 nodes": lambda: likeliest_states(network, rest[:10], findings),
         "Seeing beside doing": lambda: seeing_and_doing(network, other, table[other][0], target, findings, {}),
         "What to observe next": lambda: rank_observations(network, target, findings),
@@ -55,7 +56,7 @@ def analyses(network: engine.Network, seed: int) -> dict[str, Callable[[], objec
         "Compare 5 sets of findings": lambda: [outlook(network, rest[:4], seen, {}) for seen in situations],
         "Score 1,000 cases": lambda: score_cases(network, data, [target, other]),
         "Simulate 10,000 cases": lambda: simulate(network, 10_000, findings, 0.1),
-        "All beliefs by sampling": lambda: approximate_beliefs(network, findings),
+        "All beliefs by sampling": lambda: approximate_beliefs(posterior_sample(network, findings)),
     }
 
 

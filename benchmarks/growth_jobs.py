@@ -85,7 +85,7 @@ def network_files(node_count: int) -> Jobs:
     document, jobs = _drawn(node_count), Jobs()
     for suffix in (saved_file.SUFFIX, *EXPORTS):
         jobs[f"Write {suffix}"] = write = partial(dump_network, document, f"a{suffix}")
-        jobs[f"Read {suffix}"] = partial(load_network, write(), f"a{suffix}")
+        jobs[f"Read {suffix}"] = partial(load_network, write().content, f"a{suffix}")
     return jobs | {
         "Read .dsc": partial(load_network, _dsc(document.network), "a.dsc"),
         "Make a link": partial(links.pack, document),

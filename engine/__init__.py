@@ -1,28 +1,37 @@
-"""Beliefboard's engine: everything that can be computed or decided without a browser. See docs/engine.md."""
+"""Beliefboard's engine: everything that can be computed or decided without a browser. See docs/reference/engine.md."""
 
 from engine.core.errors import ImpossibleEvidence, TooLarge, UserError
 from engine.core.factor import Factor
 from engine.core.intervention import intervene
 from engine.core.network import Network
 from engine.core.variable import Variable
+from engine.data.categories import ColumnChoice, as_categories
 from engine.data.dataset import Dataset
+from engine.editing.document_learning import learn_parameters
 from engine.formats.networks.files import read_network, write_network
 from engine.formats.tables.files import read_table
+from engine.inference.asking import ask
 from engine.inference.junction_tree import JunctionTree
-from engine.learning.parameters.fitting import learn_parameters
+from engine.inference.solver import Answer
 from engine.learning.structure.discovery import learn_structure
 from engine.model.document import Document
+from engine.model.losses import Loss
 
 __all__ = [
+    "Answer",
+    "ColumnChoice",
     "Dataset",
     "Document",
     "Factor",
     "ImpossibleEvidence",
     "JunctionTree",
+    "Loss",
     "Network",
     "TooLarge",
     "UserError",
     "Variable",
+    "as_categories",
+    "ask",
     "intervene",
     "learn_parameters",
     "learn_structure",

@@ -6,9 +6,10 @@ from typing import Any
 
 from engine import Document
 from engine.core.numerals import Unit
-from engine.editing.edit import Edit, Outcome, apply, with_possible_findings
+from engine.editing.edit import Edit, apply, with_possible_findings
 from engine.editing.history import History
 from engine.formats.native import saved_file
+from engine.model.losses import worded
 from session import samples
 
 UNEXPECTED = "Something went wrong inside Beliefboard. Your work is unchanged; the details are in the server's window."
@@ -45,7 +46,7 @@ class Workspace:
     focus: Focus = field(default_factory=Focus)
     working: Working | None = None
     row_to_analyse: tuple[str, str] | None = None  # a node and a row label, whose Beta curve was asked for
-    clipboard: tuple[Document, tuple[str, ...]] | None = None
+    clipboard: bytes | None = None
     kept: dict[str, str] = field(default_factory=dict)  # pages' settings as JSON, which the browser stores too
     keys_in_view: set[str] = field(default_factory=set)  # those that the page used in its last run
     stale_prefixes: list[str] = field(default_factory=list)  # of settings replaced behind their widgets' backs
@@ -61,22 +62,22 @@ class Workspace:
         """The only way to change the document: one undo step, applied whole or not at all."""
         outcome = apply(self.document, edit)
         self.history = self.history.after(outcome.document) if undoable else self.history.amended(outcome.document)
-        if outcome.message:
-            self.tell(outcome.message)
+        if outcome.told:
+            self.tell(outcome.told)
         if outcome.select is not None:
             self.effects.append({"kind": "select", "nodes": outcome.select})
 
     def open(self, document: Document, work_id: str | None = None) -> None:
         """Work on another document. The present one stays in the browser, among the recent ones."""
-        leaving, checked = self.document, with_possible_findings(Outcome(document))
-        document = checked.document
+        leaving = self.document
+        document, retracted = with_possible_findings(document)
         if self.is_restored and leaving.nodes:
             # Its last edits may not have reached the browser yet.
             self.effects.append({"kind": "shelve", "work": self.summary(), "text": saved_file.write(leaving).decode()})
         self.history, self.work_id = History(document), work_id or _new_id()
         self.focus = Focus(unit=self.focus.unit)
         sentences = ["Some things needed attention: see the panel on the right."] if document.notes else []
-        sentences += [checked.message] * bool(checked.message)
+        sentences += worded(retracted)
         if self.is_restored and leaving.nodes and leaving != document:
             sentences.append(f"“{leaving.title}” is kept under File ▸ Recent.")
         if sentences:

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import networkx as nx
 
-from engine.core.network import Network
-from engine.inference import caches
+from engine.inference.junction_tree import JunctionTree
 
 
 @dataclass(frozen=True)
@@ -23,9 +22,9 @@ class CliqueMap:
     widest: int  # nodes in the largest clique
 
 
-def clique_map(network: Network, around: str, most: int) -> CliqueMap:
+def clique_map(junction_tree: JunctionTree, around: str, most: int) -> CliqueMap:
     """The `most` cliques nearest to the node's own, hung from their centre so that the picture is shallow."""
-    cliques = caches.junction_tree(network).plan.cliques
+    network, cliques = junction_tree.network, junction_tree.plan.cliques
     members = {at: set(clique.variables) for at, clique in enumerate(cliques) if clique.variables}
     tree: nx.Graph[int] = nx.Graph()
     tree.add_nodes_from(members)

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from engine.analysis.queries import log_evidence, posteriors
+from engine.analysis.queries import posteriors
 from engine.core.errors import ImpossibleEvidence
 from engine.core.findings import Finding
 from engine.core.intervention import intervene
 from engine.core.network import Network
 from engine.inference.approximate import Estimate, NoCaseFits
+from engine.inference.solver import solve
 
 _ROUNDING = 1e-9
 
@@ -27,7 +28,8 @@ def outlook(
     """Impossible findings give a `problem`, and so do not spoil the situations beside this one."""
     acted_on = intervene(network, interventions) if interventions else network
     try:
-        return Outlook(posteriors(acted_on, names, findings), *log_evidence(acted_on, findings))
+        evidence = solve(acted_on, findings, about=())
+        return Outlook(posteriors(acted_on, names, findings), evidence.log_evidence, evidence.is_exact)
     except (ImpossibleEvidence, NoCaseFits) as error:
         return Outlook(problem=str(error))
 

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betaincinv
 
-from engine.analysis.queries import tree_for
 from engine.core.arrays import Floats, normalised
 from engine.core.factor import Factor
 from engine.core.findings import Finding
 from engine.core.network import Network
-from engine.inference import caches
 from engine.inference.cases import Cases
 from engine.inference.junction_tree import JunctionTree
 from engine.inference.propagation import Propagator
 from engine.inference.pruning import ever_smaller, findings_in, sliced, with_hard_findings
+from engine.inference.solver import solve
 
 MASS = 0.95
 _TAILS = (1 - MASS) / 2, (1 + MASS) / 2
@@ -47,9 +46,9 @@ def credible_intervals(
     """
     *_, part = ever_smaller(network, [target], findings)
     part, observed = with_hard_findings(part, findings_in(part, findings))
-    tree = tree_for(part, [target], observed)
+    answer = solve(part, observed, about=[target])
+    tree, belief = answer.tree, answer[target]
     alphas = [_pseudo_counts(network, counts, table, findings) for table in part.factors]
-    belief = caches.beliefs(part, observed)[target]
     cost = tree.plan.work_cells + _ENTRY_CELLS * sum(own.size for own in alphas) + _DRAW_CELLS
     if cost * _FEWEST_DRAWS > _MOST_CELLS:
         return Intervals(belief, *_ends_from_slopes(tree, alphas, target, observed), draw_count=0)

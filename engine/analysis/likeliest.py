@@ -1,4 +1,4 @@
-"""The most probable states: of all nodes together, or of some with the others summed out (marginal MAP)."""
+"""The most probable states of some nodes, with the others summed out (marginal MAP)."""
 
 import heapq
 import math
@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from engine.analysis.queries import JOINT_CELLS, combination_count, joint, tree_for
-from engine.core.errors import TooLarge
+from engine.analysis.queries import JOINT_CELLS, combination_count, joint
 from engine.core.findings import Finding
 from engine.core.network import Network
 from engine.inference.junction_tree import Explanation, JunctionTree
-from engine.inference.pruning import findings_in
+from engine.inference.solver import solve
 
 _TABLE_CELLS = 64  # up to this many combinations, the whole joint table is cheaper than a search
 _SEARCH_CELLS = 200_000_000  # the tree cells that a search may visit: under a second
@@ -25,20 +24,12 @@ class Ranking:
     errors: tuple[float, ...] | None = None  # standard errors, if the probabilities are estimates
 
 
-def most_probable_explanation(network: Network, findings: Mapping[str, Finding]) -> Explanation:
-    return tree_for(network, network.names, findings).most_probable(findings)
-
-
 def likeliest_states(network: Network, names: Sequence[str], findings: Mapping[str, Finding], most: int = 5) -> Ranking:
     """Up to `most` combinations of these nodes' states."""
     combinations = combination_count(network, names)
-    if combinations <= _TABLE_CELLS:
+    if combinations <= _TABLE_CELLS or not (answer := solve(network, findings, about=names)).is_exact:
         return _from_table(network, names, findings, most)
-    try:
-        tree = tree_for(network, names, findings)
-    except TooLarge:
-        return _from_table(network, names, findings, most)
-    ranking = search(tree, names, findings_in(tree.network, findings), most)
+    ranking = search(answer.tree, names, answer.part_findings, most)
     if ranking.is_proven or combinations > JOINT_CELLS:
         return ranking
     return _from_table(network, names, findings, most)

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis.queries import sample_for, tree_for
 from engine.core.arrays import Floats
-from engine.core.errors import TooLarge
 from engine.core.findings import Finding
 from engine.core.information import entropy, information_gain
 from engine.core.network import Network
-from engine.inference.pruning import findings_in
+from engine.inference.approximate import WeightedSample
+from engine.inference.solver import Answer, SampledAnswer, solve
 
 _ROUNDING_BITS = 1e-12
 
@@ -38,19 +37,16 @@ class Prospects:
 def rank_observations(network: Network, target: str, findings: Mapping[str, Finding]) -> Prospects:
     """One propagation per state of the target gives its joint table with every other node."""
     names = [name for name in network.names if name != target and not isinstance(findings.get(name), str)]
-    try:
-        belief, candidates = _exact(network, target, names, findings)
-    except TooLarge:
-        belief, candidates = _sampled(network, target, names, findings)
+    answer = solve(network, findings, about=[target, *names])
+    if isinstance(answer, SampledAnswer):
+        belief, candidates = _sampled(answer.sample, target, names)
+    else:
+        belief, candidates = _exact(answer, target, names)
     return Prospects(float(entropy(belief)), tuple(sorted(candidates, key=lambda one: -round(one.bits, 12))))
 
 
-def _exact(
-    network: Network, target: str, names: Sequence[str], findings: Mapping[str, Finding]
-) -> tuple[Floats, list[Candidate]]:
-    tree = tree_for(network, [target, *names], findings)
-    findings = findings_in(tree.network, findings)
-    belief = tree.query(findings)[network.variable(target).name]
+def _exact(answer: Answer, target: str, names: Sequence[str]) -> tuple[Floats, list[Candidate]]:
+    network, tree, findings, belief = answer.network, answer.tree, answer.part_findings, answer[target]
     joints = {name: np.zeros((network.variable(name).size, len(belief))) for name in names}
     for place in np.flatnonzero(belief).tolist():
         given = tree.query({**findings, target: network.states(target)[place]})
@@ -59,10 +55,7 @@ def _exact(
     return belief, [Candidate(name, _bits(joint), joint) for name, joint in joints.items()]
 
 
-def _sampled(
-    network: Network, target: str, names: Sequence[str], findings: Mapping[str, Finding]
-) -> tuple[Floats, list[Candidate]]:
-    sample = sample_for(network, [target, *names], findings)
+def _sampled(sample: WeightedSample, target: str, names: Sequence[str]) -> tuple[Floats, list[Candidate]]:
     joints = {name: sample.joint([name, target]).values for name in names}
     candidates = [Candidate(name, _bits(j), j, _error(j, sample.effective_count)) for name, j in joints.items()]
     return sample.joint([target]).values, candidates

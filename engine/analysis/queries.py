@@ -1,8 +1,7 @@
-"""Answer a question on the whole network if its tree fits, else on the part that it needs, else by sampling."""
+"""Beliefs of chosen nodes, alone or in combination."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,53 +13,16 @@ from engine.core.findings import Finding, canonical
 from engine.core.network import Network
 from engine.core.phrases import named, unused_name
 from engine.core.variable import Variable
-from engine.inference import caches
-from engine.inference.approximate import Estimate, WeightedSample, posterior_sample, weighted_sample
-from engine.inference.joint import joint_tables
-from engine.inference.junction_tree import JunctionTree
-from engine.inference.pruning import ever_smaller, findings_in, pruned
+from engine.inference.approximate import Estimate
+from engine.inference.solver import joint_posterior, solve
 
 JOINT_CELLS = 65_536
 Event = Mapping[str, Collection[str]]  # each of these nodes is in one of its listed states
 
 
-def tree_for(network: Network, names: Collection[str], findings: Mapping[str, Finding]) -> JunctionTree:
-    """A tree that gives `names` their exact posterior under those of the findings that it holds."""
-    with suppress(TooLarge):
-        return caches.junction_tree(network)
-    for part in ever_smaller(network, names, findings):
-        with suppress(TooLarge):
-            return caches.junction_tree(part)
-    raise TooLarge(
-        "This question needs exact answers, and even the part of the network that bears on it is too densely "
-        "connected. Observe some of the nodes with many children, or remove some arcs."
-    )
-
-
-def sample_for(network: Network, names: Collection[str], findings: Mapping[str, Finding]) -> WeightedSample:
-    """Findings that cannot move `names` are left out, because they would only make the weights more uneven."""
-    *_, part = ever_smaller(network, names, findings)
-    return posterior_sample(part, findings_in(part, findings), caches.junction_tree)
-
-
 def posteriors(network: Network, names: Sequence[str], findings: Mapping[str, Finding]) -> dict[str, Estimate]:
-    try:
-        part = tree_for(network, names, findings).network
-    except TooLarge:
-        sample = sample_for(network, names, findings)
-        return {name: sample.joint([name]) for name in names}
-    beliefs = caches.beliefs(part, findings_in(part, findings))
-    return {name: Estimate(beliefs[network.variable(name).name]) for name in names}
-
-
-def log_evidence(network: Network, findings: Mapping[str, Finding]) -> tuple[float, bool]:
-    """log P(findings), and whether that is exact."""
-    if not findings:
-        return 0.0, True
-    try:
-        return caches.beliefs(tree_for(network, (), findings).network, findings).log_evidence, True
-    except TooLarge:
-        return weighted_sample(pruned(network, (), findings), findings).log_evidence, False
+    answer = solve(network, findings, about=names)
+    return {name: answer.estimate(name) for name in names}
 
 
 @dataclass(frozen=True)
@@ -115,11 +77,7 @@ def joint(network: Network, names: Sequence[str], findings: Mapping[str, Finding
     variables = tuple(map(network.variable, names))
     if len(names) == 1:
         return Joint(variables, posteriors(network, names, findings)[names[0]])
-    for part in ever_smaller(network, names, findings):
-        with suppress(TooLarge):
-            (table,) = joint_tables(part, [names], findings_in(part, findings), caches.junction_tree)
-            return Joint(variables, Estimate(table.values))
-    return Joint(variables, sample_for(network, names, findings).joint(names))
+    return Joint(variables, joint_posterior(network, names, findings))
 
 
 def supposing(network: Network, findings: Mapping[str, Finding], event: Event) -> dict[str, Finding]:

@@ -15,10 +15,11 @@ from engine.core.network import Network
 from engine.core.phrases import named, quoted, unused_name
 from engine.data.dataset import MISSING, Dataset
 from engine.data.matching import as_matched, match_columns, match_values, suggest_states
-from engine.inference import caches
 from engine.inference.approximate import Estimate, NoCaseFits, case_budget, weighted_sample
 from engine.inference.cases import Cases
+from engine.inference.junction_tree import JunctionTree
 from engine.inference.propagation import Propagator, flat_tables
+from engine.inference.solver import fitting_tree
 
 MOST_SAMPLED_ROWS = 200
 _ROWS_WORTH_A_PLAN = 2_000  # planning afresh takes about as long as 1,000 rows
@@ -104,15 +105,14 @@ def score_cases(
     codes, unknown = _coded(network, data, matches)
     clues = {name: column for name, column in codes.items() if name not in targets}
     part = ancestral_network(network, [*codes, *(network.variable(target).name for target in targets)])
-    try:
-        posteriors, log_probabilities = _exact(part, clues, targets, data.row_count)
-        if len(clues) < len(codes):
-            _, log_probabilities = _exact(part, codes, (), data.row_count)
-    except TooLarge:
+    if (tree := fitting_tree(part)) is None:
         posteriors, _ = _sampled(part, clues, targets, data.row_count)
         _, log_probabilities = _sampled(part, codes, (), data.row_count)
-        return Scores(network, data, codes, posteriors, log_probabilities, unknown, is_exact=False)
-    return Scores(network, data, codes, posteriors, log_probabilities, unknown, is_exact=True)
+    else:
+        posteriors, log_probabilities = _exact(tree, clues, targets, data.row_count)
+        if len(clues) < len(codes):
+            _, log_probabilities = _exact(tree, codes, (), data.row_count)
+    return Scores(network, data, codes, posteriors, log_probabilities, unknown, is_exact=tree is not None)
 
 
 def _coded(
@@ -141,9 +141,9 @@ def _stacked(codes: Mapping[str, Ints], row_count: int) -> Ints:
 
 
 def _exact(
-    network: Network, codes: Mapping[str, Ints], targets: Sequence[str], row_count: int
+    tree: JunctionTree, codes: Mapping[str, Ints], targets: Sequence[str], row_count: int
 ) -> tuple[dict[str, Estimate], Floats]:
-    plan, places = caches.junction_tree(network).plan, network.positions
+    network, plan, places = tree.network, tree.plan, tree.network.positions
     if len(targets) == 1 and row_count >= _ROWS_WORTH_A_PLAN:
         plan = plan.facing(places[targets[0]])
     cases = Cases(plan, [places[name] for name in codes], _stacked(codes, row_count), np.ones(row_count))

@@ -12,15 +12,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.analysis.queries import tree_for
 from engine.core.arrays import Floats
 from engine.core.factor import Factor
 from engine.core.findings import Finding
 from engine.core.graph import ancestral_network
 from engine.core.network import Network
-from engine.inference import caches
 from engine.inference.junction_tree import JunctionTree
-from engine.inference.pruning import findings_in
+from engine.inference.solver import Answer, solve
 
 Spread = Literal["odds", "step", "any"]  # an entry's odds are halved and doubled; it moves by STEP; it takes any value
 STEP = 0.05
@@ -97,9 +95,9 @@ def influences(
     A two-state row counts once, as its second entry only mirrors the first.
     """
     place = network.variable(target).index(state)
-    part = tree_for(network, [target], findings).network
-    lifted = _Lifted(part, target, findings_in(part, findings))
-    bearing = ancestral_network(part, [target, *lifted.findings])
+    answer = solve(network, findings, about=[target])
+    lifted = _Lifted(answer, target)
+    bearing = ancestral_network(answer.part, [target, *lifted.findings])
     tables = [table for table in bearing.factors if table.node.name not in fixed and table.node.size > 1]
     if not tables:
         return []
@@ -127,13 +125,14 @@ def influences(
 class _Lifted:
     """The network with its zeros lifted, so that every entry has a posterior to divide."""
 
-    def __init__(self, network: Network, target: str, findings: Mapping[str, Finding]) -> None:
+    def __init__(self, answer: Answer, target: str) -> None:
+        network, findings, plan = answer.part, answer.part_findings, answer.tree.plan
         self.findings, self._target = findings, target
-        caches.beliefs(network, findings)  # refuses impossible findings, which lifting would hide
+        answer.work_out()  # refuses impossible findings, which lifting would hide
         with_zeros = [table for table in network.factors if not table.values.all()]
         for lift in _LIFTS:
             tables = (table.with_values(np.where(table.values > 0, table.values, lift)) for table in with_zeros)
-            self._tree = JunctionTree(network.with_factors(tables), caches.junction_tree(network).plan)
+            self._tree = JunctionTree(network.with_factors(tables), plan)
             self._trace = math.sqrt(lift) if with_zeros else 0  # a probability below this comes from the lift alone
             families = self._tree.family_beliefs(findings)
             if sum(families[t.node.name].values[t.values == 0].sum() for t in with_zeros) <= self._trace**1.25:

@@ -7,15 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.core.arrays import Ints
 from engine.core.errors import TooLarge, UserError
 from engine.core.findings import Finding
 from engine.core.network import Network
 from engine.data.dataset import MISSING
-from engine.inference import caches
-from engine.inference.approximate import case_budget, weighted_sample
-from engine.inference.joint import conditioned
-from engine.inference.sampling import sample_states
+from engine.inference.solver import draw_cases
 
 MOST_CELLS = 10_000_000  # cases times nodes
 
@@ -42,7 +38,7 @@ def simulate(
     if count * len(network) > MOST_CELLS:
         raise TooLarge(f"The limit is {MOST_CELLS:,} cells. Ask for at most {MOST_CELLS // len(network):,} cases.")
     random = np.random.default_rng(seed)
-    states, effective_count = _drawn(network, count, findings or {}, random)
+    states, effective_count = draw_cases(network, findings or {}, count, random)
     columns = {}
     for name, codes in states.items():
         # Blanks are drawn for hidden columns too, so that hiding one changes no other.
@@ -50,14 +46,3 @@ def simulate(
         if name not in hidden:
             columns[name] = np.array([*network.states(name), ""], dtype=object)[blanked]
     return Simulation(columns, effective_count)
-
-
-def _drawn(
-    network: Network, count: int, findings: Mapping[str, Finding], random: np.random.Generator
-) -> tuple[dict[str, Ints], float | None]:
-    try:
-        return sample_states(conditioned(network, findings, caches.junction_tree), count, random), None
-    except TooLarge:
-        sample = weighted_sample(network, findings, max(count, case_budget(network)), int(random.integers(2**32)))
-    chosen = random.choice(len(sample.weights), count, p=sample.weights)
-    return {name: codes[chosen] for name, codes in sample.states.items()}, sample.effective_count

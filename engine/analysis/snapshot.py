@@ -1,16 +1,15 @@
 """Every belief before and after the evidence: exact where that fits in memory, and otherwise estimated."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 
-from engine.analysis.queries import tree_for
 from engine.core.arrays import Floats
-from engine.core.errors import TooLarge
+from engine.core.errors import ImpossibleEvidence
 from engine.core.findings import Finding
 from engine.core.network import Network
-from engine.inference import caches
+from engine.inference.approximate import NoCaseFits
 from engine.inference.junction_tree import Beliefs
+from engine.inference.solver import ExactAnswer, solve
 
 
 @dataclass(frozen=True)
@@ -23,14 +22,14 @@ class Snapshot:
 
 def snapshot(network: Network, acted_on: Network, findings: Mapping[str, Finding]) -> Snapshot:
     """`acted_on` is `network` after any interventions, which count as part of the evidence."""
-    before = None
-    with suppress(TooLarge):
-        before = caches.beliefs(network, {})
-    with suppress(TooLarge):
-        return Snapshot(caches.beliefs(tree_for(acted_on, acted_on.names, findings).network, findings), before)
+    unaided = solve(network, {})
+    before = unaided.work_out() if unaided.is_exact else None
+    answer = solve(acted_on, findings)
+    if isinstance(answer, ExactAnswer):
+        return Snapshot(answer.work_out(), before)
     try:
-        estimate = caches.estimated_beliefs(acted_on, findings)
-    except TooLarge as refusal:
+        estimate = answer.approximation
+    except (NoCaseFits, ImpossibleEvidence) as refusal:
         return Snapshot(None, caveat=str(refusal))
     caveat = (
         "This network is too densely connected for exact beliefs, so these are approximate, from "

@@ -7,13 +7,12 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from typing import Literal
 
-from engine.core.errors import TooLarge
 from engine.core.findings import Finding, likelihood_of
 from engine.core.graph import with_ancestors
 from engine.core.intervention import intervene
 from engine.core.network import Network
-from engine.inference import caches
 from engine.inference.junction_tree import JunctionTree
+from engine.inference.solver import fitting_tree
 
 Kind = Literal["cause", "effect", "common cause", "explaining away"]
 MOST_WEIGHED = 6  # each finding that is weighed takes four passes through the tree
@@ -93,12 +92,10 @@ def weigh(
     def belief(is_kept: Callable[[str], bool]) -> float:
         seen = {name: finding for name, finding in findings.items() if is_kept(name)}
         done = {name: setting for name, setting in interventions.items() if is_kept(name)}
-        return _belief(caches.junction_tree(intervene(network, done) if done else network), target, state, seen)
+        tree = fitting_tree(intervene(network, done) if done else network)
+        return _belief(tree, target, state, seen) if tree else math.nan
 
-    try:
-        weight = Weight(alone=belief(lambda name: name == source), without=belief(lambda name: name != source))
-    except TooLarge:
-        return None
+    weight = Weight(alone=belief(lambda name: name == source), without=belief(lambda name: name != source))
     return None if math.isnan(weight.alone + weight.without) else weight
 
 

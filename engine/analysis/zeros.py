@@ -8,7 +8,7 @@ import numpy as np
 from engine.core.findings import Finding
 from engine.core.graph import ancestral_network
 from engine.core.network import Network
-from engine.inference import caches
+from engine.inference.solver import fitting_tree
 
 _ALMOST_ZERO = 1e-60
 
@@ -22,13 +22,15 @@ class ZeroCell:
 
 
 def responsible_zeros(network: Network, clash: Mapping[str, Finding]) -> list[ZeroCell]:
-    """The zeros that the findings would have to get past, most likely first.
+    """The zeros that the findings would have to get past, most likely first; none if that is too costly to find.
 
     With every zero made tiny, all the posterior lies on the cases that break the fewest of them.
     """
     part = ancestral_network(network, clash)
     softened = Network(tuple(table.with_values(np.maximum(table.values, _ALMOST_ZERO)) for table in part.factors))
-    posteriors = caches.junction_tree(softened).family_beliefs(clash)
+    if (tree := fitting_tree(softened)) is None:
+        return []
+    posteriors = tree.family_beliefs(clash)
     ranked = []
     for table in part.factors:
         name, shares = table.node.name, posteriors[table.node.name].rows

@@ -97,6 +97,16 @@ class Network(Digested):
         except KeyError:
             raise UserError(f"The network has no node called {quoted(str(name))}. Check the spelling.") from None
 
+    def name_of(self, key: str) -> str:
+        """Of the node with that name, or else with that identifier."""
+        if key in self.positions:
+            return key
+        return self.factor(self._names_by_identifier.get(key, key)).names[-1]
+
+    @cached_property
+    def _names_by_identifier(self) -> Mapping[str, str]:
+        return {table.node.identifier: table.node.name for table in reversed(self.factors) if table.node.identifier}
+
     def variable(self, name: str) -> Variable:
         return self.factor(name).node
 

@@ -1,7 +1,6 @@
 """A named quantity with ordered states."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -44,7 +43,9 @@ class Variable:
         if len(set(self.states)) < len(self.states):
             repeated = Counter(self.states).most_common(1)[0][0]
             raise UserError(f"{quoted(self.name)} already has a state called {quoted(repeated)}. Choose another name.")
-        object.__setattr__(self, "state_identifiers", tuple(self.state_identifiers) * any(self.state_identifiers))
+        object.__setattr__(
+            self, "state_identifiers", tuple(self.state_identifiers) if any(self.state_identifiers) else ()
+        )
         if len(self.state_identifiers) not in (0, len(self.states)):
             raise UserError(f"{quoted(self.name)} needs one identifier per state, or none.")
         if self.cuts is not None:
@@ -63,14 +64,11 @@ class Variable:
             choices = named(self.states, joiner="or")
             raise UserError(f"{quoted(self.name)} has no state {quoted(str(state))}. Use {choices}.") from None
 
-    def with_states(
-        self, sources: Sequence[int | None], new_state: str = "", cuts: tuple[float, ...] | None = None
-    ) -> "Variable":
-        """With the states at `sources` in that order, where None stands for `new_state`."""
-        states = tuple(new_state if source is None else self.states[source] for source in sources)
-        known = self.state_identifiers
-        identifiers = tuple(known[source] if known and source is not None else "" for source in sources)
-        return Variable(self.name, states, cuts, self.identifier, identifiers)
+    def state_called(self, word: str) -> str:
+        """The state with that name, or else with that identifier."""
+        if word and word not in self.states and word in self.state_identifiers:
+            return self.states[self.state_identifiers.index(word)]
+        return self.states[self.index(word)]
 
     @property
     def off_index(self) -> int:

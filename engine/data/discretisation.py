@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import ROUND_FLOOR, Decimal
 from itertools import pairwise
 
@@ -13,11 +14,12 @@ from engine.core import limits
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import TooLarge, UserError
 from engine.core.information import entropy
-from engine.core.phrases import named, quoted
+from engine.core.phrases import quoted
 from engine.core.variable import Variable
 from engine.data.cell_numbers import cell_number, cell_numbers, evident_mark, number_text
 from engine.data.counting import count
 from engine.data.dataset import MISSING
+from engine.model.node import Node
 
 Cuts = tuple[float, ...]
 
@@ -38,19 +40,19 @@ def interval_codes(cuts: Sequence[float], numbers: ArrayLike) -> Ints:
     return np.where(np.isnan(values), MISSING, np.searchsorted(cuts, values, side="right"))
 
 
-def state_of_number(variable: Variable, typed: str | float) -> str:
-    """The state that a number, or the text of one, falls into."""
-    if variable.cuts is None:
-        states = named(variable.states, joiner="or")
-        raise UserError(f"The states of {quoted(variable.name)} are not ranges of numbers. Choose {states}.")
-    number = cell_number(typed, evident_mark([typed]) or ".") if isinstance(typed, str) else typed
+def state_of_typed(node: Node, typed: str) -> str:
+    """The state that a typed number falls into."""
+    number = cell_number(typed, evident_mark([typed]) or ".")
     if math.isnan(number):
-        raise UserError(f"{quoted(str(typed).strip())} is not a number. Type one such as 12.5.")
-    if isinstance(typed, str) and "," in typed and evident_mark([typed]) is None:
-        readings = [number, cell_number(typed, ",")]
-        if len(set(interval_codes(variable.cuts, readings).tolist())) > 1:
-            raise UserError(f"{quoted(typed)} could mean {' or '.join(map(number_text, readings))}. Type one of those.")
-    return variable.states[int(interval_codes(variable.cuts, number))]
+        raise UserError(f"{quoted(typed.strip())} is not a number. Type one such as 12.5.")
+    readings = [number, cell_number(typed, ",")] if "," in typed and evident_mark([typed]) is None else [number]
+    states = set()
+    for reading in readings:
+        with suppress(UserError):
+            states.add(node.domain.state_at(node.name, reading))
+    if len(states) > 1:
+        raise UserError(f"{quoted(typed)} could mean {' or '.join(map(number_text, readings))}. Type one of those.")
+    return states.pop() if states else node.domain.state_at(node.name, number)
 
 
 def parse_cuts(text: str) -> Cuts:

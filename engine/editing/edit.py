@@ -1,16 +1,17 @@
 """An edit, and the one way to apply it."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 import msgspec
 
-from engine.analysis.queries import tree_for
-from engine.core.errors import ImpossibleEvidence, TooLarge, UserError
+from engine.core.errors import ImpossibleEvidence, UserError
 from engine.core.findings import describe
-from engine.core.phrases import listed
-from engine.inference import caches
+from engine.editing.differences import losses_between
+from engine.inference.solver import solve
 from engine.model.document import Document
+from engine.model.losses import Loss, Lost, worded
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,22 @@ class Outcome:
     document: Document
     message: str = ""  # what happened, above all to the tables
     select: tuple[str, ...] | None = None  # nodes that the user will want to work on next
+    losses: tuple[Loss, ...] = ()  # what went that the user did not ask to lose
+    renamed: Mapping[str, str] = field(default_factory=dict)  # nodes' new names, by their old ones
+
+    @property
+    def told(self) -> str:
+        """The message, and then the losses."""
+        return " ".join([self.message, *worded(self.losses)]).strip()
 
 
-class Edit(msgspec.Struct, frozen=True, tag=True, forbid_unknown_fields=True):
-    """Edits name nodes and states, never places, so one that arrives late still means what the user meant."""
+class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="type"):
+    """Edits name nodes and states, never places, so one that arrives late still means what the user meant.
+
+    One that the browser sends spells out its `tag`. Browsers store unsent commands, so that never changes.
+    """
+
+    discards: ClassVar[tuple[Lost, ...]] = ()  # what it is meant to take away; anything else that goes is a loss
 
     def perform(self, document: Document) -> Outcome:
         raise NotImplementedError
@@ -38,26 +51,31 @@ class Ambiguous(UserError):
 def apply(document: Document, edit: Edit) -> Outcome:
     """The document after the edit, with findings that are possible. A `UserError` leaves everything as it was."""
     outcome = edit.perform(document)
-    return outcome if outcome.document is document else with_possible_findings(outcome)
-
-
-def with_possible_findings(outcome: Outcome) -> Outcome:
-    """Retract the newest finding of each clash, and say so."""
-    document, retracted = outcome.document, []
-    while clash := _clash(document):
-        retracted.append(describe(document.network.variable(clash[-1]), document.findings[clash[-1]]))
-        document = replace(document, findings={n: f for n, f in document.findings.items() if n != clash[-1]})
-    if not retracted:
+    if outcome.document is document:
         return outcome
-    message = f"{outcome.message} Retracted {listed(retracted)}, which is now impossible."
-    return replace(outcome, document=document, message=message.strip())
+    unasked = [
+        loss for loss in losses_between(document, outcome.document, outcome.renamed) if loss.kind not in edit.discards
+    ]
+    possible, retracted = with_possible_findings(outcome.document)
+    return replace(outcome, document=possible, losses=(*outcome.losses, *unasked, *retracted))
+
+
+def with_possible_findings(document: Document) -> tuple[Document, list[Loss]]:
+    """Retract the newest finding of each clash."""
+    losses = []
+    while clash := _clash(document):
+        name = clash[-1]
+        losses.append(
+            Loss(Lost.IMPOSSIBLE_FINDING, name, describe(document.node(name).variable, document.findings[name]))
+        )
+        document = document.with_standing(document.standing.renamed({name: None}))
+    return document, losses
 
 
 def check_findings(document: Document) -> None:
     """Raise `ImpossibleEvidence` if the findings clash. A network too dense to tell stays editable."""
-    if document.findings:
-        with suppress(TooLarge):
-            caches.beliefs(tree_for(document.acted_on, (), document.findings).network, document.findings)
+    if document.findings and (answer := solve(document.acted_on, document.findings, about=())).is_exact:
+        answer.work_out()
 
 
 def _clash(document: Document) -> tuple[str, ...]:

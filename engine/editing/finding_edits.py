@@ -1,17 +1,17 @@
 """Edits to the findings. One that would make them impossible is refused."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from engine.analysis.zeros import ZeroCell, responsible_zeros
-from engine.core.errors import ImpossibleEvidence, TooLarge, UserError
+from engine.core.errors import ImpossibleEvidence, UserError
 from engine.core.findings import describe, likelihood_of
 from engine.core.numerals import parse_number
 from engine.core.phrases import listed, quoted
-from engine.data.discretisation import state_of_number
+from engine.data.discretisation import state_of_typed
 from engine.editing.edit import Edit, Outcome, check_findings
 from engine.model.document import Document
+from engine.model.losses import Lost
 
 
 class RefusedFinding(ImpossibleEvidence):
@@ -20,7 +20,11 @@ class RefusedFinding(ImpossibleEvidence):
         self.zeros = zeros
 
 
-class ToggleState(Edit, frozen=True):
+class EvidenceEdit(Edit, frozen=True):
+    discards = (Lost.FINDING,)
+
+
+class ToggleState(EvidenceEdit, frozen=True, tag="ToggleState"):
     """Observe a state, or retract it if it is observed."""
 
     node: str
@@ -32,7 +36,7 @@ class ToggleState(Edit, frozen=True):
         return _with_finding(document, self.node, self.state)
 
 
-class ToggleRuledOut(Edit, frozen=True):
+class ToggleRuledOut(EvidenceEdit, frozen=True, tag="ToggleRuledOut"):
     node: str
     state: str
 
@@ -45,7 +49,7 @@ class ToggleRuledOut(Edit, frozen=True):
         return _with_finding(document, self.node, likelihood)
 
 
-class SetLikelihood(Edit, frozen=True):
+class SetLikelihood(EvidenceEdit, frozen=True, tag="SetLikelihood"):
     node: str
     texts: dict[str, str]  # by state, as typed
 
@@ -61,24 +65,22 @@ class SetLikelihood(Edit, frozen=True):
         return _with_finding(document, self.node, likelihood)
 
 
-class ObserveNumber(Edit, frozen=True):
+class ObserveNumber(EvidenceEdit, frozen=True, tag="ObserveNumber"):
     """Observe the range that a typed number falls into."""
 
     node: str
     text: str
 
     def perform(self, document: Document) -> Outcome:
-        return _with_finding(document, self.node, state_of_number(document.network.variable(self.node), self.text))
+        return _with_finding(document, self.node, state_of_typed(document.node(self.node), self.text))
 
 
-class Retract(Edit, frozen=True):
+class Retract(EvidenceEdit, frozen=True, tag="Retract"):
     nodes: tuple[str, ...] | None = None  # None for all
 
     def perform(self, document: Document) -> Outcome:
-        gone = set(document.nodes if self.nodes is None else self.nodes)
-        findings = {name: finding for name, finding in document.findings.items() if name not in gone}
-        interventions = {name: state for name, state in document.interventions.items() if name not in gone}
-        return Outcome(replace(document, findings=findings, interventions=interventions))
+        gone = dict.fromkeys(document.standing.nodes if self.nodes is None else self.nodes)
+        return Outcome(document.with_standing(document.standing.renamed(gone)))
 
 
 def _with_finding(document: Document, name: str, finding: str | Sequence[float]) -> Outcome:
@@ -94,9 +96,7 @@ def _with_finding(document: Document, name: str, finding: str | Sequence[float])
         else:
             remedy = "Retract that" if len(standing) == 1 else "Retract one of those"
             message = f"{new} is impossible given {listed(standing, most=30)}. {remedy} first."
-        zeros: list[ZeroCell] = []
-        with suppress(TooLarge):
-            zeros = responsible_zeros(changed.acted_on, {n: changed.findings[n] for n in impossible.clash})
+        zeros = responsible_zeros(changed.acted_on, {n: changed.findings[n] for n in impossible.clash})
         if forced := {
             zero.node: changed.interventions[zero.node] for zero in zeros if zero.node in changed.interventions
         }:

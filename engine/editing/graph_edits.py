@@ -2,36 +2,35 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from typing import Annotated
-
-from msgspec import Meta
 
 from engine.core.errors import UserError
 from engine.core.graph import directed_path
 from engine.core.network import Network
 from engine.core.phrases import counted, listed, named, quoted, unused_name
 from engine.core.variable import Variable
-from engine.editing.arc_changes import reversed_arc, with_parent, without_parents
+from engine.editing.arc_changes import reversed_arc, with_parents, without_parents
+from engine.editing.differences import losses_of_node
 from engine.editing.edit import Edit, Outcome
 from engine.editing.state_changes import restated
-from engine.model.document import Document, Node
-from engine.model.geometry import free_offset
+from engine.model.diagram import Position
+from engine.model.document import Document
+from engine.model.geometry import free_places
+from engine.model.losses import Lost
+from engine.model.node import Node
 
-Coordinate = Annotated[float, Meta(ge=-1e7, le=1e7)]
-Point = tuple[Coordinate, Coordinate]
 
-
-class AddNode(Edit, frozen=True):
+class AddNode(Edit, frozen=True, tag="AddNode"):
     name: str
-    position: Point | None = None
+    position: Position | None = None
     states: tuple[str, ...] = ("yes", "no")
     avoid_others: bool = False
 
     def perform(self, document: Document) -> Outcome:
-        node = Node.unfilled((Variable(self.name.strip(), self.states),), position=self.position)
+        node = Node.unfilled((Variable(self.name.strip(), self.states),))
+        places = {node.name: self.position} if self.position else {}
         if self.avoid_others:
-            node = _moved(node, free_offset(document, [node]))
-        return Outcome(document.with_nodes([*document.nodes.values(), node]))
+            places = free_places(document, [(node.variable, self.position)])
+        return Outcome(document.with_nodes([*document.nodes.values(), node], diagram=document.diagram.moved(places)))
 
 
 class AddNodes(Edit, frozen=True):
@@ -45,26 +44,28 @@ class AddNodes(Edit, frozen=True):
         return Outcome(document.with_nodes([*document.nodes.values(), *nodes]), message)
 
 
-class RenameNode(Edit, frozen=True):
+class RenameNode(Edit, frozen=True, tag="RenameNode"):
     node: str
     name: str
 
     def perform(self, document: Document) -> Outcome:
-        variable = replace(document.network.variable(self.node), name=self.name.strip())
-        if variable.name != self.node and variable.name in document.network:
-            raise UserError(f"There is already a node called {quoted(variable.name)}. Choose another name.")
-        return Outcome(restated(document, self.node, variable, range(variable.size)))
+        domain, name = document.node(self.node).domain, self.name.strip()
+        if name != self.node and name in document.network:
+            raise UserError(f"There is already a node called {quoted(name)}. Choose another name.")
+        return Outcome(restated(document, self.node, domain, new_name=name), renamed={self.node: name})
 
 
-class MoveNodes(Edit, frozen=True):
-    positions: dict[str, Point]
+class MoveNodes(Edit, frozen=True, tag="MoveNodes"):
+    positions: dict[str, Position]
 
     def perform(self, document: Document) -> Outcome:
-        moved = (replace(document.node(name), position=position) for name, position in self.positions.items())
-        return Outcome(document.with_changed(*moved))
+        positions = {document.node(name).name: position for name, position in self.positions.items()}
+        return Outcome(replace(document, diagram=document.diagram.moved(positions)))
 
 
-class DescribeNode(Edit, frozen=True):
+class DescribeNode(Edit, frozen=True, tag="DescribeNode"):
+    discards = (Lost.DESCRIPTION,)
+
     node: str
     description: str
 
@@ -72,7 +73,7 @@ class DescribeNode(Edit, frozen=True):
         return Outcome(document.with_changed(replace(document.node(self.node), description=self.description)))
 
 
-class DescribeNetwork(Edit, frozen=True):
+class DescribeNetwork(Edit, frozen=True, tag="DescribeNetwork"):
     title: str | None = None
     description: str | None = None
 
@@ -81,7 +82,7 @@ class DescribeNetwork(Edit, frozen=True):
         return Outcome(replace(document, title=(self.title or "").strip() or document.title, description=description))
 
 
-class AddArc(Edit, frozen=True):
+class AddArc(Edit, frozen=True, tag="AddArc"):
     parent: str
     child: str
 
@@ -95,17 +96,19 @@ class AddArc(Edit, frozen=True):
             raise UserError(
                 f"That arc would make a cycle: {' → '.join([self.parent, *path])}. Remove or reverse one of the others."
             )
-        if child.marks.never_filled:
+        if child.annotations.never_filled:
             effect = f"The table of {quoted(self.child)} waits to be filled."
         else:
             effect = (
                 f"{quoted(self.child)} keeps its numbers for each state of {quoted(self.parent)}, so no belief changed."
             )
-        changed = document.with_changed(with_parent(child, parent.variable))
+        changed = document.with_changed(
+            with_parents(child, document.network.factor(self.child).parents, [parent.variable])
+        )
         return Outcome(changed, f"Added {self.parent} → {self.child}. {effect}")
 
 
-class ReverseArc(Edit, frozen=True):
+class ReverseArc(Edit, frozen=True, tag="ReverseArc"):
     parent: str
     child: str
 
@@ -117,19 +120,18 @@ class ReverseArc(Edit, frozen=True):
                 f"Reversing that arc would make a cycle: {' → '.join([*path, self.parent])}. "
                 "Remove or reverse one of the others first."
             )
-        before = document.node(self.parent), document.node(self.child)
-        after = reversed_arc(*before)
+        after = reversed_arc(document, document.node(self.parent), document.node(self.child))
         changed = document.with_changed(*after)
         added = [f"{a} → {b}" for a, b in changed.network.arcs if a not in network.parents(b) and (b, a) != arc]
         message = f"Reversed the arc, now {self.child} → {self.parent}."
-        if not after[0].marks.never_filled:
+        if not after[0].annotations.never_filled:
             message += " Both tables were recalculated, so no belief changed."
         if added:
             message += f" That also needed {listed(added)}."
-        return Outcome(changed, message + _losses(zip(before, after, strict=True)))
+        return Outcome(changed, message)
 
 
-class Delete(Edit, frozen=True):
+class Delete(Edit, frozen=True, tag="Delete"):
     nodes: tuple[str, ...] = ()
     arcs: tuple[tuple[str, str], ...] = ()
 
@@ -142,7 +144,7 @@ class Delete(Edit, frozen=True):
             leaving.setdefault(child, set()).add(parent)
         gone = set(self.nodes)
         kept, effect = _averaged(document, [name for name in network.names if name not in gone], leaving)
-        evidence = document.evidence_through(lambda findings: {n: f for n, f in findings.items() if n not in gone})
+        evidence = document.evidence_through(lambda scenario: scenario.renamed(dict.fromkeys(gone)))
         what = listed([*map(quoted, self.nodes), *(f"{parent} → {child}" for parent, child in self.arcs)], most=4)
         return Outcome(document.with_nodes(kept, **evidence), f"Deleted {what}.{effect}" if what else "")
 
@@ -161,24 +163,27 @@ class PasteNodes(Edit, frozen=True):
             if name not in names and (name not in here or here.variable(name) != source.variable(name))
         }
         nodes, effect = _averaged(self.source, self.names, {name: absent & set(source.parents(name)) for name in names})
-        taken, renamed = set(here.names), {}
+        taken, renamed = set(here.names), dict[str, str]()
         for node in nodes:
-            name = unused_name(node.name, taken)
-            renamed[node.name] = (
-                node.variable if name == node.name else replace(node.variable, name=name, identifier="")
-            )
-            taken.add(name)
-        offset = free_offset(document, nodes, step=(40, 12))
-        copies = []
-        for node in nodes:
-            table = replace(node.table, variables=tuple(renamed.get(v.name, v) for v in node.table.variables))
-            copies.append(_moved(replace(node, table=table), offset))
-        changed = document.with_nodes([*document.nodes.values(), *copies])
-        return Outcome(changed, f"Pasted {counted(len(copies), 'node')}.{effect}", tuple(node.name for node in copies))
+            renamed[node.name] = unused_name(node.name, taken)
+            taken.add(renamed[node.name])
+        copies = [_copy(node, renamed) for node in nodes]
+        drawn = [
+            (copy.variable, self.source.diagram.positions.get(old)) for old, copy in zip(renamed, copies, strict=True)
+        ]
+        diagram = document.diagram.moved(free_places(document, drawn, step=(40, 12)))
+        changed = document.with_nodes([*document.nodes.values(), *copies], diagram=diagram)
+        losses = tuple(
+            loss
+            for old, copy in zip(renamed, copies, strict=True)
+            for loss in losses_of_node(self.source.node(old), copy)
+        )
+        return Outcome(changed, f"Pasted {counted(len(copies), 'node')}.{effect}", tuple(renamed.values()), losses)
 
 
-def _moved(node: Node, offset: tuple[float, float]) -> Node:
-    return replace(node, position=node.position and (node.position[0] + offset[0], node.position[1] + offset[1]))
+def _copy(node: Node, renamed: Mapping[str, str]) -> Node:
+    name, parents = renamed[node.name], tuple(renamed.get(parent, parent) for parent in node.parents)
+    return replace(node, name=name, parents=parents, identifier=node.identifier if name == node.name else "")
 
 
 def _check_arc(network: Network, arc: tuple[str, str]) -> None:
@@ -190,32 +195,20 @@ def _averaged(
     document: Document, names: Iterable[str], leaving: Mapping[str, Collection[str]]
 ) -> tuple[list[Node], str]:
     """The nodes `names`, each without its `leaving` parents, and sentences on what that did to their tables."""
-    nodes, changes, estimated = [], [], False
+    nodes, filled, estimated = [], [], False
     for name in names:
-        node = before = document.node(name)
+        node = document.node(name)
         if leaving.get(name):
-            node, sampled = without_parents(document.network, before, leaving[name])
+            if not node.annotations.never_filled:
+                filled.append(name)
+            node, sampled = without_parents(document.network, node, leaving[name])
             estimated |= sampled
-            changes.append((before, node))
         nodes.append(node)
-    filled = [before.name for before, _ in changes if not before.marks.never_filled]
     if not filled:
-        return nodes, _losses(changes)
+        return nodes, ""
     parents = sorted({parent for name in filled for parent in leaving[name]})
     subject = f"The table of {named(filled)} is" if len(filled) == 1 else f"The tables of {named(filled, 4)} are"
     effect = f" {subject} now averaged over {named(parents, 4)}, weighted by how likely each state is."
     if estimated:
         effect += " The network is too dense for exact weights, so they come from simulated cases."
-    return nodes, effect + _losses(changes)
-
-
-def _losses(changes: Iterable[tuple[Node, Node]]) -> str:
-    sentences = []
-    for before, after in changes:
-        if before.noisy and not after.noisy:
-            sentences.append(f" {quoted(after.name)} is now a plain table, without its noisy parameters.")
-        if before.opinions and not after.opinions:
-            sentences.append(f" The experts' opinions on {quoted(after.name)} no longer fit, and were dropped.")
-        if before.marks.has("drafts"):
-            sentences.append(f" The draft rows of {quoted(after.name)} no longer fit, and were dropped.")
-    return "".join(sentences[:4])
+    return nodes, effect

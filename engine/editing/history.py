@@ -31,8 +31,10 @@ class History:
         return History(self.future[0], self._past_before(self.future[0]), self.future[1:]) if self.future else self
 
     def _past_before(self, following: Document) -> tuple[tuple[Document, int], ...]:
-        shared = set(map(id, following.network.factors))
-        cost = sum(_BYTES_PER_NODE + (id(f) not in shared) * 2 * f.values.nbytes for f in self.present.network.factors)
+        shared, tables = set(map(id, following.network.factors)), self.present.network.factors
+        cost = _BYTES_PER_NODE * len(tables) + sum(
+            2 * table.values.nbytes for table in tables if id(table) not in shared
+        )
         past = (*self.past[1 - limits.UNDO_STEPS :], (self.present, cost))
         total, first = sum(cost for _, cost in past), 0
         while total > limits.UNDO_BYTES and first < len(past) - 1:

@@ -7,22 +7,30 @@ import numpy as np
 
 from engine.core.arrays import Floats, normalised
 from engine.core.errors import TooLarge, UserError
+from engine.core.factor import Factor
 from engine.core.phrases import counted, named, quoted, unused_name
-from engine.editing.arc_changes import with_parent
+from engine.editing.arc_changes import with_parents
 from engine.editing.edit import Edit, Outcome
 from engine.editing.graph_edits import Delete
 from engine.editing.rows import row_index
 from engine.editing.state_changes import restated
 from engine.learning.parameters.hidden_nodes import hidden_variable
-from engine.model.definitions.opinions import MOST_CASES, MOST_EXPERTS, Opinion
-from engine.model.document import Document, Node, Position
-from engine.model.geometry import free_offset
+from engine.model.definitions.table import Table
+from engine.model.definitions.table_annotations import MOST_CASES, MOST_EXPERTS, as_rows
+from engine.model.diagram import Position
+from engine.model.document import Document
+from engine.model.domains import domain_of
+from engine.model.geometry import free_places
+from engine.model.losses import Lost
+from engine.model.node import Node
 
 _ABOVE_CHILDREN = 190  # pixels
 
 
-class LockTables(Edit, frozen=True):
+class LockTables(Edit, frozen=True, tag="LockTables"):
     """Learning leaves a locked table, and the arcs into it, as they are. The user can still edit both."""
+
+    discards = (Lost.LOCK,)
 
     nodes: tuple[str, ...]
     is_locked: bool = True
@@ -40,28 +48,28 @@ class SetOpinion(Edit, frozen=True):
     `cases` gives n for some states. What is left of `total` is shared evenly by the others.
     """
 
+    discards = (Lost.OPINIONS,)
+
     node: str
     given: dict[str, str]
     expert: str
-    cases: dict[str, float] = {}  # noqa: RUF012 - msgspec copies it
+    cases: dict[str, float] = {}
     total: float = 0.0
 
     def perform(self, document: Document) -> Outcome:
         node, expert = document.node(self.node), self.expert.strip()
         if not expert:
             raise UserError("An opinion needs the expert's name. Type some text for it.")
-        row, held = row_index(node.table, self.given), {opinion.expert: opinion for opinion in node.opinions}
-        rows = held[expert].rows.copy() if expert in held else np.zeros(node.table.rows.shape)
+        table, annotations = document.network.factor(self.node), node.annotations
+        row, counts = row_index(table, self.given), np.zeros(annotations.shape) + annotations.opinions.get(expert, 0)
         new = _opinion_row(node, self.cases, self.total)
-        change, rows[row] = new - rows[row], new
-        held[expert] = Opinion(expert, rows.reshape(node.table.values.shape))
-        opinions = tuple(opinion for opinion in held.values() if opinion.counts.any())
-        if len(opinions) > MOST_EXPERTS:
+        change, as_rows(counts)[row] = new - as_rows(counts)[row], new
+        changed = node.with_annotations(replace(annotations, opinions={**annotations.opinions, expert: counts}))
+        if len(changed.annotations.opinions) > MOST_EXPERTS:
             raise TooLarge(f"A table takes the opinions of {MOST_EXPERTS} experts at most. Add some of them up.")
-        changed = replace(node, opinions=opinions)
         message = f"{'Noted' if self.total else 'Withdrew'} the opinion of {quoted(expert)}."
-        if change.any() and (node.marks.cases + node.marks.prior_cases).ravel()[row] > 0:
-            changed = _recounted(changed, row, change)
+        if change.any() and (annotations.cases + annotations.prior_cases).ravel()[row] > 0:
+            changed = _recounted(changed, table, row, change)
             message += " The row was counted again with the cases behind it."
         elif self.total:
             message += " It counts when the tables are next learnt."
@@ -82,23 +90,24 @@ def _opinion_row(node: Node, cases: Mapping[str, float], total: float) -> Floats
     return row
 
 
-def _recounted(node: Node, row: int, change: Floats) -> Node:
+def _recounted(node: Node, table: Factor, row: int, change: Floats) -> Node:
     """A learnt row always includes its opinions, so adding a table later counts each of them exactly once."""
-    rows, imagined = node.table.rows.copy(), node.marks.rows("prior_cases").copy()
-    cells = np.maximum(rows[row] * (node.marks.rows("cases")[row] + imagined[row]) + change, 0)
+    noted = node.annotations
+    rows, imagined = table.rows.copy(), noted.rows("prior_cases").copy()
+    cells = np.maximum(rows[row] * (noted.rows("cases")[row] + imagined[row]) + change, 0)
     imagined[row] = np.maximum(imagined[row] + change.sum(), 0).round(9)
     rows[row] = normalised(cells.round(12), rows[row])
-    table = node.table.with_values(rows)
-    marks = replace(
-        node.marks,
-        prior_cases=imagined.reshape(node.marks.cases.shape),
-        unfilled=node.marks.unfilled & (np.arange(len(rows)) != row).reshape(node.marks.cases.shape),
-        new_zeros=node.marks.new_zeros & (table.values == 0),
+    table = table.with_values(rows)
+    annotations = replace(
+        noted,
+        prior_cases=imagined.reshape(noted.cases.shape),
+        unfilled=noted.unfilled & (np.arange(len(rows)) != row).reshape(noted.cases.shape),
+        new_zeros=noted.new_zeros & (table.values == 0),
     )
-    return replace(node, table=table, marks=marks, noisy=None)
+    return node.with_definition(Table.of(table, annotations))
 
 
-class AddHiddenNode(Edit, frozen=True):
+class AddHiddenNode(Edit, frozen=True, tag="AddHiddenNode"):
     """A common cause of `children` that no table records. They keep their numbers, so no belief changes."""
 
     children: tuple[str, ...]
@@ -114,12 +123,9 @@ class AddHiddenNode(Edit, frozen=True):
         if not children:
             raise UserError("A hidden node shows only through its children. Choose the nodes that it should explain.")
         variable = hidden_variable(unused_name(self.name.strip(), document.network), self.state_count)
-        hidden = Node.unfilled((variable,), position=_above(children))
-        if hidden.position:
-            hidden = replace(
-                hidden, position=(hidden.position[0], hidden.position[1] + free_offset(document, [hidden], (0, -28))[1])
-            )
-        changed = document.with_changed(hidden, *(with_parent(child, variable) for child in children))
+        places = free_places(document, [(variable, _above(document, self.children))], (0, -28))
+        adopted = [with_parents(child, document.network.factor(child.name).parents, [variable]) for child in children]
+        changed = document.with_changed(Node.unfilled((variable,)), *adopted, diagram=document.diagram.moved(places))
         message = (
             f"Added {quoted(variable.name)}, with {counted(variable.size, 'state')}, as a parent of "
             f"{named(child.name for child in children)}. Learn the tables to find out what its states mean."
@@ -132,10 +138,10 @@ def arcs_among(document: Document, names: Collection[str]) -> tuple[tuple[str, s
     return tuple(arc for arc in document.network.arcs if members.issuperset(arc))
 
 
-def _above(children: list[Node]) -> Position | None:
-    places = [child.position for child in children if child.position]
-    if len(places) < len(children):
+def _above(document: Document, children: Collection[str]) -> Position | None:
+    if not document.diagram.positions.keys() >= set(children):
         return None
+    places = [document.diagram.positions[name] for name in dict.fromkeys(children)]
     return sum(x for x, _ in places) / len(places), min(y for _, y in places) - _ABOVE_CHILDREN
 
 
@@ -153,4 +159,4 @@ class ResizeHiddenNode(Edit, frozen=True):
             f"{quoted(self.node)} now has {counted(variable.size, 'state')}. "
             "Its table and its children's wait to be learnt again."
         )
-        return Outcome(restated(document, self.node, variable, [None] * variable.size), message)
+        return Outcome(restated(document, self.node, domain_of(variable), [None] * variable.size), message)

@@ -1,7 +1,6 @@
 """Edits that bring what was learnt into the document."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,12 +11,15 @@ from engine.editing.edit import Edit, Outcome, apply
 from engine.editing.state_changes import restated
 from engine.learning.parameters.fitting import Fit
 from engine.learning.parameters.prior_knowledge import Background, Stored
-from engine.model.definitions.table_annotations import Marks
+from engine.model.definitions.definition import Counts
 from engine.model.document import Document
+from engine.model.losses import Lost
 
 
 class AdoptFit(Edit, frozen=True):
     """Take the learnt tables, after the `preparation` that the learning assumed, such as new states."""
+
+    discards = (Lost.CASES,)  # whether the new cases replace the old or join them was chosen beforehand
 
     fit: Fit
     preparation: tuple[Edit, ...] = ()
@@ -29,20 +31,14 @@ class AdoptFit(Edit, frozen=True):
             raise UserError("The network has changed since these tables were learnt. Learn them again.")
         nodes = []
         for name, cases in self.fit.cases.items():
-            node, prior_cases = document.node(name), self.fit.prior_cases[name]
-            if node.is_locked:
+            if (node := document.node(name)).is_locked:
                 raise UserError(f"The table of {quoted(name)} was locked after it was learnt. Learn the tables again.")
-            untouched = cases + prior_cases == 0
-            marks = Marks.blank(
-                node.table.values.shape, cases=cases, prior_cases=prior_cases, unfilled=node.marks.unfilled & untouched
-            )
-            nodes.append(replace(node, table=self.fit.network.factor(name), marks=marks, noisy=None))
+            counts = Counts(self.fit.network.factor(name), cases, self.fit.prior_cases[name])
+            nodes.append(node.with_definition(node.definition.learnt(counts)))
         message = f"Learnt {counted(len(nodes), 'table')} from {counted(self.fit.case_count, 'case')}."
         document = document.with_changed(*nodes)
         for name, states in (self.state_names or {}).items():
-            document = restated(
-                document, name, replace(document.network.variable(name), states=states), range(len(states))
-            )
+            document = restated(document, name, document.node(name).domain.renamed(states))
         return Outcome(document, message)
 
 
@@ -64,26 +60,22 @@ def prepared(document: Document, preparation: tuple[Edit, ...]) -> Document:
 
 def background_of(document: Document, is_adding: bool = False) -> Background:
     """The document's locks and opinions; and its stored counts, if new cases are to be added to them."""
-    nodes = document.nodes
+    table, noted = document.network.factor, {name: node.annotations for name, node in document.nodes.items()}
     return Background(
-        locked={name: node.table for name, node in nodes.items() if node.is_locked},
+        locked={name: table(name) for name, node in document.nodes.items() if node.is_locked},
         opinions={
-            name: node.table.with_values(np.sum([opinion.counts for opinion in node.opinions], axis=0))
-            for name, node in nodes.items()
-            if node.opinions
+            name: table(name).with_values(np.sum(list(own.opinions.values()), axis=0))
+            for name, own in noted.items()
+            if own.opinions
         },
-        stored={
-            name: Stored(node.marks.cases, node.marks.prior_cases, node.marks.new_zeros)
-            for name, node in nodes.items()
-            if is_adding
-        },
+        stored={name: Stored(own.cases, own.prior_cases, own.new_zeros) for name, own in noted.items() if is_adding},
     )
 
 
 def unlearnt(document: Document) -> Network:
     """The network with only the rows that the user gave it, so that a check cannot lean on what its cases taught."""
     return document.network.with_factors(
-        node.table.with_values(np.where(node.marks.cases > 0, 1 / node.variable.size, node.table.values))
-        for node in document.nodes.values()
-        if node.marks.has("cases")
+        table.with_values(np.where(node.annotations.cases > 0, 1 / node.variable.size, table.values))
+        for node, table in zip(document.nodes.values(), document.network.factors, strict=True)
+        if node.annotations.has("cases")
     )

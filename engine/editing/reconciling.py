@@ -15,6 +15,7 @@ from engine.editing.edit import Edit, Outcome
 from engine.editing.state_changes import restated
 from engine.editing.state_edits import AddState
 from engine.model.document import Document
+from engine.model.domains import Domain, Ranges, domain_of
 
 EVERY_OTHER = ""  # in place of a value: all of a node's that have no answer of their own
 _MOST_QUESTIONS_PER_NODE = 1_000
@@ -30,7 +31,7 @@ Answers = Mapping[tuple[str, str], Answer]  # by node and value
 
 
 @dataclass(frozen=True)
-class Ranges:
+class GivenCuts:
     """The numbers at which a node's states give way to one another."""
 
     cuts: tuple[float, ...] = ()
@@ -67,11 +68,12 @@ class Reconciliation:
 
 
 class TakeStates(Edit, frozen=True):
-    variable: Variable
+    node: str
+    domain: Domain
     sources: tuple[int | None, ...]  # per state: the old one that it continues
 
     def perform(self, document: Document) -> Outcome:
-        return Outcome(restated(document, self.variable.name, self.variable, self.sources))
+        return Outcome(restated(document, self.node, self.domain, self.sources))
 
 
 def reconcile(
@@ -79,7 +81,7 @@ def reconcile(
     data: Dataset,
     columns: Mapping[str, str | None],
     answers: Answers,
-    ranges: Mapping[str, Ranges] | None = None,
+    ranges: Mapping[str, GivenCuts] | None = None,
 ) -> Reconciliation:
     """`columns` gives each node's column; `answers` and `ranges` are what the user has said."""
     result, everything = Reconciliation(), data.unweighted()
@@ -92,17 +94,19 @@ def reconcile(
         if is_foreign and _is_untouched(document, name):
             made = read_column(everything, column_name).variable or variable
             variable = replace(made, name=name, identifier=variable.identifier)
-            result.edits += (TakeStates(variable, (None,) * variable.size),)
+            result.edits += (TakeStates(name, domain_of(variable), (None,) * variable.size),)
             result.restated_nodes.append(name)
             match = match_values(variable, column)
         elif is_foreign and variable.size > 1 and kind_of(column, data.weights) is Kind.NUMBERS:
-            given = (ranges or {}).get(name, Ranges())
+            given = (ranges or {}).get(name, GivenCuts())
             result.numeric_nodes[name] = len(given.cuts) == variable.size - 1
             if not result.numeric_nodes[name]:
                 continue
             order = tuple(range(variable.size))[:: -1 if given.is_falling else 1]
-            variable = variable.with_states(order, cuts=given.cuts)
-            result.edits += (TakeStates(variable, order),)
+            states = document.node(name).domain.rearranged(order)
+            domain = Ranges(states.names, states.identifiers, states.descriptions, given.cuts)
+            variable = domain.variable(name, variable.identifier)
+            result.edits += (TakeStates(name, domain, order),)
             match = match_values(variable, column)
         _settle_values(result, variable, column, match, answers)
     return result
@@ -117,7 +121,8 @@ def _settle_values(
         return
     # A new state would end the node's ranges.
     has_room = variable.cuts is None and variable.size + len(match.unknown) < limits.STATES
-    options: tuple[Answer, ...] = (*variable.states, *[Otherwise.ADD] * has_room, Otherwise.BLANK)
+    otherwise = (Otherwise.ADD, Otherwise.BLANK) if has_room else (Otherwise.BLANK,)
+    options: tuple[Answer, ...] = (*variable.states, *otherwise)
     obvious: dict[str, Answer] = {
         **suggest_states(variable, match.unknown),
         **dict.fromkeys(match.blank_words, Otherwise.BLANK),
@@ -146,4 +151,4 @@ def _new_states(name: str, values: Sequence[str]) -> Mapping[str, str]:
 def _is_untouched(document: Document, name: str) -> bool:
     """Whether no number or finding depends on what this node's states are."""
     family = (name, *document.network.children(name))
-    return name not in document.findings and all(document.node(member).marks.never_filled for member in family)
+    return name not in document.findings and all(document.node(member).annotations.never_filled for member in family)

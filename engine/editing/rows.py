@@ -12,8 +12,10 @@ from engine.core.findings import Finding
 from engine.core.network import tidied
 from engine.core.numerals import remainder
 from engine.core.phrases import quoted
+from engine.model.definitions.changes import Family
+from engine.model.definitions.table import Table
 from engine.model.definitions.table_annotations import LAYERS
-from engine.model.document import Node
+from engine.model.node import Node
 
 
 def row_index(table: Factor, given: Mapping[str, str]) -> int:
@@ -37,42 +39,47 @@ def rows_in_force(table: Factor, findings: Mapping[str, Finding]) -> Bools:
     return in_force.ravel()
 
 
-def shown_rows(node: Node) -> Floats:
+def shown_rows(node: Node, table: Factor) -> Floats:
     """The rows as the user sees them: typed drafts in front of the table's numbers."""
-    if not node.marks.has("drafts"):
-        return node.table.rows
-    drafts = node.marks.rows("drafts")
-    return np.where(np.isnan(drafts), node.table.rows, drafts)
+    if not node.annotations.has("drafts"):
+        return table.rows
+    drafts = node.annotations.rows("drafts")
+    return np.where(np.isnan(drafts), table.rows, drafts)
 
 
-def with_typed(node: Node, typed: Floats) -> Node:
+def with_typed(node: Node, family: Family, typed: Floats) -> Node:
     """`typed` is (rows, states), with NaN where nothing was typed. With two states the other cell follows."""
-    drafts = np.where(np.isnan(typed), node.marks.rows("drafts"), typed)
+    drafts = np.where(np.isnan(typed), node.annotations.rows("drafts"), typed)
     if node.variable.size == 2:
         for row, state in np.argwhere(np.isnan(typed) & ~np.isnan(typed[:, ::-1])):
             drafts[row, state] = remainder([typed[row, 1 - state]])
-    return settled(with_drafts(node, drafts))
+    return settled(with_drafts(node, drafts), family)
 
 
 def with_drafts(node: Node, drafts: Floats) -> Node:
-    return replace(node, marks=replace(node.marks, drafts=drafts.reshape(node.table.values.shape)))
+    return node.with_annotations(replace(node.annotations, drafts=drafts.reshape(node.annotations.shape)))
 
 
-def settled(node: Node) -> Node:
-    """Move every draft that sums to 1 into the table."""
-    if not node.marks.has("drafts"):
+def settled(node: Node, family: Family) -> Node:
+    """Move every draft that sums to 1 into the table. Those rows are then the user's own, with no cases behind them."""
+    if not node.annotations.has("drafts"):
         return node
-    shown = shown_rows(node)
-    ready = ~np.isnan(node.marks.rows("drafts")).all(axis=1) & (np.abs(shown.sum(axis=1) - 1) <= ROW_TOLERANCE)
-    return with_rows(node, ready, shown) if ready.any() else node
+    table = node.definition.table(family)
+    shown = shown_rows(node, table)
+    ready = ~np.isnan(node.annotations.rows("drafts")).all(axis=1) & (np.abs(shown.sum(axis=1) - 1) <= ROW_TOLERANCE)
+    if not ready.any():
+        return node
+    changed = table.with_values(np.where(ready[:, np.newaxis], tidied(shown), table.rows))
+    mask = ready.reshape(node.annotations.unfilled.shape)
+    annotations = node.annotations.transformed(lambda name, layer: np.where(mask, LAYERS[name][0], layer))
+    if np.array_equal(changed.values, table.values):
+        return node.with_annotations(annotations)
+    return node.with_definition(Table.of(changed, annotations))
 
 
-def with_rows(node: Node, chosen: Bools, rows: Floats) -> Node:
-    """Take the `chosen` rows from `rows`. They are now the user's own: no marks, cases or noisy parameters."""
-    table = node.table.with_values(np.where(chosen[:, np.newaxis], tidied(rows), node.table.rows))
-    mask = chosen.reshape(node.marks.unfilled.shape)
-    marks = node.marks.transformed(lambda name, layer: np.where(mask, LAYERS[name][0], layer))
-    return replace(node, table=table, marks=marks, noisy=node.noisy if table == node.table else None)
+def as_plain_table(node: Node, family: Family) -> Node:
+    """With the same numbers, each of which now stands on its own."""
+    return node.with_definition(Table.of(node.definition.table(family), node.annotations))
 
 
 def complemented(shown: Floats, typed: Bools) -> Floats | None:

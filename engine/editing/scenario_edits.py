@@ -5,11 +5,13 @@ from dataclasses import replace
 from engine.core.errors import UserError
 from engine.core.phrases import quoted
 from engine.editing.edit import Edit, Outcome
+from engine.editing.finding_edits import EvidenceEdit
 from engine.model.document import Document
+from engine.model.losses import Loss, Lost
 from engine.model.scenarios import Scenario
 
 
-class ToggleIntervention(Edit, frozen=True):
+class ToggleIntervention(EvidenceEdit, frozen=True, tag="ToggleIntervention"):
     """do(node = state), or stop doing so."""
 
     node: str
@@ -28,24 +30,29 @@ class ToggleIntervention(Edit, frozen=True):
 class SaveScenario(Edit, frozen=True):
     """Keep the present findings and interventions under a name, in place of any set that has it."""
 
+    discards = (Lost.SCENARIO_FINDING,)  # the whole of the earlier set is named instead
+
     name: str
 
     def perform(self, document: Document) -> Outcome:
         if not (name := self.name.strip()):
             raise UserError("A set of findings needs a name. Type one.")
-        scenarios = {**document.scenarios, name: Scenario(document.findings, document.interventions)}
-        return Outcome(replace(document, scenarios=scenarios), f"Saved these findings as {quoted(name)}.")
+        changed = replace(document, scenarios={**document.scenarios, name: document.standing})
+        is_replaced = name in document.scenarios and document.scenarios[name] != document.standing
+        losses = (Loss(Lost.SCENARIO, detail=quoted(name)),) if is_replaced else ()
+        return Outcome(changed, f"Saved these findings as {quoted(name)}.", losses=losses)
 
 
-class LoadScenario(Edit, frozen=True):
+class LoadScenario(EvidenceEdit, frozen=True):
     name: str
 
     def perform(self, document: Document) -> Outcome:
-        scenario = _scenario(document, self.name)
-        return Outcome(replace(document, findings=scenario.findings, interventions=scenario.interventions))
+        return Outcome(document.with_standing(_scenario(document, self.name)))
 
 
 class DeleteScenario(Edit, frozen=True):
+    discards = (Lost.SCENARIO,)
+
     name: str
 
     def perform(self, document: Document) -> Outcome:

@@ -2,35 +2,38 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from engine.core.errors import UserError
 from engine.editing.edit import Edit, Outcome
-from engine.editing.graph_edits import Coordinate
+from engine.editing.finding_edits import EvidenceEdit
+from engine.model.diagram import View
 from engine.model.document import Document
-from engine.model.scenarios import Scenario, Step
+from engine.model.losses import Lost
+from engine.model.scenarios import Step
 
-View = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 
-
-class RecordStep(Edit, frozen=True):
+class RecordStep(Edit, frozen=True, tag="RecordStep"):
     """Keep the findings as they stand as a new last step, or else in the step `number`."""
+
+    discards = (Lost.STEP_FINDING,)
 
     node: str | None = None
     view: View | None = None
     number: int | None = None
 
     def perform(self, document: Document) -> Outcome:
-        steps, scenario = list(document.steps), Scenario(document.findings, document.interventions)
+        steps, step = list(document.steps), Step(document.findings, document.interventions, self.node, self.view)
         if self.number is None:
-            steps.append(Step(scenario, self.node, self.view))
+            steps.append(step)
         else:
-            steps[self.number] = replace(
-                _step(document, self.number), scenario=scenario, node=self.node, view=self.view
-            )
+            earlier = _step(document, self.number)
+            steps[self.number] = structs.replace(step, caption=earlier.caption, guess_first=earlier.guess_first)
         message = f"Recorded step {len(steps) if self.number is None else self.number + 1}."
         return Outcome(replace(document, steps=tuple(steps)), message)
 
 
-class DescribeStep(Edit, frozen=True):
+class DescribeStep(Edit, frozen=True, tag="DescribeStep"):
     number: int
     caption: str | None = None
     guess_first: bool | None = None
@@ -39,11 +42,13 @@ class DescribeStep(Edit, frozen=True):
         steps, step = list(document.steps), _step(document, self.number)
         caption = step.caption if self.caption is None else self.caption.strip()
         guess_first = step.guess_first if self.guess_first is None else self.guess_first
-        steps[self.number] = replace(step, caption=caption, guess_first=guess_first)
+        steps[self.number] = structs.replace(step, caption=caption, guess_first=guess_first)
         return Outcome(replace(document, steps=tuple(steps)))
 
 
-class MoveStep(Edit, frozen=True):
+class MoveStep(Edit, frozen=True, tag="MoveStep"):
+    discards = (Lost.STEPS, Lost.STEP_FINDING)  # steps are compared by their numbers
+
     number: int
     to: int | None  # None deletes it
 
@@ -55,12 +60,11 @@ class MoveStep(Edit, frozen=True):
         return Outcome(replace(document, steps=tuple(steps)))
 
 
-class GoToStep(Edit, frozen=True):
+class GoToStep(EvidenceEdit, frozen=True, tag="GoToStep"):
     number: int
 
     def perform(self, document: Document) -> Outcome:
-        scenario = _step(document, self.number).scenario
-        return Outcome(replace(document, findings=scenario.findings, interventions=scenario.interventions))
+        return Outcome(document.with_standing(_step(document, self.number)))
 
 
 def _step(document: Document, number: int) -> Step:

@@ -3,13 +3,14 @@
 from collections import Counter
 
 from engine.core.errors import UserError
-from engine.core.phrases import counted, listed, named
+from engine.core.phrases import counted, listed
 from engine.core.variable import Variable
-from engine.editing.arc_changes import with_parent
+from engine.editing.arc_changes import with_parents
 from engine.editing.edit import Edit, Outcome
 from engine.editing.graph_edits import Delete
 from engine.learning.structure.proposal import Change, cycle_in
-from engine.model.document import Document, Node
+from engine.model.document import Document
+from engine.model.node import Node
 
 
 class AcceptChanges(Edit, frozen=True):
@@ -32,11 +33,9 @@ class AcceptChanges(Edit, frozen=True):
         thinned = Delete(arcs=tuple(leaving)).perform(document).document
         nodes = {**thinned.nodes, **{variable.name: Node.unfilled((variable,)) for variable in self.new_variables}}
         for parent, child in coming:
-            nodes[child] = with_parent(nodes[child], nodes[parent].variable)
-        message = self._summary()
-        if plain := [name for name, node in document.nodes.items() if node.noisy and not nodes[name].noisy]:
-            message += f" The noisy parameters of {named(plain)} gave way to plain numbers."
-        return Outcome(thinned.with_nodes(nodes.values()), message)
+            present = [nodes[name].variable for name in nodes[child].parents]
+            nodes[child] = with_parents(nodes[child], present, [nodes[parent].variable])
+        return Outcome(thinned.with_nodes(nodes.values()), self._summary())
 
     def _check(self, document: Document, leaving: list[tuple[str, str]], coming: list[tuple[str, str]]) -> None:
         old, drawn = set(document.network.names), set(document.network.arcs)

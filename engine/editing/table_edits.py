@@ -1,6 +1,5 @@
 """Edits to the numbers in a node's table."""
 
-from dataclasses import replace
 from functools import reduce
 from typing import Literal
 
@@ -8,34 +7,40 @@ import numpy as np
 
 from engine.core.arrays import Floats, normalised
 from engine.core.errors import UserError
+from engine.core.factor import Factor
 from engine.core.numerals import Unit, parse_probability
-from engine.core.phrases import counted, quoted
+from engine.core.phrases import counted
 from engine.editing.edit import Ambiguous, Edit, Outcome
 from engine.editing.pasting import Orientation, readings
-from engine.editing.rows import complemented, row_index, settled, shown_rows, with_drafts, with_typed
-from engine.model.document import Document, Node
+from engine.editing.rows import as_plain_table, complemented, row_index, settled, shown_rows, with_drafts, with_typed
+from engine.model.document import Document
+from engine.model.losses import Lost
 
 
-class SetCell(Edit, frozen=True):
+class _TableEdit(Edit, frozen=True):
+    discards = (Lost.DRAFTS,)  # by settling them, or by typing over them
+
     node: str
+
+
+class SetCell(_TableEdit, frozen=True, tag="SetCell"):
     given: dict[str, str]  # each parent's state
     state: str
     text: str
     unit: Unit = "decimal"
 
     def perform(self, document: Document) -> Outcome:
-        node = document.node(self.node)
-        row = row_index(node.table, self.given)
-        place = f"for {self.node} = {self.state}" + (f" given {node.table.row_label(row)}" if self.given else "")
-        typed = np.full(node.table.rows.shape, np.nan)
+        node, table = document.node(self.node), document.network.factor(self.node)
+        row = row_index(table, self.given)
+        place = f"for {self.node} = {self.state}" + (f" given {table.row_label(row)}" if self.given else "")
+        typed = np.full(table.rows.shape, np.nan)
         typed[row, node.variable.index(self.state)] = parse_probability(self.text, self.unit, place)
-        return _outcome(document, with_typed(node, typed))
+        return Outcome(document.with_changed(with_typed(node, table.variables, typed)))
 
 
-class PasteBlock(Edit, frozen=True):
+class PasteBlock(_TableEdit, frozen=True, tag="PasteBlock"):
     """Cells from a spreadsheet, pasted at the cell that `given` and `state` name."""
 
-    node: str
     given: dict[str, str]
     state: str
     text: str
@@ -43,9 +48,9 @@ class PasteBlock(Edit, frozen=True):
     chosen: tuple[Orientation, Unit] | None = None  # the user's answer, when asked
 
     def perform(self, document: Document) -> Outcome:
-        node = document.node(self.node)
-        anchor = row_index(node.table, self.given), node.variable.index(self.state)
-        found = readings(node.table, self.text, anchor, self.unit)
+        node, table = document.node(self.node), document.network.factor(self.node)
+        anchor = row_index(table, self.given), node.variable.index(self.state)
+        found = readings(table, self.text, anchor, self.unit)
         found = [reading for reading in found if self.chosen in (None, (reading.orientation, reading.unit))] or found
         if len(found) > 1:
             choices: dict[str, Edit] = {
@@ -56,30 +61,30 @@ class PasteBlock(Edit, frozen=True):
             }
             raise Ambiguous("Neither headers nor sums say how to read these cells. Which did you mean?", choices)
         reading = found[0]
-        changed = with_typed(node, reading.cells)
+        changed = with_typed(node, table.variables, reading.cells)
         message = f"Pasted {counted((~np.isnan(reading.cells)).any(axis=1).sum(), 'row')}"
-        message += ", turned on their side" * (reading.orientation == "columns")
-        message += ", read as percentages" * (reading.unit == "percent") + "."
-        if drafts := changed.marks.draft_rows:
+        if reading.orientation == "columns":
+            message += ", turned on their side"
+        message += ", read as percentages." if reading.unit == "percent" else "."
+        if drafts := changed.annotations.draft_rows:
             message += f" {counted(len(drafts), 'row does', 'rows do')} not sum to 1, and will wait as a draft."
-        return _outcome(document, changed, message)
+        return Outcome(document.with_changed(changed), message)
 
 
-class SettleDrafts(Edit, frozen=True):
-    node: str
+class SettleDrafts(_TableEdit, frozen=True, tag="SettleDrafts"):
     how: Literal["normalise", "complement", "discard"]
     given: dict[str, str] | None = None  # one row, or else all drafts
 
     def perform(self, document: Document) -> Outcome:
-        node = document.node(self.node)
-        shown, drafts = shown_rows(node), node.marks.rows("drafts").copy()
-        for row in node.marks.draft_rows:
-            if self.given is None or row == row_index(node.table, self.given):
-                drafts[row] = self._row(node, row, shown[row], drafts[row])
-        return _outcome(document, settled(with_drafts(node, drafts)))
+        node, table = document.node(self.node), document.network.factor(self.node)
+        shown, drafts = shown_rows(node, table), node.annotations.rows("drafts").copy()
+        for row in node.annotations.draft_rows:
+            if self.given is None or row == row_index(table, self.given):
+                drafts[row] = self._row(table, row, shown[row], drafts[row])
+        return Outcome(document.with_changed(settled(with_drafts(node, drafts), table.variables)))
 
-    def _row(self, node: Node, row: int, shown: Floats, draft: Floats) -> Floats:
-        subject = f"The row {node.table.row_label(row)}".strip()
+    def _row(self, table: Factor, row: int, shown: Floats, draft: Floats) -> Floats:
+        subject = f"The row {table.row_label(row)}".strip()
         if self.how == "discard":
             return np.full_like(shown, np.nan)
         if self.how == "normalise":
@@ -91,37 +96,29 @@ class SettleDrafts(Edit, frozen=True):
         return result
 
 
-def _outcome(document: Document, node: Node, message: str = "") -> Outcome:
-    if document.node(node.name).noisy and not node.noisy:
-        message += f" {quoted(node.name)} is now a plain table, without its noisy parameters."
-    return Outcome(document.with_changed(node), message.strip())
-
-
-class ChooseState(Edit, frozen=True):
+class ChooseState(_TableEdit, frozen=True, tag="ChooseState"):
     """Make one state certain in one row, or else in all."""
 
-    node: str
     state: str
     given: dict[str, str] | None = None
 
     def perform(self, document: Document) -> Outcome:
-        node = document.node(self.node)
-        typed = np.full(node.table.rows.shape, np.nan)
-        rows = slice(None) if self.given is None else row_index(node.table, self.given)
+        node, table = document.node(self.node), document.network.factor(self.node)
+        typed = np.full(table.rows.shape, np.nan)
+        rows = slice(None) if self.given is None else row_index(table, self.given)
         typed[rows] = np.eye(node.variable.size)[node.variable.index(self.state)]
-        return _outcome(document, with_typed(node, typed))
+        return Outcome(document.with_changed(with_typed(node, table.variables, typed)))
 
 
-class QuickFill(Edit, frozen=True):
-    node: str
+class QuickFill(_TableEdit, frozen=True, tag="QuickFill"):
     how: Literal["uniform", "and", "or"]
 
     def perform(self, document: Document) -> Outcome:
-        node = document.node(self.node)
-        table, size = node.table, node.variable.size
+        node, table = document.node(self.node), document.network.factor(self.node)
+        node, size = as_plain_table(node, table.variables), node.variable.size
         if self.how == "uniform":
-            filled = with_typed(node, np.full(table.rows.shape, 1 / size))
-            return _outcome(document, replace(filled, noisy=None), "Every state is now equally likely.")
+            filled = with_typed(node, table.variables, np.full(table.rows.shape, 1 / size))
+            return Outcome(document.with_changed(filled), "Every state is now equally likely.")
         if not table.parents or size != 2:
             raise UserError(
                 f"{self.how.upper()} needs a node with two states and at least one parent. Pick another fill."
@@ -136,5 +133,15 @@ class QuickFill(Edit, frozen=True):
             for parent in table.parents
         ]
         message = f"{self.node} = {node.variable.states[1 - off]} exactly when {f' {self.how} '.join(conditions)}."
-        filled = with_typed(node, np.eye(2)[np.where(holds, 1 - off, off)])
-        return _outcome(document, replace(filled, noisy=None), message)
+        filled = with_typed(node, table.variables, np.eye(2)[np.where(holds, 1 - off, off)])
+        return Outcome(document.with_changed(filled), message)
+
+
+class MakePlain(Edit, frozen=True, tag="MakePlain"):
+    discards = (Lost.PARAMETERS,)
+
+    node: str
+
+    def perform(self, document: Document) -> Outcome:
+        plain = as_plain_table(document.node(self.node), document.network.factor(self.node).variables)
+        return Outcome(document.with_changed(plain), "The numbers are the same, and each can now be edited.")

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from engine.analysis.snapshot import Snapshot, snapshot
+from engine.core.factor import Factor
 from engine.core.numerals import cell_text, percent_from_log, percents
 from engine.core.phrases import counted
-from engine.model.document import Document, Node
-from engine.model.scenarios import Scenario
+from engine.model.document import Document
+from engine.model.node import Node
 
 PICTURE = "<!-- picture -->"  # where the browser puts its drawing of the canvas
 _MOST_CELLS = 4_000  # of one table
@@ -31,7 +32,7 @@ tr { break-inside: avoid; }
 
 def report(document: Document) -> str:
     network, beliefs = document.network, snapshot(document.network, document.acted_on, document.findings)
-    evidence = Scenario(document.findings, document.interventions).described(network).values()
+    evidence = document.standing.described(network).values()
     parts = [
         _tag("h1", document.title),
         _tag("p", document.description),
@@ -42,7 +43,10 @@ def report(document: Document) -> str:
     ]
     if document.findings and beliefs.now:
         parts.append(_tag("p", f"Their probability is {percent_from_log(beliefs.now.log_evidence)}."))
-    parts += [_tag("h2", "Nodes"), *(_section(node, beliefs, bool(evidence)) for node in document.nodes.values())]
+    parts += [
+        _tag("h2", "Nodes"),
+        *(_section(node, network.factor(node.name), beliefs, bool(evidence)) for node in document.nodes.values()),
+    ]
     policy = "default-src 'none'; style-src 'unsafe-inline'; font-src data:"
     return (
         f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
@@ -53,8 +57,8 @@ def report(document: Document) -> str:
     )
 
 
-def _section(node: Node, beliefs: Snapshot, has_evidence: bool) -> str:
-    table, name = node.table, node.name
+def _section(node: Node, table: Factor, beliefs: Snapshot, has_evidence: bool) -> str:
+    name = node.name
     parts = [_tag("h3", name), _tag("p", node.description)]
     shown = {"Before evidence": beliefs.before if has_evidence else None, "Belief": beliefs.now}
     if columns := {head: percents(values[name].tolist()) for head, values in shown.items() if values}:
@@ -65,18 +69,17 @@ def _section(node: Node, beliefs: Snapshot, has_evidence: bool) -> str:
     parts.append(_table(f"P({name}{given})", [*table.names[:-1], *table.node.states], rows, len(table.parents)))
     if len(table.rows) > most_rows:
         parts.append(_tag("p", f"These are the first {most_rows:,} of {len(table.rows):,} rows."))
-    if node.marks.has("unfilled"):
+    if node.annotations.has("unfilled"):
         parts.append(
-            _tag("p", f"{counted(node.marks.unfilled.sum(), 'row is', 'rows are')} not filled, and so uniform.")
+            _tag("p", f"{counted(node.annotations.unfilled.sum(), 'row is', 'rows are')} not filled, and so uniform.")
         )
     return f"<section>{''.join(parts)}</section>"
 
 
 def _table(caption: str, heads: Sequence[str], rows: Iterable[Sequence[str]], label_columns: int) -> str:
     def line(tag: str, cells: Sequence[str]) -> str:
-        tags = (
-            f"<{tag}{' class=number' * (at >= label_columns)}>{escape(cell)}</{tag}>" for at, cell in enumerate(cells)
-        )
+        starts = (f"<{tag} class=number>" if at >= label_columns else f"<{tag}>" for at in range(len(cells)))
+        tags = (f"{start}{escape(cell)}</{tag}>" for start, cell in zip(starts, cells, strict=True))
         return f"<tr>{''.join(tags)}</tr>"
 
     body = "".join(line("td", row) for row in rows)

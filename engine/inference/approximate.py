@@ -2,21 +2,19 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
 
 from engine.core.arrays import Floats, Ints, normalised
-from engine.core.errors import ImpossibleEvidence, TooLarge
+from engine.core.errors import TooLarge
 from engine.core.findings import Finding, likelihood_of
 from engine.core.intervention import intervene
 from engine.core.network import Network
-from engine.inference.joint import Compiler, conditioned
-from engine.inference.junction_tree import Beliefs, JunctionTree
+from engine.inference.junction_tree import Beliefs
 from engine.inference.propagation import log
-from engine.inference.pruning import pruned
 from engine.inference.sampling import sample_states
 
 _STEPS = 120_000_000  # passes over one case's parent or state; about a second's worth
@@ -93,25 +91,6 @@ def weighted_sample(
     return WeightedSample(network, findings, states, weights / weights.sum(), log_evidence)
 
 
-def posterior_sample(
-    network: Network,
-    findings: Mapping[str, Finding],
-    compiler: Compiler = JunctionTree,
-    count: int | None = None,
-    seed: int = 0,
-) -> WeightedSample:
-    """Cases straight from the posterior if the findings' ancestors fit a tree, and else by likelihood weighting.
-
-    Under rare findings a few weights drown the rest, so the first way can be worth a thousand times as many cases.
-    """
-    try:
-        posterior = conditioned(network, findings, compiler)
-    except TooLarge:
-        return weighted_sample(network, findings, count, seed)
-    log_evidence = compiler(pruned(network, (), findings)).query(findings).log_evidence if findings else 0.0
-    return replace(weighted_sample(posterior, {}, count, seed), findings=findings, log_evidence=log_evidence)
-
-
 def case_budget(network: Network) -> int:
     steps = sum(network.sizes) + len(network.arcs) + 4 * len(network)
     return min(max(_STEPS // max(steps, 1), _FEWEST_CASES), _MOST_CASES)
@@ -125,12 +104,8 @@ class ApproximateBeliefs:
     effective_count: float
 
 
-def approximate_beliefs(network: Network, findings: Mapping[str, Finding], seed: int = 0) -> ApproximateBeliefs:
-    """Every node's belief with its standard errors, in about a second. Raises `NoCaseFits`."""
-    try:
-        sample = posterior_sample(network, findings, seed=seed)
-    except ImpossibleEvidence as impossible:
-        raise NoCaseFits(str(impossible)) from None
+def approximate_beliefs(sample: WeightedSample) -> ApproximateBeliefs:
+    network = sample.network
     estimates = [sample.joint([name]) for name in network.names]
     ends = pairwise(accumulate(network.sizes, initial=0))
     slices = {name: slice(*pair) for name, pair in zip(network.names, ends, strict=True)}

@@ -1,6 +1,6 @@
 """Every cache. Each is bounded, keyed on digests, and holds only immutable values, so users may share it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from threading import Lock
 
 from cachetools import LRUCache, cached
@@ -9,7 +9,7 @@ from engine.core import limits
 from engine.core.errors import TooLarge
 from engine.core.findings import Finding
 from engine.core.network import Network
-from engine.inference.approximate import ApproximateBeliefs, approximate_beliefs
+from engine.inference.approximate import ApproximateBeliefs
 from engine.inference.junction_tree import Beliefs, JunctionTree
 from engine.inference.plan import Plan, make_plan
 
@@ -42,13 +42,15 @@ def junction_tree(network: Network) -> JunctionTree:
 
 @cached(
     LRUCache(10_000_000, getsizeof=lambda result: 10 * result.flat.size + _ENTRY_CELLS),
-    key=lambda network, findings: (network.digest, frozenset(findings.items())),
+    key=lambda tree, findings: (tree.network.digest, frozenset(findings.items())),
     lock=Lock(),
 )
-def beliefs(network: Network, findings: Mapping[str, Finding]) -> Beliefs:
-    return junction_tree(network).query(findings)
+def beliefs(tree: JunctionTree, findings: Mapping[str, Finding]) -> Beliefs:
+    return tree.query(findings)
 
 
-@cached(LRUCache(8), key=lambda network, findings: (network.digest, frozenset(findings.items())), lock=Lock())
-def estimated_beliefs(network: Network, findings: Mapping[str, Finding]) -> ApproximateBeliefs:
-    return approximate_beliefs(network, findings)
+@cached(LRUCache(8), key=lambda network, findings, _: (network.digest, frozenset(findings.items())), lock=Lock())
+def approximation(
+    network: Network, findings: Mapping[str, Finding], work_out: Callable[[], ApproximateBeliefs]
+) -> ApproximateBeliefs:
+    return work_out()

@@ -11,7 +11,7 @@ from engine.core.variable import Variable
 from engine.inference.junction_tree import JunctionTree
 from engine.inference.pruning import pruned
 
-Compiler = Callable[[Network], JunctionTree]  # `JunctionTree`, or `engine.caches.junction_tree`
+Compiler = Callable[[Network], JunctionTree]  # `JunctionTree`, or `caches.junction_tree`
 
 
 def joint_tables(

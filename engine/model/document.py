@@ -1,141 +1,115 @@
-"""What is saved and undone: the network with everything that the user has attached to it."""
+"""What is saved and undone: the source from which a network is compiled, and all that the user keeps with it."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
 from engine.core.arrays import Digested
-from engine.core.errors import UserError
-from engine.core.factor import Factor
 from engine.core.findings import Finding
 from engine.core.intervention import intervene
 from engine.core.network import Network
-from engine.core.phrases import quoted
-from engine.core.variable import Variable
-from engine.model.definitions.noisy_max import NoisyMax
-from engine.model.definitions.opinions import Opinion
-from engine.model.definitions.table_annotations import Marks
+from engine.model.compiling import Nodes
+from engine.model.diagram import Diagram
+from engine.model.losses import Loss, worded
+from engine.model.node import Node
 from engine.model.scenarios import Scenario, Step
 
-Position = tuple[float, float]  # of a node's centre, in canvas pixels, with y downwards
+UNTITLED = "Untitled network"
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+_UNDRAWN = Diagram()
 
 
-@dataclass(frozen=True, eq=False)
-class Node(Digested):
-    table: Factor
-    marks: Marks
-    noisy: NoisyMax | None = None  # the parameters that the table was made from
-    position: Position | None = None  # None until the canvas has laid it out
-    description: str = ""
-    is_locked: bool = False  # against learning
-    opinions: tuple[Opinion, ...] = ()  # one per expert
-
-    def _content(self) -> Iterable[object]:
-        position = self.position and tuple(map(float, self.position))
-        return self.table, self.marks, self.noisy, position, self.description, self.is_locked, *self.opinions
-
-    @classmethod
-    def of(cls, table: Factor, **details: Any) -> "Node":
-        return cls(table, Marks.blank(table.values.shape), **details)
-
-    @classmethod
-    def unfilled(cls, variables: tuple[Variable, ...], **details: Any) -> "Node":
-        """A node whose table, over its parents and then itself, waits to be filled."""
-        table = Factor.uniform(variables)
-        return cls(table, Marks.blank(table.values.shape, unfilled=True), **details)
-
-    @property
-    def name(self) -> str:
-        return self.table.node.name
-
-    @property
-    def variable(self) -> Variable:
-        return self.table.node
-
-
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Document(Digested):
-    """`Document(network)` is enough: nodes that `nodes` does not describe get no position, marks or text."""
+    nodes: Nodes
+    title: str
+    description: str
+    diagram: Diagram
+    findings: Mapping[str, Finding]  # oldest first
+    interventions: Mapping[str, str]  # do(node = state)
+    scenarios: Mapping[str, Scenario]  # by the user's names for them
+    steps: tuple[Step, ...]
+    losses: tuple[Loss, ...]  # what the reader repaired or left out; shown on opening, and not saved
 
-    network: Network = field(default_factory=Network)
-    nodes: Mapping[str, Node] = field(default_factory=dict)
-    findings: Mapping[str, Finding] = field(default_factory=dict)  # oldest first
-    title: str = "Untitled network"
-    description: str = ""
-    notes: tuple[str, ...] = ()  # what the reader repaired or left out; shown once, and not saved
-    interventions: Mapping[str, str] = field(default_factory=dict)  # do(node = state)
-    scenarios: Mapping[str, Scenario] = field(default_factory=dict)  # by the user's names for them
-    steps: tuple[Step, ...] = ()
-
-    def __post_init__(self) -> None:
-        nodes = {}
-        for name, table in zip(self.network.names, self.network.factors, strict=True):
-            nodes[name] = node = self.nodes.get(name) or Node.of(table)
-            shapes = {node.marks.drafts.shape, *(opinion.counts.shape for opinion in node.opinions)}
-            if node.table != table or shapes != {table.values.shape}:
-                raise UserError(f"The details of {quoted(name)} belong to another table than the network's.")
-        standing = Scenario(self.findings, self.interventions).checked(self.network)
-        scenarios = {name: scenario.checked(self.network) for name, scenario in self.scenarios.items()}
-        object.__setattr__(self, "nodes", MappingProxyType(nodes))
-        object.__setattr__(self, "findings", standing.findings)
-        object.__setattr__(self, "interventions", standing.interventions)
-        object.__setattr__(self, "scenarios", MappingProxyType(scenarios))
-        object.__setattr__(self, "steps", tuple(step.checked(self.network) for step in self.steps))
+    def __init__(
+        self,
+        nodes: Nodes | Iterable[Node] | Network = (),
+        *,
+        title: str = UNTITLED,
+        description: str = "",
+        diagram: Diagram = _UNDRAWN,
+        findings: Mapping[str, Finding] = _NOTHING,
+        interventions: Mapping[str, str] = _NOTHING,
+        scenarios: Mapping[str, Scenario] = _NOTHING,
+        steps: Sequence[Step] = (),
+        losses: Sequence[Loss] = (),
+    ) -> None:
+        """A network will do for `nodes`: each of its tables becomes a node."""
+        if isinstance(nodes, Network):
+            nodes = Nodes(map(Node.of, nodes.factors), nodes)
+        elif not isinstance(nodes, Nodes):
+            nodes = Nodes(nodes)
+        standing = Scenario(findings, interventions).checked(nodes.network)
+        vars(self).update(
+            nodes=nodes,
+            title=title,
+            description=description,
+            diagram=diagram.of_only(nodes.keys()),
+            findings=standing.findings,
+            interventions=standing.interventions,
+            scenarios=MappingProxyType({name: one.checked(nodes.network) for name, one in scenarios.items()}),
+            steps=tuple(step.checked(nodes.network) for step in steps),
+            losses=tuple(losses),
+        )
 
     def _content(self) -> Iterable[object]:
-        scenarios = [(name, scenario.items) for name, scenario in self.scenarios.items()]
-        standing = Scenario(self.findings, self.interventions).items
-        return (
-            *self.nodes.values(),
-            standing,
-            scenarios,
-            [step.items for step in self.steps],
-            self.title,
-            self.description,
-        )
+        return self.nodes, self.diagram, (self.title, self.description, self.standing, self.scenarios, self.steps)
 
     def __repr__(self) -> str:
         return f"Document({self.title!r}, {self.network!r})"
 
-    @classmethod
-    def of(cls, nodes: Iterable[Node], **details: Any) -> "Document":
-        return cls().with_nodes(nodes, **details)
+    @property
+    def network(self) -> Network:
+        return self.nodes.network
 
     @cached_property
     def acted_on(self) -> Network:
         """The network after the interventions, which is what beliefs come from."""
         return intervene(self.network, self.interventions) if self.interventions else self.network
 
-    def evidence_through(
-        self, change: Callable[[Mapping[str, Any]], Mapping[str, Any]], renamed: Mapping[str | None, str] | None = None
-    ) -> dict[str, Any]:
-        """Keyword arguments for `with_nodes` that put every set of findings or interventions through `change`."""
+    @property
+    def standing(self) -> Scenario:
+        """The findings and interventions that are in force."""
+        return Scenario(self.findings, self.interventions)
 
-        def changed(scenario: Scenario) -> Scenario:
-            return Scenario(change(scenario.findings), change(scenario.interventions))
-
-        names = renamed or {}
-        return {
-            "findings": change(self.findings),
-            "interventions": change(self.interventions),
-            "scenarios": {name: changed(scenario) for name, scenario in self.scenarios.items()},
-            "steps": tuple(
-                replace(s, scenario=changed(s.scenario), node=names.get(s.node, s.node)) for s in self.steps
-            ),
-        }
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """`losses` as sentences."""
+        return worded(self.losses)
 
     def node(self, name: str) -> Node:
         return self.nodes[self.network.variable(name).name]
 
     def with_nodes(self, nodes: Iterable[Node], **changes: Any) -> "Document":
-        """The document with exactly these nodes. It keeps its `Network` if no table has changed."""
-        nodes = list(nodes)
-        tables = tuple(node.table for node in nodes)
-        network = self.network if tables == self.network.factors else Network(tables)
-        return replace(self, network=network, nodes={node.name: node for node in nodes}, **changes)
+        """The document with exactly these nodes."""
+        return replace(self, nodes=Nodes(nodes, self.network), **changes)
 
     def with_changed(self, *changed: Node, **changes: Any) -> "Document":
-        """The document with these nodes in place of those of the same names."""
-        return self.with_nodes({**self.nodes, **{node.name: node for node in changed}}.values(), **changes)
+        """The document with these nodes in place of those of the same names, or else added."""
+        by_name = {node.name: node for node in (*self.nodes.values(), *changed)}
+        return self.with_nodes(by_name.values(), **changes)
+
+    def with_standing(self, scenario: Scenario) -> "Document":
+        return replace(self, findings=scenario.findings, interventions=scenario.interventions)
+
+    def evidence_through(self, change: Callable[[Any], Scenario]) -> dict[str, Any]:
+        """Keyword arguments that put the standing evidence, each scenario and each step through `change`."""
+        standing = change(self.standing)
+        return {
+            "findings": standing.findings,
+            "interventions": standing.interventions,
+            "scenarios": {name: change(scenario) for name, scenario in self.scenarios.items()},
+            "steps": tuple(map(change, self.steps)),
+        }

@@ -6,7 +6,8 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.variable import Variable
-from engine.model.document import Document, Node, Position
+from engine.model.diagram import Position
+from engine.model.document import Document
 
 GAP = 24
 _NARROWEST, _WIDEST = 216, 340
@@ -23,9 +24,13 @@ def _text_width(text: str) -> float:
     return sum(13.5 if ord(letter) > 0x2E7F else 8.9 if letter.isupper() else 6.9 for letter in text[:80])
 
 
-def free_offset(document: Document, newcomers: Iterable[Node], step: Position = (0, 28)) -> Position:
-    """The least multiple of `step` by which `newcomers` must move to cover none of the document's nodes."""
-    fixed, moving = _boxes(document.nodes.values()), _boxes(newcomers)
+def free_places(
+    document: Document, newcomers: Iterable[tuple[Variable, Position | None]], step: Position = (0, 28)
+) -> dict[str, Position]:
+    """The newcomers that have a position, moved together by the least multiple of `step` that covers no node."""
+    placed = [(variable, position) for variable, position in newcomers if position]
+    drawn = [(document.nodes[name].variable, position) for name, position in document.diagram.positions.items()]
+    fixed, moving = _boxes(drawn), _boxes(placed)
     if len(moving) > 1:  # as one box, which is quicker and keeps the group apart from the rest
         low, high = (moving[:, 0] - moving[:, 1]).min(axis=0), (moving[:, 0] + moving[:, 1]).max(axis=0)
         moving = np.array([[(low + high) / 2, (high - low) / 2]])
@@ -33,10 +38,10 @@ def free_offset(document: Document, newcomers: Iterable[Node], step: Position = 
     for centre, reach in moving:
         while (np.abs(fixed[:, 0] - centre - offset) < fixed[:, 1] + reach + GAP).all(axis=1).any():
             offset += step
-    return float(offset[0]), float(offset[1])
+    return {variable.name: (x + offset[0], y + offset[1]) for variable, (x, y) in placed}
 
 
-def _boxes(nodes: Iterable[Node]) -> Floats:
-    """Shape (placed nodes, centre or half size, x or y)."""
-    boxes = [(node.position, np.divide(node_size(node.variable), 2)) for node in nodes if node.position]
-    return np.array(boxes, dtype=np.float64).reshape(-1, 2, 2)
+def _boxes(placed: Iterable[tuple[Variable, Position]]) -> Floats:
+    """Shape (nodes, centre or half size, x or y)."""
+    boxes = np.array([(position, node_size(variable)) for variable, position in placed], dtype=np.float64)
+    return boxes.reshape(-1, 2, 2) / [[1], [2]]

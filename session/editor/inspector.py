@@ -12,7 +12,7 @@ from engine.core.numerals import Unit, cell_text
 from engine.core.phrases import counted
 from engine.editing.rows import rows_in_force, shown_rows
 from engine.model.definitions.noisy_max import NoisyMax
-from engine.model.document import Node
+from engine.model.node import Node
 from session.workspace import Focus
 
 _PAGE_CELLS = 600
@@ -21,7 +21,7 @@ _EXACT_DIGITS = 15
 
 def table_state(node: Node) -> str:
     """'draft' or 'unfilled' while some rows wait for the user, and otherwise empty."""
-    return "draft" if node.marks.has("drafts") else "unfilled" if node.marks.has("unfilled") else ""
+    return "draft" if node.annotations.has("drafts") else "unfilled" if node.annotations.has("unfilled") else ""
 
 
 def network_panel(document: Document) -> dict[str, Any]:
@@ -43,12 +43,12 @@ def node_panel(document: Document, focus: Focus, beliefs: Snapshot) -> dict[str,
         "name": name,
         "description": node.description,
         "states": variable.states,
-        "parents": node.table.names[:-1],
+        "parents": node.parents,
         "children": document.network.children(name),
         "isLocked": node.is_locked,
         "unit": focus.unit,
         "table": _table(document, node, focus),
-        "noisy": node.noisy and _noisy(node, node.noisy, focus.unit),
+        "noisy": _noisy(document, node, node.definition, focus.unit) if isinstance(node.definition, NoisyMax) else None,
         "takesNumbers": variable.cuts is not None,
         "hasFinding": finding is not None,
         "likelihood": [cell_text(value) for value in likelihood],
@@ -63,7 +63,8 @@ def _cell(value: float, unit: Unit) -> dict[str, Any]:
 
 
 def _table(document: Document, node: Node, focus: Focus) -> dict[str, Any]:
-    table, marks, shown = node.table, node.marks, shown_rows(node)
+    table, marks = document.network.factor(node.name), node.annotations
+    shown = shown_rows(node, table)
     page_rows = max(4, _PAGE_CELLS // len(table.names) // table.node.size)
     page_count = math.ceil(len(shown) / page_rows)
     page = min(max(focus.cell[0] // page_rows if focus.cell else focus.page, 0), page_count - 1)
@@ -102,7 +103,7 @@ def _table(document: Document, node: Node, focus: Focus) -> dict[str, Any]:
     }
 
 
-def _noisy(node: Node, noisy: NoisyMax, unit: Unit) -> dict[str, Any]:
+def _noisy(document: Document, node: Node, noisy: NoisyMax, unit: Unit) -> dict[str, Any]:
     """The causes, the leak, and then each parent's "off" state, which seldom causes anything.
 
     There is a column per state of the node but "absent", most severe first.
@@ -110,7 +111,7 @@ def _noisy(node: Node, noisy: NoisyMax, unit: Unit) -> dict[str, Any]:
     columns = noisy.severity[:0:-1]
     causes: list[tuple[bool, tuple[str, str] | None, Floats]] = [
         (place == parent.off_index, (parent.name, state), cause[place])
-        for parent, cause in zip(node.table.parents, noisy.causes, strict=True)
+        for parent, cause in zip(document.network.factor(node.name).parents, noisy.causes, strict=True)
         for place, state in enumerate(parent.states)
     ]
     return {

@@ -12,9 +12,10 @@ from engine.core.findings import Finding
 from engine.core.numerals import percent_from_log, percents
 from engine.formats.networks.files import EXPORTS, READABLE_SUFFIXES
 from engine.inference.junction_tree import Beliefs
-from engine.model.document import Node
+from engine.model.diagram import Position
 from engine.model.geometry import node_size
-from engine.model.scenarios import Scenario, Step
+from engine.model.node import Node
+from engine.model.scenarios import Step
 from session.editor.inspector import network_panel, node_panel, table_state
 from session.editor.spotlight import Spotlight
 from session.editor.why import why_panel
@@ -59,7 +60,8 @@ def _publish_canvas(mirror: Mirror, workspace: Workspace, beliefs: Snapshot, spo
     evidence = {**findings, **interventions}
     reach: dict[str, str] = {**evidence_reach(document.acted_on, evidence), **dict.fromkeys(interventions, "set")}
     now, errors = dict(_lists(document, beliefs.now)), beliefs.errors
-    mirror.publish("nodes", document.nodes, _node)
+    positions = document.diagram.positions
+    mirror.publish("nodes", {node.name: (node, positions.get(node.name)) for node in document.nodes.values()}, _node)
     mirror.publish("priors", dict(_lists(document, beliefs.before)), _bars)
     sources = {
         name: _Belief(now.get(name, []), errors[name].tolist() if errors else None, kind, evidence.get(name))
@@ -67,7 +69,7 @@ def _publish_canvas(mirror: Mirror, workspace: Workspace, beliefs: Snapshot, spo
     }
     mirror.publish("beliefs", sources, _belief)
     status = {
-        "findings": list(Scenario(findings, interventions).described(network).items()),
+        "findings": list(document.standing.described(network).items()),
         "evidence": "≈" * bool(errors) + percent_from_log(beliefs.now.log_evidence) if beliefs.now and findings else "",
         "problem": beliefs.caveat,
         "canUndo": bool(workspace.history.past),
@@ -83,11 +85,12 @@ def _lists(document: Document, beliefs: Beliefs | None) -> Iterator[tuple[str, l
             yield name, list(islice(values, size))
 
 
-def _node(node: Node) -> dict[str, Any]:
+def _node(placed: tuple[Node, Position | None]) -> dict[str, Any]:
+    node, position = placed
     return {
         "states": node.variable.states,
-        "parents": node.table.names[:-1],
-        "position": node.position,
+        "parents": node.parents,
+        "position": position,
         "size": node_size(node.variable),
         "description": node.description[:400],
         "table": table_state(node),
@@ -96,7 +99,7 @@ def _node(node: Node) -> dict[str, Any]:
 
 def _step(document: Document, step: Step) -> dict[str, Any]:
     return {
-        "findings": ", ".join(step.scenario.described(document.network).values()) or "No findings",
+        "findings": ", ".join(step.described(document.network).values()) or "No findings",
         "node": step.node,
         "view": step.view,
         "caption": step.caption,

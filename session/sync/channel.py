@@ -63,9 +63,12 @@ class Channel:
         if not workspace.is_restored:
             return msgspec.json.encode({"session": self._session, "isRestored": False})
         document = workspace.document
-        mirror.publish("files", document.nodes, lambda node: saved_file.node_json(node).decode())
+        mirror.publish("files", document.nodes, lambda node: saved_file.Piece("", node).text())
         mirror.publish("kept", workspace.kept)
-        head = saved_file.head_json(document).decode()
+        head = (
+            "".join(piece.text() for key, piece in saved_file.pieces(document).items() if key in ("head", "diagram"))
+            + "}"
+        )
         mirror.publish("work", {"summary": workspace.summary(), "head": head, "order": document.network.names})
         while workspace.effects:
             mirror.announce(workspace.effects.pop(0))

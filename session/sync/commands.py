@@ -20,9 +20,11 @@ from engine.editing import (
 )
 from engine.editing.edit import Edit
 from engine.editing.rows import row_index
-from engine.formats.native import saved_file
+from engine.formats.native import clipboard, saved_file
 from engine.formats.networks.files import dump_network, load_network
 from engine.formats.report import PICTURE, report
+from engine.model.diagram import Position
+from engine.model.losses import worded
 from session import launch, sharing
 from session.workspace import Focus, Working, Workspace
 
@@ -76,11 +78,11 @@ class Arrange(Command, frozen=True):
     """First positions for nodes that had none, which is nothing to undo."""
 
     work: str
-    positions: dict[str, graph_edits.Point]
+    positions: dict[str, Position]
 
     def run(self, workspace: Workspace) -> None:
-        nodes = workspace.document.nodes
-        waiting = {name: at for name, at in self.positions.items() if name in nodes and nodes[name].position is None}
+        nodes, placed = workspace.document.nodes, workspace.document.diagram.positions
+        waiting = {name: at for name, at in self.positions.items() if name in nodes and name not in placed}
         if self.work == workspace.work_id:
             workspace.dispatch(graph_edits.MoveNodes(waiting), undoable=False)
 
@@ -89,7 +91,7 @@ class Copy(Command, frozen=True):
     nodes: tuple[str, ...]
 
     def run(self, workspace: Workspace) -> None:
-        workspace.clipboard = workspace.document, tuple(workspace.document.node(name).name for name in self.nodes)
+        workspace.clipboard = clipboard.copy(workspace.document, self.nodes)
         workspace.tell(f"Copied {counted(len(self.nodes), 'node')}.")
 
 
@@ -98,7 +100,7 @@ class Paste(Command, frozen=True):
         if workspace.clipboard is None:
             workspace.tell("There is nothing to paste. Select some nodes, and copy them first.")
         else:
-            workspace.dispatch(graph_edits.PasteNodes(*workspace.clipboard))
+            workspace.dispatch(clipboard.pasting(workspace.clipboard))
 
 
 class New(Command, frozen=True):
@@ -133,7 +135,10 @@ class Download(Command, frozen=True):
             page = report(document).split(PICTURE) if self.suffix == ".html" else None
             workspace.effects.append({"kind": "picture", "name": name, "page": page})
         else:
-            workspace.effects.append({"kind": "download", "name": name, "content": dump_network(document, name)})
+            content, losses = dump_network(document, name)
+            workspace.effects.append({"kind": "download", "name": name, "content": content})
+            if losses:
+                workspace.tell(" ".join(worded(losses)))
 
 
 class MakeLink(Command, frozen=True):
@@ -165,7 +170,7 @@ _EDITS = (
     *(state_edits.AddState, state_edits.RenameState, state_edits.MoveState, state_edits.RemoveState),
     *(table_edits.SetCell, table_edits.PasteBlock, table_edits.SettleDrafts),
     *(table_edits.ChooseState, table_edits.QuickFill),
-    *(noisy_edits.MakeNoisy, noisy_edits.SetNoisyCell, noisy_edits.MakePlain),
+    *(noisy_edits.MakeNoisy, noisy_edits.SetNoisyCell, table_edits.MakePlain),
     *(finding_edits.ToggleState, finding_edits.ToggleRuledOut, finding_edits.SetLikelihood, finding_edits.Retract),
     *(finding_edits.ObserveNumber, scenario_edits.ToggleIntervention),
     *(knowledge_edits.LockTables, knowledge_edits.AddHiddenNode),

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from engine.model.definitions.table_annotations import Marks
-from engine.model.document import Node
+from engine.model.definitions.table_annotations import Annotations
+from engine.model.node import Node
 from tests import oracles
 from tests.browser.analyse_page import Panel
 from tests.browser.streamlit_page import wait_until_painted
@@ -91,8 +91,8 @@ def test_sets_are_saved_compared_and_loaded(editor):
 
 def test_a_rows_count_in_the_editor_opens_its_beta_curve(editor, opened):
     network = oracles.binary_network(Bag=([], 0.5), Coin=(["Bag"], 0.4, 0.8))
-    coin = Node(network.factor("Coin"), Marks.blank((2, 2), cases=3.0, prior_cases=2.0))
-    opened(engine.Document(network, {"Coin": coin})).select("Coin", "Table")
+    coin = Node.of(network.factor("Coin"), Annotations.blank((2, 2), cases=3.0, prior_cases=2.0))
+    opened(engine.Document(network).with_changed(coin)).select("Coin", "Table")
     editor.inspector.locator(".bb-grid").get_by_role("button").last.click()
     panel = Panel(editor)
     panel.says("0.80 rests on 3 cases and 2 imagined, and lies between 0.398 and 0.9937")

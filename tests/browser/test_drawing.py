@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from engine.model.document import Node
+from engine.model.diagram import Diagram
 from tests.browser.editor import Editor
 from tests.oracles import binary_network
 
@@ -60,7 +60,8 @@ def test_select_move_copy_delete_and_undo_it_all(editor):
     pasted = editor.document()
     assert pasted.network.parents("Tuberculosis 2") == ("Visit to Asia 2",)
     moved = [
-        pasted.node(name).position[0] - start.node(name).position[0] for name in ("Smoker", "Tuberculosis", "X-ray")
+        pasted.diagram.positions[name][0] - start.diagram.positions[name][0]
+        for name in ("Smoker", "Tuberculosis", "X-ray")
     ]
     assert moved == [30, 30, 0]
     page.keyboard.press("Delete")
@@ -181,8 +182,8 @@ def test_by_touch(new_context):
 
 def test_twenty_quick_gestures_all_land_in_order_on_200_nodes(editor, tmp_path):
     chain = binary_network(n0=([], 0.5), **{f"n{n}": ([f"n{n - 1}"], 0.7, 0.4) for n in range(1, 200)})
-    nodes = [Node.of(table, position=(n % 14 * 250, n // 14 * 130)) for n, table in enumerate(chain.factors)]
-    engine.write_network(engine.Document.of(nodes), tmp_path / "chain.beliefboard.json")
+    diagram = Diagram({name: (n % 14 * 250, n // 14 * 130) for n, name in enumerate(chain.names)})
+    engine.write_network(engine.Document(chain, diagram=diagram), tmp_path / "chain.beliefboard.json")
     editor.open_file(tmp_path / "chain.beliefboard.json")
     expect(editor.nodes).to_have_count(200)
     editor.settle()

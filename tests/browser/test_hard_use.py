@@ -12,16 +12,15 @@ from engine.editing.finding_edits import ToggleRuledOut, ToggleState
 from engine.editing.graph_edits import AddArc, AddNode, Delete, MoveNodes, RenameNode
 from engine.editing.history import History
 from engine.editing.table_edits import SetCell
-from engine.model.document import Node
+from engine.model.diagram import Diagram
+from engine.model.node import Node
 from tests.browser.editor import Editor
 from tests.browser.server import Server
 
 # Nodes sit on a grid, so that none hides another. Two in the corners never move, and keep the view steady.
 SLOTS = list(product((0, 270, 540), (0, 125, 250)))
 ANCHORS = {"top": SLOTS[0], "bottom": SLOTS[-1]}
-START = engine.Document.of(
-    Node.unfilled((engine.Variable(n, ("yes", "no")),), position=at) for n, at in ANCHORS.items()
-)
+START = engine.Document([Node.unfilled([engine.Variable(n, ("yes", "no"))]) for n in ANCHORS], diagram=Diagram(ANCHORS))
 
 
 class User:
@@ -50,6 +49,9 @@ class User:
         """By default, on the name of a node there."""
         return self.origin[0] + position[0] + dx, self.origin[1] + position[1] + dy
 
+    def place(self, node):
+        return self.history.present.diagram.positions[node.name]
+
     def any_node(self):
         return self.nodes[self.random.choice(list(self.nodes))]
 
@@ -57,7 +59,7 @@ class User:
         return self.random.choice([node for node in self.nodes.values() if node.name not in ANCHORS] or [None])
 
     def free_slot(self):
-        taken = [node.position for node in self.nodes.values()]
+        taken = self.history.present.diagram.positions.values()
         return self.random.choice(
             [slot for slot in SLOTS if all(abs(slot[0] - x) + abs(slot[1] - y) > 9 for x, y in taken)] or [None]
         )
@@ -66,7 +68,7 @@ class User:
         node, place, rules_out = self.any_node(), self.random.randrange(2), self.random.random() < 0.2
         if rules_out:
             self.keys.down("Shift")
-        self.mouse.click(*self.point(node.position, 0, 2 + 23 * place))
+        self.mouse.click(*self.point(self.place(node), 0, 2 + 23 * place))
         if rules_out:
             self.keys.up("Shift")
         self.expect((ToggleRuledOut if rules_out else ToggleState)(node.name, node.variable.states[place]))
@@ -80,7 +82,7 @@ class User:
 
     def rename(self):
         if node := self.loose_node():
-            self.mouse.dblclick(*self.point(node.position))
+            self.mouse.dblclick(*self.point(self.place(node)))
             self.type_name(node.name)
 
     def type_name(self, old):
@@ -92,24 +94,24 @@ class User:
     def connect(self):
         parent, child = self.any_node(), self.any_node()
         if parent is not child:
-            self.editor.drag(self.point(parent.position, 108, 0), self.point(child.position), steps=1)
+            self.editor.drag(self.point(self.place(parent), 108, 0), self.point(self.place(child)), steps=1)
             self.expect(AddArc(parent.name, child.name))
 
     def move(self):
         if (node := self.loose_node()) and (slot := self.free_slot()):
-            self.editor.drag(self.point(node.position), self.point(slot), steps=1)
+            self.editor.drag(self.point(self.place(node)), self.point(slot), steps=1)
             self.expect(MoveNodes({node.name: slot}))
 
     def delete(self):
         if node := self.loose_node():
-            self.mouse.click(*self.point(node.position))
+            self.mouse.click(*self.point(self.place(node)))
             self.keys.press("Delete")
             self.expect(Delete((node.name,)))
 
     def type_number(self):
         node, text = self.any_node(), f"{self.random.randrange(1, 100)}%"
         self.editor.settle().type_column(node.name, text)
-        self.expect(SetCell(node.name, dict.fromkeys(node.table.names[:-1], "yes"), "yes", text))
+        self.expect(SetCell(node.name, dict.fromkeys(node.parents, "yes"), "yes", text))
 
     def undo(self):
         is_undo = self.random.random() < 0.7

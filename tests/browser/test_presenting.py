@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from engine.model.document import Node
+from engine.model.diagram import Diagram
 from tests.browser.editor import Editor
 from tests.browser.lesson_page import Lesson
 from tests.browser.server import Server
@@ -64,8 +64,8 @@ def test_ten_nodes_read_from_the_back_however_they_are_laid_out(editor, tmp_path
     chain = binary_network(
         **{f"Node number {n}": ([f"Node number {n - 1}"], 0.7, 0.4) if n else ([], 0.5) for n in range(10)}
     )
-    nodes = [Node.of(table, position=(n * step[0], n * step[1])) for n, table in enumerate(chain.factors)]
-    engine.write_network(engine.Document.of(nodes), tmp_path / "ten.json")
+    diagram = Diagram({name: (n * step[0], n * step[1]) for n, name in enumerate(chain.names)})
+    engine.write_network(engine.Document(chain, diagram=diagram), tmp_path / "ten.json")
     editor.open_file(tmp_path / "ten.json")
     expect(editor.nodes).to_have_count(10)
     editor.press("Present")

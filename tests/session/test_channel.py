@@ -70,7 +70,7 @@ def test_an_edit_just_before_opening_something_else_is_shelved(channel):
 
 def test_only_what_changed_is_sent(channel):
     seen = mail(channel)["revision"]
-    reply = mail(channel, (1, {"type": "MoveNodes", "positions": {"B": [1, 2]}}), seen=seen)
+    reply = mail(channel, (1, {"type": "DescribeNode", "node": "B", "description": "b"}), seen=seen)
     assert [name for name, _ in reply["patch"]["files"]] == ["B"]
 
 

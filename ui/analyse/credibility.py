@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import streamlit as st
 
 from engine import Document
-from engine.analysis.case_support import FEW_CASES, dirichlet_counts, entry_beta, row_labelled, thin_rows, typed_rows
+from engine.analysis.case_support import FEW_CASES, dirichlet_counts, entry_beta, row_labelled, thin_rows
 from engine.analysis.credibility import MASS, Intervals, credible_intervals
 from engine.core.factor import Factor
 from engine.core.graph import with_ancestors
@@ -30,7 +30,7 @@ def show_credibility(document: Document) -> Spotlight:
 
 def _typed_cases(document: Document, names: Collection[str]) -> float:
     """Asked for only when it matters: typed numbers have no counts behind them."""
-    if not any(typed_rows(document.node(name)) for name in names):
+    if not any(document.node(name).annotations.uncounted_rows for name in names):
         return 0
     return saved_settings.widget(
         st.number_input,
@@ -54,7 +54,7 @@ def _of_belief(document: Document) -> Spotlight:
         bearing = [name for name in network.names if name in ancestors and name not in document.interventions]
         typed_cases = _typed_cases(document, bearing)
     controls.require_uncertain(document, target)
-    counts = {name: dirichlet_counts(document.node(name), typed_cases) for name in bearing}
+    counts = {name: dirichlet_counts(document, name, typed_cases) for name in bearing}
     result = credible_intervals(network, counts, target, document.findings)
     states = network.states(target)
     supposition = f" If each typed row is worth {counted(typed_cases, 'case')}, it" if typed_cases else " It"
@@ -119,18 +119,19 @@ def _of_row(document: Document) -> Spotlight:
         node = document.node(controls.pick("The table of", "row.node", names, default))
         state = controls.pick("State", "row.state", node.variable.states, width=150)
         typed_cases = _typed_cases(document, [node.name])
-    table, row = node.table, _pick_row(node.table)
+    table = document.network.factor(node.name)
+    row = _pick_row(table)
     value = cell_text(table.rows[row, node.variable.index(state)])
-    curve = entry_beta(node, row, state, typed_cases)
+    curve = entry_beta(document, node.name, row, state, typed_cases)
     if curve is None:
         wording.answer(f"This number is exactly **{value}**, so it has no curve.")
         text.note("A typed 0 or 1 leaves no room for doubt, and nor does a row that is taken as exact.")
         return Spotlight(nodes={node.name: "its table"})
     low, high = (cell_text(end, digits=3) for end in curve.interval(MASS))
-    real, imagined = (float(node.marks.rows(layer)[row, 0]) for layer in ("cases", "prior_cases"))
+    real, imagined = (float(node.annotations.rows(layer)[row, 0]) for layer in ("cases", "prior_cases"))
     if real + imagined:
         basis = f"rests on {counted(real, 'case')}{f' and {imagined:,.4g} imagined' if imagined else ''}, and"
-    elif node.marks.rows("unfilled")[row, 0]:
+    elif node.annotations.rows("unfilled")[row, 0]:
         basis = "was never filled in, so it"
     else:
         basis = f"is typed. Taken as worth {counted(typed_cases, 'case')}, it"

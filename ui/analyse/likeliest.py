@@ -1,10 +1,11 @@
 """What is the most probable explanation?"""
 
 from engine import Document, TooLarge
-from engine.analysis.likeliest import likeliest_states, most_probable_explanation
+from engine.analysis.likeliest import likeliest_states
 from engine.analysis.queries import posteriors
 from engine.core.numerals import cell_text, percent_from_log
 from engine.core.phrases import listed
+from engine.inference.solver import solve
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
 from ui.widgets import text, wording
@@ -19,10 +20,12 @@ def show_likeliest(document: Document) -> Spotlight:
 
 def _of_all(document: Document) -> Spotlight:
     network, known = document.acted_on, controls.known(document)
-    try:
-        best = most_probable_explanation(network, document.findings)
-    except TooLarge as refusal:
-        raise TooLarge(f"{refusal} Or ask about a few, under “{_CHOSEN}”.") from None
+    if not (answer := solve(network, document.findings)).is_exact:
+        raise TooLarge(
+            "This question needs exact answers, and the network is too densely connected. Observe some of the nodes "
+            f"with many children, or ask about a few, under “{_CHOSEN}”."
+        )
+    best = answer.most_probable()
     states = {name: state for name, state in best.states.items() if name not in known}
     if not states:
         wording.answer("Every node is already known, so nothing is left to explain.")

@@ -9,6 +9,7 @@ from engine.analysis import queries
 from engine.analysis.clique_map import NamedClique, clique_map
 from engine.analysis.independence import markov_blanket, separation
 from engine.core.phrases import counted, listed
+from engine.inference.solver import solve
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
 from ui.analyse.joint import show_joint_table
@@ -71,13 +72,13 @@ def show_junction_tree(document: Document) -> Spotlight:
     network, around = document.acted_on, controls.suggested(document)[0]
     if len(network) > _MOST_CLIQUES:
         around = controls.pick_target(document, "Show the cliques around")
-    part = queries.tree_for(network, [around], document.findings).network
-    drawn = clique_map(part, around, _MOST_CLIQUES)
+    answer = solve(network, document.findings, about=[around])
+    drawn = clique_map(answer.tree, around, _MOST_CLIQUES)
     wording.answer(
         f"Beliefs pass along a tree of **{counted(drawn.clique_count, 'clique')}**: groups of up to "
         f"{counted(drawn.widest, 'node')} with one table each. Click one."
     )
-    if part != network:
+    if answer.method == "pruned":
         text.note(f"The whole tree is over the memory budget. This one is for the part that bears on {around}.")
     items = [Item(_label(clique), clique.parent, colour=charts.BLUE) for clique in drawn.cliques]
     chosen = drawn.cliques[show_tree(items, "analyse.cliques", height=240, width=650, default=drawn.home) or 0]

@@ -70,7 +70,9 @@ def _describe(matched: MatchedTable, split: str, method: Origin | None) -> None:
     how = f"Each of {split} parts of the table is" if split.isdecimal() else "30% of the cases are"
     what = f"arcs ({METHODS[method.options.method]}) and tables" if method else "your arcs, and tables"
     words = f"{how} predicted with {what} learnt from the rest."
-    if leaky := [name for name, node in matched.document.nodes.items() if node.is_locked and node.marks.has("cases")]:
+    if leaky := [
+        name for name, node in matched.document.nodes.items() if node.is_locked and node.annotations.has("cases")
+    ]:
         words += f" If {named(leaky)} learnt from this table before being locked, the result is too kind."
     text.note(words)
 

@@ -5,8 +5,9 @@ import streamlit as st
 from engine.core.numerals import cell_text
 from engine.core.phrases import counted, quoted
 from engine.editing.knowledge_edits import LockTables, SetOpinion
-from engine.model.definitions.opinions import MOST_CASES, listed_opinions, pooled_row
-from engine.model.document import Node
+from engine.editing.opinions import advised_rows, listed_opinions, pooled_row
+from engine.model.definitions.table_annotations import MOST_CASES
+from engine.model.node import Node
 from ui.learn.matched_table import MatchedTable
 from ui.state.current_tab import current_workspace
 from ui.state.saved_settings import key_for
@@ -43,20 +44,16 @@ def locks_and_experts(matched: MatchedTable) -> None:
     )
     with st.container(horizontal=True):
         node = document.node(st.selectbox("Opinions on", names, key="learn.experts.node", width=260))
-        rows, row = range(min(len(node.table.rows), _MOST_ROWS)), 0
-        if node.table.parents:
-            row = st.selectbox(
-                "When", rows, format_func=node.table.row_label, key=key_for("learn.row", node.table.variables)
-            )
-    _ask(matched, node, row)
-    _show_opinions(matched, node, row)
+        table = document.network.factor(node.name)
+        rows, row = range(min(len(table.rows), _MOST_ROWS)), 0
+        if table.parents:
+            row = st.selectbox("When", rows, format_func=table.row_label, key=key_for("learn.row", table.variables))
+    given = dict(zip(node.parents, table.row_states(row), strict=True))
+    _ask(matched, node, given)
+    _show_opinions(matched, node, row, given)
 
 
-def _given(node: Node, row: int) -> dict[str, str]:
-    return dict(zip(node.table.names[:-1], node.table.row_states(row), strict=True))
-
-
-def _ask(matched: MatchedTable, node: Node, row: int) -> None:
+def _ask(matched: MatchedTable, node: Node, given: dict[str, str]) -> None:
     states = node.variable.states
     with st.form("learn.opinion", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         expert = st.text_input("Expert", placeholder="A name", width=170, max_chars=80)
@@ -75,18 +72,18 @@ def _ask(matched: MatchedTable, node: Node, row: int) -> None:
         }
         total = st.number_input("Out of, m", 0.0, MOST_CASES, 10.0, step=1.0, format="%g", width=150)
         if st.form_submit_button("Add the opinion"):
-            name = expert.strip() or f"Expert {len(node.opinions) + 1}"
-            matched.change(SetOpinion(node.name, _given(node, row), name, counts, total))
+            name = expert.strip() or f"Expert {len(node.annotations.opinions) + 1}"
+            matched.change(SetOpinion(node.name, given, name, counts, total))
             st.rerun()
 
 
-def _show_opinions(matched: MatchedTable, node: Node, row: int) -> None:
-    held = listed_opinions(node.opinions, row)
-    if elsewhere := sum(bool(counts.any()) for o in node.opinions for counts in o.rows[:_MOST_ROWS]) - len(held):
+def _show_opinions(matched: MatchedTable, node: Node, row: int, given: dict[str, str]) -> None:
+    held = listed_opinions(node, row)
+    if elsewhere := advised_rows(node) - len(held):
         st.caption(f"Its other rows have {counted(elsewhere, 'opinion')}.")
     if not held:
         return
-    counts, shares = pooled_row(node.opinions, row)
+    counts, shares = pooled_row(node, row)
     lines: list[list[str | Cell]] = [[name, *map(cases, row), cases(sum(row))] for name, row in held.items()]
     lines.append(["Together", *(Cell(cases(n), True) for n in (*counts, sum(counts)))])
     lines.append(["As probabilities", *(cell_text(share, digits=3) for share in shares), ""])
@@ -94,5 +91,5 @@ def _show_opinions(matched: MatchedTable, node: Node, row: int) -> None:
     with st.container(horizontal=True):
         for place, expert in enumerate(held):
             if st.button(text.plain(f"Withdraw {quoted(expert, 24)}"), key=f"learn.withdraw.{place}", type="tertiary"):
-                matched.change(SetOpinion(node.name, _given(node, row), expert))
+                matched.change(SetOpinion(node.name, given, expert))
                 st.rerun()

@@ -41,7 +41,7 @@ class MatchedTable:
     @cached_property
     def inputs(self) -> tuple[object, ...]:
         """Equal for as long as results stay true. Findings and positions play no part."""
-        known = [(node.marks, node.is_locked, node.opinions) for node in self.document.nodes.values()]
+        known = [(node.annotations, node.is_locked) for node in self.document.nodes.values()]
         return self.data.digest, self.network.digest, known, self.columns, self.values.choices
 
     @cached_property
@@ -77,7 +77,7 @@ class MatchedTable:
     def change(self, edit: Edit) -> str:
         """Edit the network as the table needs it, in one undo step. Returns what happened."""
         workspace, whole = current_workspace(), Prepared(edit, self.values.edits)
-        message = apply(self.drawn, whole).message  # first, so that a refusal leaves the present network in place
+        message = apply(self.drawn, whole).told  # first, so that a refusal leaves the present network in place
         if workspace.document.nodes and not self.drawn.nodes:
             workspace.open(Document())
         workspace.dispatch(whole)

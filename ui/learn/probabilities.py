@@ -79,7 +79,7 @@ def _describe_background(matched: MatchedTable, chosen: FitSettings) -> None:
         sentences.append("There is no prior, so what the table lacks becomes impossible.")
     if locked := [node.name for node in nodes if node.is_locked]:
         sentences.append(f"Locked: {named(locked)}.")
-    if advised := [node.name for node in nodes if node.opinions and not node.is_locked]:
+    if advised := [node.name for node in nodes if node.annotations.opinions and not node.is_locked]:
         sentences.append(f"Experts' opinions count for {named(advised)}.")
     if chosen.is_adding:
         sentences.append("These cases are added to those learnt earlier.")

@@ -11,7 +11,9 @@ STRUCTURE, PROBABILITIES, CHECK = STEPS = "2 · Structure", "3 · Probabilities"
 def _first_step(matched: MatchedTable) -> str:
     """Someone who has drawn arcs or typed numbers wants probabilities. Others need a structure first."""
     nodes = matched.drawn.nodes.values()
-    is_bare = len(nodes) != 1 and not matched.drawn.network.arcs and all(node.marks.never_filled for node in nodes)
+    is_bare = (
+        len(nodes) != 1 and not matched.drawn.network.arcs and all(node.annotations.never_filled for node in nodes)
+    )
     return STRUCTURE if is_bare else PROBABILITIES
 
 

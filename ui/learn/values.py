@@ -9,7 +9,7 @@ from engine import Dataset, Document, UserError
 from engine.core.phrases import counted, listed, named, quoted
 from engine.data.cell_numbers import number_text
 from engine.data.discretisation import parse_cuts
-from engine.editing.reconciling import EVERY_OTHER, Answer, Otherwise, Question, Ranges, Reconciliation, reconcile
+from engine.editing.reconciling import EVERY_OTHER, Answer, GivenCuts, Otherwise, Question, Reconciliation, reconcile
 from ui.state import saved_settings
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
@@ -33,7 +33,7 @@ class Values:
             for node, value, is_state, answer in stored
             if value != EVERY_OTHER or is_same_table
         }
-        self._ranges = saved_settings.recall("learn.ranges", dict[str, Ranges], {})
+        self._ranges = saved_settings.recall("learn.ranges", dict[str, GivenCuts], {})
         self.result: Reconciliation = reconcile(document, data, columns, self._answers, self._ranges)
 
     @property
@@ -104,7 +104,7 @@ class Values:
         )
 
     def _ask_for_cuts(self, name: str, has_room: bool) -> None:
-        states, given = self._document.network.states(name), self._ranges.get(name, Ranges())
+        states, given = self._document.network.states(name), self._ranges.get(name, GivenCuts())
         column = self._data.unweighted().column(self._columns[name] or name)
         wanted = counted(len(states) - 1, "cut")
         if has_room:
@@ -124,7 +124,7 @@ class Values:
             if is_pressed and len(cuts) != len(states) - 1:
                 raise UserError(f"{counted(len(states), 'state')} need {wanted}, not {len(cuts)}.")
             if is_pressed:
-                saved_settings.keep("learn.ranges", {**self._ranges, name: Ranges(cuts, is_falling)})
+                saved_settings.keep("learn.ranges", {**self._ranges, name: GivenCuts(cuts, is_falling)})
                 st.rerun()
         except UserError as error:
             text.error(str(error))

@@ -11,5 +11,5 @@ from ui.state.current_tab import current_workspace, go_to_editor
 
 def open_as_network(fit: Fit, title: str) -> None:
     document = apply(Document(fit.network), AdoptFit(fit)).document
-    current_workspace().open(replace(document, title=title, description=" ".join(fit.notes), notes=fit.notes))
+    current_workspace().open(replace(document, title=title, description=" ".join(fit.notes)))
     go_to_editor()

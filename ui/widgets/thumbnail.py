@@ -8,7 +8,7 @@ from engine.model.geometry import node_size
 
 def thumbnail(document: Document, height: int = 84) -> str:
     """An HTML image of the nodes that have a position."""
-    centres = {name: node.position for name, node in document.nodes.items() if node.position}
+    centres = document.diagram.positions
     if not centres:
         return ""
     xs, ys = zip(*centres.values(), strict=True)

@@ -51,6 +51,6 @@ def unpack(fragment: str) -> Document | dict[str, str]:
     if content.settings is not None:
         return content.settings
     try:
-        return saved_file.read(bytes(content.network).decode(errors="replace"))
+        return saved_file.read(bytes(content.network))
     except UserError as error:
         raise type(error)(f"Could not open the network in this link. {error}") from None

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from engine.core import limits
 from engine.core.errors import TooLarge, UserError
 from engine.core.network import check_size
-from engine.core.phrases import named, quoted
+from engine.core.phrases import quoted
 from engine.formats.networks.blocks import C_COMMENT, ESCAPED_STRING, Block, Source, Value
 from engine.formats.networks.parsed import (
     Dialect,
@@ -22,12 +22,14 @@ from engine.formats.networks.parsed import (
     refuse_unsupported,
     to_float,
 )
+from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect(
     has_titles=True,
     states="titled",
     has_cases=True,
     has_intervals=True,
+    has_numbers=True,
     has_findings=True,
     parents_first=True,
     longest_identifier=30,
@@ -53,7 +55,7 @@ def parse(text: str) -> ParsedNetwork:
         raise UserError("It has no “bnet” block, which every Netica file has. Save it again from Netica as .dne.")
     network, net = ParsedNetwork(source.text(nets[0][0])), nets[0][1]
     if len(nets) > 1:
-        network.notes.append(f"The file holds {len(nets)} networks. Only the first was opened.")
+        network.losses.append(Loss(Lost.OTHER_NETWORKS, detail=str(len(nets))))
     for block in source.root.blocks:
         if block.keyword == "node":  # a stray brace has closed the network early
             raise damaged(block.line, "this node lies outside the network, so there is one “}” too many before it")
@@ -80,7 +82,7 @@ def parse(text: str) -> ParsedNetwork:
 
     for node, fields in chance:
         _add_table(source, node, fields)
-        _add_finding(source, node, fields, network.notes)
+        _add_finding(source, node, fields, network.losses)
         network.nodes.append(node)
     _keep_constants(network, constants)
     return network
@@ -203,12 +205,11 @@ def _add_table(source: Source, node: ParsedNode, fields: Fields) -> None:
         node.cases = numbers_in(cases.text, cases.line)
 
 
-def _add_finding(source: Source, node: ParsedNode, fields: Fields, notes: list[str]) -> None:
+def _add_finding(source: Source, node: ParsedNode, fields: Fields, losses: list[Loss]) -> None:
     if word := source.text(fields.get("evidence") or fields.get("value") or ""):
         node.finding = _state_index(node, word)
         if node.finding is None and not word.startswith(("@", "*")):
-            name = quoted(node.title or node.identifier)
-            notes.append(f"The saved finding {quoted(word)} fits no state of {name}, and was left out.")
+            losses.append(Loss(Lost.UNFIT_FINDING, node.title or node.identifier, f" {quoted(word)}"))
     elif likelihood := fields.get("likelihood"):
         node.finding = numbers_in(likelihood.text, likelihood.line).tolist()
 
@@ -216,8 +217,9 @@ def _add_finding(source: Source, node: ParsedNode, fields: Fields, notes: list[s
 def _keep_constants(network: ParsedNetwork, constants: list[tuple[ParsedNode, Fields]]) -> None:
     """Netica's text notes are constants without a value. Their words join the description."""
     valued = {node.identifier for node, fields in constants if "value" in fields or "evidence" in fields}
-    if names := named(node.title or node.identifier for node, _ in constants if node.identifier in valued):
-        network.notes.append(f"Constants serve only Netica’s equations, and were left out: {names}.")
+    network.losses += (
+        Loss(Lost.CONSTANT, node.title or node.identifier) for node, _ in constants if node.identifier in valued
+    )
     texts = (text for node, _ in constants if node.identifier not in valued for text in (node.title, node.description))
     network.description = "\n\n".join(text.strip() for text in (network.description, *texts) if text.strip())
 
@@ -240,8 +242,8 @@ def _field_lines(node: ParsedNode, shape: list[int]) -> Iterator[str]:
     yield f"states = ({', '.join(node.states)});"
     if node.state_titles:
         yield f"statetitles = ({', '.join(map(_string, node.state_titles))});"
-    if node.bounds:
-        yield f"levels = ({', '.join(map(repr, node.bounds)).replace('inf', 'INFINITY')});"
+    if levels := node.bounds or node.values:
+        yield f"levels = ({', '.join(map(repr, levels)).replace('inf', 'INFINITY')});"
     yield f"parents = ({', '.join(node.parents)});"
     # Nested, as the specification has it: every version of Netica reads that.
     yield "probs = \n\t\t" + nested([f"({row})" for row in number_rows(node, ", ")], shape, ",\n\t\t") + ";"

@@ -3,10 +3,10 @@
 import re
 
 from engine.core.network import check_size
-from engine.core.phrases import named
 from engine.formats.networks.blocks import C_COMMENT, ESCAPED_STRING, Block, Source
 from engine.formats.networks.keyed_tables import TABLE_HEAD, add_tables, declared_states
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode, point_in
+from engine.model.losses import Loss, Lost
 
 _LEXEMES = re.compile(f"{ESCAPED_STRING}|{C_COMMENT}", re.DOTALL)
 _TITLE = re.compile(r"\bnetwork[ \t]++(\S++)")
@@ -33,11 +33,9 @@ def parse(text: str) -> ParsedNetwork:
         elif not _OTHER_HEAD.search(block.head):
             raise source.unexpected(block)
     add_tables(source, tables, network.nodes)
-    if unlabelled := [node.title or node.identifier for node in network.nodes if _settle_keys(node)]:
-        network.notes.append(
-            f"The rows of {named(unlabelled)} are all labelled 0, as GeNIe exports them. They were read in GeNIe’s "
-            "order, with the last parent changing fastest. Check them, or open the .xdsl file instead."
-        )
+    network.losses += (
+        Loss(Lost.UNLABELLED_ROWS, node.title or node.identifier) for node in network.nodes if _settle_keys(node)
+    )
     return network
 
 

@@ -1,29 +1,36 @@
 """Turn a document into what a format's writer needs: legal identifiers, text it can hold, and the extras."""
 
-import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from engine.core.errors import UserError
 from engine.core.network import Network
+from engine.editing.differences import losses_between
 from engine.formats.networks import extras
+from engine.formats.networks.assembler import as_stated
 from engine.formats.networks.identifiers import identifiers_for
 from engine.formats.networks.parsed import Dialect, ParsedNetwork, ParsedNode, one_line
-from engine.model.document import Document, Node, Position
+from engine.model.diagram import Position
+from engine.model.document import Document
+from engine.model.domains import Ranges, States
 from engine.model.geometry import GAP, node_size
+from engine.model.losses import Loss, Lost
+from engine.model.node import Node
 
 _UNWRITABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # in XML, if nowhere else
 _WORD = re.compile(r"[\w.<>+/?-]+", re.ASCII)  # readers of NET trip over spaces, commas, % and accents
 _MARGIN = (80, 40)  # the least centre that keeps a node on another program's page
 
 
-def export(document: Document, dialect: Dialect) -> ParsedNetwork:
+def export(document: Document, dialect: Dialect) -> tuple[ParsedNetwork, tuple[Loss, ...]]:
+    """What to write, and what of the document only its extras will hold."""
     network = document.network
     if not document.nodes:
         raise UserError("The network has no nodes, and other programs cannot open an empty one. Add a node first.")
-    wanted = [node.variable.identifier or node.name for node in document.nodes.values()]
+    wanted = [node.identifier or node.name for node in document.nodes.values()]
     identifiers = dict(
         zip(network.names, identifiers_for(wanted, "N", dialect.longest_identifier, str.lower), strict=True)
     )
@@ -34,11 +41,12 @@ def export(document: Document, dialect: Dialect) -> ParsedNetwork:
     title = re.sub("variable|probability", lambda found: found[0].title(), document.title)
     written = ParsedNetwork(identifiers_for([title], "Network", dialect.longest_identifier)[0])
     _add_texts(written, document.title, document.description, dialect)
-    own = extras.of_texts(document.title, "", document.description, written)
-    own.order = list(identifiers.values()) if order != network.names else []
-    written.extras = extras.encoded(own)
     written.nodes = [_node(document, document.nodes[name], identifiers, positions[name], dialect) for name in order]
-    return written
+    stated = as_stated(written)
+    extras.attach(written, document, stated, {identifier: name for name, identifier in identifiers.items()})
+    losses = list(losses_between(document, stated, dict(zip(order, stated.nodes, strict=True))))
+    losses += (Loss(Lost.UNFILLED, node.name) for node in document.nodes.values() if node.annotations.has("unfilled"))
+    return written, tuple(replace(loss, is_tucked_away=True) for loss in losses)
 
 
 def _parents_first(network: Network) -> tuple[str, ...]:
@@ -59,19 +67,19 @@ def _add_texts(written: ParsedNode | ParsedNetwork, name: str, description: str,
 def _node(
     document: Document, node: Node, identifiers: Mapping[str, str], position: Position, dialect: Dialect
 ) -> ParsedNode:
-    variable = node.variable
-    written = ParsedNode(identifiers[node.name], position=position, numbers=node.table.values.ravel())
-    written.parents = [identifiers[parent.name] for parent in node.table.parents]
+    numbers, domain, noted = document.network.table(node.name).ravel(), node.domain, node.annotations
+    written = ParsedNode(identifiers[node.name], position=position, numbers=numbers)
+    written.parents = [identifiers[parent] for parent in node.parents]
     _add_texts(written, node.name, node.description, dialect)
     _add_states(written, node, dialect)
-    if dialect.has_intervals and variable.cuts is not None:
-        written.bounds = [-math.inf, *variable.cuts, math.inf]
-    if dialect.has_cases and (node.marks.has("cases") or node.marks.has("prior_cases")):
-        written.cases = (node.marks.cases + node.marks.prior_cases).ravel()  # as Netica and Hugin count experience
-    found = document.findings.get(node.name)
-    finding = variable.index(found) if isinstance(found, str) else list(found) if found else None
-    written.finding = finding if dialect.has_findings else None
-    written.extras = extras.encoded(extras.of_node(node, finding, written, dialect))
+    if dialect.has_intervals and isinstance(domain, Ranges):
+        written.bounds = list(map(float, domain.edges))
+    if dialect.has_numbers and isinstance(domain, States) and None not in domain.numbers:
+        written.values = [float(number) for number in domain.numbers if number is not None]
+    if dialect.has_cases and (noted.has("cases") or noted.has("prior_cases")):
+        written.cases = (noted.cases + noted.prior_cases).ravel()  # as Netica and Hugin count experience
+    if dialect.has_findings and (found := document.findings.get(node.name)):
+        written.finding = node.variable.index(found) if isinstance(found, str) else list(found)
     return written
 
 
@@ -88,7 +96,7 @@ def _add_states(written: ParsedNode, node: Node, dialect: Dialect) -> None:
 
 def _positions(document: Document) -> dict[str, Position]:
     """Whole numbers, none negative. Other programs need one for every node: those without go in rows below."""
-    centres = {name: node.position for name, node in document.nodes.items() if node.position}
+    centres = dict(document.diagram.positions)
     depths, rows = dict[str, int](), dict[int, list[Node]]()
     for name in document.network.topological_order:
         depths[name] = max((depths[parent] + 1 for parent in document.network.parents(name)), default=0)

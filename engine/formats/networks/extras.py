@@ -1,162 +1,173 @@
 """What a format cannot hold, kept in a property that other programs ignore: JSON in URL-safe Base64.
 
-Each part is sealed with a checksum of what was written beside it. If another program has changed that since,
-the part no longer applies, and the file's own words win.
+The extras of a network are its saved file without the nodes. Those of a node are a saved file of that node alone,
+without its table. A field that has a counterpart in the format is sealed with a checksum of what was written there.
+If another program has changed that since, the file's own words win. Every other field always comes back.
 """
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
-from typing import Annotated, TypeVar
-from zlib import crc32
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
 
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import structs
 
-from engine.core.arrays import Floats, digest_of
 from engine.core.errors import UserError
-from engine.core.variable import Variable
-from engine.formats.networks.parsed import Dialect, ParsedNetwork, ParsedNode
-from engine.model.definitions.noisy_max import NoisyMax
-from engine.model.definitions.opinions import Opinion
-from engine.model.definitions.table_annotations import LAYERS, Marks
-from engine.model.document import Node
+from engine.formats.native import saved_file
+from engine.formats.native.structs import FORMAT, VERSION, SavedDocument, SavedNode
+from engine.formats.networks import extras_of_version_1
+from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
+from engine.formats.networks.seals import SEALS
+from engine.model.compiling import family_of
+from engine.model.definitions.changes import Family
+from engine.model.definitions.table import SavedTable
+from engine.model.diagram import Diagram
+from engine.model.document import Document
+from engine.model.losses import Loss, Lost
+from engine.model.node import Node
+from engine.model.scenarios import Scenario
 
-_Count = Annotated[float, Meta(ge=0)]
-_Probability = Annotated[float, Meta(ge=0, le=1.000001)]
-
-
-class _Part(Struct, omit_defaults=True):
-    seal: int
-
-
-class Text(_Part):
-    text: str
-    identifier: str = ""
-
-
-class States(_Part):
-    names: list[str]
-    identifiers: list[str] = []
-    cuts: list[float] | None = None
-    finding: int | list[float] | None = None
-
-
-class Table(_Part):
-    marks: dict[str, list[bool | _Count | None]] = {}
-    noisy: tuple[list[int], list[list[list[_Probability]]], list[_Probability]] | None = None
-    locked: bool = False
-    opinions: list[tuple[str, list[_Count]]] = []
+# Each field's seal
+_OF_NODE = {
+    "name": "name",
+    "identifier": "name",
+    "description": "description",
+    "domain": "states",
+    "definition": "table",
+    "is_locked": "table",
+}
+_OF_NETWORK = {"title": "name", "description": "description", "diagram": "positions", "findings": "findings"}
+_NODE_FIELDS = [field.name for field in fields(Node) if field.name != "parents"]
 
 
-class Extras(Struct, omit_defaults=True):
-    name: Text | None = None
-    description: Text | None = None
-    states: States | None = None
-    table: Table | None = None
-    order: list[str] = []  # of the nodes' identifiers, where the format demands another
+class _Extras(msgspec.Struct, omit_defaults=True):
+    file: msgspec.Raw
+    seals: dict[str, int]
+    names: dict[str, str] = {}  # of a network: its nodes in their own order, by identifier
+    state_seals: dict[str, int] = {}  # likewise, of the nodes that some finding is about
 
 
-P = TypeVar("P", bound=_Part)
+@dataclass(frozen=True)
+class Found:
+    """Extras as they were read."""
+
+    saved: SavedDocument
+    holding: set[str]  # the seals that still hold
+    extras: _Extras
 
 
-def _seal(*written: object) -> int:
-    return crc32(digest_of(written))
+def attach(written: ParsedNetwork, document: Document, stated: Document, names: Mapping[str, str]) -> None:
+    """Give `written` whatever `stated`, the document that it holds in its own terms, lacks.
+
+    `names` gives the document's nodes in their order, by identifier.
+    """
+    scenarios = (document.standing, *document.scenarios.values(), *document.steps)
+    mentioned, state_seals = {name for scenario in scenarios for name in scenario.nodes}, {}
+    for source, other in zip(written.nodes, stated.nodes.values(), strict=True):
+        node = document.nodes[names[source.identifier]]
+        if differing := [name for name in _NODE_FIELDS if getattr(node, name) != getattr(other, name)]:
+            saved = SavedNode.of(node)
+            saved = structs.replace(saved, parents=(), definition=saved.definition.without_table())
+            seals = _seals(source, filter(None, map(_OF_NODE.get, differing)))
+            source.extras = _encoded(SavedDocument(format=FORMAT, version=VERSION, nodes=[saved]), seals)
+        if node.name in mentioned:
+            state_seals[source.identifier] = SEALS["states"](source)
+    head = structs.replace(SavedDocument.head_of(document), diagram=document.diagram)
+    written.extras = _encoded(head, _seals(written, _OF_NETWORK.values()), names=names, state_seals=state_seals)
 
 
-def _name_seal(written: ParsedNode | ParsedNetwork) -> int:
-    return _seal(written.identifier, written.title)
+def _seals(written: ParsedNode | ParsedNetwork, parts: Iterable[str]) -> dict[str, int]:
+    return {part: SEALS[part](written) for part in parts}
 
 
-def _states_seal(written: ParsedNode) -> int:
-    return _seal(written.states, written.state_titles, list(written.bounds))
+def _encoded(saved: SavedDocument, seals: dict[str, int], **more: Mapping[str, str | int]) -> str:
+    text = saved_file.encode({"file": saved, "seals": seals, **more})
+    return urlsafe_b64encode(text).decode().rstrip("=")
 
 
-def _table_seal(written: ParsedNode) -> int:
-    numbers = written.rows.numbers if written.rows else written.numbers
-    return _seal(written.parents, numbers, written.cases)
-
-
-def encoded(extras: Extras) -> str:
-    return "" if extras == Extras() else urlsafe_b64encode(msgspec.json.encode(extras)).decode().rstrip("=")
-
-
-def of_texts(name: str, identifier: str, description: str, written: ParsedNode | ParsedNetwork) -> Extras:
-    shown = written.title or written.identifier
-    kept = written.identifier if isinstance(written, ParsedNode) and written.identifier != shown else ""
-    return Extras(
-        Text(_name_seal(written), name, identifier) if (name, identifier) != (shown, kept) else None,
-        Text(_seal(written.description), description) if description != written.description else None,
+def read(written: ParsedNode | ParsedNetwork, name: str | None, losses: list[Loss]) -> Found | None:
+    """The file is a network without its extras, so those that cannot be read do not stop it from opening."""
+    if not written.extras:
+        return None
+    parts = (_OF_NODE if isinstance(written, ParsedNode) else _OF_NETWORK).values()
+    try:
+        text = extras_of_version_1.migrated(urlsafe_b64decode(written.extras + "=="), written)
+        extras = msgspec.json.decode(text, type=_Extras)
+        saved, _ = saved_file.decode(bytes(extras.file))
+    except (ValueError, RecursionError, msgspec.DecodeError, UserError):
+        losses.append(Loss(Lost.UNREADABLE_EXTRAS if name else Lost.UNREADABLE_NETWORK_EXTRAS, name))
+        return None
+    return Found(
+        saved,
+        {part for part in set(parts) if part in extras.seals and extras.seals[part] == SEALS[part](written)},
+        extras,
     )
 
 
-def of_node(node: Node, finding: int | list[float] | None, written: ParsedNode, dialect: Dialect) -> Extras:
-    variable = node.variable
-    extras = of_texts(variable.name, variable.identifier, node.description, written)
-    finding = None if dialect.has_findings else finding
-    cuts = None if variable.cuts is None else list(variable.cuts)
-    if list(variable.states) != written.states or variable.state_identifiers or (finding, cuts) != (None, None):
-        identifiers = list(variable.state_identifiers)
-        extras.states = States(_states_seal(written), list(variable.states), identifiers, cuts, finding)
-    marks = {name: node.marks.layer(name).ravel().tolist() for name in LAYERS if node.marks.has(name)}
-    opinions = [(opinion.expert, opinion.counts.ravel().tolist()) for opinion in node.opinions]
-    if node.noisy or node.is_locked or opinions or set(marks) - ({"cases"} if dialect.has_cases else set()):
-        extras.table = Table(_table_seal(written), marks, None, node.is_locked, opinions)
-        if noisy := node.noisy:
-            extras.table.noisy = list(noisy.severity), [cause.tolist() for cause in noisy.causes], noisy.leak.tolist()
-    return extras
+def restored_nodes(parsed: ParsedNetwork, stated: Mapping[str, Node], losses: list[Loss]) -> Mapping[str, Node]:
+    """Both are by identifier."""
+    if not any(source.extras for source in parsed.nodes):
+        return stated
+    variables, nodes = {node.name: node.variable for node in stated.values()}, dict(stated)
+    for source in parsed.nodes:
+        node = stated[source.identifier]
+        if found := read(source, node.name, losses):
+            try:
+                nodes[source.identifier] = _restored_node(node, family_of(node.name, node.parents, variables), found)
+            except (ValueError, UserError):
+                losses.append(Loss(Lost.UNREADABLE_EXTRAS, node.name))
+            changed = {"states", "table"}.intersection(found.extras.seals) - found.holding
+            losses += (Loss(Lost.CHANGED_ELSEWHERE, node.name, part) for part in sorted(changed))
+    if len({node.name for node in nodes.values()}) < len(nodes):  # another program has given one the name of another
+        nodes = {
+            key: replace(node, name=stated[key].name, identifier=stated[key].identifier) for key, node in nodes.items()
+        }
+    names = {stated[key].name: node.name for key, node in nodes.items()}
+    losses[:] = (replace(loss, node=names.get(loss.node, loss.node)) if loss.node else loss for loss in losses)
+    return {
+        key: replace(node, parents=tuple(map(names.__getitem__, stated[key].parents))) for key, node in nodes.items()
+    }
 
 
-def read(written: ParsedNode | ParsedNetwork) -> Extras:
-    """The parts that still apply. The file is whole without them, so damaged ones are passed over."""
-    if not written.extras:
-        return Extras()
-    try:
-        extras = msgspec.json.decode(urlsafe_b64decode(written.extras + "=="), type=Extras)
-    except (ValueError, RecursionError, msgspec.DecodeError):
-        return Extras()
-    extras.name = _if_sealed(extras.name, lambda: _name_seal(written))
-    extras.description = _if_sealed(extras.description, lambda: _seal(written.description))
-    if isinstance(written, ParsedNode):
-        extras.states = _if_sealed(extras.states, lambda: _states_seal(written))
-        extras.table = _if_sealed(extras.table, lambda: _table_seal(written))
-    return extras
-
-
-def _if_sealed(part: P | None, seal: Callable[[], int]) -> P | None:
-    return part if part and part.seal == seal() else None
-
-
-def restored_variable(variable: Variable, extras: Extras) -> Variable:
-    with suppress(UserError):
-        if extras.name:
-            variable = replace(variable, name=extras.name.text, identifier=extras.name.identifier)
-        if (states := extras.states) and len(states.names) == variable.size:
-            cuts = None if states.cuts is None else tuple(states.cuts)
-            return Variable(variable.name, tuple(states.names), cuts, variable.identifier, tuple(states.identifiers))
-    return variable
-
-
-def restored_node(node: Node, table: Table) -> Node:
-    values = node.table.values
-    with suppress(ValueError, KeyError, IndexError, UserError):
-        layers: dict[str, Floats] = {}
-        for name, flat in table.marks.items():
-            shape = values.shape if LAYERS[name][1] else (*values.shape[:-1], 1)
-            layers[name] = np.array(flat, dtype=np.float64).reshape(shape)
-            if (layers[name] > 1).any() if name == "drafts" else np.isnan(layers[name]).any():
-                return node
-        noisy = None
-        if table.noisy:
-            severity, causes, leak = table.noisy
-            noisy = NoisyMax(tuple(severity), tuple(map(np.array, causes)), np.array(leak))
-            shapes = [(size, values.shape[-1]) for size in values.shape[:-1]]
-            fits = sorted(severity) == list(range(len(leak))) and [cause.shape for cause in noisy.causes] == shapes
-            if not (fits and len(leak) == values.shape[-1] and np.allclose(noisy.table(), values, rtol=0, atol=1e-9)):
-                return node
-        opinions = tuple(Opinion(expert, np.reshape(flat, values.shape)) for expert, flat in table.opinions)
-        marks = Marks.blank(values.shape, **layers)
-        return replace(node, marks=marks, noisy=noisy, is_locked=table.locked, opinions=opinions)
+def _restored_node(stated: Node, family: Family, found: Found) -> Node:
+    [saved], numbers = found.saved.nodes, stated.definition.table(family).values
+    if "table" not in found.holding:
+        saved = structs.replace(saved, definition=SavedTable())
+    own_words = {name: getattr(stated, name) for name, part in _OF_NODE.items() if part not in found.holding}
+    node = replace(saved.restored(family, numbers), **own_words)
+    if node.variable.size != stated.variable.size or not np.allclose(
+        node.definition.table(family).values, numbers, rtol=0, atol=1e-9
+    ):
+        raise ValueError
     return node
+
+
+def restored_document(parsed: ParsedNetwork, stated: Document, found: Found) -> Document:
+    """`stated` has its nodes in the order of `parsed`."""
+    now = {source.identifier: (source, node) for source, node in zip(parsed.nodes, stated.nodes.values(), strict=True)}
+    names, seals = found.extras.names, found.extras.state_seals
+    renamed = {name: now[key][1].name for key, name in names.items() if key in now}
+    # A finding on a node that has gone, or whose states have changed, would mean something else now.
+    unfit = [
+        names.get(key, key) for key, seal in seals.items() if key not in now or SEALS["states"](now[key][0]) != seal
+    ]
+    following = renamed | dict.fromkeys(unfit)
+    standing = Scenario(found.saved.findings, found.saved.interventions).renamed(following)
+    saved = structs.replace(
+        found.saved,
+        findings=standing.findings,
+        interventions=standing.interventions,
+        scenarios={title: scenario.renamed(following) for title, scenario in found.saved.scenarios.items()},
+        steps=[step.renamed(following) for step in found.saved.steps],
+        diagram=(found.saved.diagram or Diagram()).renamed(renamed),
+    )
+    own_words = {name: getattr(stated, name) for name, part in _OF_NETWORK.items() if part not in found.holding}
+    is_reordered = names.keys() == now.keys() and list(names) != list(now)
+    try:
+        document = structs.replace(saved, **own_words).around(
+            [now[key][1] for key in names] if is_reordered else stated.nodes
+        )
+    except UserError:
+        return replace(stated, losses=(*stated.losses, Loss(Lost.UNREADABLE_NETWORK_EXTRAS)))
+    return replace(document, losses=(*stated.losses, *(Loss(Lost.STALE_FINDINGS, name) for name in unfit)))

@@ -4,17 +4,19 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePath
 from types import ModuleType
+from typing import NamedTuple
 
 from engine.core import limits
 from engine.core.errors import TooLarge, UserError
 from engine.core.phrases import listed, quoted
-from engine.editing.edit import Outcome, with_possible_findings
+from engine.editing.edit import with_possible_findings
 from engine.formats.native import saved_file
 from engine.formats.networks.assembler import assemble
 from engine.formats.networks.exporter import export
 from engine.formats.networks.recognising import BINARY, SUFFIXES, format_of, unpacked
 from engine.formats.source import PathLike, check_length, decode, read_bytes, write_bytes
 from engine.model.document import Document
+from engine.model.losses import Loss
 
 # Binary formats can be chosen too, so that their owners learn how to convert them.
 READABLE_SUFFIXES = (*SUFFIXES, ".gz", *BINARY)
@@ -27,13 +29,18 @@ EXPORTS = {  # suffix: the program or format that the File menu names
 }
 
 
+class Dump(NamedTuple):
+    content: bytes
+    losses: tuple[Loss, ...] = ()
+
+
 def most_bytes(file_name: str) -> int:
     """Saving is never refused, so a saved file may be as long as the largest network needs."""
     return limits.MESSAGE_BYTES if file_name.lower().endswith(".json") else limits.NETWORK_FILE_BYTES
 
 
 def read_network(path: PathLike) -> Document:
-    """The document in a file. Its `notes` say what was repaired or left out."""
+    """The document in a file. Its `losses`, which `notes` words, are what was repaired or left out."""
     return load_network(read_bytes(path, most_bytes(PurePath(path).name)), PurePath(path).name)
 
 
@@ -46,9 +53,8 @@ def load_network(content: bytes, file_name: str) -> Document:
         document = saved_file.read(text) if kind == "native" else assemble(_syntax(kind).parse(text))
     except UserError as error:
         raise type(error)(f"Could not open {quoted(file_name)}. {error}") from None
-    checked = with_possible_findings(Outcome(document))
-    notes = (*document.notes, checked.message) if checked.message else document.notes
-    return replace(checked.document, title=document.title or name.stem, notes=notes)
+    document, retracted = with_possible_findings(document)
+    return replace(document, title=document.title or name.stem, losses=(*document.losses, *retracted))
 
 
 def _text(content: bytes, name: PurePath) -> str:
@@ -64,22 +70,26 @@ def _syntax(kind: str) -> ModuleType:
     return import_module(f"engine.formats.networks.{kind}")
 
 
-def write_network(document: Document, path: PathLike) -> None:
-    write_bytes(path, dump_network(document, PurePath(path).name))
+def write_network(document: Document, path: PathLike) -> tuple[Loss, ...]:
+    """Gives what other programs will not see in the file."""
+    content, losses = dump_network(document, PurePath(path).name)
+    write_bytes(path, content)
+    return losses
 
 
-def dump_network(document: Document, file_name: str) -> bytes:
+def dump_network(document: Document, file_name: str) -> Dump:
     kind = SUFFIXES.get(PurePath(file_name).suffix.lower())
     if kind == "native":
-        return saved_file.write(document)
+        return Dump(saved_file.write(document))
     if kind not in {SUFFIXES[suffix] for suffix in EXPORTS}:
         choices = listed([saved_file.SUFFIX, *EXPORTS], joiner="or")
         raise UserError(f"Beliefboard cannot write {quoted(file_name)}. End the name in {choices}.")
     syntax = _syntax(kind)
-    text: str = syntax.write(export(document, syntax.DIALECT))
+    written, losses = export(document, syntax.DIALECT)
+    text: str = syntax.write(written)
     if len(content := text.encode()) > limits.NETWORK_FILE_BYTES:
         raise TooLarge(
             f"{quoted(file_name)} would be over the limit of {limits.NETWORK_FILE_BYTES / 1e6:,.0f} MB, and could not "
             f"be opened here again. Save it as {saved_file.SUFFIX}, or give the largest tables fewer parents."
         )
-    return content
+    return Dump(content, losses)

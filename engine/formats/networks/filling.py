@@ -11,6 +11,7 @@ from engine.core.arrays import Bools, Floats, Ints, normalised
 from engine.core.network import tidied
 from engine.core.phrases import counted, quoted
 from engine.formats.networks.parsed import UNFIT_KEY, KeyedRows, ParsedNode, damaged
+from engine.model.definitions.definition import Definition
 from engine.model.definitions.noisy_max import NoisyMax
 
 REPAIRABLE_ERROR = 0.01 + 1e-9  # a row that misses 1 by no more is normalised
@@ -21,7 +22,7 @@ _ROUNDING = 1e-6  # of numbers that were stored in single precision
 class Filling:
     rows: Floats  # (parent combinations, states), with NaN where the file has nothing usable
     problem: str = ""  # why, as the rest of a sentence that starts with the node's name
-    noisy: NoisyMax | None = None
+    definition: Definition | None = None  # unless it is the plain table of these rows
     was_normalised: bool = False  # of the noisy parameters
 
 
@@ -47,7 +48,8 @@ def fill(node: ParsedNode, parents: Sequence[ParsedNode], shape: tuple[int, ...]
             rows = _in_our_order(node, node.numbers, shape).reshape(-1, size).copy()
         else:
             problem = f"has {counted(node.numbers.size, 'number')} where its table needs {rows.size:,}"
-            problem += " (are they written with decimal commas?)" * (node.numbers.size == 2 * rows.size)
+            if node.numbers.size == 2 * rows.size:
+                problem += " (are they written with decimal commas?)"
     if listed := node.rows:
         places, whole = _row_places(node, listed, parents), listed.lengths == size
         if np.count_nonzero(whole) == len(whole):
@@ -124,9 +126,9 @@ def _from_strengths(strengths: list[int], numbers: Floats | None, shape: tuple[i
         return Filling(_blank(shape), "has noisy-MAX parameters that do not sum to 1")
     tidy = tidied(parameters)
     causes = tuple(tidy[start + np.argsort(order)] for start, order in zip(starts, orders, strict=False))
-    noisy = NoisyMax(tuple(reversed(range(shape[-1]))), causes, tidy[-1])
+    noisy = NoisyMax.of(tuple(reversed(range(shape[-1]))), causes, tidy[-1])
     was_normalised = not np.allclose(tidy, parameters, rtol=0, atol=_ROUNDING)
-    return Filling(noisy.table().reshape(-1, shape[-1]), "", noisy if causes else None, was_normalised)
+    return Filling(noisy.probabilities().reshape(-1, shape[-1]), "", noisy if causes else None, was_normalised)
 
 
 def _from_single_causes(function: str, rows: Floats, shape: tuple[int, ...]) -> Filling:
@@ -143,8 +145,8 @@ def _from_single_causes(function: str, rows: Floats, shape: tuple[int, ...]) -> 
     leak = normalised(rows[0])
     causes = [np.diff(normalised(single).cumsum(axis=1) / leak.cumsum(), prepend=0) for single in singles]
     if all(cause.min() >= -_ROUNDING for cause in causes):
-        noisy = NoisyMax(tuple(range(shape[-1])), tuple(normalised(cause.clip(min=0)) for cause in causes), leak)
-        table, listed = noisy.table().reshape(rows.shape), ~np.isnan(rows).any(axis=1)
+        noisy = NoisyMax.of(tuple(range(shape[-1])), tuple(normalised(cause.clip(min=0)) for cause in causes), leak)
+        table, listed = noisy.probabilities().reshape(rows.shape), ~np.isnan(rows).any(axis=1)
         if np.allclose(table[listed], normalised(rows[listed]), rtol=0, atol=100 * _ROUNDING):
             return Filling(table, "", noisy, not np.allclose(rows[listed].sum(axis=1), 1, rtol=0, atol=_ROUNDING))
     return Filling(rows, "is called a noisy-MAX, but its listed rows fit none, so the others cannot be worked out")

@@ -10,12 +10,15 @@ from engine.core.errors import TooLarge
 from engine.core.phrases import quoted, unused_name
 from engine.core.variable import Variable
 from engine.formats.networks.parsed import ParsedNode, damaged, one_line
+from engine.model.domains import Domain, Ranges, States
+from engine.model.losses import Loss, Lost
 
 
-def variables_of(nodes: Sequence[ParsedNode], notes: list[str]) -> dict[str, Variable]:
-    """By identifier. Nodes that share a title are told apart by their identifiers."""
+def variables_of(nodes: Sequence[ParsedNode], losses: list[Loss]) -> tuple[dict[str, Variable], list[Domain]]:
+    """The variables by identifier, and their domains. Nodes that share a title are told apart by their identifiers."""
     titles = [one_line(node.title) or node.identifier for node in nodes]
     uses, variables, taken = Counter(titles), dict[str, Variable](), set[str]()
+    domains = []
     for node, title in zip(nodes, titles, strict=True):
         if not node.identifier.strip():
             raise damaged(node.line, "a node has no name")
@@ -23,28 +26,36 @@ def variables_of(nodes: Sequence[ParsedNode], notes: list[str]) -> dict[str, Var
             raise damaged(node.line, f"{quoted(node.identifier)} is declared a second time")
         is_clear = uses[title] == 1 or title == node.identifier
         taken.add(name := unused_name(title if is_clear else f"{title} ({node.identifier})", taken))
-        variables[node.identifier] = _variable(node, name, notes)
-    return variables
+        domains.append(domain := _domain(node, name, losses))
+        variables[node.identifier] = domain.variable(name, "" if node.identifier == name else node.identifier)
+    return variables, domains
 
 
-def _variable(node: ParsedNode, name: str, notes: list[str]) -> Variable:
+def _domain(node: ParsedNode, name: str, losses: list[Loss]) -> Domain:
     if not node.states:
         raise damaged(node.line, f"{quoted(name)} has no states")
     if len(node.states) > limits.STATES:
         raise TooLarge(f"{quoted(name)} has more states than the limit of {limits.STATES:,}. Merge some.")
     states = _state_names(node)
     if len(set(states)) < len(states):
-        notes.append(f"Some states of {quoted(name)} had the same name, and were numbered.")
+        losses.append(Loss(Lost.REPEATED_STATES, name))
         states = _numbered(states)
-    cuts = _cuts(node)
-    if node.bounds and cuts is None:
-        notes.append(f"The intervals of {quoted(name)} do not rise, one to a state, so it cannot take typed numbers.")
-    identifiers = (
-        ()
-        if states == node.states
-        else (own if own.strip() and own != state else "" for own, state in zip(node.states, states, strict=True))
-    )
-    return Variable(name, tuple(states), cuts, node.identifier * (node.identifier != name), tuple(identifiers))
+    names, identifiers = tuple(states), _identifiers(node.states, states)
+    if (cuts := _cuts(node)) is not None:
+        low, high = (edge if math.isfinite(edge) else None for edge in (node.bounds[0], node.bounds[-1]))
+        return Ranges(names, identifiers, cuts=cuts, low=low, high=high)
+    if node.bounds:
+        losses.append(Loss(Lost.UNFIT_INTERVALS, name))
+    has_numbers = len(node.values) == len(states) and all(map(math.isfinite, node.values))
+    return States(names, identifiers, numbers=tuple(node.values) if has_numbers else ())
+
+
+def _identifiers(stated: list[str], names: list[str]) -> tuple[str, ...]:
+    """Of the states, where they are not the names."""
+    if stated == names:
+        return ()
+    identifiers = tuple(own if own.strip() and own != name else "" for own, name in zip(stated, names, strict=True))
+    return identifiers if any(identifiers) else ()
 
 
 def _state_names(node: ParsedNode) -> list[str]:
@@ -88,4 +99,4 @@ def _cuts(node: ParsedNode) -> tuple[float, ...] | None:
         return None
     cuts = [math.nextafter(high, math.inf) if low == high else high for low, high in pairwise(node.bounds[:-1])]
     is_rising = all(low < high for low, high in pairwise([node.bounds[0], *cuts, math.inf]))
-    return tuple(cuts) if is_rising and node.bounds[-2] <= node.bounds[-1] else None
+    return tuple(cuts) if is_rising and max([node.bounds[-2], *cuts]) <= node.bounds[-1] else None

@@ -128,7 +128,8 @@ def write(network: ParsedNetwork) -> str:
             lines.append(f"    position = ({node.position[0]:.0f} {bottom - node.position[1]:.0f});")
         lines += [*_texts(node), "}"]
     for node in network.nodes:
-        given, shape = f" | {' '.join(node.parents)}" * bool(node.parents), [sizes[name] for name in node.parents]
+        given = f" | {' '.join(node.parents)}" if node.parents else ""
+        shape = [sizes[name] for name in node.parents]
         data = nested([f"({row})" for row in number_rows(node, " ")], shape, "\n        ")
         lines += ["", f"potential ({node.identifier}{given})", "{", f"    data = {data};"]
         if node.cases is not None:

@@ -13,6 +13,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import UserError
 from engine.core.phrases import listed, quoted
+from engine.model.losses import Loss
 
 Order = Literal["node fastest", "node slowest", "first parent fastest"]
 Unsupported = Literal["decision", "utility", "temporal", "continuous", "other"]
@@ -78,7 +79,7 @@ class ParsedNetwork:
     description: str = ""
     extras: str = ""
     nodes: list[ParsedNode] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    losses: list[Loss] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ class Dialect:
     states: Literal["identifiers", "titled", "words"] = "identifiers"
     has_cases: bool = False
     has_intervals: bool = False
+    has_numbers: bool = False  # of states
     has_findings: bool = False
     parents_first: bool = False
     longest_identifier: int = 200
@@ -108,7 +110,8 @@ def refuse_unsupported(found: Iterable[tuple[Unsupported, ParsedNode]]) -> None:
         by_kind.setdefault(kind, []).append(quoted(title or node.identifier) + alias)
     if by_kind:
         groups = (
-            f"{_KINDS[kind][0]} node{'s' * (len(names) > 1)} {listed(names, 20)}" for kind, names in by_kind.items()
+            f"{_KINDS[kind][0]} {'nodes' if names[1:] else 'node'} {listed(names, 20)}"
+            for kind, names in by_kind.items()
         )
         raise UserError(
             f"Beliefboard cannot yet work with its {'; '.join(groups)}. "

@@ -17,6 +17,7 @@ from engine.formats.networks.parsed import (
     point_in,
     refuse_unsupported,
 )
+from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect(has_titles=True, parents_first=True, awkward={ord("\\"): "/"})  # \n in a comment is a new line
 
@@ -47,7 +48,7 @@ def parse(text: str) -> ParsedNetwork:
     if "aGrUM" in (app or "".join(re.findall(r"<!--[^>]*+>", text[:500]))):
         _follow_agrum(network)
     if saved := root.findall("cases/case"):
-        network.notes.append(f"GeNIe’s case manager held {counted(len(saved), 'set')} of findings, not opened here.")
+        network.losses.append(Loss(Lost.CASE_MANAGER, detail=counted(len(saved), "set")))
     return network
 
 
@@ -101,10 +102,7 @@ def _follow_agrum(network: ParsedNetwork) -> None:
     for node in network.nodes:
         node.order = "first parent fastest"
     if any(len(node.parents) > 1 for node in network.nodes):
-        network.notes.append(
-            "pyAgrum wrote this file, and orders the rows of a table otherwise than GeNIe does. "
-            "They were read in pyAgrum’s order, so GeNIe may show other beliefs."
-        )
+        network.losses.append(Loss(Lost.AGRUM_ORDER))
 
 
 def write(network: ParsedNetwork) -> str:

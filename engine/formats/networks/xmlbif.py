@@ -24,6 +24,7 @@ from engine.formats.networks.parsed import (
     refuse_unsupported,
 )
 from engine.formats.networks.properties import describe, properties_of
+from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect()
 
@@ -38,7 +39,7 @@ def parse(text: str) -> ParsedNetwork:
     body, *others = root.findall("network") or [root]
     network = ParsedNetwork(_unquoted(text_of(body, "name") or text_of(root, "header/name")))
     if others:
-        network.notes.append(f"The file holds {len(others) + 1} networks. Only the first was opened.")
+        network.losses.append(Loss(Lost.OTHER_NETWORKS, detail=str(len(others) + 1)))
     describe(network, texts_of(body, "property"))
 
     elements = body.findall("variable") + body.findall("variables/var")

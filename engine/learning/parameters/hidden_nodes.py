@@ -88,9 +88,10 @@ def profile_of(network: Network, name: str, most: int = 8) -> Profile:
     """What is typical of each state, among the node's parents and children."""
     neighbours = (*network.parents(name), *network.children(name))
     part = ancestral_network(network, [name, *neighbours])
-    overall = caches.beliefs(part, {})
+    tree = caches.junction_tree(part)
+    overall = caches.beliefs(tree, {})
     given = [
-        caches.beliefs(part, {name: state}) if share > 0 else overall
+        caches.beliefs(tree, {name: state}) if share > 0 else overall
         for state, share in zip(network.states(name), overall[name], strict=True)
     ]
     tables = ((network.variable(other), np.array([beliefs[other] for beliefs in given])) for other in neighbours)

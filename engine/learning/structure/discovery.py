@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from engine.core.errors import TooLarge
 from engine.core.graph import with_ancestors
 from engine.core.network import Network
 from engine.core.priors import Prior, add_k
 from engine.data.categories import Categories, as_categories
 from engine.data.dataset import Dataset
-from engine.inference import caches
+from engine.inference.solver import fitting_tree
 from engine.learning.em import finish
 from engine.learning.parameters.fitting import Fit, learning
 from engine.learning.parameters.prior_knowledge import NO_BACKGROUND, Background
@@ -74,10 +73,8 @@ def _stage(work: Generator[float, None, Result], start: float, end: float) -> Ge
 
 
 def _suits_exact_em(network: Network, sample: Sample) -> bool:
-    try:
-        return caches.junction_tree(network).plan.work_cells * len(sample.weights) <= _MOST_EM_CELLS
-    except TooLarge:
-        return False
+    tree = fitting_tree(network)
+    return tree is not None and tree.plan.work_cells * len(sample.weights) <= _MOST_EM_CELLS
 
 
 def sample_for(table: Categories, settings: Settings) -> Sample:

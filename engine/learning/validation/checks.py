@@ -18,6 +18,7 @@ from engine.data.column_encoding import ColumnEncoding
 from engine.inference import caches
 from engine.inference.cases import Cases
 from engine.inference.propagation import Propagator, flat_tables
+from engine.inference.solver import solve
 from engine.learning.parameters.fitting import learning
 from engine.learning.parameters.prior_knowledge import NO_BACKGROUND, Background, arranged_like
 from engine.learning.progress import part_of, relayed
@@ -136,7 +137,7 @@ def predictions_of(network: Network, table: Categories, target: str) -> Predicti
     (posteriors,), _ = cases.posteriors(Propagator(plan, flat_tables(part.factors)), [part.positions[target]])
     impossible = ~posteriors.any(axis=1)
     if impossible.any():
-        posteriors[impossible] = caches.beliefs(ancestral_network(network, [target]), {})[target]
+        posteriors[impossible] = solve(ancestral_network(network, [target]), {})[target]
     impossible_cases = float(table.weights[impossible].sum())
     return Predictions(classes, table.codes[target], normalised(posteriors), table.weights, impossible_cases)
 

@@ -1,1 +1,6 @@
-"""The ways in which a node's probabilities can be given."""
+"""The ways in which a node's probabilities can be given. Each is one module that implements `Definition`."""
+
+from engine.model.definitions.noisy_max import SavedNoisyMax
+from engine.model.definitions.table import SavedTable
+
+AnySavedDefinition = SavedTable | SavedNoisyMax

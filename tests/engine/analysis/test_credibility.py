@@ -1,15 +1,13 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
 from engine import Document
 from engine.analysis import credibility
-from engine.analysis.case_support import ThinRow, dirichlet_counts, entry_beta, row_labelled, thin_rows, typed_rows
+from engine.analysis.case_support import ThinRow, dirichlet_counts, entry_beta, row_labelled, thin_rows
 from engine.analysis.credibility import credible_intervals
-from engine.model.definitions.table_annotations import Marks
-from engine.model.document import Node
+from engine.model.definitions.table_annotations import Annotations
+from engine.model.node import Node
 from tests import oracles
 from tests.engine.analysis.questions import chest_clinic, possible_question
 
@@ -53,25 +51,24 @@ def test_exact_rows_leave_no_doubt(seed):
 
 def test_what_each_kind_of_row_is_worth():
     table = oracles.collider().factor("C")
-    marks = Marks.blank(
+    marks = Annotations.blank(
         table.values.shape,
         cases=np.reshape([48.0, 3, 0, 0], (2, 2, 1)),
         prior_cases=np.reshape([2.0, 2, 0, 0], (2, 2, 1)),
         unfilled=np.reshape([False, False, False, True], (2, 2, 1)),
     )
-    node = replace(Node.of(table), marks=marks)
-    assert dirichlet_counts(node, 20).ravel() == pytest.approx([45, 5, 3, 2, 6, 14, 1, 1])
-    assert typed_rows(node) == 1
-    curve = entry_beta(node, 1, "no", 0)
+    document = Document(oracles.collider()).with_changed(Node.of(table, marks))
+    assert dirichlet_counts(document, "C", 20).ravel() == pytest.approx([45, 5, 3, 2, 6, 14, 1, 1])
+    assert marks.uncounted_rows == 1
+    curve = entry_beta(document, "C", 1, "no", 0)
     assert (curve.a, curve.b) == pytest.approx((2, 3))
-    assert entry_beta(node, 2, "no", 0) is None
-    document = Document(oracles.collider(), {"C": node})
+    assert entry_beta(document, "C", 2, "no", 0) is None
     assert thin_rows(document, "ABC", 5) == ([ThinRow(0, "C", 3), ThinRow(3, "C", 1)], 2)
 
 
 def test_three_of_three_learnt_with_no_prior_is_not_certain():
     table = oracles.binary_network(Coin=([], 1.0)).factor("Coin")
-    curve = entry_beta(Node(table, Marks.blank((2,), cases=3.0)), 0, "yes", 0)
+    curve = entry_beta(Document([Node.of(table, Annotations.blank((2,), cases=3.0))]), "Coin", 0, "yes", 0)
     assert curve.interval() == pytest.approx((0.39764, 0.99369), abs=5e-6)
 
 

@@ -8,9 +8,10 @@ from engine import ImpossibleEvidence, JunctionTree, TooLarge, UserError
 from engine.analysis import queries
 from engine.analysis.clique_map import clique_map
 from engine.analysis.comparing import outlook, seeing_and_doing
-from engine.analysis.likeliest import likeliest_states, most_probable_explanation, search
+from engine.analysis.likeliest import likeliest_states, search
 from engine.analysis.next_observation import rank_observations
 from engine.analysis.simulation import simulate
+from engine.inference.solver import solve
 from session import samples
 from tests import oracles
 from tests.engine.analysis.questions import (
@@ -74,7 +75,7 @@ def test_a_search_that_gives_up_says_so():
 
 
 def test_asias_most_probable_explanation():
-    best = most_probable_explanation(chest_clinic(), {"X-ray": "abnormal", "Short of breath": "yes"})
+    best = solve(chest_clinic(), {"X-ray": "abnormal", "Short of breath": "yes"}).most_probable()
     assert best.probability == pytest.approx(0.36696, abs=5e-6)
 
 
@@ -117,11 +118,11 @@ def test_what_cannot_be_seen_can_still_be_done():
 @given(oracles.seeds)
 def test_the_clique_map_is_a_junction_tree(seed):
     network = oracles.random_network(seed, most_nodes=12)
-    drawn = clique_map(network, network.names[0], 99)
+    drawn = clique_map(solve(network, {}).tree, network.names[0], 99)
     assert set(network.factor(network.names[0]).names) <= set(drawn.cliques[drawn.home].names)
     for name in network.names:  # its cliques form one subtree exactly when they outnumber its separators by one
         assert sum((name in clique.names) - (name in clique.shared) for clique in drawn.cliques) == 1
-    assert len(clique_map(network, network.names[0], 2).cliques) <= 2
+    assert len(clique_map(solve(network, {}).tree, network.names[0], 2).cliques) <= 2
 
 
 def test_simulated_cases_follow_the_posterior_of_very_rare_findings():
@@ -155,7 +156,7 @@ class TestOverTheMemoryBudget:
         assert answer.table.errors is None
         assert answer.table.values == pytest.approx(np.array([[0.51, 0.505], [0.505, 0.5]]) / 2.02)
         roots = dict.fromkeys(self.network.names[:10], "yes")
-        assert most_probable_explanation(self.network, roots).states["r0r1"] == "yes"
+        assert solve(self.network, roots).most_probable().states["r0r1"] == "yes"
 
     def test_failing_that_it_is_sampled_with_error_bars(self):
         findings = every_child(self.network)
@@ -177,4 +178,4 @@ class TestOverTheMemoryBudget:
 
     def test_what_needs_an_exact_answer_says_so(self):
         with pytest.raises(TooLarge, match="Observe some of the nodes"):
-            most_probable_explanation(self.network, {})
+            solve(self.network, {}).most_probable()

@@ -44,8 +44,8 @@ def test_networks_compare_by_content():
 
 
 def test_noisy_or_gives_the_fish_kill_rows():
-    noisy = NoisyMax((1, 0), (binary(0.6, 0), binary(0.5, 0)), binary(0.05))
-    assert noisy.table()[..., 0].ravel() == pytest.approx([0.81, 0.62, 0.525, 0.05])
+    noisy = NoisyMax.of((1, 0), (binary(0.6, 0), binary(0.5, 0)), binary(0.05))
+    assert noisy.probabilities()[..., 0].ravel() == pytest.approx([0.81, 0.62, 0.525, 0.05])
 
 
 def test_noisy_max_is_the_most_severe_of_independent_effects():
@@ -56,4 +56,4 @@ def test_noisy_max_is_the_most_severe_of_independent_effects():
     for effects in np.ndindex(3, 3, 3):
         chance = np.outer(first[:, effects[0]], second[:, effects[1]]) * leak[effects[2]]
         expected[..., max(effects, key=severity.index)] += chance
-    assert NoisyMax(severity, (first, second), leak).table() == pytest.approx(expected)
+    assert NoisyMax.of(severity, (first, second), leak).probabilities() == pytest.approx(expected)

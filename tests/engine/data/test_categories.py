@@ -17,8 +17,9 @@ from engine.data.discretisation import (
     interval_variable,
     mdl_cuts,
     parse_cuts,
-    state_of_number,
+    state_of_typed,
 )
+from engine.model.node import Node
 
 
 def column(cells, **choice):
@@ -84,12 +85,12 @@ def test_cuts_are_learnt_from_the_given_rows_and_apply_to_others():
 
 
 def test_numbers_outside_the_data_fall_into_the_outer_intervals():
-    variable = interval_variable("x", [5])
-    states = [state_of_number(variable, typed) for typed in ("−3", "4,9", 5, "99")]
+    node = Node.unfilled([interval_variable("x", [5])])
+    states = [state_of_typed(node, typed) for typed in ("−3", "4,9", "5", "99")]
     assert states == ["under 5", "under 5", "5 or more", "5 or more"]
     for typed, message in [("five", "not a number"), ("1,234", "could mean 1234 or 1.234")]:
         with pytest.raises(engine.UserError, match=message):
-            state_of_number(variable, typed)
+            state_of_typed(node, typed)
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def random_edit(document, random):
             tables.QuickFill(node, pick(["uniform", "and", "or"])),
             noisy.MakeNoisy(node, pick([None, state])),
             noisy.SetNoisyCell(node, pick([None, *given.items()]), state, pick(NUMBERS)),
-            noisy.MakePlain(node),
+            tables.MakePlain(node),
             knowledge.LockTables((node,), pick([True, False])),
             *[knowledge.SetOpinion(node, given, pick(NAMES[-3:]), {state: pick([0, 2])}, pick([0, 2, 7.5]))] * 2,
             knowledge.AddHiddenNode((node, other), pick([0, 1, 3]), replaces_arcs=pick([True, False]))

@@ -4,9 +4,11 @@ import pytest
 import engine
 from engine.editing.edit import Ambiguous
 from engine.editing.graph_edits import AddArc, AddNode, Delete, RenameNode
-from engine.editing.noisy_edits import MakeNoisy, MakePlain, SetNoisyCell
+from engine.editing.noisy_edits import MakeNoisy, SetNoisyCell
 from engine.editing.state_edits import AddState, MoveState
-from engine.editing.table_edits import ChooseState, PasteBlock, QuickFill, SetCell, SettleDrafts
+from engine.editing.table_edits import ChooseState, MakePlain, PasteBlock, QuickFill, SetCell, SettleDrafts
+from engine.model.definitions.noisy_max import NoisyMax
+from engine.model.definitions.table import Table
 from tests.engine.editing.helpers import edited, first_column
 from tests.oracles import binary_network, collider
 
@@ -29,7 +31,7 @@ def test_with_two_states_the_other_cell_follows():
 
 def test_a_draft_never_reaches_the_network():
     draft = edited(THREE, SetCell("A", {}, "low", "0.6")).document
-    assert (draft.network, draft.node("A").marks.draft_rows) == (THREE, [0])
+    assert (draft.network, draft.node("A").annotations.draft_rows) == (THREE, [0])
     for edit, row in [
         (SetCell("A", {}, "high", "1/10"), [0.6, 0.3, 0.1]),
         (SettleDrafts("A", "normalise"), np.array([0.6, 0.3, 0.5]) / 1.4),
@@ -37,8 +39,8 @@ def test_a_draft_never_reaches_the_network():
         (SettleDrafts("A", "discard"), [0.2, 0.3, 0.5]),
     ]:
         node = edited(draft, edit).document.node("A")
-        assert node.table.values == pytest.approx(row)
-        assert node.marks.draft_rows == []
+        assert node.definition.values == pytest.approx(row)
+        assert node.annotations.draft_rows == []
 
 
 def test_complement_needs_something_left():
@@ -127,7 +129,7 @@ def test_the_user_is_asked_when_nothing_decides():
 
 def test_pasted_rows_that_do_not_sum_to_one_are_drafts():
     outcome = paste(SQUARE, "Grass", "wet\tdry\n0.8\t0.2\n0.3\t0.6")
-    assert (first_column(outcome, "Grass"), outcome.document.node("Grass").marks.draft_rows) == ([0.8, 0.5], [1])
+    assert (first_column(outcome, "Grass"), outcome.document.node("Grass").annotations.draft_rows) == ([0.8, 0.5], [1])
 
 
 @pytest.mark.parametrize(
@@ -182,12 +184,12 @@ def test_noisy_or(fish_kill):
 def test_noisy_parameters_follow_the_structure(fish_kill, edits):
     document = edited(fish_kill.document, *edits).document
     node = document.node("Kill")
-    assert node.noisy.table() == pytest.approx(node.table.values)
+    assert isinstance(node.definition, NoisyMax)
     assert engine.JunctionTree(document.network).query()["Kill"][node.variable.index("yes")] == pytest.approx(0.2989)
 
 
 def test_a_noisy_table_can_become_plain(fish_kill):
     plain = edited(fish_kill.document, MakePlain("Kill")).document
-    assert (plain.network, plain.node("Kill").noisy) == (fish_kill.document.network, None)
+    assert (plain.network, type(plain.node("Kill").definition)) == (fish_kill.document.network, Table)
     typed = edited(fish_kill.document, SetCell("Kill", {"Drought": "no", "Pollution": "no"}, "yes", "0"))
-    assert "now a plain table" in typed.message
+    assert "now a plain table" in typed.told

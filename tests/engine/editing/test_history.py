@@ -20,11 +20,12 @@ from tests.oracles import collider, seeds
 
 def check_valid(document):
     for node in document.nodes.values():
-        rows = node.table.rows
+        table = document.network.factor(node.name)
+        rows = table.rows
         assert np.abs(rows.sum(axis=1) - 1).max() < 1e-12
-        assert np.allclose(rows[node.marks.unfilled.ravel()], 1 / node.variable.size)
-        assert not node.table.values[node.marks.new_zeros].any()
-        assert node.noisy is None or np.allclose(node.noisy.table(), node.table.values)
+        assert np.allclose(rows[node.annotations.unfilled.ravel()], 1 / node.variable.size)
+        assert not table.values[node.annotations.new_zeros].any()
+        assert np.array_equal(node.definition.probabilities(table.variables), table.values)
     assert engine.JunctionTree(document.acted_on).is_possible(document.findings)
 
 
@@ -58,7 +59,7 @@ def test_history_is_bounded(monkeypatch):
     for step in range(50):
         history = history.after(edited(history.present, MoveNodes({"A": (step, 0)})).document)
     assert 1 < len(history.past) < 50
-    assert history.undone().present.node("A").position == (48, 0)
+    assert history.undone().present.diagram.positions["A"] == (48, 0)
 
 
 def test_moving_recomputes_nothing_and_a_number_keeps_the_triangulation():
@@ -68,4 +69,4 @@ def test_moving_recomputes_nothing_and_a_number_keeps_the_triangulation():
     assert caches.junction_tree(edited(document, MoveNodes({"A": (1, 2)})).document.network) is tree
     changed = edited(document, SetCell("A", {}, "yes", "0.9")).document.network
     assert caches.junction_tree(changed).plan is tree.plan
-    assert caches.beliefs(changed, {})["A"][0] == pytest.approx(0.9)
+    assert engine.ask(changed)["A"][0] == pytest.approx(0.9)

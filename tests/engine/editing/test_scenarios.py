@@ -23,7 +23,7 @@ def test_a_finding_that_an_intervention_rules_out_is_refused_or_retracted():
     start = edited(confounded(), QuickFill("Y", "and")).document
     with pytest.raises(engine.ImpossibleEvidence, match="while you set X = no"):
         edited(start, ToggleIntervention("X", "no"), ToggleState("Y", "yes"))
-    assert "Retracted Y = yes" in edited(start, ToggleState("Y", "yes"), ToggleIntervention("X", "no")).message
+    assert "Retracted Y = yes" in edited(start, ToggleState("Y", "yes"), ToggleIntervention("X", "no")).told
 
 
 def test_saved_sets_follow_the_network():

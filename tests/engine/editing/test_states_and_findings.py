@@ -29,24 +29,24 @@ def test_renaming_and_reordering_change_no_belief():
 def test_a_filled_table_gains_a_marked_zero():
     outcome = edited(collider(), AddState("A", "maybe"))
     a, c = outcome.document.node("A"), outcome.document.node("C")
-    assert (a.table.values.tolist(), a.marks.new_zeros.tolist()) == ([0.2, 0.8, 0], [False, False, True])
-    assert c.marks.unfilled.ravel().tolist() == [False] * 4 + [True] * 2
+    assert (a.definition.values.tolist(), a.annotations.new_zeros.tolist()) == ([0.2, 0.8, 0], [False, False, True])
+    assert c.annotations.unfilled.ravel().tolist() == [False] * 4 + [True] * 2
     assert belief(outcome.document, "C")["yes"] == pytest.approx(0.354)
     assert "new rows to fill in “C”" in outcome.message
 
 
 def test_an_unfilled_table_stays_uniform():
     node = edited(engine.Network(), AddNode("A"), AddState("A", "maybe")).document.node("A")
-    assert node.table.values == pytest.approx([1 / 3] * 3)
-    assert node.marks.never_filled
-    assert not node.marks.new_zeros.any()
+    assert node.definition.values == pytest.approx([1 / 3] * 3)
+    assert node.annotations.never_filled
+    assert not node.annotations.new_zeros.any()
 
 
 def test_removing_a_state_renormalises():
     assert edited(THREE, RemoveState("A", "high")).document.network.table("A") == pytest.approx([0.4, 0.6])
     outcome = edited(binary_network(A=([], 1)), ToggleState("A", "yes"), AddState("A", "x"), RemoveState("A", "yes"))
-    assert outcome.document.node("A").marks.never_filled
-    assert "Retracted A = yes" in outcome.message
+    assert outcome.document.node("A").annotations.never_filled
+    assert "Retracted A = yes" in outcome.told
     with pytest.raises(engine.UserError, match="only state"):
         edited(collider(), RemoveState("A", "yes"), RemoveState("A", "no"))
 
@@ -80,5 +80,5 @@ def test_an_edit_that_makes_findings_impossible_is_kept():
     outcome = edited(network, ToggleState("A", "yes"), ToggleState("B", "yes"), SetCell("B", {"A": "yes"}, "yes", "0"))
     assert first_column(outcome, "B") == [0, 0.5]
     assert outcome.document.findings == {"A": "yes"}
-    assert "Retracted B = yes" in outcome.message
+    assert "Retracted B = yes" in outcome.told
     assert np.isfinite(list(belief(outcome.document, "B").values())).all()

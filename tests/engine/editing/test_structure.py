@@ -63,7 +63,7 @@ def test_reversing_adds_only_the_arcs_that_it_must():
 
 def test_an_unfilled_table_stays_uniform_and_marked():
     document = edited(collider(), AddNode("D"), AddArc("C", "D"), AddArc("A", "D"), Delete(nodes=("C",))).document
-    assert document.node("D").marks.never_filled
+    assert document.node("D").annotations.never_filled
     assert np.all(document.network.table("D") == 0.5)
 
 

@@ -60,7 +60,7 @@ def test_networks_at_their_real_limits(most, above, message):
     ("limit", "value"), [("NODES", 3), ("STATES", 3), ("PARENTS", 2), ("TABLE_CELLS", 12), ("NETWORK_CELLS", 16)]
 )
 def test_every_format_keeps_the_limits_of_a_network(suffix, limit, value, monkeypatch):
-    content = dump_network(document := family(), f"a{suffix}")
+    content = dump_network(document := family(), f"a{suffix}").content
     monkeypatch.setattr(limits, limit, value)
     assert load_network(content, f"a{suffix}").network == document.network
     monkeypatch.setattr(limits, limit, value - 1)
@@ -70,7 +70,7 @@ def test_every_format_keeps_the_limits_of_a_network(suffix, limit, value, monkey
 
 @pytest.mark.parametrize("suffix", EXPORTS)
 def test_an_export_is_written_only_if_it_can_be_opened(suffix, monkeypatch, tmp_path):
-    content = dump_network(family(), f"a{suffix}")
+    content = dump_network(family(), f"a{suffix}").content
     monkeypatch.setattr(limits, "NETWORK_FILE_BYTES", len(content))
     engine.write_network(family(), path := tmp_path / f"a{suffix}")
     assert engine.read_network(path).network == load_network(gzip.compress(content), "a.gz").network

@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given
 
 from engine import JunctionTree
-from engine.inference.approximate import NoCaseFits, approximate_beliefs, posterior_sample, weighted_sample
+from engine.inference.approximate import NoCaseFits, approximate_beliefs, weighted_sample
 from engine.inference.joint import conditioned, joint_tables
 from engine.inference.pruning import ever_smaller, findings_in, pruned, with_hard_findings
+from engine.inference.solver import posterior_sample
 from tests import oracles
 from tests.engine.analysis.questions import chest_clinic, possible_question
 
@@ -64,7 +65,7 @@ def test_standard_errors_match_the_spread_between_seeds():
 
 def test_all_beliefs_and_a_state_that_was_never_drawn():
     network = oracles.binary_network(Rare=([], 1e-12), A=([], 0.2), B=(["A"], 0.9, 0.1))
-    result = approximate_beliefs(network, {"B": "yes"})
+    result = approximate_beliefs(posterior_sample(network, {"B": "yes"}))
     assert result.beliefs["A"][0] == pytest.approx(0.18 / 0.26, abs=4 * result.errors["A"][0])
     assert result.beliefs["Rare"][0] == 0 < result.errors["Rare"][0]
     assert result.beliefs["B"].tolist() == [1, 0]

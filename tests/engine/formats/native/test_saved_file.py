@@ -6,7 +6,9 @@ import pytest
 
 import engine
 from engine.formats.native import saved_file
+from engine.model.losses import Lost
 from session import samples
+from tests.engine.formats.full_documents import full_document
 from tests.engine.formats.networks.test_fuzzing import ROUNDS
 
 VERSION_1 = Path(__file__).with_name("version-1.beliefboard.json")
@@ -20,12 +22,16 @@ def test_a_version_1_file_opens_whole():
     assert document.interventions == {"Pollution": "yes"}
     assert document.scenarios["Dry year"].findings == {"Drought": "yes"}
     [step] = document.steps
-    assert (step.scenario.findings, step.node, step.view) == ({"Drought": "yes"}, "Kill", (0, 0, 400, 300))
+    assert (step.findings, step.node, step.view) == ({"Drought": "yes"}, "Kill", (0, 0, 400, 300))
     assert (step.caption, step.guess_first) == ("A dry year", True)
     drought, depth, kill = map(document.node, ["Drought", "Depth", "Kill"])
-    assert (drought.position, drought.description, drought.marks.cases.tolist()) == ((100, 80), "No rain", [40])
-    assert (depth.variable.cuts, depth.variable.identifier, depth.marks.draft_rows) == ((2, 5), "depth_m", [0])
-    assert kill.noisy.table()[..., 0].ravel() == pytest.approx([0.81, 0.62, 0.525, 0.05])
+    assert (document.diagram.positions["Drought"], drought.description, drought.annotations.cases.tolist()) == (
+        (100, 80),
+        "No rain",
+        [40],
+    )
+    assert (depth.variable.cuts, depth.variable.identifier, depth.annotations.draft_rows) == ((2, 5), "depth_m", [0])
+    assert kill.definition.probabilities()[..., 0].ravel() == pytest.approx([0.81, 0.62, 0.525, 0.05])
     assert saved_file.read(saved_file.write(document).decode()) == document
 
 
@@ -34,7 +40,7 @@ def test_every_sample_is_laid_out_and_survives_saving(sample, tmp_path):
     document = samples.open_network(sample.file)
     engine.write_network(document, tmp_path / "copy.beliefboard.json")
     assert engine.read_network(tmp_path / "copy.beliefboard.json") == document
-    assert all(node.position for node in document.nodes.values())
+    assert document.diagram.positions.keys() == document.nodes.keys()
 
 
 @pytest.mark.parametrize(
@@ -57,11 +63,45 @@ def test_a_damaged_file_names_the_cause(change, message):
         saved_file.read(json.dumps(file))
 
 
-def test_any_mutation_opens_or_gives_a_user_error():
+def test_an_unknown_field_is_never_dropped_in_silence():
+    old = json.loads(VERSION_1.read_bytes())
+    old["nodes"][1]["colour"] = old["steps"][0]["sound"] = "red"
+    document = saved_file.read(json.dumps(old))
+    assert document == engine.read_network(VERSION_1)
+    assert {(loss.kind, loss.detail) for loss in document.losses} == {
+        (Lost.UNKNOWN_FIELD, name) for name in ("“colour”", "“sound”")
+    }
+
+
+def records(value):
+    """Every JSON object whose keys are fields, and not users' names."""
+    if isinstance(value, dict):
+        yield value
+        for key, inner in value.items():
+            is_by_name = key in ("findings", "interventions", "scenarios", "positions", "opinions")
+            yield from records(list(inner.values()) if is_by_name else inner)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from records(inner)
+
+
+def test_a_field_from_a_later_release_is_refused_by_name_wherever_it_stands():
+    file = json.loads(saved_file.write(full_document(Random(0))))
+    found = list(records(file))
+    assert len(found) > 20
+    for record in found:
+        record["sparkle"] = 1
+        with pytest.raises(engine.UserError, match="field “sparkle”"):
+            saved_file.read(json.dumps(file))
+        del record["sparkle"]
+
+
+@pytest.mark.parametrize("text", [VERSION_1.read_bytes(), saved_file.write(engine.read_network(VERSION_1))], ids=[1, 2])
+def test_any_mutation_opens_or_gives_a_user_error(text):
     random, opened = Random(0), 0
     values = [None, 0, -1, 0.5, 1e308, 10**30, "", "yes", "Kill", [], {}, [[]], [[0.5], []], [None], True]
     for _ in range(10 * ROUNDS):
-        file = json.loads(VERSION_1.read_bytes())
+        file = json.loads(text)
         holder, key = file, random.choice(["nodes"] * 6 + list(file))
         while isinstance(inner := holder[key], list | dict) and inner and random.random() < 0.85:
             holder, key = inner, random.choice(list(inner) if isinstance(inner, dict) else range(len(inner)))

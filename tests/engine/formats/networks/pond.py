@@ -29,7 +29,7 @@ def load(content, suffix):
 
 
 def overlaps(document):
-    boxes = [(*node.position, *node_size(node.variable)) for node in document.nodes.values() if node.position]
+    boxes = [(*at, *node_size(document.node(name).variable)) for name, at in document.diagram.positions.items()]
     return sum(
         abs(a[0] - b[0]) < (a[2] + b[2]) / 2 and abs(a[1] - b[1]) < (a[3] + b[3]) / 2 for a, b in combinations(boxes, 2)
     )

@@ -38,7 +38,7 @@ def test_bif_table_has_the_node_slowest():
 
 def test_bif_rows_beat_the_default():
     document = pond.opened(".bif", (BIF_ROWS, "(summer off) 0.9 0.1; default 0.3 0.7;"))
-    assert document.node(ALGAE).table.rows[:, 0].tolist() == [0.3, 0.3, 0.3, 0.9, 0.3, 0.3]
+    assert document.network.factor(ALGAE).rows[:, 0].tolist() == [0.3, 0.3, 0.3, 0.9, 0.3, 0.3]
 
 
 @pytest.mark.parametrize(
@@ -117,8 +117,8 @@ def test_function_max_rows_are_the_tables_own():
         "property function max; (spring, on) .9 .1; (summer, on) .45 .55; (winter, on) .72 .28; (spring, off) .09 .91;"
     )
     node = pond.opened(".bif", (BIF_ROWS, rows)).node(ALGAE)
-    np.testing.assert_allclose(node.table.values[..., 1], noisy_or(0.1, [0, 0.5, 0.2], [0, 0.9]))
-    np.testing.assert_allclose(node.noisy.causes[0][:, 1], [0, 0.5, 0.2])
+    np.testing.assert_allclose(node.definition.probabilities()[..., 1], noisy_or(0.1, [0, 0.5, 0.2], [0, 0.9]))
+    np.testing.assert_allclose(node.definition.causes[0][:, 1], [0, 0.5, 0.2])
 
 
 @pytest.mark.parametrize("function", ["max", "plus"])
@@ -127,7 +127,7 @@ def test_rows_that_no_known_rule_gives_are_left_to_the_user(function):
         f"property function {function}; (spring, on) .5 .5; (summer, on) .9 .1; (winter, on) .2 .8; (spring, off) 0 1;"
     )
     document = pond.opened(".bif", (BIF_ROWS, rows))
-    assert document.node(ALGAE).marks.unfilled.ravel().tolist() == [False, False, False, True, False, True]
+    assert document.node(ALGAE).annotations.unfilled.ravel().tolist() == [False, False, False, True, False, True]
     assert algae(document)[1][0] == [0.9, 0.1]
     assert ALGAE in document.notes[0]
 
@@ -135,19 +135,19 @@ def test_rows_that_no_known_rule_gives_are_left_to_the_user(function):
 def test_genie_noisy_max_follows_its_strengths():
     inside = "<strengths>1 2 0 1 0</strengths><parameters>.5 .5 .2 .8 0 1 .9 .1 0 1 .1 .9</parameters>"
     node = genie_algae("noisymax", inside).node(ALGAE)
-    np.testing.assert_allclose(node.table.values[..., 0], noisy_or(0.1, [0, 0.5, 0.2], [0, 0.9]))
-    assert (node.noisy.severity, node.noisy.leak.tolist()) == ((1, 0), [0.1, 0.9])
+    np.testing.assert_allclose(node.definition.probabilities()[..., 0], noisy_or(0.1, [0, 0.5, 0.2], [0, 0.9]))
+    assert (node.definition.severity, node.definition.leak.tolist()) == ((1, 0), [0.1, 0.9])
 
 
 def test_genie_deterministic():
     document = genie_algae("deterministic", "<resultingstates>thin thick thick thick thin thin</resultingstates>")
-    assert document.node(ALGAE).table.rows[:, 0].tolist() == [0, 1, 1, 1, 0, 0]
+    assert document.network.factor(ALGAE).rows[:, 0].tolist() == [0, 1, 1, 1, 0, 0]
 
 
 @pytest.mark.parametrize("tag", ["noisyadder", "noisymax", "cpt"])
 def test_genie_nodes_without_a_table_are_marked(tag):
     document = genie_algae(tag, "")
-    assert document.node(ALGAE).marks.never_filled
+    assert document.node(ALGAE).annotations.never_filled
     assert ALGAE in document.notes[0]
 
 
@@ -158,7 +158,7 @@ def test_genie_submodels_are_flattened():
         ("90 100 170 140", "20 20 100 60"),
         ("</genie>", "</submodel></submodel></genie>"),
     )
-    assert document.node(ALGAE).position
+    assert ALGAE in document.diagram.positions
     assert pond.overlaps(document) == 0
 
 
@@ -209,7 +209,7 @@ def test_netica_intervals_values_and_counts():
     assert network.table("Size").tolist() == [[1, 0], [0, 1], [0.5, 0.5]]
     assert network.table("Dose").tolist() == network.table("Hot").tolist() == [[0, 1], [1, 0]]
     assert dict(document.findings) == {"Rain": "0", "Dose": (1, 0.5)}
-    assert [document.node(name).marks.cases.ravel().tolist() for name in ("Rain", "Hot")] == [[40], [3, 4]]
+    assert [document.node(name).annotations.cases.ravel().tolist() for name in ("Rain", "Hot")] == [[40], [3, 4]]
     assert document.notes == ("“Size” lacks 1 row, marked for you to fill.",)
 
 
@@ -252,7 +252,7 @@ def test_hugin_class_subtypes_and_experience():
     states = [document.network.states(name) for name in ("Days", "Cows", "Wet")]
     assert states == [("< 7", "7 to 30"), ("1", "2.5"), ("false", "true")]
     assert document.network.variable("Days").cuts == (7,)
-    assert document.node("Cows").marks.cases.ravel().tolist() == [12, 0]
+    assert document.node("Cows").annotations.cases.ravel().tolist() == [12, 0]
     assert "“Wet” is given by an expression" in document.notes[0]
 
 
@@ -281,7 +281,7 @@ def test_xmlbif_02_entries_and_default():
     rows = "<DEFAULT><TABLE>.3 .7</TABLE></DEFAULT>"
     rows += "<ENTRY><VALUE>summer</VALUE><VALUE>off</VALUE><TABLE>.9 .1</TABLE></ENTRY>"
     document = pond.load(re.sub("<TABLE>0.2 0.8.*", rows, pond.text(".xml")), ".xml")
-    assert document.node(ALGAE).table.rows[:, 0].tolist() == [0.3, 0.3, 0.3, 0.9, 0.3, 0.3]
+    assert document.network.factor(ALGAE).rows[:, 0].tolist() == [0.3, 0.3, 0.3, 0.9, 0.3, 0.3]
 
 
 def test_weka_intervals_include_their_upper_end():

@@ -6,15 +6,18 @@ import os
 import random
 import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 from engine import UserError
 from engine.formats.native import saved_file
 from engine.formats.networks.files import EXPORTS, dump_network
+from tests.engine.formats.full_documents import full_document
 from tests.engine.formats.networks import pond
 from tests.engine.formats.networks.test_writing import awkward
 
+RELEASED = Path(__file__).parents[3] / "releases/version_1/exports/lambs.bif"
 ROUNDS = int(os.environ.get("BELIEFBOARD_FUZZ_ROUNDS", "150"))
 ODDITIES = [
     *'{}();,|"\\%<>&=#:\n\0\x02²',
@@ -48,20 +51,38 @@ def check(text, suffix):
 @pytest.mark.parametrize("suffix", pond.SUFFIXES)
 def test_mutations(suffix):
     chance = random.Random(suffix)
-    texts = [pond.text(suffix), *([dump_network(awkward(), f"n{suffix}").decode()] if suffix in EXPORTS else [])]
+    texts = [
+        pond.text(suffix),
+        *([dump_network(awkward(), f"n{suffix}").content.decode()] if suffix in EXPORTS else []),
+    ]
     opened = sum(check(mutated(chance.choice(texts), chance), suffix) for _ in range(ROUNDS))
     assert 0 < opened < ROUNDS
 
 
+def alterations(value, odd):
+    """Copies of a JSON value, each with one part replaced."""
+    yield odd
+    parts = value.items() if isinstance(value, dict) else list(enumerate(value))[:1] if isinstance(value, list) else []
+    for key, part in parts:
+        for altered in alterations(part, odd):
+            (whole := value.copy())[key] = altered
+            yield whole
+
+
 @pytest.mark.parametrize("odd", [-1, 99, [], [[]], "", None, 1e308, [None], {"cases": [None]}])
-def test_altered_extras(odd):
-    text = dump_network(awkward(), "n.bif").decode()
-    for blob in re.findall(r'beliefboard = "(.*)"', text):
-        extras = json.loads(base64.urlsafe_b64decode(blob + "=="))
-        for part, fields in extras.items():
-            for key in fields:
-                altered = json.dumps(extras | {part: fields | {key: odd}}).encode()
-                assert check(text.replace(blob, base64.urlsafe_b64encode(altered).decode()), ".bif")
+@pytest.mark.parametrize("version", [1, 2])
+def test_altered_extras(version, odd):
+    text = (
+        dump_network(full_document(random.Random(0)), "n.bif").content.decode()
+        if version == 2
+        else RELEASED.read_text()
+    )
+    blobs = re.findall(r'beliefboard = "(.*)"', text)
+    cases = [
+        (blob, one) for blob in blobs for one in alterations(json.loads(base64.urlsafe_b64decode(blob + "==")), odd)
+    ]
+    for blob, altered in random.Random(repr(odd)).sample(cases, min(len(cases), ROUNDS // 3)):
+        assert check(text.replace(blob, base64.urlsafe_b64encode(json.dumps(altered).encode()).decode()), ".bif")
 
 
 REPEATED = ["{", "(", ")", "<a>", "<!--", "/*", '"', "\\", " ", "\n", ";", "x", "0 ", "node ", "property ", "a{}"]

@@ -34,7 +34,7 @@ def test_each_format_gives_the_same_network(suffix):
 @every_format
 def test_the_drawing_keeps_its_shape_and_gains_room(suffix):
     document = pond.opened(suffix)
-    season, pump, algae = (node.position for node in document.nodes.values())
+    season, pump, algae = map(document.diagram.positions.get, document.nodes)
     assert season[0] < algae[0] < pump[0]
     assert season[1] == pump[1] < algae[1]
     assert pond.overlaps(document) == 0
@@ -103,8 +103,8 @@ def test_a_row_that_nearly_sums_to_one_is_normalised_with_a_note(suffix):
 def test_a_wrong_row_is_named_and_marked(suffix, number, fault):
     document = pond.opened(suffix, ("0.55", number))
     node = document.node("Algae growth")
-    assert node.marks.unfilled.ravel().tolist() == [False, True, False, False, False, False]
-    assert node.marks.drafts[0, 1, 0] == 0.45
+    assert node.annotations.unfilled.ravel().tolist() == [False, True, False, False, False, False]
+    assert node.annotations.drafts[0, 1, 0] == 0.45
     assert re.search(f"“Algae growth”, the row for Season = spring, Pump = off .*{fault}", document.notes[0])
 
 
@@ -112,7 +112,7 @@ def test_a_wrong_row_is_named_and_marked(suffix, number, fault):
 @pytest.mark.parametrize("number", ["", "0.25 0.3"])
 def test_a_short_or_long_table_is_named_and_marked(suffix, number):
     document = pond.opened(suffix, ("0.55", number))
-    assert document.node("Algae growth").marks.unfilled[0, 1]
+    assert document.node("Algae growth").annotations.unfilled[0, 1]
     assert "“Algae growth” has" in document.notes[0]
 
 
@@ -170,7 +170,7 @@ def test_nodes_never_overlap(nodes):
 
 def test_placeholder_positions_leave_the_layout_to_the_canvas():
     document = pond.opened(".bif", *[(old, "(0, 0)") for old in ("(60, 40)", "(200, 40)", "(130, 120)")])
-    assert [node.position for node in document.nodes.values()] == [None] * 3
+    assert (len(document.nodes), document.diagram.positions) == (3, {})
 
 
 def test_limits(monkeypatch):

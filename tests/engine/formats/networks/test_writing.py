@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pyagrum
@@ -10,12 +11,15 @@ from pgmpy.readwrite import BIFReader, NETReader, XDSLReader, XMLBIFReader
 
 import engine
 from engine import Document, Factor, Network, UserError, Variable
+from engine.editing.noisy_edits import MakeNoisy
+from engine.editing.scenario_edits import ToggleIntervention
 from engine.formats.networks.files import EXPORTS, dump_network, load_network
 from engine.formats.networks.identifiers import identifiers_for
-from engine.model.definitions.noisy_max import NoisyMax
-from engine.model.definitions.opinions import Opinion
-from engine.model.definitions.table_annotations import Marks
-from engine.model.document import Node
+from engine.model.definitions.table_annotations import Annotations
+from engine.model.losses import Lost, worded
+from engine.model.node import Node
+from tests.engine.editing.helpers import edited
+from tests.engine.formats.full_documents import full_document
 from tests.engine.formats.networks import pond
 
 every_export = pytest.mark.parametrize("suffix", EXPORTS)
@@ -38,26 +42,7 @@ def awkward():
 
 
 def round_trip(document, suffix):
-    return load_network(dump_network(document, f"n{suffix}"), f"n{suffix}")
-
-
-def unplaced(document):
-    nodes = [replace(node, position=None) for node in document.nodes.values()]
-    return nodes, dict(document.findings), document.title, document.description, document.notes
-
-
-@every_export
-def test_everything_survives_a_round_trip(suffix):
-    document = awkward()
-    fish, water, size = document.nodes.values()
-    noisy = NoisyMax.to_start_from(size.table.parents, SIZE, absent=1)
-    document = document.with_changed(
-        replace(fish, marks=Marks.blank((4, 3, 2), cases=2.5, prior_cases=1.0), description="Ünï\r\n\tcode"),
-        replace(Node.unfilled((WATER,)), marks=Marks.blank((3,), unfilled=True, drafts=np.array([0.9, np.nan, 0.4]))),
-        Node.of(size.table.with_values(noisy.table()), noisy=noisy),
-    )
-    assert water.name in document.findings
-    assert unplaced(round_trip(document, suffix)) == unplaced(document)
+    return load_network(dump_network(document, f"n{suffix}").content, f"n{suffix}")
 
 
 names = st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from('"\\ ;,%/<&{}\n'), max_size=6).filter(
@@ -74,28 +59,76 @@ names = st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from('"\\ 
 def test_any_names_survive(suffix, nodes, text):
     variables = [Variable(name, states) for name, states in nodes.items()]
     tables = [random_table(*variables[: place + 1], seed=place) for place in range(len(variables))]
-    document = Document.of([Node.of(table, description=text) for table in tables], title=text, description=text)
-    assert unplaced(round_trip(document, suffix)) == unplaced(document)
+    document = Document([replace(Node.of(table), description=text) for table in tables], title=text, description=text)
+    reopened = round_trip(document, suffix)
+    assert (reopened, reopened.notes) == (document, ())
+
+
+def without_extras(document, suffix):
+    """As another program would save it."""
+    text = re.sub(r"\beyJ[\w-]{20,}", "", dump_network(document, f"n{suffix}").content.decode())
+    return pond.load(text, suffix)
 
 
 @every_export
-def test_a_drawing_keeps_its_distances(suffix):
+def test_other_programs_get_a_drawing_with_the_same_distances(suffix):
     document = pond.opened(".dne")
-    before, after = (np.array([n.position for n in d.nodes.values()]) for d in (document, round_trip(document, suffix)))
+    before, after = (np.array([*d.diagram.positions.values()]) for d in (document, without_extras(document, suffix)))
     assert (after - after[0]).tolist() == (before - before[0]).tolist()
+
+
+def test_netica_gets_back_its_outer_edges_and_state_numbers():
+    text = """// ~->[DNET-1]->~
+    bnet n {
+    node Depth { kind = NATURE; discrete = FALSE; levels = (0, 10, 20); parents = (); probs = (0.5, 0.5); };
+    node Hooks { kind = NATURE; discrete = TRUE; states = (few, many); levels = (1, 20); probs = (0.5, 0.5); };
+    };"""
+    depth, hooks = without_extras(pond.load(text, ".dne"), ".dne").nodes.values()
+    assert (depth.domain.edges, hooks.domain.numbers) == ((0, 10, 20), (1, 20))
+
+
+@every_export
+def test_an_export_names_what_other_programs_will_not_see(suffix, tmp_path):
+    document = full_document(Random(1))
+    losses = engine.write_network(document, tmp_path / f"n{suffix}")
+    everywhere = {"PARAMETERS", "OPINIONS", "DRAFTS", "UNFILLED", "LOCK", "FINDING", "SCENARIO", "STEPS"}
+    more = {".dne": set(), ".net": {"MEANING"}, ".xdsl": {"MEANING", "CASES"}}
+    assert {loss.kind.name for loss in losses} == everywhere | more.get(suffix, {"MEANING", "CASES", "DESCRIPTION"})
+    [sentence] = worded(losses)
+    assert sentence.startswith("Other programs will not see ")
+    assert engine.write_network(pond.opened(".bif"), tmp_path / f"n{suffix}") == ()
 
 
 @every_export
 def test_the_files_own_identifiers_are_written_back(suffix):
-    assert re.search(r"\bAlgae\b(?! growth)", dump_network(pond.opened(".dne"), f"n{suffix}").decode())
+    assert re.search(r"\bAlgae\b(?! growth)", dump_network(pond.opened(".dne"), f"n{suffix}").content.decode())
 
 
 def test_changes_made_in_another_program_win():
-    text = dump_network(awkward(), "n.xdsl").decode()
+    text = dump_network(awkward(), "n.xdsl").content.decode()
     text = text.replace("<name>Water temp<", "<name>Heat<").replace('"klein"', '"winzig"')
-    network = pond.load(text, ".xdsl").network
+    document = pond.load(text, ".xdsl")
+    network = document.network
     assert network.states("Heat") == WATER.states
     assert network.states("Größe") == ("gross", "winzig", "s0", "table_")
+    assert document.findings == {"Heat": (1, 0.25, 0)}
+    assert [(loss.kind, loss.node) for loss in document.losses] == [
+        (Lost.CHANGED_ELSEWHERE, "Größe"),
+        (Lost.STALE_FINDINGS, "Größe"),
+    ]
+
+
+def test_a_table_or_drawing_changed_in_another_program_wins():
+    start = edited(pond.opened(".dne"), MakeNoisy("Algae growth"), ToggleIntervention("Pump", "off")).document
+    text = dump_network(start, "n.xdsl").content.decode()
+    text = re.sub(r"(<parents>.*?<probabilities>)\S+ \S+", r"\g<1>0.125 0.875", text, flags=re.DOTALL)
+    document = pond.load(re.sub(r"<position>.*?<", "<position>900 900 1000 960<", text, count=1), ".xdsl")
+    assert document.network.factor("Algae growth").rows[0].tolist() == [0.125, 0.875]
+    assert [str(loss) for loss in document.losses] == [
+        "Another program changed the table of “Algae growth”, so what Beliefboard had kept beside that was left out."
+    ]
+    assert document.diagram.positions["Season"][1] > document.diagram.positions["Algae growth"][1]
+    assert document.interventions == {"Pump": "off"}
 
 
 @pytest.mark.parametrize(
@@ -111,7 +144,8 @@ def test_pgmpy_reads_the_same_tables(tmp_path, suffix, reader):
 @pytest.mark.parametrize("suffix", [".net", ".bif", ".bifxml"])  # its XDSL has the parents in the wrong order
 def test_pyagrum_gives_the_same_beliefs(tmp_path, suffix):
     document = awkward()
-    fish = replace(document.node(FISH.name), marks=Marks.blank((4, 3, 2), cases=2.5), description="50%; {a}\nb")
+    fish = document.node(FISH.name).with_annotations(Annotations.blank((4, 3, 2), cases=2.5))
+    fish = replace(fish, description="50%; {a}\nb")
     engine.write_network(document.with_changed(fish), tmp_path / f"n{suffix}")
     inference = pyagrum.LazyPropagation(pyagrum.loadBN(str(tmp_path / f"n{suffix}")))
     inference.setEvidence({"node_": 1})
@@ -120,7 +154,7 @@ def test_pyagrum_gives_the_same_beliefs(tmp_path, suffix):
 
 
 def test_netica_gets_its_own_terms():
-    text = re.sub(r"user U1 .*", "", dump_network(awkward(), "n.dne").decode())
+    text = re.sub(r"user U1 .*", "", dump_network(awkward(), "n.dne").content.decode())
     document = pond.load(text, ".dne")
     assert text.isascii()
     assert document.network.names == ("Water temp", "Größe", FISH.name)
@@ -142,12 +176,3 @@ def test_identifiers_are_legal_and_differ(wanted):
 def test_what_cannot_be_written(document, name, cause):
     with pytest.raises(UserError, match=cause):
         dump_network(document, name)
-
-
-@pytest.mark.parametrize("suffix", EXPORTS)
-def test_locks_and_opinions_come_back(suffix):
-    document = engine.Document(engine.Network.from_tables({"A": (["a", "b"], [], [0.5, 0.5])}))
-    opinions = (Opinion("Vet", np.array([3.0, 1.0])),)
-    document = document.with_changed(replace(document.node("A"), is_locked=True, opinions=opinions))
-    node = load_network(dump_network(document, f"a{suffix}"), f"a{suffix}").node("A")
-    assert (node.is_locked, node.opinions) == (True, opinions)

@@ -158,7 +158,7 @@ def test_a_weight_is_the_same_as_repeated_rows():
 def test_adopting_a_fit_keeps_the_cases_behind_each_row(counts):
     fit = engine.learn_parameters(HIDDEN.network, counts)
     node = apply(HIDDEN, AdoptFit(fit)).document.node("H")
-    assert node.marks.cases.ravel() == pytest.approx([800, 200])
-    assert not node.marks.unfilled.any()
+    assert node.annotations.cases.ravel() == pytest.approx([800, 200])
+    assert not node.annotations.unfilled.any()
     with pytest.raises(engine.UserError, match="has changed"):
         apply(engine.Document(collider()), AdoptFit(fit))

@@ -20,6 +20,7 @@ from engine.learning.em import finish
 from engine.learning.parameters.fitting import learning
 from engine.learning.structure.settings import Settings
 from engine.learning.validation.checks import structure_learner, table_learner
+from engine.model.definitions.table_annotations import as_rows
 from session import samples
 from tests.engine.editing.helpers import edited
 from tests.oracles import binary_network, collider, random_network, seeds, simulated_cells
@@ -62,10 +63,10 @@ def test_the_lectures_experts_pool_with_the_data_whichever_comes_first(prior, ex
     after = edited(taught(engine.Document(COIN), FLIPS, add_k(prior)), *EXPERTS).document
     for document in (before, after):
         assert document.network.table("Coin")[0] == pytest.approx(expected)
-        marks = document.node("Coin").marks
+        marks = document.node("Coin").annotations
         assert (marks.cases[0], marks.prior_cases[0]) == pytest.approx((7, 103 + 2 * prior))
     withdrawn = edited(after, SetOpinion("Coin", {}, "First"), SetOpinion("Coin", {}, "Second")).document
-    assert withdrawn.node("Coin").opinions == ()
+    assert withdrawn.node("Coin").annotations.opinions == {}
     assert withdrawn.network.table("Coin")[0] == pytest.approx((5 + prior) / (7 + 2 * prior))
 
 
@@ -95,7 +96,7 @@ def test_opinions_and_locks_follow_edits_and_are_saved():
         assert saved_file.read(saved_file.write(document).decode()) == document
         node = list(document.nodes.values())[1]
         assert node.is_locked
-        return [opinion.rows.tolist() for opinion in node.opinions]
+        return [as_rows(counts).tolist() for counts in node.annotations.opinions.values()]
 
     assert counts(RenameNode("B", "Z")) == [[[0, 0], [2, 8]]]
     assert counts(MoveState("A", "no", -1), MoveState("B", "no", -1)) == [[[8, 2], [0, 0]]]
@@ -116,9 +117,9 @@ def test_adding_a_second_table_equals_learning_from_both(seed):
     both = taught(start, {name: first[name] + second[name] for name in first}, prior)
     added = taught(taught(start, first, prior), second, prior, is_adding=True)
     for name, node in both.nodes.items():
-        assert added.network.table(name) == pytest.approx(node.table.values, abs=1e-12)
-        assert added.node(name).marks.cases == pytest.approx(node.marks.cases)
-        assert added.node(name).marks.prior_cases == pytest.approx(node.marks.prior_cases)
+        assert added.network.table(name) == pytest.approx(both.network.table(name), abs=1e-12)
+        assert added.node(name).annotations.cases == pytest.approx(node.annotations.cases)
+        assert added.node(name).annotations.prior_cases == pytest.approx(node.annotations.prior_cases)
 
 
 def test_learning_replaces_the_counts_unless_asked_and_a_new_state_gets_its_prior():

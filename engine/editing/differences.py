@@ -1,0 +1,78 @@
+"""Find what a change lost by comparing the documents before and after, so that no edit or export has to remember."""
+
+from collections.abc import Iterator, Mapping
+
+from engine.core.phrases import counted, quoted
+from engine.model.definitions.table_annotations import Annotations
+from engine.model.document import Document
+from engine.model.losses import Loss, Lost
+from engine.model.node import Node
+from engine.model.scenarios import Scenario
+
+_ROUNDING = 1 - 1e-9  # of a sum of cases
+
+
+def losses_between(before: Document, after: Document, renamed: Mapping[str, str]) -> Iterator[Loss]:
+    """Each names its node as `before` does. A node that is gone takes its own things along, and those are no loss."""
+    if after.nodes is not before.nodes:
+        following = {node.name: node for node in after.nodes.values()}
+        for node in before.nodes.values():
+            if (later := following.get(renamed.get(node.name, node.name), node)) is not node:
+                yield from losses_of_node(node, later)
+    yield from _of_evidence(before, after, renamed)
+
+
+def losses_of_node(before: Node, after: Node) -> list[Loss]:
+    return [Loss(kind, before.name, detail) for kind, detail in _of_node(before, after)]
+
+
+def _of_node(before: Node, after: Node) -> Iterator[tuple[Lost, str]]:
+    old, new = before.definition, after.definition
+    if old.parameters and old.parameters != new.parameters:
+        yield Lost.PARAMETERS, old.parameters
+    is_same_shape = old.annotations.shape == new.annotations.shape
+    if new.given_rows < old.given_rows and (is_same_shape or not new.given_rows):
+        yield Lost.NUMBERS, ""
+    if not old.annotations.is_blank:
+        yield from ((kind, "") for kind in _of_annotations(old.annotations, new.annotations))
+    if before.domain.meaning and before.domain.meaning != after.domain.meaning:
+        yield Lost.MEANING, before.domain.meaning
+    if before.is_locked and not after.is_locked:
+        yield Lost.LOCK, ""
+    if before.description and not after.description:
+        yield Lost.DESCRIPTION, ""
+
+
+def _of_annotations(before: Annotations, after: Annotations) -> Iterator[Lost]:
+    if before.has("cases") and after.cases.sum() < _ROUNDING * before.cases.sum():
+        yield Lost.CASES
+    if _imagined(after) < _ROUNDING * _imagined(before):
+        yield Lost.OPINIONS
+    if len(after.draft_rows) < len(before.draft_rows):
+        yield Lost.DRAFTS
+
+
+def _imagined(annotations: Annotations) -> float:
+    return sum(float(counts.sum()) for counts in annotations.opinions.values())
+
+
+def _of_evidence(before: Document, after: Document, renamed: Mapping[str, str]) -> Iterator[Loss]:
+    def dropped(old: Scenario, new: Scenario) -> list[str]:
+        left = set(new.nodes)
+        return [name for name in old.nodes if renamed.get(name, name) not in left]
+
+    if gone := [name for name in dropped(before.standing, after.standing) if renamed.get(name, name) in after.network]:
+        described = before.standing.described(before.network)
+        yield from (Loss(Lost.FINDING, name, described[name]) for name in gone)
+    for title, scenario in before.scenarios.items():
+        if title not in after.scenarios:
+            yield Loss(Lost.SCENARIO, detail=quoted(title))
+        else:
+            yield from (
+                Loss(Lost.SCENARIO_FINDING, name, quoted(title)) for name in dropped(scenario, after.scenarios[title])
+            )
+    if (fewer := len(before.steps) - len(after.steps)) > 0:
+        yield Loss(Lost.STEPS, detail=counted(fewer, "step"))
+    else:
+        for number, (old, new) in enumerate(zip(before.steps, after.steps, strict=False), 1):
+            yield from (Loss(Lost.STEP_FINDING, name, str(number)) for name in dropped(old, new))

@@ -1,0 +1,51 @@
+"""Checksums of what an export wrote, by which to tell whether another program has changed it since.
+
+They stand in files that users keep, so what goes into each never changes.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+from zlib import crc32
+
+from engine.core.arrays import digest_of
+from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
+
+
+def _seal(*written: object) -> int:
+    return crc32(digest_of(written))
+
+
+def _name(written: ParsedNode | ParsedNetwork) -> int:
+    return _seal(written.identifier, written.title)
+
+
+def _description(written: ParsedNode | ParsedNetwork) -> int:
+    return _seal(written.description)
+
+
+def _states(written: ParsedNode) -> int:
+    return _seal(written.states, written.state_titles, list(written.bounds), *written.values)
+
+
+def _table(written: ParsedNode) -> int:
+    return _seal(written.parents, written.rows.numbers if written.rows else written.numbers, written.cases)
+
+
+def _positions(written: ParsedNetwork) -> int:
+    """Measured from the first node, since formats differ in their origin."""
+    places = [(node.identifier, *node.position) for node in written.nodes if node.position]
+    return _seal([(name, round(x - places[0][1]), round(y - places[0][2])) for name, x, y in places])
+
+
+def _findings(written: ParsedNetwork) -> int:
+    return _seal([(node.identifier, node.finding) for node in written.nodes if node.finding is not None])
+
+
+SEALS: Mapping[str, Callable[[Any], int]] = {
+    "name": _name,
+    "description": _description,
+    "states": _states,
+    "table": _table,
+    "positions": _positions,
+    "findings": _findings,
+}

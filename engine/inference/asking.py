@@ -1,0 +1,84 @@
+"""`engine.ask`: read a question as people put it, and hand it to the solver."""
+
+import math
+from collections.abc import Mapping, Sequence
+from numbers import Real
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.core.errors import UserError
+from engine.core.findings import Finding, canonical
+from engine.core.intervention import intervene
+from engine.core.network import Network
+from engine.core.phrases import named, quoted
+from engine.core.variable import Variable, truth_of
+from engine.inference.solver import Answer, solve
+from engine.model.document import Document
+from engine.model.domains import domain_of
+from engine.model.scenarios import Scenario
+
+Given = Mapping[str, str | float | Sequence[float] | Floats]
+_NO_EVIDENCE = Scenario()
+
+
+def ask(
+    model: Document | Network, findings: Given | None = None, *, do: Given | None = None, scenario: str | None = None
+) -> Answer:
+    """Every node's belief. A finding is a state, a number, or one likelihood per state.
+
+    `findings` and `do` default to those of the named `scenario`, or else to the document's own.
+    """
+    network, own = (model, _NO_EVIDENCE) if isinstance(model, Network) else (model.network, model.standing)
+    own = own if scenario is None else _scenario(model, scenario)
+    seen = own.findings if findings is None else _read(model, network, findings)
+    done = own.interventions if do is None else _settings(_read(model, network, do), do)
+    if both := done and [name for name in done if name in seen]:
+        if findings is None:  # what is said here beats what the document holds
+            seen = {name: finding for name, finding in seen.items() if name not in both}
+        elif do is None:
+            done = {name: state for name, state in done.items() if name not in both}
+        else:
+            raise UserError(f"{named(both)} cannot be both observed and set. Leave it out of `findings` or of `do`.")
+    answer = solve(intervene(network, done) if done else network, seen)
+    answer.work_out()
+    return answer
+
+
+def _scenario(model: Document | Network, name: str) -> Scenario:
+    scenarios = model.scenarios if isinstance(model, Document) else {}
+    if name not in scenarios:
+        remedy = f"Use {named(scenarios, joiner='or')}." if scenarios else "None is saved with this network."
+        raise UserError(f"There is no set of findings called {quoted(str(name))}. {remedy}")
+    return scenarios[name]
+
+
+def _read(model: Document | Network, network: Network, given: Given) -> dict[str, Finding]:
+    findings: dict[str, Finding | None] = {}
+    for key, value in given.items():
+        variable = network.variable(network.name_of(key))
+        if variable.name in findings:
+            raise UserError(f"{quoted(variable.name)} is given twice, by its name and its identifier. Keep one.")
+        findings[variable.name] = _finding(model, variable, value)
+    return {name: finding for name, finding in findings.items() if finding is not None}
+
+
+def _finding(model: Document | Network, variable: Variable, value: object) -> Finding | None:
+    if isinstance(value, str):
+        return variable.state_called(value)
+    if isinstance(value, bool | np.bool_):
+        states = [state for state in variable.states if truth_of(state) == value]
+        return states[0] if len(states) == 1 else variable.state_called(str(value))
+    if isinstance(value, Real):
+        if math.isnan(value):
+            raise UserError(f"The finding for {quoted(variable.name)} is NaN. Leave the node out if it is unknown.")
+        domain = model.nodes[variable.name].domain if isinstance(model, Document) else domain_of(variable)
+        return domain.state_at(variable.name, float(value))
+    return canonical(variable, value)  # type: ignore[arg-type]  # it refuses whatever is no list of likelihoods
+
+
+def _settings(read: Mapping[str, Finding], given: Given) -> dict[str, str]:
+    settings = {name: state for name, state in read.items() if isinstance(state, str)}
+    if len(settings) < len(given):
+        raise UserError("`do` sets each node to one state, and takes no likelihoods. Give a state or a number.")
+    return settings

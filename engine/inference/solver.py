@@ -1,0 +1,198 @@
+"""The one solver: it chooses how a question is answered, and says which way it took.
+
+The whole network's junction tree is used if it fits in memory, else that of the part which bears on the question,
+and else simulated cases. Only this module tries one way after another.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints
+from engine.core.errors import TooLarge
+from engine.core.findings import Finding
+from engine.core.network import Network
+from engine.inference import caches
+from engine.inference.approximate import (
+    ApproximateBeliefs,
+    Estimate,
+    WeightedSample,
+    approximate_beliefs,
+    case_budget,
+    weighted_sample,
+)
+from engine.inference.joint import conditioned, joint_tables
+from engine.inference.junction_tree import Beliefs, Explanation, JunctionTree
+from engine.inference.pruning import ever_smaller, findings_in, pruned
+from engine.inference.sampling import sample_states
+
+Method = Literal["exact", "pruned", "sampled"]
+Result = TypeVar("Result")
+
+
+class Answer(Mapping[str, Floats]):
+    """Each node's belief in state order, by its name or identifier. Nothing is worked out until it is needed."""
+
+    method: Method
+
+    def __init__(self, network: Network, findings: Mapping[str, Finding], part: Network) -> None:
+        self.network, self.findings = network, findings
+        self.part = part  # what is solved: it gives the nodes that were asked about the same beliefs as `network`
+        self.part_findings = findings if part is network else findings_in(part, findings)
+
+    @abstractmethod
+    def work_out(self) -> Beliefs:
+        """Of the nodes in `part`. Raises `ImpossibleEvidence`, or `NoCaseFits` when sampling."""
+
+    @abstractmethod
+    def estimate(self, node: str) -> Estimate:
+        """A belief with its standard errors, if it has any."""
+
+    @property
+    @abstractmethod
+    def tree(self) -> JunctionTree:
+        """Of `part`, for questions that only an exact method can answer. Raises `TooLarge` if there is none."""
+
+    @property
+    def is_exact(self) -> bool:
+        return self.method != "sampled"
+
+    @property
+    def log_evidence(self) -> float:
+        """The natural logarithm of the findings' probability."""
+        if len(self.part_findings) < len(self.findings):
+            return solve(self.network, self.findings, about=()).log_evidence
+        return self.work_out().log_evidence if self.findings else 0.0
+
+    def most_probable(self) -> Explanation:
+        """The single most probable state of all nodes together."""
+        whole = self if len(self.part) == len(self.network) else solve(self.network, self.findings)
+        return whole.tree.most_probable(self.findings)
+
+    def __getitem__(self, node: str) -> Floats:
+        return self.work_out()[self.network.name_of(node)]
+
+    def __contains__(self, node: object) -> bool:
+        return node in self.part
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.part.names)
+
+    def __len__(self) -> int:
+        return len(self.part)
+
+    def __repr__(self) -> str:
+        return f"Answer({len(self)} nodes, {self.method})"
+
+
+class ExactAnswer(Answer):
+    def __init__(self, network: Network, findings: Mapping[str, Finding], tree: JunctionTree, method: Method) -> None:
+        super().__init__(network, findings, network if method == "exact" else tree.network)
+        self._tree, self.method = tree, method
+        self._beliefs: Beliefs | None = None
+
+    def work_out(self) -> Beliefs:
+        if self._beliefs is None:
+            self._beliefs = caches.beliefs(self._tree, self.part_findings)
+        return self._beliefs
+
+    def estimate(self, node: str) -> Estimate:
+        return Estimate(self[node])
+
+    @property
+    def tree(self) -> JunctionTree:
+        return self._tree
+
+
+class SampledAnswer(Answer):
+    method = "sampled"
+
+    @cached_property
+    def sample(self) -> WeightedSample:
+        return posterior_sample(self.part, self.part_findings)
+
+    @cached_property
+    def approximation(self) -> ApproximateBeliefs:
+        return caches.approximation(self.part, self.part_findings, lambda: approximate_beliefs(self.sample))
+
+    def work_out(self) -> Beliefs:
+        return self.approximation.beliefs
+
+    def estimate(self, node: str) -> Estimate:
+        return Estimate(self[node], self.approximation.errors[self.network.name_of(node)])
+
+    @property
+    def tree(self) -> JunctionTree:
+        raise TooLarge(
+            "This question needs exact answers, and even the part of the network that bears on it is too densely "
+            "connected. Observe some of the nodes with many children, or remove some arcs."
+        )
+
+
+def solve(
+    network: Network, findings: Mapping[str, Finding], about: Collection[str] | None = None
+) -> ExactAnswer | SampledAnswer:
+    """The best way to the beliefs of the nodes `about`, or else of all. With none, it is to P(findings)."""
+    if tree := fitting_tree(network):
+        return ExactAnswer(network, findings, tree, "exact")
+    for part in ever_smaller(network, network.names if about is None else about, findings):
+        if tree := fitting_tree(part):
+            return ExactAnswer(network, findings, tree, "pruned")
+    # The smallest part: findings that cannot move the answer would only make the cases' weights more uneven.
+    return SampledAnswer(network, findings, part)
+
+
+def fitting_tree(network: Network) -> JunctionTree | None:
+    """The whole network's tree, for work that has no use for a part of it or for an estimate."""
+    return _if_it_fits(lambda: caches.junction_tree(network))
+
+
+def joint_posterior(network: Network, names: Sequence[str], findings: Mapping[str, Finding]) -> Estimate:
+    """With one axis per name. Its tree must hold them all in one clique, so it may be sampled where beliefs are not."""
+
+    def exact(part: Network) -> Estimate:
+        return Estimate(joint_tables(part, [names], findings_in(part, findings), caches.junction_tree)[0].values)
+
+    for part in ever_smaller(network, names, findings):
+        if estimate := _if_it_fits(partial(exact, part)):
+            return estimate
+    return posterior_sample(part, findings_in(part, findings)).joint(names)
+
+
+def posterior_sample(
+    network: Network, findings: Mapping[str, Finding], count: int | None = None, seed: int = 0
+) -> WeightedSample:
+    """Cases straight from the posterior if the findings' ancestors fit a tree, and else by likelihood weighting.
+
+    Under rare findings a few weights drown the rest, so the first way can be worth a thousand times as many cases.
+    """
+    if (posterior := _conditioned(network, findings)) is None:
+        return weighted_sample(network, findings, count, seed)
+    log_evidence = caches.junction_tree(pruned(network, (), findings)).log_evidence(findings) if findings else 0.0
+    return replace(weighted_sample(posterior, {}, count, seed), findings=findings, log_evidence=log_evidence)
+
+
+def draw_cases(
+    network: Network, findings: Mapping[str, Finding], count: int, random: np.random.Generator
+) -> tuple[dict[str, Ints], float | None]:
+    """Each node's state in `count` cases; and, if they are approximate, how many independent ones they are worth."""
+    if (posterior := _conditioned(network, findings)) is not None:
+        return sample_states(posterior, count, random), None
+    sample = weighted_sample(network, findings, max(count, case_budget(network)), int(random.integers(2**32)))
+    chosen = random.choice(len(sample.weights), count, p=sample.weights)
+    return {name: codes[chosen] for name, codes in sample.states.items()}, sample.effective_count
+
+
+def _conditioned(network: Network, findings: Mapping[str, Finding]) -> Network | None:
+    return _if_it_fits(lambda: conditioned(network, findings, caches.junction_tree))
+
+
+def _if_it_fits(work: Callable[[], Result]) -> Result | None:
+    try:
+        return work()
+    except TooLarge:
+        return None

@@ -1,0 +1,78 @@
+"""The interface that every definition shares. Nothing outside a definition's module, panel and formats needs more."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Self
+
+from msgspec import Meta, Struct
+
+from engine.core.arrays import Digested, Floats
+from engine.core.errors import UserError
+from engine.core.factor import ROW_TOLERANCE, Factor, table_shape
+from engine.core.phrases import quoted
+from engine.model.definitions.changes import Change, Family
+from engine.model.definitions.table_annotations import Annotations, SavedAnnotations
+
+Probability = Annotated[float, Meta(ge=0, le=1 + ROW_TOLERANCE)]
+
+
+@dataclass(frozen=True)
+class Counts:
+    """What the cases taught about one node."""
+
+    table: Factor  # each row's cases, real and imagined, as shares
+    cases: Floats  # the real ones behind each row, (*parents, 1)
+    prior_cases: Floats  # likewise, the imagined ones
+
+
+@dataclass(frozen=True, eq=False)
+class Definition(Digested):
+    parameters: ClassVar[str] = ""  # what users call the numbers that its table is made from
+    annotations: Annotations = field(kw_only=True)
+
+    def table(self, family: Family) -> Factor:
+        """The last one is remembered, so that compiling a document works out only the tables that changed."""
+        last: Factor | None = vars(self).get("_table")
+        if last is None or last.variables != family:
+            if self.annotations.shape != table_shape(family):
+                raise UserError(f"The numbers of {quoted(family[-1].name)} do not fit its states and parents.")
+            last = vars(self)["_table"] = Factor(family, self.probabilities(family))
+        return last
+
+    @property
+    def given_rows(self) -> int:
+        """How many rows of its table were given number by number, and not learnt or worked out."""
+        return 0
+
+    @abstractmethod
+    def probabilities(self, family: Family) -> Floats:
+        """Shape (*parents, states)."""
+
+    @abstractmethod
+    def following(self, change: Change) -> "Definition":
+        """After the change. One that cannot express the result gives a `Table`."""
+
+    @abstractmethod
+    def learnt(self, counts: Counts) -> "Definition":
+        """After learning. Likewise."""
+
+    @abstractmethod
+    def saved(self) -> "SavedDefinition": ...
+
+
+class SavedDefinition(
+    Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"
+):
+    annotations: SavedAnnotations | None = None
+
+    def restored(self, family: Family, stated: Floats | None = None) -> Definition:
+        """A `ValueError` if it does not fit. `stated` is the table that another program's file holds beside it."""
+        raise NotImplementedError
+
+    def without_table(self) -> Self:
+        """For an export, which holds the table in its own terms."""
+        return self
+
+    def _annotations(self, family: Family) -> Annotations:
+        shape = table_shape(family)
+        return self.annotations.restored(shape) if self.annotations else Annotations.blank(shape)

@@ -1,0 +1,114 @@
+"""What values a node can take. Each domain is saved as it stands."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Self, TypeVar
+
+from msgspec import Struct, structs
+
+from engine.core.errors import UserError
+from engine.core.phrases import named, quoted
+from engine.core.variable import Variable
+
+Sources = Sequence[int | None]  # per new state: the old state that it continues, or None
+Detail = TypeVar("Detail")
+
+
+class _Discrete(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
+    """Named states. Each detail of them is empty, or has one entry per state."""
+
+    names: tuple[str, ...]
+    identifiers: tuple[str, ...] = ()  # what another program's file calls them
+    descriptions: tuple[str, ...] = ()
+
+    def renamed(self, names: Sequence[str]) -> Self:
+        return structs.replace(self, names=tuple(names))
+
+    def _as_states(self, sources: Sources, new_name: str) -> "States":
+        names = tuple(new_name if source is None else self.names[source] for source in sources)
+        return States(names, _taken(self.identifiers, sources, ""), _taken(self.descriptions, sources, ""))
+
+    def _check_one_each(self, node: str, details: Sequence[object], noun: str) -> None:
+        if details and len(details) != len(self.names):
+            raise UserError(f"{quoted(node)} needs one {noun} per state, or none.")
+
+
+class States(_Discrete, frozen=True, tag="states"):
+    numbers: tuple[float | None, ...] = ()  # what each state stands for, such as 1, 5 and 20 for few, some and many
+
+    @property
+    def meaning(self) -> str:
+        """What the states stand for besides their names."""
+        return "single numbers" if self.numbers else ""
+
+    def variable(self, node: str, identifier: str = "") -> Variable:
+        self._check_one_each(node, self.descriptions, "description")
+        self._check_one_each(node, self.numbers, "number")
+        return Variable(node, self.names, None, identifier, self.identifiers)
+
+    def rearranged(self, sources: Sources, new_name: str = "") -> "Domain":
+        """With the states at `sources` in that order, where None stands for `new_name`."""
+        return structs.replace(self._as_states(sources, new_name), numbers=_taken(self.numbers, sources, None))
+
+    def state_at(self, node: str, number: float) -> str:
+        """The state that stands for this number, or else is named like it."""
+        if number in self.numbers:
+            return self.names[self.numbers.index(number)]
+        if (text := f"{number:.15g}") in self.names:
+            return text
+        raise UserError(f"No state of {quoted(node)} stands for {text}. Choose {named(self.names, joiner='or')}.")
+
+
+class Ranges(_Discrete, frozen=True, tag="ranges"):
+    """Each state holds its lower edge and the numbers up to the next. The last also holds its upper edge."""
+
+    cuts: tuple[float, ...] = ()  # the edges between the states
+    low: float | None = None  # the outer edges; None for an open end
+    high: float | None = None
+    unit: str = ""
+
+    @property
+    def edges(self) -> tuple[float, ...]:
+        return -math.inf if self.low is None else self.low, *self.cuts, math.inf if self.high is None else self.high
+
+    @property
+    def meaning(self) -> str:
+        return "ranges of numbers"
+
+    def variable(self, node: str, identifier: str = "") -> Variable:
+        self._check_one_each(node, self.descriptions, "description")
+        edges = self.edges
+        if not (edges[0] <= edges[1] and edges[-2] <= edges[-1]):
+            raise UserError(f"The outer edges of {quoted(node)} must lie outside its cut points. Move them.")
+        return Variable(node, self.names, self.cuts, identifier, self.identifiers)
+
+    def rearranged(self, sources: Sources, new_name: str = "") -> "Domain":
+        """The range above takes over from one that goes. In another order, or with a new state, they are no ranges."""
+        states = self._as_states(sources, new_name)
+        kept = [source for source in sources if source is not None]
+        if sorted(kept) != list(sources):
+            return states
+        cuts = tuple(self.cuts[place] for place in kept[:-1])
+        return Ranges(states.names, states.identifiers, states.descriptions, cuts, self.low, self.high, self.unit)
+
+    def state_at(self, node: str, number: float) -> str:
+        low, *_, high = self.edges
+        if not low <= number <= high:
+            span = f"from {low:.15g} to {high:.15g} {self.unit}".replace("inf", "∞").strip()
+            raise UserError(f"No state of {quoted(node)} holds {number:.15g}. Give a number {span}.")
+        return self.names[bisect_right(self.cuts, number)]
+
+
+Domain = States | Ranges
+
+
+def domain_of(variable: Variable) -> Domain:
+    if variable.cuts is None:
+        return States(variable.states, variable.state_identifiers)
+    return Ranges(variable.states, variable.state_identifiers, cuts=variable.cuts)
+
+
+def _taken(details: tuple[Detail, ...], sources: Sources, blank: Detail) -> tuple[Detail, ...]:
+    taken = tuple(blank if source is None else details[source] for source in sources) if details else ()
+    return taken if any(detail != blank for detail in taken) else ()

@@ -1,0 +1,123 @@
+"""What an edit, an import, an export or a learner could not keep as it was. Only this module words it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from engine.core.phrases import listed, named
+
+_MOST_SENTENCES = 40
+
+
+class _Words(NamedTuple):
+    """Each may use {nodes} and {detail}."""
+
+    sentence: str
+    of_several: str = ""  # where several nodes need another
+    thing: str = ""  # what an export tucks away
+
+
+class Lost(Enum):
+    # Of a node
+    PARAMETERS = _Words(
+        "{nodes} is now a plain table, without its {detail}.",
+        "{nodes} are now plain tables, without their {detail}.",
+        "the {detail} of {nodes}",
+    )
+    NUMBERS = _Words("The numbers that stood in {nodes} were replaced.")
+    CASES = _Words("Rows of {nodes} lost the cases that they were learnt from.", thing="the cases behind {nodes}")
+    OPINIONS = _Words(
+        "Experts' opinions on {nodes} no longer fit, and were dropped.", thing="the experts' opinions on {nodes}"
+    )
+    DRAFTS = _Words("The draft rows of {nodes} no longer fit, and were dropped.", thing="the draft rows of {nodes}")
+    UNFILLED = _Words("Rows of {nodes} now count as filled.", thing="which rows of {nodes} are still to be filled")
+    MEANING = _Words("The states of {nodes} no longer stand for {detail}.", thing="the {detail} behind {nodes}")
+    LOCK = _Words("Learning can now change {nodes}.", thing="the lock on {nodes}")
+    DESCRIPTION = _Words("The description of {nodes} is gone.", thing="the description of {nodes}")
+    # Of the evidence
+    FINDING = _Words("Retracted {detail}.", thing="{detail}")
+    IMPOSSIBLE_FINDING = _Words("Retracted {detail}, which is now impossible.")
+    SCENARIO = _Words("The earlier set of findings {detail} is gone.", thing="the set of findings {detail}")
+    SCENARIO_FINDING = _Words("The set {detail} no longer says anything about {nodes}.")
+    STEPS = _Words("The presentation lost {detail}.", thing="the presentation's {detail}")
+    STEP_FINDING = _Words("Step {detail} no longer says anything about {nodes}.")
+    # Of a file
+    NO_TABLE = _Words(
+        "{nodes} has no table. It is marked for you to fill.", "{nodes} have no table. They are marked for you to fill."
+    )
+    UNUSABLE_TABLE = _Words(
+        "{nodes} {detail}. It is marked for you to fill.", "Each of {nodes} {detail}. They are marked for you to fill."
+    )
+    UNUSABLE_PART = _Words(
+        "{nodes} {detail}. Its other rows fill the table.", "Each of {nodes} {detail}. Other rows fill the tables."
+    )
+    MISSING_ROWS = _Words(
+        "{nodes} lacks {detail}, marked for you to fill.", "{nodes} each lack {detail}, marked for you to fill."
+    )
+    WRONG_ROWS = _Words(
+        "In {nodes}, {detail}. It is marked for you to correct.",
+        "In each of {nodes}, {detail}. They are marked for you to correct.",
+    )
+    INEXACT_ROWS = _Words("Some rows of {nodes} missed 1 by up to 0.01, and were normalised.")
+    UNFIT_CASES = _Words("The counts of cases behind {nodes} do not fit the rows, and were left out.")
+    UNFIT_FINDING = _Words("The saved finding{detail} fits no state of {nodes}, and was left out.")
+    UNFIT_INTERVALS = _Words("The intervals of {nodes} do not rise, one to a state, so numbers cannot be typed there.")
+    REPEATED_STATES = _Words("Some states of {nodes} had the same name, and were numbered.")
+    CONSTANT = _Words("Constants serve only Netica’s equations, and were left out: {nodes}.")
+    CASE_MANAGER = _Words("GeNIe’s case manager held {detail} of findings, not opened here.")
+    OTHER_NETWORKS = _Words("The file holds {detail} networks. Only the first was opened.")
+    AGRUM_ORDER = _Words(
+        "pyAgrum wrote this file, and orders the rows of a table otherwise than GeNIe does. "
+        "They were read in pyAgrum’s order, so GeNIe may show other beliefs."
+    )
+    UNLABELLED_ROWS = _Words(
+        "The rows of {nodes} are all labelled 0, as GeNIe exports them. They were read in GeNIe’s order, "
+        "with the last parent changing fastest. Check them, or open the .xdsl file instead."
+    )
+    CHANGED_ELSEWHERE = _Words(
+        "Another program changed the {detail} of {nodes}, so what Beliefboard had kept beside that was left out."
+    )
+    STALE_FINDINGS = _Words("Another program changed or removed {nodes}, so the findings saved there were left out.")
+    UNREADABLE_EXTRAS = _Words(
+        "What Beliefboard had kept in this file about {nodes} is damaged or from a newer version, and was left out."
+    )
+    UNREADABLE_NETWORK_EXTRAS = _Words(
+        "The findings, steps and drawing that Beliefboard had kept in this file are damaged or from a newer version, "
+        "and were left out."
+    )
+    UNKNOWN_FIELD = _Words("The file has a field {detail}, which means nothing to Beliefboard and was left out.")
+
+
+@dataclass(frozen=True)
+class Loss:
+    kind: Lost
+    node: str | None = None
+    detail: str = ""
+    is_tucked_away: bool = False  # by an export: other programs will not see it, but it comes back here
+
+    def __str__(self) -> str:
+        return worded([self])[0]
+
+
+def worded(losses: Iterable[Loss]) -> tuple[str, ...]:
+    """Sentences for the user. Nodes that lost the same thing share one."""
+    groups: dict[tuple[Lost, str, bool], list[str]] = {}
+    for loss in losses:
+        groups.setdefault((loss.kind, loss.detail, loss.is_tucked_away), []).extend(filter(None, [loss.node]))
+    sentences, tucked_away = [], []
+    for (kind, detail, is_tucked_away), nodes in groups.items():
+        words: _Words = kind.value
+        if is_tucked_away:
+            tucked_away.append(words.thing.format(nodes=named(nodes, 3), detail=detail))
+        else:
+            sentence = words.of_several if nodes[1:] and words.of_several else words.sentence
+            sentences.append(sentence.format(nodes=named(nodes, 12), detail=detail))
+    if (more := len(sentences) - _MOST_SENTENCES) > 1:
+        sentences[_MOST_SENTENCES:] = [f"There are {more:,} more notes like these."]
+    if tucked_away:
+        sentences.append(
+            f"Other programs will not see {listed(tucked_away, 8, 'or')}. "
+            "The file keeps all that for when you open it here again."
+        )
+    return tuple(sentences)

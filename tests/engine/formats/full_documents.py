@@ -1,0 +1,93 @@
+"""Random documents in which every field of every part of the model says something."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.model.definitions.noisy_max import NoisyMax
+from engine.model.definitions.table import Table
+from engine.model.definitions.table_annotations import Annotations
+from engine.model.diagram import Diagram
+from engine.model.document import Document
+from engine.model.domains import Ranges, States
+from engine.model.node import Node
+from engine.model.scenarios import Scenario, Step
+
+WORDS = ["yes", "Größe", "<5", 'a "b"', "x;y", "50%", "__proto__", "0", "node", "雨", "a\\n", "{c}", " pad", "A", "a"]
+
+
+def full_document(random):
+    """`random` is a `random.Random`. Children may come before their parents."""
+    numbers = np.random.default_rng(random.getrandbits(32))
+    nodes = []
+    for place, name in enumerate(random.sample(WORDS, 5)):
+        domain = (_states, _ranges)[place % 2](random)
+        family = (*(node.variable for node in random.sample(nodes, min(place, 2))), domain.variable(name, f"id{place}"))
+        definition = (_table, _table, _noisy_max)[place % 3](tuple(variable.size for variable in family), numbers)
+        nodes.append(replace(Node.over(family, domain, definition, _text(random)), is_locked=place % 2 == 0))
+    random.shuffle(nodes)
+
+    def evidence():
+        observed, likely, done = random.sample(nodes, 3)
+        findings = [
+            (observed.name, random.choice(observed.domain.names)),
+            (likely.name, (1.0, *(random.random() for _ in likely.domain.names[1:]))),
+        ]
+        return dict(random.sample(findings, 2)), {done.name: random.choice(done.domain.names)}
+
+    def point():
+        return random.uniform(-500, 500), random.uniform(-500, 500)
+
+    findings, interventions = evidence()
+    return Document(
+        nodes,
+        title=_text(random),
+        description=_text(random),
+        diagram=Diagram({node.name: point() for node in nodes[1:]}),
+        findings=findings,
+        interventions=interventions,
+        scenarios={title: Scenario(*evidence()) for title in random.sample(WORDS, 2)},
+        steps=[Step(*evidence(), node.name, (*point(), *point()), _text(random), True) for node in nodes[:2]],
+    )
+
+
+def _text(random):
+    return random.choice([" ", "\n", "\t", "\r\n"]).join(random.sample(WORDS, 3))
+
+
+def _names(random):
+    names = tuple(random.sample(WORDS, random.randint(3, 4)))
+    return names, tuple(f"s{place}" for place in range(len(names))), tuple(_text(random) for _ in names)
+
+
+def _states(random):
+    names, identifiers, descriptions = _names(random)
+    return States(names, identifiers, descriptions, tuple(random.uniform(-9, 9) for _ in names))
+
+
+def _ranges(random):
+    names, identifiers, descriptions = _names(random)
+    low, *cuts, high = sorted(random.uniform(-9, 9) for _ in range(len(names) + 1))
+    return Ranges(names, identifiers, descriptions, tuple(cuts), low, high, random.choice(WORDS))
+
+
+def _annotations(shape, numbers):
+    rows, first = (*shape[:-1], 1), np.arange(np.prod(shape)).reshape(shape) == 0
+    noted = Annotations.blank(
+        shape,
+        unfilled=first[..., :1],
+        cases=numbers.uniform(1, 50, rows),
+        prior_cases=numbers.uniform(1, 5, rows),
+        drafts=np.where(first, numbers.random(), np.nan),
+        new_zeros=np.flip(first),
+    )
+    return replace(noted, opinions={role: numbers.uniform(0, 9, shape) for role in ("Vet", "Größe")})
+
+
+def _table(shape, numbers):
+    return Table(numbers.dirichlet(np.ones(shape[-1]), shape[:-1]), annotations=_annotations(shape, numbers))
+
+
+def _noisy_max(shape, numbers):
+    *causes, leak = (numbers.dirichlet(np.ones(shape[-1]), size) for size in (*shape[:-1], 1))
+    return NoisyMax(numbers.permutation(shape[-1]), causes, leak[0], annotations=_annotations(shape, numbers))
