@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from numbers import Real
 
 import numpy as np
 
@@ -18,7 +17,8 @@ from engine.model.document import Document
 from engine.model.domains import domain_of
 from engine.model.scenarios import Scenario
 
-Given = Mapping[str, str | float | Sequence[float] | Floats]
+Value = str | float | Sequence[float] | Floats
+Given = Mapping[str, Value]
 _NO_EVIDENCE = Scenario()
 
 
@@ -54,6 +54,8 @@ def _scenario(model: Document | Network, name: str) -> Scenario:
 
 
 def _read(model: Document | Network, network: Network, given: Given) -> dict[str, Finding]:
+    if not hasattr(given, "items"):  # a pandas Series will do
+        raise UserError('Findings and interventions are a dict from nodes to values, such as {"Smoker": "yes"}.')
     findings: dict[str, Finding | None] = {}
     for key, value in given.items():
         variable = network.variable(network.name_of(key))
@@ -63,18 +65,18 @@ def _read(model: Document | Network, network: Network, given: Given) -> dict[str
     return {name: finding for name, finding in findings.items() if finding is not None}
 
 
-def _finding(model: Document | Network, variable: Variable, value: object) -> Finding | None:
+def _finding(model: Document | Network, variable: Variable, value: Value) -> Finding | None:
     if isinstance(value, str):
         return variable.state_called(value)
     if isinstance(value, bool | np.bool_):
         states = [state for state in variable.states if truth_of(state) == value]
         return states[0] if len(states) == 1 else variable.state_called(str(value))
-    if isinstance(value, Real):
+    if isinstance(value, int | float | np.number):
         if math.isnan(value):
             raise UserError(f"The finding for {quoted(variable.name)} is NaN. Leave the node out if it is unknown.")
         domain = model.nodes[variable.name].domain if isinstance(model, Document) else domain_of(variable)
         return domain.state_at(variable.name, float(value))
-    return canonical(variable, value)  # type: ignore[arg-type]  # it refuses whatever is no list of likelihoods
+    return canonical(variable, value)
 
 
 def _settings(read: Mapping[str, Finding], given: Given) -> dict[str, str]:
