@@ -1,7 +1,7 @@
 """Start Beliefboard from a checkout, installing what it needs into .venv.
 
 python3 start.py [FILE] [--port N] [--no-browser] [--classroom]
-python3 start.py test [pytest's arguments]
+python3 start.py test [--quick] [pytest's arguments]
 """
 
 import hashlib

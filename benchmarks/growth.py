@@ -32,7 +32,7 @@ def row(title: str, usual: Job, large: Job) -> str:
     cells = [title]
     for before, after, noticed in zip(cost(usual), cost(large), NOTICED, strict=True):
         ratio = after / max(before, 1e-3)
-        mark = "**" * (ratio > STEEP and after > noticed)
+        mark = "**" if ratio > STEEP and after > noticed else ""
         cells += [f"{before:,.1f}", f"{after:,.1f}", f"{mark}{ratio:.0f}{mark}"]
     return f"| {' | '.join(cells)} |"
 

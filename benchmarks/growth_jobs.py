@@ -72,11 +72,11 @@ def _dsc(network: engine.Network) -> bytes:
         states = ", ".join(f'"{state}"' for state in factor.node.states)
         lines.append(f"node {factor.node.name} {{ type : discrete [ {factor.node.size} ] = {{ {states} }}; }}")
     for factor in network.factors:
-        lines.append(
-            f"probability ( {factor.node.name} {'| ' * bool(factor.parents)}{', '.join(factor.names[:-1])} ) {{"
-        )
+        given = f" | {', '.join(factor.names[:-1])}" if factor.parents else ""
+        lines.append(f"probability ( {factor.node.name}{given} ) {{")
         for key, row in zip(np.ndindex(factor.values.shape[:-1]), factor.rows.tolist(), strict=True):
-            lines.append(f"({', '.join(map(str, key))}) : " * bool(key) + f"{', '.join(map(str, row))};")
+            label = f"({', '.join(map(str, key))}) : " if key else ""
+            lines.append(f"{label}{', '.join(map(str, row))};")
         lines.append("}")
     return "\n".join(lines).encode()
 

@@ -12,6 +12,16 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests that need a browser or a server")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("--quick") and collection_path == Path(__file__).with_name("browser"):
+        return True
+    return None
+
+
 @pytest.fixture(scope="session")
 def standard_bif(tmp_path_factory):
     """Gives the path of a standard network, such as "alarm", from those that pgmpy ships."""

@@ -46,8 +46,7 @@ class Influence:
 
     @property
     def label(self) -> str:
-        node, given = self.table.node, self.table.row_label(self.row)
-        return f"P({node.name} = {node.states[self.column]}{given and ' | '}{given})"
+        return self.table.cell_label(self.row, self.column)
 
     def beliefs_at(self, values: ArrayLike) -> Floats:
         """Shape (*values, target states). At an end where the findings become impossible, it is the limit."""

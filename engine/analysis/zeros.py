@@ -35,7 +35,6 @@ def responsible_zeros(network: Network, clash: Mapping[str, Finding]) -> list[Ze
     for table in part.factors:
         name, shares = table.node.name, posteriors[table.node.name].rows
         for row, place in np.argwhere((table.rows == 0) & (shares > _ALMOST_ZERO**0.5)).tolist():
-            state, given = table.node.states[place], table.row_label(row)
-            label = f"P({name} = {state}{given and ' | '}{given}) = 0"
-            ranked.append((-round(shares[row, place], 12), ZeroCell(name, row, state, label)))
+            cell = ZeroCell(name, row, table.node.states[place], f"{table.cell_label(row, place)} = 0")
+            ranked.append((-round(shares[row, place], 12), cell))
     return [cell for _, cell in sorted(ranked, key=lambda pair: pair[0])]

@@ -94,6 +94,11 @@ class Factor(Digested):
         """'Smoker = yes, Age = old'; empty for a node with no parents."""
         return ", ".join(f"{name} = {state}" for name, state in zip(self.names, self.row_states(row), strict=False))
 
+    def cell_label(self, row: int, state: int) -> str:
+        """'P(Cancer = yes | Smoker = yes)'."""
+        given = f" | {self.row_label(row)}" if self.parents else ""
+        return f"P({self.node.name} = {self.node.states[state]}{given})"
+
     def with_values(self, values: Floats) -> "Factor":
         return Factor(self.variables, np.reshape(values, self.values.shape))
 

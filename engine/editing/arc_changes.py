@@ -7,7 +7,6 @@ import numpy as np
 
 from engine.core.arrays import Floats, normalised
 from engine.core.factor import Factor, table_shape
-from engine.core.graph import ancestral_network
 from engine.core.network import Network
 from engine.core.variable import Variable
 from engine.inference.approximate import Estimate
@@ -35,7 +34,7 @@ def without_parents(network: Network, node: Node, leaving: Collection[str]) -> t
 
     def parents_joint() -> Floats:
         if not weights:
-            weights.append(joint_posterior(ancestral_network(network, node.parents), node.parents, {}))
+            weights.append(joint_posterior(network, node.parents, {}))
         return weights[0].values[..., np.newaxis]
 
     before = network.factor(node.name).variables

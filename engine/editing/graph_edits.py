@@ -183,7 +183,9 @@ class PasteNodes(Edit, frozen=True):
 
 def _copy(node: Node, renamed: Mapping[str, str]) -> Node:
     name, parents = renamed[node.name], tuple(renamed.get(parent, parent) for parent in node.parents)
-    return replace(node, name=name, parents=parents, identifier=node.identifier if name == node.name else "")
+    identifier = node.identifier if name == node.name else ""
+    # Its own definition, since each remembers the table of one node.
+    return replace(node, name=name, parents=parents, identifier=identifier, definition=replace(node.definition))
 
 
 def _check_arc(network: Network, arc: tuple[str, str]) -> None:

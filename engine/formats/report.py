@@ -78,9 +78,9 @@ def _section(node: Node, table: Factor, beliefs: Snapshot, has_evidence: bool) -
 
 def _table(caption: str, heads: Sequence[str], rows: Iterable[Sequence[str]], label_columns: int) -> str:
     def line(tag: str, cells: Sequence[str]) -> str:
-        starts = (f"<{tag} class=number>" if at >= label_columns else f"<{tag}>" for at in range(len(cells)))
-        tags = (f"{start}{escape(cell)}</{tag}>" for start, cell in zip(starts, cells, strict=True))
-        return f"<tr>{''.join(tags)}</tr>"
+        labels = [f"<{tag}>{escape(cell)}</{tag}>" for cell in cells[:label_columns]]
+        numbers = [f"<{tag} class=number>{escape(cell)}</{tag}>" for cell in cells[label_columns:]]
+        return f"<tr>{''.join(labels + numbers)}</tr>"
 
     body = "".join(line("td", row) for row in rows)
     return f"<table>{_tag('caption', caption)}<thead>{line('th', heads)}</thead><tbody>{body}</tbody></table>"

@@ -28,7 +28,7 @@ def pruned(network: Network, names: Collection[str], findings: Mapping[str, Find
     It gives `names` the same posterior, and the findings the same probability.
     """
     ancestors = ancestral_network(network, [network.variable(name).name for name in (*names, *findings)])
-    return Network(tuple(sliced(table, findings) for table in ancestors.factors))
+    return Network(tuple(sliced(table, findings) for table in ancestors.factors)) if findings else ancestors
 
 
 def connected_part(network: Network, names: Collection[str]) -> Network:

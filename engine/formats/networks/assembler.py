@@ -43,11 +43,6 @@ def assemble(parsed: ParsedNetwork) -> Document:
     return extras.restored_document(parsed, document, own) if own else document
 
 
-def as_stated(parsed: ParsedNetwork) -> Document:
-    """What the file says in the format's own terms, which is all that another program sees, less the drawing."""
-    return _document(parsed, _nodes(parsed.nodes, []), Diagram(), [])
-
-
 def _document(parsed: ParsedNetwork, nodes: Mapping[str, Node], diagram: Diagram, losses: list[Loss]) -> Document:
     findings = {}
     for source, node in zip(parsed.nodes, nodes.values(), strict=True):

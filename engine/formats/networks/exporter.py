@@ -1,18 +1,21 @@
 """Turn a document into what a format's writer needs: legal identifiers, text it can hold, and the extras."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from engine.core.errors import UserError
 from engine.core.network import Network
-from engine.editing.differences import losses_between
+from engine.editing.differences import losses_between, losses_of_node
 from engine.formats.networks import extras
-from engine.formats.networks.assembler import as_stated
 from engine.formats.networks.identifiers import identifiers_for
+from engine.formats.networks.naming import variables_of
 from engine.formats.networks.parsed import Dialect, ParsedNetwork, ParsedNode, one_line
+from engine.model.definitions.table import Table
+from engine.model.definitions.table_annotations import Annotations
 from engine.model.diagram import Position
 from engine.model.document import Document
 from engine.model.domains import Ranges, States
@@ -42,11 +45,33 @@ def export(document: Document, dialect: Dialect) -> tuple[ParsedNetwork, tuple[L
     written = ParsedNetwork(identifiers_for([title], "Network", dialect.longest_identifier)[0])
     _add_texts(written, document.title, document.description, dialect)
     written.nodes = [_node(document, document.nodes[name], identifiers, positions[name], dialect) for name in order]
-    stated = as_stated(written)
-    extras.attach(written, document, stated, {identifier: name for name, identifier in identifiers.items()})
-    losses = list(losses_between(document, stated, dict(zip(order, stated.nodes, strict=True))))
-    losses += (Loss(Lost.UNFILLED, node.name) for node in document.nodes.values() if node.annotations.has("unfilled"))
-    return written, tuple(replace(loss, is_tucked_away=True) for loss in losses)
+    pairs = list(zip((document.nodes[name] for name in order), _as_stated(written, document, order), strict=True))
+    extras.attach(written, document, pairs)
+    return written, tuple(replace(loss, is_tucked_away=True) for loss in _unseen(document, pairs, dialect))
+
+
+def _as_stated(written: ParsedNetwork, document: Document, order: Sequence[str]) -> Iterator[Node]:
+    """Each node as the file has it in the format's own terms, which is all that another program sees."""
+    variables, domains = variables_of(written.nodes, [])
+    for name, source, variable, domain in zip(order, written.nodes, variables.values(), domains, strict=True):
+        table, definition = document.network.factor(name), document.nodes[name].definition
+        if source.cases is not None:
+            cases = source.cases.reshape(*table.values.shape[:-1], 1)
+            definition = Table.of(table, Annotations.blank(table.values.shape, cases=cases))
+        elif definition.parameters or not definition.annotations.is_blank:
+            definition = Table.of(table)
+        yield Node(
+            variable.name, domain, (), definition, identifier=variable.identifier, description=source.description
+        )
+
+
+def _unseen(document: Document, pairs: Sequence[tuple[Node, Node]], dialect: Dialect) -> Iterator[Loss]:
+    for node, stated in pairs:
+        yield from losses_of_node(node, stated)
+        if node.annotations.has("unfilled"):
+            yield Loss(Lost.UNFILLED, node.name)
+    bare = Document(document.nodes, findings=document.findings if dialect.has_findings else {})
+    yield from losses_between(document, bare, {})
 
 
 def _parents_first(network: Network) -> tuple[str, ...]:
@@ -71,7 +96,7 @@ def _node(
     written = ParsedNode(identifiers[node.name], position=position, numbers=numbers)
     written.parents = [identifiers[parent] for parent in node.parents]
     _add_texts(written, node.name, node.description, dialect)
-    _add_states(written, node, dialect)
+    written.states, written.state_titles = _written_states(domain.names, domain.identifiers, dialect)
     if dialect.has_intervals and isinstance(domain, Ranges):
         written.bounds = list(map(float, domain.edges))
     if dialect.has_numbers and isinstance(domain, States) and None not in domain.numbers:
@@ -83,30 +108,38 @@ def _node(
     return written
 
 
-def _add_states(written: ParsedNode, node: Node, dialect: Dialect) -> None:
-    states, known = node.variable.states, node.variable.state_identifiers
-    wanted = [identifier or state for identifier, state in zip(known or states, states, strict=True)]
-    written.states = identifiers_for(wanted, "s", dialect.longest_identifier)
-    titles = [one_line(_writable(state, dialect)) for state in states]
-    if dialect.states == "words" and all(map(_WORD.fullmatch, states)):
-        written.states = list(states)
-    elif dialect.states == "titled" and titles != written.states:
-        written.state_titles = titles
+@lru_cache(maxsize=256)  # most nodes of a large network share a few sets of states
+def _written_states(names: tuple[str, ...], known: tuple[str, ...], dialect: Dialect) -> tuple[list[str], list[str]]:
+    """Their identifiers, and their titles where those are needed."""
+    if dialect.states == "words" and all(map(_WORD.fullmatch, names)):
+        return list(names), []
+    wanted = [identifier or state for identifier, state in zip(known or names, names, strict=True)]
+    identifiers = identifiers_for(wanted, "s", dialect.longest_identifier)
+    titles = [one_line(_writable(state, dialect)) for state in names]
+    return identifiers, titles if dialect.states == "titled" and titles != identifiers else []
 
 
-def _positions(document: Document) -> dict[str, Position]:
-    """Whole numbers, none negative. Other programs need one for every node: those without go in rows below."""
-    centres = dict(document.diagram.positions)
-    depths, rows = dict[str, int](), dict[int, list[Node]]()
-    for name in document.network.topological_order:
-        depths[name] = max((depths[parent] + 1 for parent in document.network.parents(name)), default=0)
-        if name not in centres:
+def _in_rows_below(document: Document) -> dict[str, Position]:
+    """Places for the nodes that have none."""
+    placed, network = document.diagram.positions, document.network
+    depths, rows, centres = dict[str, int](), dict[int, list[Node]](), dict[str, Position]()
+    for name in network.topological_order:
+        depths[name] = max((depths[parent] + 1 for parent in network.parents(name)), default=0)
+        if name not in placed:
             rows.setdefault(depths[name], []).append(document.nodes[name])
-    top = max((y + node_size(document.nodes[name].variable)[1] for name, (_, y) in centres.items()), default=0)
+    top = max((y + node_size(network.variable(name))[1] for name, (_, y) in placed.items()), default=0)
     for _, row in sorted(rows.items()):
         width, height = np.max([node_size(node.variable) for node in row], axis=0) + 2 * GAP
         centres |= {node.name: (width * (place + 0.5), top + height / 2) for place, node in enumerate(row)}
         top += height
+    return centres
+
+
+def _positions(document: Document) -> dict[str, Position]:
+    """Whole numbers, none negative. Other programs need one for every node."""
+    centres = dict(document.diagram.positions)
+    if len(centres) < len(document.nodes):
+        centres |= _in_rows_below(document)
     points = np.round(list(centres.values()))
     points += np.maximum(np.subtract(_MARGIN, points.min(axis=0)), 0)
     return {name: (x, y) for name, (x, y) in zip(centres, points.tolist(), strict=True)}

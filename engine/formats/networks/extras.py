@@ -6,7 +6,7 @@ If another program has changed that since, the file's own words win. Every other
 """
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 
 import msgspec
@@ -57,15 +57,12 @@ class Found:
     extras: _Extras
 
 
-def attach(written: ParsedNetwork, document: Document, stated: Document, names: Mapping[str, str]) -> None:
-    """Give `written` whatever `stated`, the document that it holds in its own terms, lacks.
-
-    `names` gives the document's nodes in their order, by identifier.
-    """
+def attach(written: ParsedNetwork, document: Document, pairs: Sequence[tuple[Node, Node]]) -> None:
+    """`pairs` has, for each node of `written`, the document's own and the one that the format's terms amount to."""
     scenarios = (document.standing, *document.scenarios.values(), *document.steps)
-    mentioned, state_seals = {name for scenario in scenarios for name in scenario.nodes}, {}
-    for source, other in zip(written.nodes, stated.nodes.values(), strict=True):
-        node = document.nodes[names[source.identifier]]
+    mentioned, identifiers, state_seals = {name for scenario in scenarios for name in scenario.nodes}, {}, {}
+    for source, (node, other) in zip(written.nodes, pairs, strict=True):
+        identifiers[node.name] = source.identifier
         if differing := [name for name in _NODE_FIELDS if getattr(node, name) != getattr(other, name)]:
             saved = SavedNode.of(node)
             saved = structs.replace(saved, parents=(), definition=saved.definition.without_table())
@@ -73,6 +70,7 @@ def attach(written: ParsedNetwork, document: Document, stated: Document, names: 
             source.extras = _encoded(SavedDocument(format=FORMAT, version=VERSION, nodes=[saved]), seals)
         if node.name in mentioned:
             state_seals[source.identifier] = SEALS["states"](source)
+    names = {identifiers[name]: name for name in document.nodes}
     head = structs.replace(SavedDocument.head_of(document), diagram=document.diagram)
     written.extras = _encoded(head, _seals(written, _OF_NETWORK.values()), names=names, state_seals=state_seals)
 

@@ -82,7 +82,7 @@ class ParsedNetwork:
     losses: list[Loss] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dialect:
     """What a format can hold in its own terms. The rest goes into the extras."""
 
