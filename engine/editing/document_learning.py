@@ -8,7 +8,7 @@ from engine.core.priors import add_k
 from engine.data.dataset import Dataset
 from engine.data.matching import observe
 from engine.editing.edit import apply
-from engine.editing.learning_edits import AdoptFit, background_of
+from engine.editing.learning_edits import AdoptFit, prior_knowledge_of
 from engine.learning import em
 from engine.learning.parameters import fitting
 from engine.model.document import Document
@@ -32,6 +32,6 @@ def learn_parameters(
     if isinstance(network, Network):
         return fitting.learn_parameters(network, data, prior_count, seed)
     document, seen = network, observe(network.network, data)
-    fit = em.finish(fitting.learning(document.network, seen, add_k(prior_count), seed, background_of(document)))
+    fit = em.finish(fitting.learning(document.network, seen, add_k(prior_count), seed, prior_knowledge_of(document)))
     outcome = apply(document, AdoptFit(fit))
     return DocumentFit(**vars(fit), document=outcome.document, losses=outcome.losses)

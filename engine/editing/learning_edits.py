@@ -10,7 +10,7 @@ from engine.core.phrases import counted, quoted
 from engine.editing.edit import Edit, Outcome, apply
 from engine.editing.state_changes import restated
 from engine.learning.parameters.fitting import Fit
-from engine.learning.parameters.prior_knowledge import Background, Stored
+from engine.learning.parameters.prior_knowledge import PriorKnowledge, Stored
 from engine.model.definitions.definition import Counts
 from engine.model.document import Document
 from engine.model.losses import Lost
@@ -58,10 +58,10 @@ def prepared(document: Document, preparation: tuple[Edit, ...]) -> Document:
     return document
 
 
-def background_of(document: Document, is_adding: bool = False) -> Background:
+def prior_knowledge_of(document: Document, is_adding: bool = False) -> PriorKnowledge:
     """The document's locks and opinions; and its stored counts, if new cases are to be added to them."""
     table, noted = document.network.factor, {name: node.annotations for name, node in document.nodes.items()}
-    return Background(
+    return PriorKnowledge(
         locked={name: table(name) for name, node in document.nodes.items() if node.is_locked},
         opinions={
             name: table(name).with_values(np.sum(list(own.opinions.values()), axis=0))

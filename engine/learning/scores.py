@@ -14,7 +14,7 @@ from engine.data.categories import Categories
 from engine.data.matching import Observations
 from engine.learning.em import finish
 from engine.learning.parameters.fitting import learning
-from engine.learning.parameters.prior_knowledge import NO_BACKGROUND, Background
+from engine.learning.parameters.prior_knowledge import NO_KNOWLEDGE, PriorKnowledge
 from engine.learning.progress import part_of, relayed
 from engine.learning.structure.sample import Sample
 
@@ -75,14 +75,14 @@ def score_structure(network: Network, seen: Observations, seed: int = 0) -> Scor
 
 
 def scoring(
-    network: Network, seen: Observations, seed: int = 0, background: Background = NO_BACKGROUND
+    network: Network, seen: Observations, seed: int = 0, knowledge: PriorKnowledge = NO_KNOWLEDGE
 ) -> Generator[float, None, Score]:
     """`score_structure` as long work, which yields the share that is done. Locked tables are kept, at no charge."""
     codes = {name: column for name, column in seen.codes.items() if name in network}
     # A node with nothing seen at or below it has no bearing on the data, so it is not charged for.
     part = ancestral_network(network, codes)
     blank = Network(tuple(Factor.uniform(table.variables) for table in part.factors))
-    work = learning(blank, Observations(codes, seen.weights), add_k(0), seed, Background(background.locked))
+    work = learning(blank, Observations(codes, seen.weights), add_k(0), seed, PriorKnowledge(knowledge.locked))
     fit = yield from relayed(work, lambda progress: progress.fraction)
     return Score(fit.log_likelihood, parameter_count(part, fit.cases), fit.case_count, arc_bits(part))
 

@@ -120,7 +120,9 @@ def faults_on(page):
     faults, shown = page.evaluate(READ)
     shown = shown.replace("\u2060", "").replace("\u00a0", " ").replace("␣", " ")
     rest = re.sub("|".join(map(re.escape, NAMES)), "", shown)
-    return [*faults, *re.findall(f".{{0,30}}(?:zq|{UNEXPECTED}).{{0,30}}", rest), *["no name shows"] * (rest == shown)]
+    if rest == shown:
+        faults.append("no name shows")
+    return [*faults, *re.findall(f".{{0,30}}(?:zq|{UNEXPECTED}).{{0,30}}", rest)]
 
 
 def test_names_stay_text_on_every_page_and_part(new_context, tmp_path):

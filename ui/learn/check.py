@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine.core.numerals import percent
 from engine.core.phrases import counted, named, quoted
-from engine.editing.learning_edits import background_of, unlearnt
+from engine.editing.learning_edits import prior_knowledge_of, unlearnt
 from engine.learning.validation.checks import Check, Learner, checking, structure_learner, table_learner, with_arcs
 from engine.learning.validation.predictions import Predictions
 from ui.learn.fit_settings import FitSettings, seed_input
@@ -57,13 +57,11 @@ def predict(matched: MatchedTable) -> None:
 
 
 def _learner(matched: MatchedTable, chosen: FitSettings, method: Origin | None) -> Learner:
-    drawing, background = unlearnt(matched.document), background_of(matched.document)
+    drawing, knowledge = unlearnt(matched.document), prior_knowledge_of(matched.document)
     if method is None:
-        return table_learner(drawing, chosen.prior, background)
+        return table_learner(drawing, chosen.prior, knowledge)
     drawing = with_arcs(drawing, method.drawn)
-    return structure_learner(
-        method.options.settings(drawing, [*background.locked_in(drawing)]), chosen.prior, background
-    )
+    return structure_learner(method.options.settings(drawing, [*knowledge.locked_in(drawing)]), chosen.prior, knowledge)
 
 
 def _describe(matched: MatchedTable, split: str, method: Origin | None) -> None:

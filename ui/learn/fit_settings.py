@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine.analysis.case_support import is_counted
 from engine.core import priors
-from engine.editing.learning_edits import background_of
+from engine.editing.learning_edits import prior_knowledge_of
 from engine.learning.parameters.fitting import Problem
 from engine.learning.parameters.starts import Start
 from ui.learn.matched_table import MatchedTable
@@ -67,7 +67,7 @@ class FitSettings:
         return {"bdeu": priors.bdeu, "current": priors.current_tables}.get(self.prior_kind, priors.add_k)(self.strength)
 
     def problem(self, matched: MatchedTable) -> Problem:
-        return Problem(matched.network, matched.seen, self.prior, background_of(matched.document, self.is_adding))
+        return Problem(matched.network, matched.seen, self.prior, prior_knowledge_of(matched.document, self.is_adding))
 
 
 def _prior_kind() -> str:

@@ -8,7 +8,7 @@ from engine.core.numerals import percent, percents
 from engine.core.phrases import counted, named, quoted
 from engine.editing.edit import Edit, apply
 from engine.editing.knowledge_edits import AddHiddenNode, ResizeHiddenNode, arcs_among
-from engine.editing.learning_edits import background_of
+from engine.editing.learning_edits import prior_knowledge_of
 from engine.learning.parameters.fitting import Fit
 from engine.learning.parameters.hidden_nodes import (
     MOST_STATES_TRIED,
@@ -62,7 +62,7 @@ def hidden_nodes(matched: MatchedTable) -> None:
         scores = jobs.on_demand(
             "learn.states",
             (matched.inputs, name, children, replaces_arcs, seed),
-            lambda: choosing_states(trial.network, matched.seen, subject, seed, background_of(trial)),
+            lambda: choosing_states(trial.network, matched.seen, subject, seed, prior_knowledge_of(trial)),
             action,
             label,
             "Learning the network with 1, 2, 3… hidden states",
@@ -118,7 +118,7 @@ def _show_scores(scores: dict[int, Score]) -> None:
 def warn_if_undetermined(matched: MatchedTable) -> None:
     if not (hidden := matched.task.hidden):
         return
-    locked = background_of(matched.document).locked
+    locked = prior_knowledge_of(matched.document).locked
     freedom = remembered(
         "learn.freedom", matched.inputs, lambda: freedom_of(matched.network, matched.seen, hidden, locked)
     )

@@ -30,7 +30,7 @@ def learn(matched: MatchedTable) -> None:
             start, start_count = _start_choice() if matched.task.inferred else ("usual", None)
         action, other_action = st.empty(), st.empty()
     chosen = FitSettings.recalled(matched)
-    _describe_background(matched, chosen)
+    _describe_knowledge(matched, chosen)
     hidden.warn_if_undetermined(matched)
     with st.container():  # or what follows would move, and close its folds, once the progress bar has gone
         fit = _fit(matched, chosen, start, start_count, action)
@@ -73,7 +73,7 @@ def _start_choice() -> tuple[Start, int | None]:
     return start, count or None
 
 
-def _describe_background(matched: MatchedTable, chosen: FitSettings) -> None:
+def _describe_knowledge(matched: MatchedTable, chosen: FitSettings) -> None:
     nodes, sentences = matched.document.nodes.values(), []
     if chosen.prior_kind == "none":
         sentences.append("There is no prior, so what the table lacks becomes impossible.")

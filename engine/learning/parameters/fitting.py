@@ -19,7 +19,7 @@ from engine.inference.propagation import flat_tables
 from engine.learning import em
 from engine.learning.parameters.hidden_states import reordered, state_orders, undivided
 from engine.learning.parameters.network_em import NetworkEm, weighted_log
-from engine.learning.parameters.prior_knowledge import NO_BACKGROUND, Background
+from engine.learning.parameters.prior_knowledge import NO_KNOWLEDGE, PriorKnowledge
 from engine.learning.parameters.starts import Start, starting_points
 
 _STARTS_WITH_HIDDEN = 8
@@ -56,10 +56,10 @@ def learn_parameters(network: Network, data: Dataset, prior_count: float = 1.0, 
 
 
 def learning(
-    network: Network, seen: Observations, prior: Prior, seed: int = 0, background: Background = NO_BACKGROUND
+    network: Network, seen: Observations, prior: Prior, seed: int = 0, knowledge: PriorKnowledge = NO_KNOWLEDGE
 ) -> Generator[em.Progress[Floats], None, Fit]:
     """`learn_parameters` as long work, which yields after every EM iteration."""
-    return (yield from Problem(network, seen, prior, background).solving(seed))
+    return (yield from Problem(network, seen, prior, knowledge).solving(seed))
 
 
 def task_for(network: Network, seen: Observations) -> Task:
@@ -78,13 +78,13 @@ class Problem:
     """One network and one table. Whatever can be counted is counted at once, and the rest is left to EM."""
 
     def __init__(
-        self, network: Network, seen: Observations, prior: Prior, background: Background = NO_BACKGROUND
+        self, network: Network, seen: Observations, prior: Prior, knowledge: PriorKnowledge = NO_KNOWLEDGE
     ) -> None:
-        self.locked = background.locked_in(network)
+        self.locked = knowledge.locked_in(network)
         self.network = network = network.with_factors(self.locked.values()) if self.locked else network
-        self.seen, self.task, self._background = seen, task_for(network, seen), background
+        self.seen, self.task, self._knowledge = seen, task_for(network, seen), knowledge
         self.pseudo_counts = {
-            name: background.pseudo_counts(network.factor(name), prior) * (name not in self.locked)
+            name: knowledge.pseudo_counts(network.factor(name), prior) * (name not in self.locked)
             for name in (*self.task.counted, *self.task.inferred)
         }
         self.counts = {
@@ -188,7 +188,7 @@ class Problem:
 
     def _fit(self, tables: Mapping[str, Factor], counts: Mapping[str, Floats], log_likelihood: float) -> Fit:
         learnt, silent = [name for name in tables if name not in self.locked], self.task.silent
-        earlier = {name: self._background.earlier_cases(name) for name in learnt}
+        earlier = {name: self._knowledge.earlier_cases(name) for name in learnt}
         imagined = {name: self.pseudo_counts[name].sum(axis=-1, keepdims=True) - earlier[name] for name in learnt}
         return Fit(
             network=self.network.with_factors(tables[name] for name in learnt),

@@ -17,7 +17,7 @@ from engine.core.variable import Variable
 from engine.data.matching import Observations
 from engine.inference import caches
 from engine.learning.parameters.network_em import NetworkEm
-from engine.learning.parameters.prior_knowledge import NO_BACKGROUND, Background
+from engine.learning.parameters.prior_knowledge import NO_KNOWLEDGE, PriorKnowledge
 from engine.learning.parameters.starts import starting_points
 from engine.learning.progress import part_of
 from engine.learning.scores import Score, parameter_count, scoring
@@ -34,7 +34,7 @@ def hidden_variable(name: str, state_count: int) -> Variable:
 
 
 def choosing_states(
-    network: Network, seen: Observations, name: str, seed: int = 0, background: Background = NO_BACKGROUND
+    network: Network, seen: Observations, name: str, seed: int = 0, knowledge: PriorKnowledge = NO_KNOWLEDGE
 ) -> Generator[float, None, dict[int, Score]]:
     """The score for 1, 2, 3… states, until BIC has clearly passed its peak. One state is as good as no node."""
     scores: dict[int, Score] = {}
@@ -46,7 +46,7 @@ def choosing_states(
             if name in table.names
         )
         # The end is not known beforehand, so the bar moves ever more slowly.
-        work = part_of(scoring(resized, seen, seed, background), size - 1, size + _PATIENCE)
+        work = part_of(scoring(resized, seen, seed, knowledge), size - 1, size + _PATIENCE)
         scores[size] = yield from work
         if size - best_state_count(scores) >= _PATIENCE:
             break

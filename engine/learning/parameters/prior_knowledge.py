@@ -21,7 +21,7 @@ class Stored:
 
 
 @dataclass(frozen=True)
-class Background:
+class PriorKnowledge:
     """By node. A lock or an opinion holds for a table over the same nodes, in whatever order."""
 
     locked: Mapping[str, Factor] = field(default_factory=dict)
@@ -51,7 +51,7 @@ class Background:
         return self.stored[name].cases if name in self.stored else 0.0
 
 
-NO_BACKGROUND = Background()
+NO_KNOWLEDGE = PriorKnowledge()
 
 
 def arranged_like(known: Factor, table: Factor) -> Floats | None:

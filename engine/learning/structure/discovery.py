@@ -15,7 +15,7 @@ from engine.data.dataset import Dataset
 from engine.inference.solver import fitting_tree
 from engine.learning.em import finish
 from engine.learning.parameters.fitting import Fit, learning
-from engine.learning.parameters.prior_knowledge import NO_BACKGROUND, Background
+from engine.learning.parameters.prior_knowledge import NO_KNOWLEDGE, PriorKnowledge
 from engine.learning.progress import Result, relayed
 from engine.learning.structure.methods import Found, filling, finding
 from engine.learning.structure.sample import Sample
@@ -51,7 +51,7 @@ def discovering(
     settings: Settings,
     seed: int = 0,
     prior: Prior | None = None,
-    background: Background = NO_BACKGROUND,
+    knowledge: PriorKnowledge = NO_KNOWLEDGE,
 ) -> Generator[float, None, Discovery]:
     """`learn_structure` as long work, which yields the share that is done. The prior is add-one unless given."""
     sample, random = sample_for(table, settings), np.random.default_rng(seed)
@@ -60,7 +60,7 @@ def discovering(
     completed = yield from _stage(filling(found.completed, found.graph, random), arcs_end, filling_end)
     network = sample.network(found.graph)
     is_exact = not sample.has_blanks or _suits_exact_em(network, sample)
-    work = learning(network, (sample if is_exact else completed).seen, prior or add_k(1), seed, background)
+    work = learning(network, (sample if is_exact else completed).seen, prior or add_k(1), seed, knowledge)
     fit = yield from _stage(relayed(work, lambda progress: progress.fraction), filling_end, 1)
     if not is_exact:
         note = "The network is too dense for exact EM on this table, so its numbers rest on blanks filled by sampling."

@@ -20,7 +20,7 @@ from engine.inference.cases import Cases
 from engine.inference.propagation import Propagator, flat_tables
 from engine.inference.solver import solve
 from engine.learning.parameters.fitting import learning
-from engine.learning.parameters.prior_knowledge import NO_BACKGROUND, Background, arranged_like
+from engine.learning.parameters.prior_knowledge import NO_KNOWLEDGE, PriorKnowledge, arranged_like
 from engine.learning.progress import part_of, relayed
 from engine.learning.structure.discovery import discovering
 from engine.learning.structure.sample import Arc, Sample
@@ -48,13 +48,13 @@ class Check:
 
 
 def structure_learner(
-    settings: Settings, prior: Prior | None = None, background: Background = NO_BACKGROUND
+    settings: Settings, prior: Prior | None = None, knowledge: PriorKnowledge = NO_KNOWLEDGE
 ) -> Learner:
     """Learns the arcs and the tables afresh."""
     drawn_prior = prior and _from_drawing(settings.drawing, prior)
 
     def learn(table: Categories, seed: int) -> Generator[float, None, Network]:
-        return (yield from discovering(table, settings, seed, drawn_prior, background)).network
+        return (yield from discovering(table, settings, seed, drawn_prior, knowledge)).network
 
     return learn
 
@@ -69,7 +69,7 @@ def _from_drawing(drawing: Network, prior: Prior) -> Prior:
     return drawn_prior
 
 
-def table_learner(drawing: Network, prior: Prior, background: Background = NO_BACKGROUND) -> Learner:
+def table_learner(drawing: Network, prior: Prior, knowledge: PriorKnowledge = NO_KNOWLEDGE) -> Learner:
     """Keeps the arcs and learns the tables afresh. The drawing's numbers count only as far as `prior` uses them."""
 
     def learn(table: Categories, seed: int) -> Generator[float, None, Network]:
@@ -77,7 +77,7 @@ def table_learner(drawing: Network, prior: Prior, background: Background = NO_BA
         families = ([recut.get(variable.name, variable) for variable in old.variables] for old in drawing.factors)
         seen = Sample.of(recut.values(), table.codes, table.weights).seen
         work = learning(
-            Network(tuple(map(Factor.uniform, families))), seen, _from_drawing(drawing, prior), seed, background
+            Network(tuple(map(Factor.uniform, families))), seen, _from_drawing(drawing, prior), seed, knowledge
         )
         return (yield from relayed(work, lambda progress: progress.fraction)).network
 

@@ -28,7 +28,7 @@ def bif(sizes, parent_count=0):
         f"variable n{at} {{ type discrete [{size}] {{ {', '.join(f's{state}' for state in range(size))} }}; }}"
         for at, size in enumerate(sizes)
     ]
-    parents = "| " * bool(parent_count) + ", ".join(f"n{at}" for at in range(parent_count))
+    parents = ("| " if parent_count else "") + ", ".join(f"n{at}" for at in range(parent_count))
     return "\n".join([*lines, f"probability (n{len(sizes) - 1} {parents}) {{ }}"]).encode()
 
 

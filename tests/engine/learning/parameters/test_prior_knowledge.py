@@ -13,7 +13,7 @@ from engine.data.categories import as_categories
 from engine.data.matching import observe
 from engine.editing.graph_edits import AddArc, Delete, RenameNode, ReverseArc
 from engine.editing.knowledge_edits import LockTables, SetOpinion
-from engine.editing.learning_edits import AdoptFit, background_of, unlearnt
+from engine.editing.learning_edits import AdoptFit, prior_knowledge_of, unlearnt
 from engine.editing.state_edits import AddState, MoveState
 from engine.formats.native import saved_file
 from engine.learning.em import finish
@@ -35,7 +35,7 @@ ADD_ONE = add_k(1)
 
 def fitted(document, data, prior=ADD_ONE, is_adding=False, seed=0):
     seen = observe(document.network, data if isinstance(data, engine.Dataset) else table(data))
-    return finish(learning(document.network, seen, prior, seed, background_of(document, is_adding)))
+    return finish(learning(document.network, seen, prior, seed, prior_knowledge_of(document, is_adding)))
 
 
 def taught(document, *arguments, **options):
@@ -161,11 +161,11 @@ def test_cases_that_a_lock_rules_out_are_named(cells):
 
 def test_checks_and_the_search_keep_to_the_locks():
     drawn = binary_network(A=([], 0.5), B=([], 0.5), C=(["B"], 0.25, 0.5))
-    background = background_of(edited(drawn, LockTables(("C",))).document)
+    knowledge = prior_knowledge_of(edited(drawn, LockTables(("C",))).document)
     cases = as_categories(table(simulated_cells(collider(), 2000)))
     for learner in (
-        table_learner(drawn, add_k(1), background),
-        structure_learner(Settings(drawing=drawn, locked=("C",)), add_k(1), background),
+        table_learner(drawn, add_k(1), knowledge),
+        structure_learner(Settings(drawing=drawn, locked=("C",)), add_k(1), knowledge),
     ):
         learnt = finish(learner(cases, 0))
         assert learnt.parents("C") == ("B",)

@@ -14,7 +14,7 @@ from engine.data.categories import as_categories
 from engine.data.matching import observe
 from engine.editing.graph_edits import AddNodes
 from engine.editing.knowledge_edits import AddHiddenNode, LockTables, ResizeHiddenNode
-from engine.editing.learning_edits import AdoptFit, background_of
+from engine.editing.learning_edits import AdoptFit, prior_knowledge_of
 from engine.learning.em import finish, peaks
 from engine.learning.imputation import filling
 from engine.learning.parameters.fitting import Problem
@@ -60,13 +60,13 @@ def test_one_step_matches_pyagrum(job):
 def test_the_objective_never_falls_from_any_start_with_any_lock(seed):
     network = random_network(seed, most_nodes=5, least_states=2, zeros=0.15)
     cells = simulated_cells(network, 30, seed, blanks=0.3, without=network.names[1:2] * (seed % 2))
-    background = background_of(edited(network, LockTables(network.names[: seed % 3])).document)
-    problem = Problem(network, observe(network, table(cells)), add_k(seed % 4 / 2), background)
+    knowledge = prior_knowledge_of(edited(network, LockTables(network.names[: seed % 3])).document)
+    problem = Problem(network, observe(network, table(cells)), add_k(seed % 4 / 2), knowledge)
     fit = finish(problem.solving(seed, STARTS[seed % 5], 2))
     assert np.isfinite(fit.log_likelihood)
     for curve in fit.curves:
         assert all(later >= earlier - 1e-9 for earlier, later in itertools.pairwise(curve))
-    assert all(fit.network.factor(name) == table for name, table in background.locked.items())
+    assert all(fit.network.factor(name) == table for name, table in knowledge.locked.items())
 
 
 def test_a_uniform_start_sticks_and_the_others_reach_the_top():
