@@ -1,4 +1,4 @@
-"""Two processes behind nginx, configured as docs/classroom.md says."""
+"""Two processes behind nginx, configured as docs/reference/classroom.md says."""
 
 import os
 import re
@@ -19,7 +19,8 @@ NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 
 @contextmanager
 def nginx(folder, port, servers):
-    [site] = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/classroom.md").read_text(encoding="utf-8"), re.S)
+    manual = (ROOT / "docs/reference/classroom.md").read_text(encoding="utf-8")
+    [site] = re.findall(r"```nginx\n(.*?)```", manual, re.S)
     for documented, here in [
         ("listen 80;", f"listen 127.0.0.1:{port};"),
         (":8501;", f":{servers[0].port};"),
