@@ -5,9 +5,12 @@ from engine.core.phrases import named, quoted, unused_name
 from engine.editing.edit import Edit, Outcome
 from engine.editing.state_changes import restated
 from engine.model.document import Document
+from engine.model.losses import Lost
 
 
 class AddState(Edit, frozen=True, tag="AddState"):
+    discards = (Lost.DRAFTS,)  # one that the new state completes becomes a row
+
     node: str
     state: str = ""  # a name is made up for an empty one
 

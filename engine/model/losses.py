@@ -25,7 +25,7 @@ class Lost(Enum):
         "{nodes} are now plain tables, without their {detail}.",
         "the {detail} of {nodes}",
     )
-    NUMBERS = _Words("The numbers that stood in {nodes} were replaced.")
+    NUMBERS = _Words("{nodes} no longer has its earlier numbers.", "{nodes} no longer have their earlier numbers.")
     CASES = _Words("Rows of {nodes} lost the cases that they were learnt from.", thing="the cases behind {nodes}")
     OPINIONS = _Words(
         "Experts' opinions on {nodes} no longer fit, and were dropped.", thing="the experts' opinions on {nodes}"

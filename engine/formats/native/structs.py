@@ -17,7 +17,7 @@ from engine.model.compiling import Nodes, family_of
 from engine.model.definitions import AnySavedDefinition
 from engine.model.definitions.changes import Family
 from engine.model.diagram import Diagram
-from engine.model.document import UNTITLED, Document
+from engine.model.document import Document
 from engine.model.domains import Domain
 from engine.model.node import Node
 from engine.model.scenarios import Scenario, Step
@@ -73,7 +73,7 @@ class SavedNode(_Saved, frozen=True, kw_only=True):
 class SavedDocument(_Saved, frozen=True, kw_only=True):
     format: str
     version: int
-    title: str = UNTITLED
+    title: str = ""
     description: str = ""
     findings: dict[str, Finding] = {}
     interventions: dict[str, str] = {}

@@ -51,6 +51,7 @@ def migrate(file: Json, losses: list[Loss]) -> Json:
     checked = msgspec.convert(file, _File)
     nodes = [known(node, _NODE) for node in file.get("nodes", [])]
     result = known(file, _FILE) | {
+        "title": file.get("title", "Untitled network"),
         "scenarios": {name: known(scenario, _SCENARIO) for name, scenario in checked.scenarios.items()},
         "steps": [known(step, _STEP) for step in checked.steps],
         "diagram": {"positions": {node["name"]: node["position"] for node in nodes if "position" in node}},
