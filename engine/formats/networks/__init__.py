@@ -1,1 +1,1 @@
-"""Other programs' network files, with one module for each syntax. Start at `files`."""
+"""Other programs' network files. Start at `files`."""

@@ -13,7 +13,7 @@ from engine.core.findings import Finding, canonical
 from engine.core.network import check_size, tidied
 from engine.core.phrases import counted, quoted
 from engine.core.variable import Variable
-from engine.formats.networks import extras
+from engine.formats.networks.extras.reading import read_extras, restored_document, restored_nodes
 from engine.formats.networks.filling import REPAIRABLE_ERROR, Filling, fill, repairable
 from engine.formats.networks.naming import variables_of
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode, damaged, one_line
@@ -36,11 +36,11 @@ def assemble(parsed: ParsedNetwork) -> Document:
         raise UserError("It holds no nodes. Check that it is the right file.")
     check_size(len(parsed.nodes))
     losses = list(parsed.losses)
-    nodes = extras.restored_nodes(parsed, _nodes(parsed.nodes, losses), losses)
-    own = extras.read(parsed, None, losses)
+    nodes = restored_nodes(parsed, _nodes(parsed.nodes, losses), losses)
+    own = read_extras(parsed, None, losses)
     is_own_drawing = own is not None and "positions" in own.holding
     document = _document(parsed, nodes, Diagram() if is_own_drawing else _diagram(parsed.nodes, nodes), losses)
-    return extras.restored_document(parsed, document, own) if own else document
+    return restored_document(parsed, document, own) if own else document
 
 
 def _document(parsed: ParsedNetwork, nodes: Mapping[str, Node], diagram: Diagram, losses: list[Loss]) -> Document:

@@ -10,7 +10,7 @@ import numpy as np
 from engine.core.errors import UserError
 from engine.core.network import Network
 from engine.editing.differences import losses_between, losses_of_node
-from engine.formats.networks import extras
+from engine.formats.networks.extras.writing import attach_extras
 from engine.formats.networks.identifiers import identifiers_for
 from engine.formats.networks.naming import variables_of
 from engine.formats.networks.parsed import Dialect, ParsedNetwork, ParsedNode, one_line
@@ -46,7 +46,7 @@ def export(document: Document, dialect: Dialect) -> tuple[ParsedNetwork, tuple[L
     _add_texts(written, document.title, document.description, dialect)
     written.nodes = [_node(document, document.nodes[name], identifiers, positions[name], dialect) for name in order]
     pairs = list(zip((document.nodes[name] for name in order), _as_stated(written, document, order), strict=True))
-    extras.attach(written, document, pairs)
+    attach_extras(written, document, pairs)
     return written, tuple(replace(loss, is_tucked_away=True) for loss in _unseen(document, pairs, dialect))
 
 

@@ -67,7 +67,7 @@ def _text(content: bytes, name: PurePath) -> str:
 
 def _syntax(kind: str) -> ModuleType:
     """It has `parse`, and `write` and `DIALECT` if it can be written. Loaded when needed, to spare start-up."""
-    return import_module(f"engine.formats.networks.{kind}")
+    return import_module(f"engine.formats.networks.syntax.{kind}")
 
 
 def write_network(document: Document, path: PathLike) -> tuple[Loss, ...]:

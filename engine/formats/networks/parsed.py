@@ -50,7 +50,7 @@ class ParsedNode:
     description: str = ""
     position: tuple[float, float] | None = None  # y downwards
     sheet: int = 0  # each submodel has coordinates of its own
-    extras: str = ""  # see `extras.py`
+    extras: str = ""  # see `extras/`
 
     states: list[str] = field(default_factory=list)  # identifiers; any may be empty
     state_titles: list[str] = field(default_factory=list)

@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from engine.formats.networks.extras.seals import SEALS
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
-from engine.formats.networks.seals import SEALS
 
 _PER_CELL = ("drafts", "new_zeros")
 

@@ -3,9 +3,9 @@
 import re
 
 from engine.core.network import check_size
-from engine.formats.networks.blocks import C_COMMENT, ESCAPED_STRING, Block, Source
-from engine.formats.networks.keyed_tables import TABLE_HEAD, add_tables, declared_states
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode, point_in
+from engine.formats.networks.syntax.shared.blocks import C_COMMENT, ESCAPED_STRING, Block, Source
+from engine.formats.networks.syntax.shared.keyed_tables import TABLE_HEAD, add_tables, declared_states
 from engine.model.losses import Loss, Lost
 
 _LEXEMES = re.compile(f"{ESCAPED_STRING}|{C_COMMENT}", re.DOTALL)

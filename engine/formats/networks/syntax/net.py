@@ -4,7 +4,6 @@ import re
 
 from engine.core.errors import UserError
 from engine.core.network import check_size
-from engine.formats.networks.blocks import ESCAPED_STRING, Block, Source, Value
 from engine.formats.networks.parsed import (
     Dialect,
     ParsedNetwork,
@@ -17,6 +16,7 @@ from engine.formats.networks.parsed import (
     point_in,
     refuse_unsupported,
 )
+from engine.formats.networks.syntax.shared.blocks import ESCAPED_STRING, Block, Source, Value
 
 # Several readers end a string at any quotation mark, escaped or not. Others refuse an infinite bound of an interval.
 DIALECT = Dialect(has_titles=True, states="words", has_cases=True, awkward={ord('"'): "'"})

@@ -6,8 +6,6 @@ from itertools import product
 
 from engine.core.network import check_size
 from engine.core.phrases import quoted
-from engine.formats.networks.blocks import C_COMMENT, Block, Source
-from engine.formats.networks.keyed_tables import PROPERTY, TABLE_HEAD, add_tables, declared_states
 from engine.formats.networks.parsed import (
     Dialect,
     ParsedNetwork,
@@ -17,7 +15,9 @@ from engine.formats.networks.parsed import (
     number_rows,
     refuse_unsupported,
 )
-from engine.formats.networks.properties import describe, properties_of
+from engine.formats.networks.syntax.shared.blocks import C_COMMENT, Block, Source
+from engine.formats.networks.syntax.shared.keyed_tables import PROPERTY, TABLE_HEAD, add_tables, declared_states
+from engine.formats.networks.syntax.shared.properties import describe, properties_of
 
 DIALECT = Dialect()
 

@@ -8,7 +8,6 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from engine.core.network import check_size
-from engine.formats.networks.elements import add, line_of, numbers_of, root_of, text_of, texts_of, to_text
 from engine.formats.networks.parsed import (
     Dialect,
     KeyedRows,
@@ -23,7 +22,8 @@ from engine.formats.networks.parsed import (
     point_in,
     refuse_unsupported,
 )
-from engine.formats.networks.properties import describe, properties_of
+from engine.formats.networks.syntax.shared.elements import add, line_of, numbers_of, root_of, text_of, texts_of, to_text
+from engine.formats.networks.syntax.shared.properties import describe, properties_of
 from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect()

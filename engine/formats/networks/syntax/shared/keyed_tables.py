@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from engine.core.phrases import quoted
-from engine.formats.networks.blocks import STRING, Block, Source, Value
 from engine.formats.networks.parsed import (
     KeyedRows,
     ParsedNode,
@@ -14,6 +13,7 @@ from engine.formats.networks.parsed import (
     numbers_in,
     to_numbers,
 )
+from engine.formats.networks.syntax.shared.blocks import STRING, Block, Source, Value
 
 TABLE_HEAD = re.compile(r"\bprobability\s*+\(((?:[^()]++|\([^()]*+\))*+)\)\Z", re.IGNORECASE)
 # A property ends at its semicolon or, as that is often left out, before a line that starts something else.

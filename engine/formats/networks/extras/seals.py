@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from zlib import crc32
 
+import msgspec
+
 from engine.core.arrays import digest_of
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
 
@@ -49,3 +51,21 @@ SEALS: Mapping[str, Callable[[Any], int]] = {
     "positions": _positions,
     "findings": _findings,
 }
+
+# Each field's seal
+OF_NODE = {
+    "name": "name",
+    "identifier": "name",
+    "description": "description",
+    "domain": "states",
+    "definition": "table",
+    "is_locked": "table",
+}
+OF_NETWORK = {"title": "name", "description": "description", "diagram": "positions", "findings": "findings"}
+
+
+class Extras(msgspec.Struct, omit_defaults=True):
+    file: msgspec.Raw
+    seals: dict[str, int]
+    names: dict[str, str] = {}  # of a network: its nodes in their own order, by identifier
+    state_seals: dict[str, int] = {}  # likewise, of the nodes that some finding is about

@@ -6,7 +6,6 @@ from xml.etree.ElementTree import Element
 
 from engine.core.network import check_size
 from engine.core.phrases import counted, quoted
-from engine.formats.networks.elements import add, line_of, numbers_of, root_of, text_of, texts_of, to_text
 from engine.formats.networks.parsed import (
     Dialect,
     ParsedNetwork,
@@ -17,6 +16,7 @@ from engine.formats.networks.parsed import (
     point_in,
     refuse_unsupported,
 )
+from engine.formats.networks.syntax.shared.elements import add, line_of, numbers_of, root_of, text_of, texts_of, to_text
 from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect(has_titles=True, parents_first=True, awkward={ord("\\"): "/"})  # \n in a comment is a new line

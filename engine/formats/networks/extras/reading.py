@@ -1,13 +1,8 @@
-"""What a format cannot hold, kept in a property that other programs ignore: JSON in URL-safe Base64.
+"""Bring back what an export kept in its extras."""
 
-The extras of a network are its saved file without the nodes. Those of a node are a saved file of that node alone,
-without its table. A field that has a counterpart in the format is sealed with a checksum of what was written there.
-If another program has changed that since, the file's own words win. Every other field always comes back.
-"""
-
-from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from base64 import urlsafe_b64decode
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import msgspec
 import numpy as np
@@ -15,10 +10,10 @@ from msgspec import structs
 
 from engine.core.errors import UserError
 from engine.formats.native import saved_file
-from engine.formats.native.structs import FORMAT, VERSION, SavedDocument, SavedNode
-from engine.formats.networks import extras_of_version_1
+from engine.formats.native.structs import SavedDocument
+from engine.formats.networks.extras import from_version_1
+from engine.formats.networks.extras.seals import OF_NETWORK, OF_NODE, SEALS, Extras
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
-from engine.formats.networks.seals import SEALS
 from engine.model.compiling import family_of
 from engine.model.definitions.changes import Family
 from engine.model.definitions.table import SavedTable
@@ -28,25 +23,6 @@ from engine.model.losses import Loss, Lost
 from engine.model.node import Node
 from engine.model.scenarios import Scenario
 
-# Each field's seal
-_OF_NODE = {
-    "name": "name",
-    "identifier": "name",
-    "description": "description",
-    "domain": "states",
-    "definition": "table",
-    "is_locked": "table",
-}
-_OF_NETWORK = {"title": "name", "description": "description", "diagram": "positions", "findings": "findings"}
-_NODE_FIELDS = [field.name for field in fields(Node) if field.name != "parents"]
-
-
-class _Extras(msgspec.Struct, omit_defaults=True):
-    file: msgspec.Raw
-    seals: dict[str, int]
-    names: dict[str, str] = {}  # of a network: its nodes in their own order, by identifier
-    state_seals: dict[str, int] = {}  # likewise, of the nodes that some finding is about
-
 
 @dataclass(frozen=True)
 class Found:
@@ -54,53 +30,23 @@ class Found:
 
     saved: SavedDocument
     holding: set[str]  # the seals that still hold
-    extras: _Extras
+    extras: Extras
 
 
-def attach(written: ParsedNetwork, document: Document, pairs: Sequence[tuple[Node, Node]]) -> None:
-    """`pairs` has, for each node of `written`, the document's own and the one that the format's terms amount to."""
-    scenarios = (document.standing, *document.scenarios.values(), *document.steps)
-    mentioned, identifiers, state_seals = {name for scenario in scenarios for name in scenario.nodes}, {}, {}
-    for source, (node, other) in zip(written.nodes, pairs, strict=True):
-        identifiers[node.name] = source.identifier
-        if differing := [name for name in _NODE_FIELDS if getattr(node, name) != getattr(other, name)]:
-            saved = SavedNode.of(node)
-            saved = structs.replace(saved, parents=(), definition=saved.definition.without_table())
-            seals = _seals(source, filter(None, map(_OF_NODE.get, differing)))
-            source.extras = _encoded(SavedDocument(format=FORMAT, version=VERSION, nodes=[saved]), seals)
-        if node.name in mentioned:
-            state_seals[source.identifier] = SEALS["states"](source)
-    names = {identifiers[name]: name for name in document.nodes}
-    head = structs.replace(SavedDocument.head_of(document), diagram=document.diagram)
-    written.extras = _encoded(head, _seals(written, _OF_NETWORK.values()), names=names, state_seals=state_seals)
-
-
-def _seals(written: ParsedNode | ParsedNetwork, parts: Iterable[str]) -> dict[str, int]:
-    return {part: SEALS[part](written) for part in parts}
-
-
-def _encoded(saved: SavedDocument, seals: dict[str, int], **more: Mapping[str, str | int]) -> str:
-    text = saved_file.encode({"file": saved, "seals": seals, **more})
-    return urlsafe_b64encode(text).decode().rstrip("=")
-
-
-def read(written: ParsedNode | ParsedNetwork, name: str | None, losses: list[Loss]) -> Found | None:
+def read_extras(written: ParsedNode | ParsedNetwork, name: str | None, losses: list[Loss]) -> Found | None:
     """The file is a network without its extras, so those that cannot be read do not stop it from opening."""
     if not written.extras:
         return None
-    parts = (_OF_NODE if isinstance(written, ParsedNode) else _OF_NETWORK).values()
+    parts = (OF_NODE if isinstance(written, ParsedNode) else OF_NETWORK).values()
     try:
-        text = extras_of_version_1.migrated(urlsafe_b64decode(written.extras + "=="), written)
-        extras = msgspec.json.decode(text, type=_Extras)
+        text = from_version_1.migrated(urlsafe_b64decode(written.extras + "=="), written)
+        extras = msgspec.json.decode(text, type=Extras)
         saved, _ = saved_file.decode(bytes(extras.file))
     except (ValueError, RecursionError, msgspec.DecodeError, UserError):
         losses.append(Loss(Lost.UNREADABLE_EXTRAS if name else Lost.UNREADABLE_NETWORK_EXTRAS, name))
         return None
-    return Found(
-        saved,
-        {part for part in set(parts) if part in extras.seals and extras.seals[part] == SEALS[part](written)},
-        extras,
-    )
+    holding = {part for part, seal in extras.seals.items() if part in parts and seal == SEALS[part](written)}
+    return Found(saved, holding, extras)
 
 
 def restored_nodes(parsed: ParsedNetwork, stated: Mapping[str, Node], losses: list[Loss]) -> Mapping[str, Node]:
@@ -110,7 +56,7 @@ def restored_nodes(parsed: ParsedNetwork, stated: Mapping[str, Node], losses: li
     variables, nodes = {node.name: node.variable for node in stated.values()}, dict(stated)
     for source in parsed.nodes:
         node = stated[source.identifier]
-        if found := read(source, node.name, losses):
+        if found := read_extras(source, node.name, losses):
             try:
                 nodes[source.identifier] = _restored_node(node, family_of(node.name, node.parents, variables), found)
             except (ValueError, UserError):
@@ -132,11 +78,10 @@ def _restored_node(stated: Node, family: Family, found: Found) -> Node:
     [saved], numbers = found.saved.nodes, stated.definition.table(family).values
     if "table" not in found.holding:
         saved = structs.replace(saved, definition=SavedTable())
-    own_words = {name: getattr(stated, name) for name, part in _OF_NODE.items() if part not in found.holding}
+    own_words = {name: getattr(stated, name) for name, part in OF_NODE.items() if part not in found.holding}
     node = replace(saved.restored(family, numbers), **own_words)
-    if node.variable.size != stated.variable.size or not np.allclose(
-        node.definition.table(family).values, numbers, rtol=0, atol=1e-9
-    ):
+    misses = np.abs(node.definition.table(family).values - numbers)
+    if node.variable.size != stated.variable.size or misses.max() > 1e-9:
         raise ValueError
     return node
 
@@ -154,18 +99,17 @@ def restored_document(parsed: ParsedNetwork, stated: Document, found: Found) -> 
     standing = Scenario(found.saved.findings, found.saved.interventions).renamed(following)
     saved = structs.replace(
         found.saved,
-        findings=standing.findings,
+        findings={**standing.findings, **stated.findings},
         interventions=standing.interventions,
         scenarios={title: scenario.renamed(following) for title, scenario in found.saved.scenarios.items()},
         steps=[step.renamed(following) for step in found.saved.steps],
         diagram=(found.saved.diagram or Diagram()).renamed(renamed),
     )
-    own_words = {name: getattr(stated, name) for name, part in _OF_NETWORK.items() if part not in found.holding}
+    own_words = {name: getattr(stated, name) for name, part in OF_NETWORK.items() if part not in found.holding}
     is_reordered = names.keys() == now.keys() and list(names) != list(now)
+    nodes = [now[key][1] for key in names] if is_reordered else stated.nodes
     try:
-        document = structs.replace(saved, **own_words).around(
-            [now[key][1] for key in names] if is_reordered else stated.nodes
-        )
+        document = structs.replace(saved, **own_words).around(nodes)
     except UserError:
         return replace(stated, losses=(*stated.losses, Loss(Lost.UNREADABLE_NETWORK_EXTRAS)))
     return replace(document, losses=(*stated.losses, *(Loss(Lost.STALE_FINDINGS, name) for name in unfit)))

@@ -8,7 +8,6 @@ from engine.core import limits
 from engine.core.errors import TooLarge, UserError
 from engine.core.network import check_size
 from engine.core.phrases import quoted
-from engine.formats.networks.blocks import C_COMMENT, ESCAPED_STRING, Block, Source, Value
 from engine.formats.networks.parsed import (
     Dialect,
     ParsedNetwork,
@@ -22,6 +21,7 @@ from engine.formats.networks.parsed import (
     refuse_unsupported,
     to_float,
 )
+from engine.formats.networks.syntax.shared.blocks import C_COMMENT, ESCAPED_STRING, Block, Source, Value
 from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect(

@@ -1,0 +1,1 @@
+"""Syntax that several formats have in common."""
