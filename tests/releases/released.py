@@ -102,8 +102,8 @@ def _node_fields(document, node):
 
 def _noisy_fields(node):
     noisy = node.definition
-    return _Fields(
-        severity=[node.domain.names[state] for state in noisy.severity],
-        causes=dict(zip(node.parents, noisy.causes, strict=True)),
-        leak=noisy.leak.tolist(),
-    )
+    return {
+        "severity": [node.domain.names[state] for state in noisy.severity],
+        "causes": dict(zip(node.parents, noisy.causes, strict=True)),
+        "leak": noisy.leak,
+    }
