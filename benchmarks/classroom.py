@@ -27,9 +27,12 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 import engine
 from benchmarks.simulated_browser import Tab, open_tab
 from engine.analysis.simulation import simulate
+from engine.editing.finding_edits import ToggleState
 from engine.formats.native import saved_file
 from engine.formats.tables.writing import csv_bytes
 from session import samples
+from session.protocol.commands import Inspect
+from session.protocol.mail import Stored
 
 SECONDS_BETWEEN_CLICKS = 2
 MOST_FINDINGS = 6
@@ -62,7 +65,7 @@ async def click(tab: Tab, seed: int, end: float, tally: Tally) -> None:
         name = chance.choice(list(findings if len(findings) == MOST_FINDINGS else case))
         if findings.pop(name, None) is None:
             findings[name] = case[name]
-        await tab.send("ToggleState", node=name, state=case[name])
+        await tab.send(ToggleState(name, case[name]))
         tally.clicks += 1
         due += SECONDS_BETWEEN_CLICKS
     with suppress(TimeoutError):
@@ -73,8 +76,8 @@ async def click(tab: Tab, seed: int, end: float, tally: Tally) -> None:
 
 
 def shows(tab: Tab, findings: dict[str, str]) -> bool:
-    shown = [value for name in ALARM.network.names for value in tab.sections["beliefs"][name]["values"]]
-    observed = {name for name, _ in tab.sections["canvas"]["status"]["findings"]}
+    shown = [value for name in ALARM.network.names if (belief := tab.beliefs[name]) for value in belief.values]
+    observed = {name for name, _ in tab.values["status"].findings}
     return observed == set(findings) and np.allclose(shown, TREE.query(findings).flat, rtol=0, atol=0.00051)
 
 
@@ -103,17 +106,17 @@ async def measure_memory(server: psutil.Process, tally: Tally) -> None:
 
 
 async def hold_class(port: int, server: psutil.Process, students: int, learners: int, seconds: float) -> Tally:
-    tally, stored = Tally(), {"text": saved_file.write(ALARM).decode()}
+    tally, stored = Tally(), Stored(text=saved_file.write(ALARM).decode())
     async with asyncio.timeout(seconds + 300), AsyncExitStack() as stack:
         learning = [
-            await stack.enter_async_context(open_tab(port, {**stored, "kept": kept_table()}, "learn"))
+            await stack.enter_async_context(open_tab(port, Stored(text=stored.text, kept=kept_table()), "learn"))
             for _ in range(learners)
         ]
         start = time.monotonic()
         tabs = await asyncio.gather(*(stack.enter_async_context(open_tab(port, stored)) for _ in range(students)))
         print(f"{students} students joined at once, in {time.monotonic() - start:.1f} s.", flush=True)
         for seed, tab in enumerate(tabs[::2]):
-            await tab.send("Inspect", node=random.Random(seed).choice(ALARM.network.names), unit="decimal", page=0)
+            await tab.send(Inspect(random.Random(seed).choice(ALARM.network.names)))
             await tab.settle()
             tab.waits.clear()
         chores = [*map(asyncio.create_task, [measure_memory(server, tally), *(learn(t, tally) for t in learning)])]

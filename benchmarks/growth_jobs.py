@@ -44,8 +44,10 @@ from engine.lessons import (
 from engine.lessons.examples import examples_in
 from engine.lessons.points import Points
 from session.editor.view import publish_editor
+from session.protocol.commands import Inspect
+from session.protocol.mail import Stored
 from session.sync.channel import Channel
-from session.workspace import Focus, Workspace
+from session.workspace import Workspace
 
 Job = Callable[[], object]
 Jobs = dict[str, Job]
@@ -94,8 +96,14 @@ def network_files(node_count: int) -> Jobs:
     }
 
 
-def _shown(channel: Channel) -> bytes:
-    publish_editor(channel.mirror, channel.workspace)
+def _restored(workspace: Workspace) -> Channel:
+    channel = Channel(workspace)
+    channel.restore(Stored(), [])
+    return channel
+
+
+def _shown(channel: Channel, history: History, node: str) -> bytes:
+    publish_editor(channel.mirror, history, Inspect(node))
     reply = channel.reply()
     channel.mirror.seen = channel.mirror.revision
     return reply
@@ -120,20 +128,18 @@ def editing(node_count: int) -> Jobs:
         "Set a finding": ToggleState(node, "s0"),
     }
 
-    def opened() -> Channel:
-        return Channel(Workspace(History(document), is_restored=True, focus=Focus(node)))
-
-    channel = opened()
-    _shown(channel)
+    workspace = Workspace(document)
+    work, channel = workspace.work, _restored(workspace)
+    _shown(channel, work.history, node)
 
     def click() -> bytes:
-        channel.workspace.dispatch(ToggleState(parent, "s0"))
-        channel.workspace.dispatch(ToggleState("n0", "s0"))
-        return _shown(channel)
+        work.dispatch(ToggleState(parent, "s0"))
+        work.dispatch(ToggleState("n0", "s0"))
+        return _shown(channel, work.history, node)
 
     return {title: partial(apply, document, edit) for title, edit in edits.items()} | {
-        "First autosave": lambda: opened().reply(),
-        "First view of the editor": lambda: _shown(opened()),
+        "First autosave": lambda: _restored(Workspace(document)).reply(),
+        "First view of the editor": lambda: _shown(_restored(Workspace(document)), History(document), node),
         "Findings, view and autosave": click,
     }
 

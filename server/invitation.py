@@ -13,7 +13,7 @@ _PAGE = """<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Join the class · Beliefboard</title>
-<link rel="icon" href="app/static/icon.svg">
+<link rel="icon" href="app/static/images/icon.svg">
 <style>
   @font-face {{
     font-family: Inter; font-weight: 100 900; src: url(app/static/vendor/inter/inter-latin-wght-normal.woff2);

@@ -20,7 +20,7 @@ def make_link(workspace: Workspace, is_lesson: bool) -> str:
     """A lesson's link holds only what its page has just used, so a table that was put aside does not travel."""
     if not is_lesson:
         return links.pack(workspace.document)
-    return links.pack({key: value for key, value in workspace.kept.items() if key in workspace.keys_in_view})
+    return links.pack(workspace.settings.in_view())
 
 
 def open_link(workspace: Workspace, fragment: str) -> None:
@@ -32,7 +32,7 @@ def open_link(workspace: Workspace, fragment: str) -> None:
     if len(prefixes) != 1 or not prefixes <= set(PREFIXES.values()):
         raise UserError("This link does not hold the settings of one lesson. Ask for it again.")
     [prefix] = prefixes
-    own = _replace_settings(workspace, prefix, content)
+    own = workspace.settings.replace(f"{prefix}.", content)
     workspace.kept.setdefault(_OWN + prefix, msgspec.json.encode(own).decode())
 
 
@@ -43,12 +43,6 @@ def linked_prefix(workspace: Workspace, url: str) -> str | None:
 
 
 def back_to_own(workspace: Workspace, prefix: str) -> None:
-    _replace_settings(workspace, prefix, msgspec.json.decode(workspace.kept.pop(_OWN + prefix), type=dict[str, str]))
-
-
-def _replace_settings(workspace: Workspace, prefix: str, settings: dict[str, str]) -> dict[str, str]:
-    """Gives the settings that were there."""
-    old = {key: workspace.kept.pop(key) for key in list(workspace.kept) if key.startswith(f"{prefix}.")}
-    workspace.kept.update(settings)
-    workspace.stale_prefixes.append(f"{prefix}.")
-    return old
+    workspace.settings.replace(
+        f"{prefix}.", msgspec.json.decode(workspace.kept.pop(_OWN + prefix), type=dict[str, str])
+    )

@@ -1,14 +1,23 @@
 // Draws a Plotly figure over the last one. Streamlit's own chart starts afresh at each change, and draws twice.
-import { html } from "./dom.js";
+import { html } from "./widgets/dom.js";
+
+/** @import {Component} from "./widgets/streamlit.js" */
+/** @typedef {{figure: string, onClick: ((point: number) => void) | null}} Wanted the figure is JSON */
 
 const CONFIG = { displayModeBar: false, showTips: false };
-const charts = new WeakMap(); // by the element that Streamlit gives us
+/** @type {WeakMap<Element, Chart>} by the element that Streamlit gives us */
+const charts = new WeakMap();
 
-/** What every figure takes from the page's theme. */
+/**
+ * What every figure takes from the page's theme.
+ * @param {Element} element
+ */
 function template(element) {
   const style = getComputedStyle(element);
-  const ink = (opacity) => `rgba(${style.color.match(/[\d.]+/g).slice(0, 3)},${opacity})`;
+  /** @param {number} opacity */
+  const ink = (opacity) => `rgba(${style.color.match(/[\d.]+/g)?.slice(0, 3)},${opacity})`;
   const font = { color: ink(0.72), family: style.fontFamily };
+  /** @param {number} standoff */
   const axis = (standoff) => ({
     gridcolor: ink(0.1),
     zerolinecolor: ink(0.1),
@@ -34,17 +43,22 @@ function template(element) {
 }
 
 class Chart {
-  #plot = html("div");
+  #plot = /** @type {PlotlyElement} */ (html("div"));
   #frame = html("div", { class: "bb-chart" }, this.#plot);
   #watcher = new ResizeObserver(() => this.#draw());
-  #drawn;
-  #wanted;
+  #drawn = "";
+  #parent;
+  /** @type {Wanted} */
+  #wanted = { figure: "", onClick: null };
 
+  /** @param {Element} parent */
   constructor(parent) {
+    this.#parent = parent;
     parent.append(this.#frame);
     this.#watcher.observe(this.#frame);
   }
 
+  /** @param {Wanted} wanted */
   show(wanted) {
     this.#wanted = wanted;
     this.#draw();
@@ -55,25 +69,32 @@ class Chart {
     const look = `${width} ${getComputedStyle(this.#frame).color} ${this.#wanted.figure}`;
     if (!width || look === this.#drawn) return;
     const { data, layout } = JSON.parse(this.#wanted.figure);
-    globalThis.Plotly.react(this.#plot, data, { ...layout, width, template: template(this.#frame) }, CONFIG);
+    Plotly.react(this.#plot, data, { ...layout, width, template: template(this.#frame) }, CONFIG);
     if (!this.#drawn) this.#plot.on("plotly_click", ({ points }) => this.#wanted.onClick?.(points[0].pointIndex));
     this.#drawn = look;
   }
 
-  /** A late farewell from an earlier update must not take away a later one's chart. */
+  /**
+   * A late farewell from an earlier update must not take away a later one's chart.
+   * @param {Wanted} wanted
+   */
   leave(wanted) {
     if (wanted !== this.#wanted) return;
-    charts.delete(this.#frame.parentElement);
+    charts.delete(this.#parent);
     this.#watcher.disconnect();
     this.#frame.remove();
   }
 }
 
-/** Streamlit calls this with each new figure, and when the theme changes. */
+/**
+ * Streamlit calls this with each new figure, and when the theme changes.
+ * @param {Component<{figure: string, version: string, isClickable: boolean}, {clicked: number}>} component
+ */
 export async function update({ data, parentElement, setTriggerValue }) {
-  await import(new URL(`../plotly.js?${data.version}`, import.meta.url));
-  if (!charts.has(parentElement)) charts.set(parentElement, new Chart(parentElement));
-  const chart = charts.get(parentElement);
+  await import(new URL(`../plotly.js?${data.version}`, import.meta.url).href);
+  const chart = charts.get(parentElement) ?? new Chart(parentElement);
+  charts.set(parentElement, chart);
+  /** @type {Wanted} */
   const wanted = { figure: data.figure, onClick: data.isClickable ? (at) => setTriggerValue("clicked", at) : null };
   chart.show(wanted);
   return () => chart.leave(wanted);

@@ -1,15 +1,21 @@
-// Streamlit calls `update` with every reply. The link and the editor outlive it, and so survive a change of page.
-import { showDialog } from "./dialog.js";
-import { html } from "./dom.js";
-import { Channel } from "./link/channel.js";
-import { Keeper } from "./link/keeper.js";
+// Streamlit calls `update` with every reply. The channel and the editor outlive it, and so survive a change of page.
 import { PresentingMode } from "./present/mode.js";
 import { handleLinks } from "./share/links.js";
+import { Autosave } from "./sync/autosave.js";
+import { Channel } from "./sync/channel.js";
+import { Mirror } from "./sync/mirror.js";
+import { showDialog } from "./widgets/dialog.js";
+import { html } from "./widgets/dom.js";
 
-const channel = new Channel();
-const keeper = new Keeper(channel);
+/** @import {Attach} from "./editor/editor.js" */
+/** @import {Component} from "./widgets/streamlit.js" */
+
+const mirror = new Mirror();
+const channel = new Channel(mirror);
+const autosave = new Autosave(channel, mirror);
 const mode = new PresentingMode(channel);
-let editor;
+/** @type {Promise<Attach> | undefined} */
+let loadingEditor;
 let hasWarned = false;
 
 handleLinks(channel);
@@ -18,24 +24,32 @@ channel.on("message", ({ text, isError }) => {
   if (isError && !document.querySelector(".bb")) showDialog("That did not work", html("p", {}, text));
 });
 
-keeper.addEventListener("status", () => {
+autosave.addEventListener("status", () => {
   const { dataset } = document.documentElement;
   const advice =
     "This browser's storage is full or blocked. To keep a network, use File ▸ Save to a file on the Network page.";
-  if (keeper.status === "failed" && !hasWarned && !document.querySelector(".bb[data-role=editor]")) {
+  if (autosave.status === "failed" && !hasWarned && !document.querySelector(".bb[data-role=editor]")) {
     hasWarned = true;
     showDialog("Your work is not being saved", html("p", {}, advice));
   }
-  dataset.storage = keeper.status;
+  dataset.storage = autosave.status;
 });
 
+/**
+ * The component is named for its role: "editor", "board", or "autosave" for the channel with nothing to show.
+ * @param {Component<Uint8Array, {mail: string}>} component
+ */
 export async function update({ name, data, parentElement, setTriggerValue }) {
   // What we add outside Streamlit's own element follows its theme too.
-  document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
-  if (name !== "keeper") {
-    editor ??= import("./editor/editor.js").then(({ createEditor }) => createEditor(channel, keeper, mode));
-    (await editor).attach(parentElement, name);
+  document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp") ?? parentElement).colorScheme;
+  if (name === "editor" || name === "board") {
+    loadingEditor ??= import("./editor/editor.js").then(({ loadEditor }) =>
+      loadEditor(channel, mirror, autosave, mode),
+    );
+    const attach = await loadingEditor;
+    attach(parentElement, name);
   }
+  /** @param {string} text */
   const post = (text) => setTriggerValue("mail", text);
   channel.receive(data, post);
   return () => channel.disconnect(post);

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from msgspec import Struct
 
 from engine.core.arrays import Floats
 from engine.core.variable import Variable
@@ -10,14 +11,64 @@ from engine.model.diagram import Position
 from engine.model.document import Document
 
 GAP = 24
-_NARROWEST, _WIDEST = 216, 340
+_WIDEST = 340
+
+
+class Metrics(Struct, frozen=True, rename="camel"):
+    """The measurements of a node. The browser is sent these, and draws by them."""
+
+    font_size: int
+    title_size: int
+    title_baseline: int
+    beside_title: int  # the width that a title cannot use: the margin and the tag
+    first_row: int  # its top
+    row: int
+    foot: int  # below the last row
+    least_label: int
+    least_bar: int
+    percent_width: int
+    beside_label: int  # the width that a node should have beyond its longest state's name
+    margin: int = 12
+    label_gap: int = 10  # between a state's name and its bar
+    least_width: int = 216
+
+    def height(self, state_count: int) -> int:
+        return self.first_row + self.row * state_count + self.foot
+
+
+NORMAL = Metrics(
+    font_size=13,
+    title_size=14,
+    title_baseline=23,
+    beside_title=94,
+    first_row=34,
+    row=23,
+    foot=8,
+    least_label=56,
+    least_bar=52,
+    percent_width=56,
+    beside_label=150,
+)
+LARGE = Metrics(  # for a projector, and beside a page
+    font_size=18,
+    title_size=19,
+    title_baseline=28,
+    beside_title=42,
+    first_row=36,
+    row=26,
+    foot=6,
+    least_label=36,
+    least_bar=44,
+    percent_width=76,
+    beside_label=156,
+)
 
 
 def node_size(variable: Variable) -> tuple[int, int]:
     """Wide enough for ordinary text. The canvas cuts off what still does not fit."""
-    title = _text_width(variable.name) * 1.12 + 98
-    states = max(map(_text_width, variable.states)) + 150
-    return round(min(_WIDEST, max(_NARROWEST, title, states))), 42 + 23 * variable.size
+    title = _text_width(variable.name) * 1.12 + 4 + NORMAL.beside_title  # larger and bold, with a little to spare
+    states = max(map(_text_width, variable.states)) + NORMAL.beside_label
+    return round(min(_WIDEST, max(NORMAL.least_width, title, states))), NORMAL.height(variable.size)
 
 
 def _text_width(text: str) -> float:

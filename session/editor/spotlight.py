@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+
+from session.protocol.canvas import Highlights
 
 
 @dataclass(frozen=True)
@@ -13,11 +14,6 @@ class Spotlight:
     states: Mapping[str, str] = field(default_factory=dict)  # one state of each node
     hides_beliefs: bool = False  # so that the user can guess them first
 
-    def as_json(self) -> dict[str, Any]:
-        arcs = [[*arc, tone] for arc, tone in self.arcs.items()]
-        return {
-            "nodes": list(self.nodes.items()),
-            "arcs": arcs,
-            "states": list(self.states.items()),
-            "hidesBeliefs": self.hides_beliefs,
-        }
+    def highlights(self) -> Highlights:
+        arcs = [(*arc, tone) for arc, tone in self.arcs.items()]
+        return Highlights(list(self.nodes.items()), arcs, list(self.states.items()), self.hides_beliefs)

@@ -1,8 +1,8 @@
-"""The canvas and the bar below it. The browser gets finished text, and works nothing out."""
+"""Publishes what the editor and the board show. The browser gets finished text, and works nothing out."""
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine import Document
 from engine.analysis.reach import evidence_reach
@@ -10,72 +10,73 @@ from engine.analysis.snapshot import Snapshot, snapshot
 from engine.core import limits
 from engine.core.findings import Finding
 from engine.core.numerals import percent_from_log, percents
+from engine.editing.graph_edits import AddNode
+from engine.editing.history import History
 from engine.formats.networks.files import EXPORTS, READABLE_SUFFIXES
 from engine.inference.junction_tree import Beliefs
+from engine.model import geometry
 from engine.model.diagram import Position
-from engine.model.geometry import node_size
 from engine.model.node import Node
-from engine.model.scenarios import Step
-from session.editor.inspector import network_panel, node_panel, table_state
+from session.editor.inspector import listed_step, network_panel, node_panel, table_state
 from session.editor.spotlight import Spotlight
 from session.editor.why import why_panel
+from session.protocol.canvas import Bars, Belief, CanvasNode, NodeStyle, ShownReach, Status
+from session.protocol.commands import Inspect
+from session.protocol.panels import FileRules
 from session.sync.mirror import Mirror
-from session.workspace import Workspace
 
 
-class _Belief(NamedTuple):
+class _BeliefSource(NamedTuple):
     values: list[float]
     errors: list[float] | None
-    reach: str
+    reach: ShownReach
     finding: Finding | None
 
 
-def publish_editor(mirror: Mirror, workspace: Workspace) -> None:
-    document, focus = workspace.document, workspace.focus
+def publish_editor(mirror: Mirror, history: History, inspected: Inspect) -> None:
+    document = history.present
     beliefs = snapshot(document.network, document.acted_on, document.findings)
-    node: dict[str, Any] = {}
-    spotlight = Spotlight()
-    if focus.node is not None and focus.node in document.network:
-        why, spotlight = why_panel(document, focus.node, focus.state, beliefs)
-        node = {**node_panel(document, focus, beliefs), "why": why}
-    files = {
-        "suffixes": READABLE_SUFFIXES,
-        "exports": EXPORTS,
-        "mostBytes": limits.NETWORK_FILE_BYTES,
-        "mostSavedBytes": limits.MESSAGE_BYTES * 3 // 4,
-    }
-    steps = [_step(document, step) for step in document.steps]
-    mirror.publish("panels", {"network": network_panel(document), "node": node, "files": files, "steps": steps})
-    _publish_canvas(mirror, workspace, beliefs, spotlight)
+    panel, spotlight = None, Spotlight()
+    if inspected.node is not None and inspected.node in document.network:
+        why, spotlight = why_panel(document, inspected.node, inspected.state, beliefs)
+        panel = node_panel(document, document.node(inspected.node), inspected, beliefs, why)
+    rules = FileRules(READABLE_SUFFIXES, EXPORTS, limits.NETWORK_FILE_BYTES, limits.MESSAGE_BYTES * 3 // 4)
+    steps = [listed_step(document, step) for step in document.steps]
+    mirror.publish({"networkPanel": network_panel(document), "nodePanel": panel, "fileRules": rules, "steps": steps})
+    _publish_canvas(mirror, history, beliefs, spotlight)
 
 
-def publish_board(mirror: Mirror, workspace: Workspace, spotlight: Spotlight) -> None:
-    document = workspace.document
-    _publish_canvas(mirror, workspace, snapshot(document.network, document.acted_on, document.findings), spotlight)
+def publish_board(mirror: Mirror, history: History, spotlight: Spotlight) -> None:
+    document = history.present
+    _publish_canvas(mirror, history, snapshot(document.network, document.acted_on, document.findings), spotlight)
 
 
-def _publish_canvas(mirror: Mirror, workspace: Workspace, beliefs: Snapshot, spotlight: Spotlight) -> None:
-    document = workspace.document
+def _publish_canvas(mirror: Mirror, history: History, beliefs: Snapshot, spotlight: Spotlight) -> None:
+    document = history.present
     network, findings, interventions = document.network, document.findings, document.interventions
     evidence = {**findings, **interventions}
-    reach: dict[str, str] = {**evidence_reach(document.acted_on, evidence), **dict.fromkeys(interventions, "set")}
+    reach: dict[str, ShownReach] = {**evidence_reach(document.acted_on, evidence)}
+    for name in interventions:
+        reach[name] = "set"
     now, errors = dict(_lists(document, beliefs.now)), beliefs.errors
     positions = document.diagram.positions
-    mirror.publish("nodes", {node.name: (node, positions.get(node.name)) for node in document.nodes.values()}, _node)
-    mirror.publish("priors", dict(_lists(document, beliefs.before)), _bars)
+    mirror.nodes.publish({node.name: (node, positions.get(node.name)) for node in document.nodes.values()}, _node)
+    mirror.priors.publish(dict(_lists(document, beliefs.before)), _bars)
     sources = {
-        name: _Belief(now.get(name, []), errors[name].tolist() if errors else None, kind, evidence.get(name))
+        name: _BeliefSource(now.get(name, []), errors[name].tolist() if errors else None, kind, evidence.get(name))
         for name, kind in reach.items()
     }
-    mirror.publish("beliefs", sources, _belief)
-    status = {
-        "findings": list(document.standing.described(network).items()),
-        "evidence": "≈" * bool(errors) + percent_from_log(beliefs.now.log_evidence) if beliefs.now and findings else "",
-        "problem": beliefs.caveat,
-        "canUndo": bool(workspace.history.past),
-        "canRedo": bool(workspace.history.future),
-    }
-    mirror.publish("canvas", {"status": status, "spotlight": spotlight.as_json()})
+    mirror.beliefs.publish(sources, _belief)
+    status = Status(
+        findings=list(document.standing.described(network).items()),
+        evidence=_evidence(beliefs) if findings else "",
+        problem=beliefs.caveat,
+        can_undo=bool(history.past),
+        can_redo=bool(history.future),
+    )
+    mirror.publish(
+        {"nodeOrder": network.names, "nodeStyle": _NODE_STYLE, "status": status, "highlights": spotlight.highlights()}
+    )
 
 
 def _lists(document: Document, beliefs: Beliefs | None) -> Iterator[tuple[str, list[float]]]:
@@ -85,35 +86,37 @@ def _lists(document: Document, beliefs: Beliefs | None) -> Iterator[tuple[str, l
             yield name, list(islice(values, size))
 
 
-def _node(placed: tuple[Node, Position | None]) -> dict[str, Any]:
+def _evidence(beliefs: Snapshot) -> str:
+    if beliefs.now is None:
+        return ""
+    text = percent_from_log(beliefs.now.log_evidence)
+    return f"≈{text}" if beliefs.errors else text
+
+
+def _node(placed: tuple[Node, Position | None]) -> CanvasNode:
     node, position = placed
-    return {
-        "states": node.variable.states,
-        "parents": node.parents,
-        "position": position,
-        "size": node_size(node.variable),
-        "description": node.description[:400],
-        "table": table_state(node),
-    }
+    return CanvasNode(
+        states=node.variable.states,
+        parents=node.parents,
+        position=position,
+        size=geometry.node_size(node.variable),
+        large_height=geometry.LARGE.height(node.variable.size),
+        description=node.description[:400],
+        table=table_state(node),
+    )
 
 
-def _step(document: Document, step: Step) -> dict[str, Any]:
-    return {
-        "findings": ", ".join(step.described(document.network).values()) or "No findings",
-        "node": step.node,
-        "view": step.view,
-        "caption": step.caption,
-        "guessFirst": step.guess_first,
-    }
+def _bars(values: list[float]) -> Bars:
+    return Bars([round(value, 3) for value in values], percents(values))
 
 
-def _bars(values: list[float]) -> dict[str, Any]:
-    return {"values": [round(value, 3) for value in values], "texts": percents(values)}
+def _belief(source: _BeliefSource) -> Belief:
+    values = [round(value, 3) for value in source.values]
+    if not source.errors or isinstance(source.finding, str):
+        return Belief(values, percents(source.values), source.reach, source.finding)
+    texts = [f"≈{value:.0%}" for value in source.values]
+    return Belief(values, texts, source.reach, source.finding, [round(2 * error, 4) for error in source.errors])
 
 
-def _belief(belief: _Belief) -> dict[str, Any]:
-    shown = {**_bars(belief.values), "reach": belief.reach, "finding": belief.finding}
-    if belief.errors and not isinstance(belief.finding, str):
-        shown["texts"] = [f"≈{value:.0%}" for value in belief.values]
-        shown["margins"] = [round(2 * error, 4) for error in belief.errors]
-    return shown
+_NEW_NODE = AddNode("Node").perform(Document()).document.node("Node")
+_NODE_STYLE = NodeStyle(geometry.NORMAL, geometry.LARGE, _node((_NEW_NODE, None)))

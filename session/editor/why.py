@@ -1,6 +1,4 @@
-"""“Why 64.6%?” in words. A paragraph is a list of [text, style] runs, so names never become markup."""
-
-from typing import Any
+"""“Why 64.6%?” in words."""
 
 from engine import Document
 from engine.analysis.snapshot import Snapshot
@@ -9,10 +7,9 @@ from engine.core.findings import Finding, describe
 from engine.core.numerals import percent, percents
 from engine.core.phrases import counted, listed
 from session.editor.spotlight import Spotlight
+from session.protocol.panels import Run, Why
 
-_Run = tuple[str, str]  # the style is "", "strong", "state", or the tone of a kind of reasoning
-
-_KINDS = {
+_KINDS: dict[str, Run] = {
     "cause": ("↓ Predictive.", "predictive"),
     "effect": ("↑ Diagnostic.", "diagnostic"),
     "common cause": ("↷ Common cause.", "both"),
@@ -20,25 +17,24 @@ _KINDS = {
 }
 
 
-def why_panel(document: Document, name: str, state: str | None, beliefs: Snapshot) -> tuple[dict[str, Any], Spotlight]:
+def why_panel(document: Document, name: str, state: str | None, beliefs: Snapshot) -> tuple[Why | None, Spotlight]:
     evidence: dict[str, Finding] = {**document.findings, **document.interventions}
     if beliefs.now is None:
-        return {}, Spotlight()
+        return None, Spotlight()
     if isinstance(evidence.get(name), str):
         verb = "set from outside" if name in document.interventions else "observed"
-        return {
-            "title": f"This node is {verb}",
-            "paragraphs": [[("Click its state again to retract that.", "")]],
-        }, Spotlight()
+        return Why(f"This node is {verb}", [[("Click its state again to retract that.", "")]]), Spotlight()
 
     states, now = document.network.states(name), beliefs.now[name].tolist()
     before = beliefs.before[name].tolist() if beliefs.before else now
     rises = [round(after - earlier, 12) for after, earlier in zip(now, before, strict=True)]
     place = states.index(state) if state in states else rises.index(max(rises))
-    state, shown = states[place], "≈" * bool(beliefs.errors) + percents(now)[place]
+    state, shown = states[place], percents(now)[place]
+    if beliefs.errors:
+        shown = f"≈{shown}"
     found = routes(document.acted_on, name, evidence)
 
-    paragraphs: list[list[_Run]] = []
+    paragraphs: list[list[Run]] = []
     if not evidence:
         source = (
             "from this table, weighted by its parents' beliefs"
@@ -73,10 +69,10 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
 
     # An arc takes the colour of the most direct route that uses it.
     arcs = {arc: _KINDS[route.kind][1] for route in reversed(found.values()) for arc in route.arcs}
-    return {"title": f"Why {shown}?", "state": state, "paragraphs": paragraphs}, Spotlight(arcs=arcs)
+    return Why(f"Why {shown}?", paragraphs, state), Spotlight(arcs=arcs)
 
 
-def _route(document: Document, evidence: dict[str, Finding], route: Route) -> list[_Run]:
+def _route(document: Document, evidence: dict[str, Finding], route: Route) -> list[Run]:
     source, *between = route.nodes[: max(1, len(route.nodes) - 1)]
     subject = describe(document.network.variable(source), evidence[source])
     subject = f"Setting {subject}" if source in document.interventions else subject
@@ -92,9 +88,10 @@ def _route(document: Document, evidence: dict[str, Finding], route: Route) -> li
     return [_KINDS[route.kind], (f" {subject} {role}.", "")]
 
 
-def _effect(weight: Weight | None, before: float, now: float, route_count: int) -> list[_Run]:
+def _effect(weight: Weight | None, before: float, now: float, route_count: int) -> list[Run]:
     if weight is None:
         return []
+    runs: list[Run]
     if percent(weight.alone) == percent(before):
         runs = [(" Alone, it leaves this at ", ""), (percent(before), "strong")]
     else:

@@ -1,1 +1,1 @@
-"""The link to the browser, which sends numbered commands and keeps the work."""
+"""The channel to the browser, which sends numbered commands and keeps the work."""

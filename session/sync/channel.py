@@ -1,9 +1,10 @@
-"""The server's end of the link. docs/architecture.md describes the protocol."""
+"""The server's end of the channel. session/protocol defines what passes through it."""
 
 import logging
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
 import msgspec
 
@@ -12,110 +13,101 @@ from engine.editing.edit import Ambiguous
 from engine.editing.finding_edits import RefusedFinding
 from engine.formats.native import saved_file
 from session import launch
+from session.protocol.commands import Command, EditCommand, OpenLink, Present
+from session.protocol.effects import Message
+from session.protocol.mail import Greeting, Mail, Numbered, Stored, Update
 from session.sync.commands import carry_out
 from session.sync.mirror import Mirror
 from session.workspace import UNEXPECTED, Workspace
 
-
-class _Numbered(msgspec.Struct):
-    number: int
-    body: msgspec.Raw
-
-
-class _Stored(msgspec.Struct, rename="camel"):
-    """What the browser has, which it sends to each new session."""
-
-    work: str | None = None
-    text: str | None = None
-    kept: dict[str, str] = {}
-    launches: list[str | None] = []  # those whose file it has opened, or that this tab has worked through
-    is_open: bool = False  # whether the tab was at work while the server started
-
-
-class _Mail(msgspec.Struct):
-    session: str
-    seen: int
-    commands: list[_Numbered]  # all that are not yet acknowledged
-    stored: _Stored | None = None
+_MAIL = msgspec.json.Decoder(Mail[msgspec.Raw])
+_COMMAND: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
+_MOST_ZEROS = 3
 
 
 class Channel:
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.mirror = workspace, Mirror()
+        self.mirror = Mirror()
+        self.is_restored = False  # whether the browser has said what it has stored
+        self.has_changed_page = False  # whether mail has changed what the page around the component should show
+        self._workspace = workspace
         self._session = secrets.token_hex(8)
         self._acknowledged = 0
 
     def receive(self, text: str) -> None:
         """Carry out, in order, each command that is new. Mail may be lost or repeated."""
-        mail = msgspec.json.decode(text, type=_Mail)
+        mail = _MAIL.decode(text)
         if mail.session != self._session:
             return
         self.mirror.seen = max(self.mirror.seen, mail.seen)
-        commands = mail.commands
-        if not self.workspace.is_restored:
-            if mail.stored is None:
-                return
-            self._restore(mail.stored, commands)
-        self._carry_out(commands)
+        if self.is_restored:
+            self._carry_out(mail.commands)
+        elif mail.stored is not None:
+            self.restore(mail.stored, mail.commands)
 
     def reply(self) -> bytes:
-        workspace, mirror = self.workspace, self.mirror
-        if not workspace.is_restored:
-            return msgspec.json.encode({"session": self._session, "isRestored": False})
-        document = workspace.document
-        mirror.publish("files", document.nodes, lambda node: saved_file.Piece("", node).text())
-        mirror.publish("kept", workspace.kept)
-        head = (
-            "".join(piece.text() for key, piece in saved_file.pieces(document).items() if key in ("head", "diagram"))
-            + "}"
+        if not self.is_restored:
+            return msgspec.json.encode(Greeting(self._session))
+        work, mirror = self._workspace.work, self.mirror
+        pieces = saved_file.pieces(work.document)
+        mirror.pieces.publish(pieces, saved_file.Piece.text)
+        mirror.settings.publish(self._workspace.settings.values, str)
+        mirror.publish({"summary": work.summary(), "pieceOrder": tuple(pieces)})
+        for effect in self._workspace.outbox.take():
+            mirror.announce(effect)
+        update = Update(
+            session=self._session,
+            launch=launch.ID,
+            acknowledged=self._acknowledged,
+            revision=mirror.revision,
+            sections=mirror.unseen_sections(),
+            values=mirror.unseen_values(),
+            effects=mirror.unseen_effects(),
         )
-        mirror.publish("work", {"summary": workspace.summary(), "head": head, "order": document.network.names})
-        while workspace.effects:
-            mirror.announce(workspace.effects.pop(0))
-        return msgspec.json.encode(
-            {
-                "session": self._session,
-                "isRestored": True,
-                "launch": launch.ID,
-                "acknowledged": self._acknowledged,
-                "revision": mirror.revision,
-                "patch": mirror.patch(),
-            }
-        )
+        return msgspec.json.encode(update)
 
-    def _carry_out(self, commands: list[_Numbered]) -> None:
-        for command in commands:
-            if command.number > self._acknowledged:
-                self._acknowledged = command.number  # a refused command is acknowledged too
-                with self._errors_as_messages():
-                    carry_out(self.workspace, command.body)
-
-    def _restore(self, stored: _Stored, unsaved: list[_Numbered]) -> None:
-        workspace, is_intact = self.workspace, stored.text is None
-        workspace.kept = stored.kept
+    def restore(self, stored: Stored, unsaved: list[Numbered[msgspec.Raw]]) -> None:
+        """Start from what the browser has stored, and repeat the commands whose results it had not."""
+        work, is_intact = self._workspace.work, stored.text is None
+        self._workspace.settings.values = stored.kept
         if stored.text is not None:
             with self._errors_as_messages("The network that this browser kept could not be opened, and is untouched. "):
-                workspace.open(saved_file.read(stored.text), stored.work)
+                work.open(saved_file.read(stored.text), stored.work)
                 is_intact = True
         if is_intact:
             self._carry_out(unsaved)
         self._acknowledged = max((command.number for command in unsaved), default=0)
-        workspace.is_restored = stored.text is not None and is_intact  # so that only real work is shelved below
         if launch.FILE and launch.ID not in stored.launches and not stored.is_open:
             with self._errors_as_messages():
-                workspace.open(engine.read_network(launch.FILE))
-        workspace.is_restored = workspace.needs_rerun = True
+                work.open(engine.read_network(launch.FILE))
+        work.is_users_own = self.is_restored = self.has_changed_page = True
+
+    def _carry_out(self, commands: list[Numbered[msgspec.Raw]]) -> None:
+        for numbered in commands:
+            if numbered.number > self._acknowledged:
+                self._acknowledged = numbered.number  # a refused command is acknowledged too
+                with self._errors_as_messages():
+                    command = _COMMAND.decode(numbered.body)
+                    carry_out(command, self._workspace)
+                    self.has_changed_page |= isinstance(command, OpenLink | Present)
 
     @contextmanager
     def _errors_as_messages(self, preface: str = "") -> Iterator[None]:
         try:
             yield
-        except Ambiguous as question:
-            self.workspace.tell(str(question), choices=question.choices)
-        except RefusedFinding as refusal:
-            self.workspace.tell(str(refusal), is_error=True, zeros=refusal.zeros[:3], zeroCount=len(refusal.zeros))
-        except engine.UserError as error:
-            self.workspace.tell(f"{preface}{error}", is_error=True)
-        except Exception:
-            logging.getLogger(__name__).exception("Unexpected error")
-            self.workspace.tell(UNEXPECTED, is_error=True)
+        except Exception as error:
+            self._workspace.outbox.send(_message(error, preface))
+
+
+def _message(error: Exception, preface: str) -> Message:
+    match error:
+        case Ambiguous():  # its choices are forms of the edit that the browser sent
+            choices = tuple((label, cast(EditCommand, edit)) for label, edit in error.choices.items())
+            return Message(str(error), choices=choices)
+        case RefusedFinding():
+            zeros = tuple(error.zeros)
+            return Message(str(error), is_error=True, zeros=zeros[:_MOST_ZEROS], zero_count=len(zeros))
+        case engine.UserError():
+            return Message(f"{preface}{error}", is_error=True)
+    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+    return Message(UNEXPECTED, is_error=True)

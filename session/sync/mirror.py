@@ -1,57 +1,91 @@
-"""Keyed values that the browser holds a copy of. Only what has changed since its copy is sent."""
+"""The values that the browser holds a copy of. Only what has changed since its copy is sent."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Generic, TypeVar, cast
 
+from session.protocol.canvas import Bars, Belief, CanvasNode
+from session.protocol.effects import Effect
+from session.protocol.mail import Changes, Sections, Values
+
+Item = TypeVar("Item")
 Source = TypeVar("Source")
 
 
 @dataclass
-class _Entry:
+class _Entry(Generic[Item]):
     source: object
-    value: object  # None once the key is gone
+    item: Item | None  # None once the key is gone
     revision: int
 
 
+class Section(Generic[Item]):
+    """Items by key, each of which knows when it last changed."""
+
+    def __init__(self, next_revision: Callable[[], int]) -> None:
+        self._next_revision = next_revision
+        self._entries: dict[str, _Entry[Item]] = {}
+
+    def publish(self, sources: Mapping[str, Source], render: Callable[[Source], Item]) -> None:
+        """Hold exactly these keys. A source that has not changed is not rendered again."""
+        entries = self._entries
+        for key, source in sources.items():
+            entry = entries.get(key)
+            if entry is None or entry.item is None or entry.source != source:
+                item = render(source)
+                revision = entry.revision if entry and entry.item == item else self._next_revision()
+                entries[key] = _Entry(source, item, revision)
+        for key in entries.keys() - sources.keys():
+            if entries[key].item is not None:
+                entries[key] = _Entry(None, None, self._next_revision())
+
+    def changes(self, seen: int) -> Changes[Item]:
+        """Keys that the browser knows to be gone are forgotten."""
+        entries = self._entries
+        for key in [key for key, entry in entries.items() if entry.item is None and entry.revision <= seen]:
+            del entries[key]
+        return [(key, entry.item) for key, entry in entries.items() if entry.revision > seen]
+
+
 class Mirror:
-    """Each entry knows when it last changed, so a patch suits any copy that is at least as new as `seen`."""
+    """What it gives suits any copy that is at least as new as `seen`."""
 
     def __init__(self) -> None:
         self.revision = 0
         self.seen = 0
-        self._sections: dict[str, dict[str, _Entry]] = {}
+        self.nodes: Section[CanvasNode] = Section(self._next_revision)
+        self.beliefs: Section[Belief] = Section(self._next_revision)
+        self.priors: Section[Bars] = Section(self._next_revision)
+        self.pieces: Section[str] = Section(self._next_revision)
+        self.settings: Section[str] = Section(self._next_revision)
+        self._values: dict[str, tuple[int, object]] = {}  # each with the revision in which it last changed
+        self._effects: list[tuple[int, Effect]] = []
 
-    def publish(
-        self, section: str, sources: Mapping[str, Source], render: Callable[[Source], object] = lambda source: source
-    ) -> None:
-        """Make the section hold exactly these keys. A source that has not changed is not rendered again."""
-        entries = self._sections.setdefault(section, {})
-        for key, source in sources.items():
-            entry = entries.get(key)
-            if entry is None or entry.value is None or entry.source != source:
-                value = render(source)
-                is_same = entry is not None and entry.value == value
-                entries[key] = _Entry(source, value, entry.revision if entry and is_same else self._next_revision())
-        for key in entries.keys() - sources.keys():
-            if entries[key].value is not None:
-                entries[key] = _Entry(None, None, self._next_revision())
-            elif entries[key].revision <= self.seen:
-                del entries[key]
+    def publish(self, values: Values) -> None:
+        """Those that are left out stay as they are."""
+        for name, value in values.items():
+            if name not in self._values or self._values[name][1] != value:
+                self._values[name] = self._next_revision(), value
 
-    def announce(self, effect: object) -> None:
+    def announce(self, effect: Effect) -> None:
         """Send something until the browser has seen it. The browser acts on each once."""
-        revision = self._next_revision()
-        self._sections.setdefault("effects", {})[str(revision)] = _Entry(None, effect, revision)
+        self._effects.append((self._next_revision(), effect))
 
-    def patch(self) -> dict[str, list[tuple[str, Any]]]:
-        effects = self._sections.get("effects", {})
-        self._sections["effects"] = {key: entry for key, entry in effects.items() if entry.revision > self.seen}
-        return {
-            section: changes
-            for section, entries in self._sections.items()
-            if (changes := [(key, entry.value) for key, entry in entries.items() if entry.revision > self.seen])
-        }
+    def unseen_sections(self) -> Sections:
+        return Sections(
+            nodes=self.nodes.changes(self.seen),
+            beliefs=self.beliefs.changes(self.seen),
+            priors=self.priors.changes(self.seen),
+            pieces=self.pieces.changes(self.seen),
+            settings=self.settings.changes(self.seen),
+        )
+
+    def unseen_values(self) -> Values:
+        return cast(Values, {name: value for name, (revision, value) in self._values.items() if revision > self.seen})
+
+    def unseen_effects(self) -> list[tuple[int, Effect]]:
+        self._effects = [(revision, effect) for revision, effect in self._effects if revision > self.seen]
+        return self._effects
 
     def _next_revision(self) -> int:
         self.revision += 1

@@ -1,15 +1,34 @@
-// Lays nodes out in rows, with parents above their children. Answers with [name, [x, y]] pairs.
+// Lays nodes out in rows, with parents above their children.
 import { Graph, layout } from "../vendor/dagre/dagre.esm.js";
+
+/** @import {Point} from "./points.js" */
+/** @typedef {{nodes: {name: string, parents: string[], size: Point}[], aspect: number}} Job */
+/** @typedef {[string, Point][]} Positions the answer */
+/**
+ * `across` is its place in its rank, from 0 to 1, and `pull` is where its neighbours would have it.
+ * @typedef {{name: string, parents: Item[], children: Item[]}
+ *   & Record<"width" | "height" | "x" | "y" | "rank" | "across" | "pull", number>} Item
+ */
 
 const [GAP_ACROSS, GAP_DOWN] = [28, 46];
 const MOST_FOR_DAGRE = 400; // nodes and arcs together; beyond that it takes many seconds
 const SWEEPS = 6;
 
+/** @param {MessageEvent<Job>} event */
 self.onmessage = ({ data: { nodes, aspect } }) => {
-  const places = new Map(nodes.map(({ name }, place) => [name, place]));
-  const items = nodes.map(({ name, size: [width, height] }) => ({ name, width, height, parents: [], children: [] }));
+  const unplaced = { x: 0, y: 0, rank: 0, across: 0, pull: 0 };
+  /** @type {Item[]} */
+  const items = nodes.map(({ name, size: [width, height] }) => ({
+    name,
+    width,
+    height,
+    parents: [],
+    children: [],
+    ...unplaced,
+  }));
+  const named = new Map(items.map((item) => [item.name, item]));
   nodes.forEach(({ parents }, place) => {
-    for (const parent of parents.filter((name) => places.has(name)).map((name) => items[places.get(name)])) {
+    for (const parent of parents.flatMap((name) => named.get(name) ?? [])) {
       items[place].parents.push(parent);
       parent.children.push(items[place]);
     }
@@ -21,40 +40,50 @@ self.onmessage = ({ data: { nodes, aspect } }) => {
   if (size <= MOST_FOR_DAGRE) layOutWithDagre(linked);
   else layOutInRanks(linked, rowWidth);
   const top = Math.max(0, ...linked.map(({ y, height }) => y + height / 2 + GAP_DOWN));
-  fillRows(
-    items.filter(({ x }) => x === undefined),
-    rowWidth,
-    top,
-    false,
-  );
-  postMessage(items.map(({ name, x, y }) => [name, [Math.round(x), Math.round(y)]]));
+  const loose = items.filter(({ parents, children }) => parents.length + children.length === 0);
+  fillRows(loose, rowWidth, top, false);
+  /** @type {Positions} */
+  const positions = items.map(({ name, x, y }) => [name, [Math.round(x), Math.round(y)]]);
+  postMessage(positions);
 };
 
+/** @param {Item[]} items */
 function layOutWithDagre(items) {
   if (items.length === 0) return;
   const graph = new Graph().setGraph({ nodesep: GAP_ACROSS, ranksep: GAP_DOWN, edgesep: 12 });
-  const ids = new Map(items.map((item, place) => [item, `n${place}`])); // users' names could clash with dagre's own
-  for (const item of items) graph.setNode(ids.get(item), { width: item.width, height: item.height });
-  for (const item of items) for (const parent of item.parents) graph.setEdge(ids.get(parent), ids.get(item), {});
+  /** @param {Item} item */
+  const id = (item) => `n${items.indexOf(item)}`; // users' names could clash with dagre's own
+  for (const item of items) graph.setNode(id(item), { width: item.width, height: item.height });
+  for (const item of items) for (const parent of item.parents) graph.setEdge(id(parent), id(item), {});
   layout(graph);
-  for (const item of items) [item.x, item.y] = [graph.node(ids.get(item)).x, graph.node(ids.get(item)).y];
+  for (const item of items) [item.x, item.y] = [graph.node(id(item)).x, graph.node(id(item)).y];
 }
 
-/** For large networks: each rank is sorted by where its neighbours are, and wraps to keep the picture screen-shaped. */
+/**
+ * For large networks: each rank is sorted by where its neighbours are, and wraps to keep the picture screen-shaped.
+ * @param {Item[]} items
+ * @param {number} rowWidth
+ */
 function layOutInRanks(items, rowWidth) {
-  const waiting = new Map(items.map((item) => [item, item.parents.length]));
+  /** @type {Map<Item, number>} */
+  const waiting = new Map();
   const ordered = items.filter(({ parents }) => parents.length === 0);
   for (const item of ordered) {
     item.rank = Math.max(-1, ...item.parents.map(({ rank }) => rank)) + 1;
-    for (const child of item.children)
-      if (waiting.set(child, waiting.get(child) - 1).get(child) === 0) ordered.push(child);
+    for (const child of item.children) {
+      const parentsLeft = (waiting.get(child) ?? child.parents.length) - 1;
+      waiting.set(child, parentsLeft);
+      if (parentsLeft === 0) ordered.push(child);
+    }
   }
+  /** @type {Item[][]} */
   const ranks = [];
   for (const item of ordered.reverse()) {
     if (item.children.length) item.rank = Math.min(...item.children.map(({ rank }) => rank)) - 1;
     ranks[item.rank] ??= [];
     ranks[item.rank].push(item);
   }
+  /** @param {Item[]} rank */
   const spread = (rank) => {
     for (const [place, item] of rank.entries()) item.across = (place + 0.5) / rank.length;
   };
@@ -72,8 +101,15 @@ function layOutInRanks(items, rowWidth) {
   for (const rank of ranks) top = fillRows(rank, rowWidth, top, true);
 }
 
-/** Place items in as many rows as they need, from `top` down, and say where the next row may start. */
+/**
+ * Place items in as many rows as they need, from `top` down, and say where the next row may start.
+ * @param {Item[]} items
+ * @param {number} rowWidth
+ * @param {number} top
+ * @param {boolean} isRank
+ */
 function fillRows(items, rowWidth, top, isRank) {
+  /** @param {Item[]} row */
   const widthOf = (row) => row.reduce((total, { width }) => total + width + GAP_ACROSS, 0);
   const rowCount = Math.ceil(widthOf(items) / rowWidth);
   const perRow = Math.ceil(items.length / rowCount);

@@ -1,28 +1,50 @@
 // The field in which a node is named, on top of its title.
-import { html } from "../dom.js";
+import { html } from "../widgets/dom.js";
+import { dirty } from "../widgets/typing.js";
+
+/** @import {GraphEdits} from "../editor/graph_edits.js" */
+/** @import {Selection} from "../editor/selection.js" */
+/** @import {Scene} from "./scene.js" */
+/** @import {Viewport} from "./viewport.js" */
 
 export class NameBox {
+  /** @type {string | null} */
   naming = null;
-  #editor;
+  #scene;
+  #viewport;
+  #selection;
+  #edits;
   element = html("input", {
     class: "bb-name-box",
     hidden: true,
     dir: "auto",
     "aria-label": "Node name",
-    oninput: () => Object.assign(this.element, { isDirty: true }),
+    oninput: ({ currentTarget }) => dirty.add(currentTarget),
     onblur: () => this.#close(true),
     onkeydown: (event) => this.#key(event),
   });
 
-  constructor(editor) {
-    this.#editor = editor;
-    editor.viewport.addEventListener("change", () => this.#place());
+  /**
+   * @param {Pick<Scene, "box" | "bounds" | "focus">} scene
+   * @param {Pick<Viewport, "addEventListener" | "reveal" | "toCanvas" | "scale">} viewport
+   * @param {Pick<Selection, "onlyNode">} selection
+   * @param {Pick<GraphEdits, "rename">} edits
+   */
+  constructor(scene, viewport, selection, edits) {
+    this.#scene = scene;
+    this.#viewport = viewport;
+    this.#selection = selection;
+    this.#edits = edits;
+    viewport.addEventListener("change", () => this.#place());
   }
 
+  /** @param {string} name */
   open(name) {
     this.#close(true);
     this.naming = name;
-    Object.assign(this.element, { value: name, hidden: false, isDirty: false });
+    this.element.value = name;
+    this.element.hidden = false;
+    dirty.delete(this.element);
     this.follow();
     this.element.focus({ preventScroll: true });
     this.element.select();
@@ -31,35 +53,35 @@ export class NameBox {
   /** Stay with the node, which the server may move to a free place. */
   follow() {
     if (this.naming === null) return;
-    const { scene, viewport } = this.#editor;
-    if (!scene.box(this.naming)) return this.#close(false);
-    viewport.reveal(scene.bounds([this.naming]));
+    if (!this.#scene.box(this.naming)) return this.#close(false);
+    this.#viewport.reveal(this.#scene.bounds([this.naming]));
     this.#place();
   }
 
   #place() {
-    const { scene, viewport } = this.#editor;
-    const box = scene.box(this.naming);
+    const box = this.naming !== null && this.#scene.box(this.naming);
     if (!box) return;
-    const [left, top] = viewport.toCanvas([box.x - box.halfWidth + 5, box.y - box.halfHeight + 4]);
-    const width = Math.max(150, (2 * box.halfWidth - 10) * viewport.scale);
+    const [left, top] = this.#viewport.toCanvas([box.x - box.halfWidth + 5, box.y - box.halfHeight + 4]);
+    const width = Math.max(150, (2 * box.halfWidth - 10) * this.#viewport.scale);
     Object.assign(this.element.style, { left: `${left}px`, top: `${top}px`, width: `${width}px` });
   }
 
+  /** @param {KeyboardEvent} event */
   #key(event) {
     if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
     event.preventDefault();
     const node = this.naming;
     this.#close(event.key === "Enter");
-    this.#editor.focusNode(this.#editor.selection.onlyNode ?? node);
+    this.#scene.focus(this.#selection.onlyNode ?? node);
   }
 
+  /** @param {boolean} keepsText */
   #close(keepsText) {
     const node = this.naming;
     if (node === null) return;
     this.naming = null;
     this.element.hidden = true;
     const name = this.element.value.trim();
-    if (keepsText && name) this.#editor.rename(node, name);
+    if (keepsText && name) this.#edits.rename(node, name);
   }
 }

@@ -1,7 +1,17 @@
 // One node on the canvas: built when its name, states or size change, and otherwise patched.
-import { setAttribute, setText, svg } from "../dom.js";
-import { LARGE, measure, NORMAL, PAD, shortened } from "./node_metrics.js";
+import { setAttribute, setText, svg } from "../widgets/dom.js";
+import { measure, shortened } from "./text_widths.js";
 
+/** @import {PlacedNode} from "../editor/expected_nodes.js" */
+/** @import {Belief, CanvasNode, Metrics} from "../protocol/types.js" */
+/** @import {Box, Point} from "./points.js" */
+/** @typedef {PlacedNode & {isSelected?: boolean, hasFindings?: boolean}} DrawnNode */
+/**
+ * @typedef {{state: string, label: string, top: number, whisker?: SVGElement}
+ *   & Record<"element" | "bar" | "before" | "text", SVGElement>} Row
+ */
+
+/** @type {Record<Belief["reach"], string>} */
 const REACH_TAGS = {
   set: "◆ do()",
   observed: "● observed",
@@ -10,34 +20,43 @@ const REACH_TAGS = {
   both: "↕ both",
   unreached: "unaffected",
 };
-const TABLE_TAGS = { unfilled: "table to fill", draft: "draft rows" };
+/** @type {Record<CanvasNode["table"], string>} */
+const TABLE_TAGS = { "": "", unfilled: "table to fill", draft: "draft rows" };
 
 export class NodeView {
   element;
+  /** @type {DrawnNode} */
   node;
+  box;
   #parts;
   #rows;
   #bar;
+  #isNew = true;
+  /** @type {(string | undefined)[]} */
   #marked = [];
   #isPlain = false;
 
-  constructor(node) {
+  /**
+   * @param {PlacedNode} node
+   * @param {Metrics} metrics
+   */
+  constructor(node, metrics) {
+    this.node = node;
+    this.box = boxOf(node);
     const { name, states, size, isLarge } = node;
     const [width, height] = size;
-    const metrics = isLarge ? LARGE : NORMAL;
-    const { fontSize, titleSize, percentWidth, tagWidth, leastBar } = metrics;
-    const longest = Math.max(isLarge ? 36 : 56, ...states.map((state) => measure(state, fontSize)));
-    const labelWidth = Math.min(longest, width - PAD - percentWidth - leastBar - 10);
-    this.#bar = { x: PAD + labelWidth + 10, width: width - PAD - percentWidth - labelWidth - 10 };
-    this.#rows = states.map((state, place) =>
-      this.#row(`${name} = ${state}`, state, place, width, labelWidth, metrics),
-    );
+    const { fontSize, titleSize, titleBaseline, margin, labelGap } = metrics;
+    const longest = Math.max(metrics.leastLabel, ...states.map((state) => measure(state, fontSize)));
+    const shared = width - margin - labelGap - metrics.percentWidth; // by a state's name and its bar
+    const labelWidth = Math.min(longest, shared - metrics.leastBar);
+    this.#bar = { x: margin + labelWidth + labelGap, width: shared - labelWidth };
+    this.#rows = states.map((state, place) => this.#row(state, place, labelWidth, metrics));
     // From afar only the name is drawn, as large as its width allows.
-    const farSize = Math.max(titleSize, Math.min(30, (titleSize * (width - 2 * PAD)) / measure(name, titleSize, 700)));
-    const baseline = titleSize + 9;
+    const fillingSize = (titleSize * (width - 2 * margin)) / measure(name, titleSize, 700);
+    const farSize = Math.max(titleSize, Math.min(30, fillingSize));
     this.#parts = {
       tooltip: svg("title"),
-      tag: svg("text", { class: "bb-tag", x: width - 10, y: baseline - 1 }),
+      tag: svg("text", { class: "bb-tag", x: width - 10, y: titleBaseline - 1 }),
       caption: svg("text", { class: "bb-caption", x: 4, y: -6 }),
       flag: svg("text", { class: "bb-flag", x: width - 4, y: -5 }),
     };
@@ -48,13 +67,13 @@ export class NodeView {
       svg("rect", { class: "bb-box", width, height, rx: 8 }),
       svg(
         "text",
-        { class: "bb-name", x: PAD, y: baseline },
-        shortened(name, width - PAD - tagWidth - 8, titleSize, 700),
+        { class: "bb-name", x: margin, y: titleBaseline },
+        shortened(name, width - metrics.besideTitle, titleSize, 700),
       ),
       svg(
         "text",
-        { class: "bb-far-name", x: PAD, y: 27, "font-size": farSize },
-        shortened(name, width - PAD, titleSize, 700),
+        { class: "bb-far-name", x: margin, y: 27, "font-size": farSize },
+        shortened(name, width - margin, titleSize, 700),
       ),
       this.#parts.tag,
       this.#parts.flag,
@@ -70,7 +89,15 @@ export class NodeView {
     );
   }
 
-  #row(label, state, place, width, labelWidth, { fontSize, firstRow, row }) {
+  /**
+   * @param {string} state
+   * @param {number} place
+   * @param {number} labelWidth
+   * @param {Metrics} metrics
+   * @returns {Row}
+   */
+  #row(state, place, labelWidth, { fontSize, firstRow, row, margin }) {
+    const [width] = this.node.size;
     const top = firstRow + place * row; // not a transform, each of which the browser would paint apart
     const track = { x: this.#bar.x, y: top + 4, height: row - 8, rx: 3 };
     const y = top + Math.round(row / 2 + fontSize * 0.35);
@@ -83,37 +110,46 @@ export class NodeView {
       "g",
       { "data-state": state, role: "button", tabindex: 0 },
       svg("rect", { class: "bb-row", x: 4, y: top, width: width - 8, height: row, rx: 4 }),
-      svg("text", { class: "bb-label", x: PAD, y }, shortened(state, labelWidth, fontSize)),
+      svg("text", { class: "bb-label", x: margin, y }, shortened(state, labelWidth, fontSize)),
       svg("rect", { class: "bb-track", ...track, width: this.#bar.width }),
       parts.bar,
       parts.before,
       parts.text,
     );
-    return { element, state, label, top, ...parts };
+    return { element, state, label: `${this.node.name} = ${state}`, top, ...parts };
   }
 
-  /** Whether this view can be patched into showing `node`. */
+  /**
+   * Whether this view can be patched into showing `node`.
+   * @param {PlacedNode} node
+   */
   suits({ states, size, isLarge }) {
     const own = this.node;
     const hasSameStates = own.states.length === states.length && own.states.every((state, at) => state === states[at]);
     return hasSameStates && own.size[0] === size[0] && own.isLarge === isLarge;
   }
 
-  update(node, isSelected, hasFindings) {
-    const before = this.node;
-    this.node = { ...node, hasFindings, isSelected };
-    const changed = (...keys) => keys.some((key) => before?.[key] !== this.node[key]);
-    if (changed("position")) this.moveTo(node.position);
-    if (changed("isSelected")) setAttribute(this.element, "data-selected", isSelected);
+  /** @param {DrawnNode} node */
+  update(node) {
+    const before = this.#isNew ? null : this.node;
+    [this.node, this.#isNew] = [node, false];
+    /** @param {(keyof DrawnNode)[]} keys */
+    const changed = (...keys) => keys.some((key) => before?.[key] !== node[key]);
+    if (changed("position")) this.#place();
+    if (changed("isSelected")) setAttribute(this.element, "data-selected", node.isSelected);
     if (changed("description", "table")) {
       setText(this.#parts.tooltip, [node.name, node.description].filter(Boolean).join("\n"));
-      setText(this.#parts.flag, TABLE_TAGS[node.table] ?? "");
+      setText(this.#parts.flag, TABLE_TAGS[node.table]);
       setAttribute(this.element, "data-table", node.table || null);
     }
     if (changed("belief", "prior", "pressed", "hasFindings")) this.#showBeliefs();
   }
 
-  spotlight(tag, state) {
+  /**
+   * @param {string | undefined} tag
+   * @param {string | undefined} state
+   */
+  highlight(tag, state) {
     if (this.#marked[0] === tag && this.#marked[1] === state) return;
     this.#marked = [tag, state];
     setAttribute(this.element, "data-lit", tag !== undefined);
@@ -121,18 +157,21 @@ export class NodeView {
     for (const row of this.#rows) setAttribute(row.element, "data-chosen", row.state === state);
   }
 
-  moveTo([x, y]) {
-    const [width, height] = this.node.size;
-    this.box = { x, y, halfWidth: width / 2, halfHeight: height / 2 };
-    this.element.setAttribute("transform", `translate(${x - width / 2} ${y - height / 2})`);
-  }
-
-  /** A plain node is drawn as a bare box. Its states can still be clicked and read. */
+  /**
+   * A plain node is drawn as a bare box. Its states can still be clicked and read.
+   * @param {boolean} isPlain
+   */
   setPlain(isPlain) {
     if (isPlain === this.#isPlain) return;
     this.#isPlain = isPlain;
     setAttribute(this.element, "data-plain", isPlain);
     this.#showBars();
+  }
+
+  #place() {
+    this.box = boxOf(this.node);
+    const { x, y, halfWidth, halfHeight } = this.box;
+    this.element.setAttribute("transform", `translate(${x - halfWidth} ${y - halfHeight})`);
   }
 
   get #before() {
@@ -144,14 +183,20 @@ export class NodeView {
     if (this.#isPlain) return;
     const [{ belief }, before, { x, width }] = [this.node, this.#before, this.#bar];
     this.#rows.forEach((row, place) => {
-      setAttribute(row.bar, "width", ((belief?.values[place] ?? 0) * width).toFixed(1));
+      const value = belief?.values[place] ?? 0;
+      setAttribute(row.bar, "width", (value * width).toFixed(1));
       setAttribute(row.before, "display", before ? null : "none");
       if (before) setAttribute(row.before, "x", (x - 1 + before.values[place] * width).toFixed(1));
-      this.#showMargin(row, belief?.values[place], belief?.margins?.[place]);
+      this.#showMargin(row, value, belief?.margins?.[place]);
     });
   }
 
-  /** An error bar, which only estimated beliefs have. */
+  /**
+   * An error bar, which only estimated beliefs have.
+   * @param {Row} row
+   * @param {number} value
+   * @param {number | undefined} margin
+   */
   #showMargin(row, value, margin) {
     if (margin === undefined) return row.whisker?.remove();
     const [low, high] = [Math.max(0, value - margin), Math.min(1, value + margin)].map(
@@ -170,7 +215,7 @@ export class NodeView {
     const softTag = isSoft && (finding.every((value) => value === 0 || value === 1) ? "◐ narrowed" : "◐ likelihood");
     setAttribute(this.element, "data-reach", reach);
     setAttribute(this.element, "data-soft", isSoft);
-    const tag = softTag || (REACH_TAGS[reach] ?? "");
+    const tag = softTag || (reach ? REACH_TAGS[reach] : "");
     setText(this.#parts.tag, this.node.isLarge ? tag.replace(/[ a-z()]/g, "") : tag);
     this.#rows.forEach((row, place) => {
       const text = belief?.texts[place] ?? "–";
@@ -184,3 +229,6 @@ export class NodeView {
     this.#showBars();
   }
 }
+
+/** @type {(node: {position: Point, size: Point}) => Box} */
+const boxOf = ({ position: [x, y], size: [width, height] }) => ({ x, y, halfWidth: width / 2, halfHeight: height / 2 });

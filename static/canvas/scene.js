@@ -1,42 +1,83 @@
 // The drawing: keeps one element per node and arc, and touches only those that changed.
-import { html, setAttribute, svg } from "../dom.js";
+import { isPlaced } from "../editor/expected_nodes.js";
 import { arcKey } from "../editor/selection.js";
+import { html, setAttribute, svg } from "../widgets/dom.js";
 import { arcShape } from "./arc_geometry.js";
 import { NodeView } from "./node_view.js";
+
+/** @import {Nodes, PlacedNode} from "../editor/expected_nodes.js" */
+/** @import {Selection} from "../editor/selection.js" */
+/** @import {Highlights, NodeStyle} from "../protocol/types.js" */
+/** @import {Bounds, Box, Point} from "./points.js" */
+/**
+ * What an element belongs to. The background has none of these.
+ * @typedef {{node?: string, state?: string, arc?: string, isHandle?: boolean}} Target
+ */
+/** @typedef {{element: SVGElement, paths: SVGElement[], parent: string, child: string, from?: Box, to?: Box}} Arc */
 
 const LARGE = 100; // nodes; beyond this arcs stay straight, and what is off the screen is not drawn in full
 const MOST_DETAILED = 250; // nodes; with more on screen their insides are too small to read, and slow to draw
 
 export class Scene {
+  /** @type {Map<string, NodeView>} */
   #views = new Map();
+  /** @type {Map<string, Arc>} */
   #arcs = new Map();
   #nodeLayer = svg("g");
   #arcLayer = svg("g");
   #sketch = svg("g", { class: "bb-sketch" });
-  #dragged = new Map(); // name -> position, while the pointer holds it
-  #target = null;
+  /** @type {Map<string, Point>} where nodes are while the pointer holds them */
+  #dragged = new Map();
+  /** @type {Element | undefined} */
+  #arcEnd;
+  /** @type {Bounds | null} */
   #inSight = null;
   world = svg("g", {}, this.#arcLayer, this.#nodeLayer, this.#sketch);
   sheet = html("div", { class: "bb-sheet" }, svg("svg", { role: "presentation" }, this.world));
   element = html("div", { class: "bb-canvas", role: "application", "aria-label": "Network", tabindex: 0 }, this.sheet);
 
-  nodeElement(name) {
-    return this.#views.get(name)?.element;
-  }
-
+  /** @param {string} name */
   box(name) {
     return this.#views.get(name)?.box;
   }
 
-  /** What an element belongs to: {node, state, isHandle}, {arc}, or {} for the background. */
+  /** @param {string} name */
+  hasFocus(name) {
+    return this.#views.get(name)?.element.contains(document.activeElement) ?? false;
+  }
+
+  /**
+   * Put the keyboard's focus on a node, or else on the canvas.
+   * @param {string | null} name
+   */
+  focus(name) {
+    const view = name === null ? undefined : this.#views.get(name);
+    (view ?? this).element.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {EventTarget | null} element
+   * @returns {Target}
+   */
   targetOf(element) {
-    const data = (name) => element?.closest?.(`[data-${name}]`)?.dataset[name];
+    if (!(element instanceof Element)) return {};
+    /** @param {string} name */
+    const data = (name) => element.closest(`[data-${name}]`)?.getAttribute(`data-${name}`) ?? undefined;
     return { node: data("node"), state: data("state"), arc: data("arc"), isHandle: data("handle") !== undefined };
   }
 
-  /** The rectangle around these nodes, or null if none is drawn. */
+  /** @param {Point} point on the screen */
+  targetAt(point) {
+    return this.targetOf(document.elementFromPoint(...point));
+  }
+
+  /**
+   * The rectangle around these nodes, or null if none is drawn.
+   * @param {Iterable<string>} names
+   * @returns {Bounds | null}
+   */
   bounds(names = this.#views.keys()) {
-    const boxes = [...names].map((name) => this.box(name)).filter(Boolean);
+    const boxes = [...names].map((name) => this.box(name)).filter((box) => box !== undefined);
     if (boxes.length === 0) return null;
     return {
       left: Math.min(...boxes.map((box) => box.x - box.halfWidth)),
@@ -59,37 +100,46 @@ export class Scene {
     };
   }
 
+  /** @param {Bounds} area */
   nodesTouching({ left, right, top, bottom }) {
+    /** @param {Box} box */
     const touches = ({ x, y, halfWidth, halfHeight }) =>
       x + halfWidth > left && x - halfWidth < right && y + halfHeight > top && y - halfHeight < bottom;
     return [...this.#views].filter(([, view]) => touches(view.box)).map(([name]) => name);
   }
 
-  render(nodes, selection, hasFindings) {
+  /**
+   * @param {Nodes} nodes
+   * @param {NodeStyle} style
+   * @param {Pick<Selection, "nodes" | "arcs">} selection
+   * @param {boolean} hasFindings
+   */
+  render(nodes, style, selection, hasFindings) {
+    this.#sizeText(style);
     let hasMoved = false;
     for (const [name, view] of this.#views) {
       if (nodes.get(name)?.position) continue;
-      if (view.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
+      if (this.hasFocus(name)) this.focus(null);
       view.element.remove();
       this.#views.delete(name);
       hasMoved = true;
     }
     for (const [name, node] of nodes) {
-      if (!node.position) continue;
-      const view = this.#viewFor(node);
+      if (!isPlaced(node)) continue;
+      const view = this.#viewFor(node, style);
       const box = view.box;
-      view.update(
-        { ...node, position: this.#dragged.get(name) ?? node.position },
-        selection.nodes.has(name),
-        hasFindings,
-      );
+      const position = this.#dragged.get(name) ?? node.position;
+      view.update({ ...node, position, isSelected: selection.nodes.has(name), hasFindings });
       hasMoved ||= view.box !== box;
     }
-    this.#renderArcs(selection, hasMoved);
+    this.#renderArcs(selection.arcs, hasMoved);
     if (hasMoved) this.detail();
   }
 
-  /** Draw in full only the nodes that touch this rectangle; or all of them, for `null`. */
+  /**
+   * Draw in full only the nodes that touch this rectangle; or all of them, for `null`.
+   * @param {Bounds | null} area
+   */
   detail(area = this.#inSight) {
     this.#inSight = area ?? this.#inSight;
     const isChoosy = area !== null && this.#views.size > LARGE;
@@ -98,44 +148,70 @@ export class Scene {
     for (const [name, view] of this.#views) view.setPlain(isChoosy && !detailed.has(name));
   }
 
-  #viewFor(node) {
+  /**
+   * The style sheets take their sizes of text from here.
+   * @param {NodeStyle} style
+   */
+  #sizeText({ normal, large }) {
+    const sizes = {
+      text: normal.fontSize,
+      title: normal.titleSize,
+      "large-text": large.fontSize,
+      "large-title": large.titleSize,
+    };
+    for (const [name, size] of Object.entries(sizes)) this.element.style.setProperty(`--${name}-size`, `${size}px`);
+  }
+
+  /**
+   * @param {PlacedNode} node
+   * @param {NodeStyle} style
+   */
+  #viewFor(node, style) {
     const old = this.#views.get(node.name);
     if (old?.suits(node)) return old;
-    const view = new NodeView(node);
-    const hadFocus = old?.element.contains(document.activeElement);
+    const view = new NodeView(node, node.isLarge ? style.large : style.normal);
+    const hadFocus = this.hasFocus(node.name);
     if (old) old.element.replaceWith(view.element);
     else this.#nodeLayer.append(view.element);
-    if (hadFocus) view.element.focus({ preventScroll: true });
     this.#views.set(node.name, view);
+    if (hadFocus) this.focus(node.name);
     return view;
   }
 
-  #renderArcs(selection, hasMoved) {
+  /**
+   * @param {Set<string>} selected
+   * @param {boolean} hasMoved
+   */
+  #renderArcs(selected, hasMoved) {
     const stale = new Set(this.#arcs.keys());
     const obstacles = this.#obstacles();
     for (const [child, view] of this.#views) {
       for (const parent of view.node.parents) {
         if (!this.#views.has(parent)) continue;
         const key = arcKey(parent, child);
-        const arc = stale.delete(key) ? this.#arcs.get(key) : this.#addArc(key, parent, child);
+        stale.delete(key);
+        const arc = this.#arcs.get(key) ?? this.#addArc(key, parent, child);
         const isCurrent = arc.from === this.box(parent) && arc.to === view.box && !(hasMoved && obstacles.length);
         if (!isCurrent) this.#shape(arc, obstacles);
-        setAttribute(arc.element, "data-selected", selection.arcs.has(key));
+        setAttribute(arc.element, "data-selected", selected.has(key));
       }
     }
     for (const key of stale) {
-      this.#arcs.get(key).element.remove();
+      this.#arcs.get(key)?.element.remove();
       this.#arcs.delete(key);
     }
   }
 
-  /** Mark what the page or the inspector is talking about. */
-  spotlight({ nodes = [], arcs = [], states = [] }) {
-    const [tags, chosen] = [new Map(nodes), new Map(states)];
-    const tones = new Map(arcs.map(([parent, child, tone]) => [arcKey(parent, child), tone]));
-    for (const [name, view] of this.#views) view.spotlight(tags.get(name), chosen.get(name));
+  /**
+   * Mark what the page or the inspector is talking about.
+   * @param {Highlights | null} highlights
+   */
+  highlight(highlights) {
+    const [tags, chosen] = [new Map(highlights?.nodes), new Map(highlights?.states)];
+    const tones = new Map(highlights?.arcs.map(([parent, child, tone]) => [arcKey(parent, child), tone]));
+    for (const [name, view] of this.#views) view.highlight(tags.get(name), chosen.get(name));
     for (const [key, arc] of this.#arcs) {
-      const isCut = this.#views.get(arc.child).node.belief?.reach === "set";
+      const isCut = this.#views.get(arc.child)?.node.belief?.reach === "set";
       setAttribute(arc.element, "data-tone", isCut ? "cut" : tones.get(key));
     }
   }
@@ -144,25 +220,41 @@ export class Scene {
     return this.#views.size > LARGE ? [] : [...this.#views.values()].map((view) => view.box);
   }
 
+  /**
+   * @param {string} key
+   * @param {string} parent
+   * @param {string} child
+   * @returns {Arc}
+   */
   #addArc(key, parent, child) {
     const paths = ["bb-hit", "bb-line", "bb-head"].map((name) => svg("path", { class: name }));
     const element = svg("g", { class: "bb-arc", "data-arc": key }, svg("title", {}, `${parent} → ${child}`), paths);
+    const arc = { element, paths, parent, child };
     this.#arcLayer.append(element);
-    return this.#arcs.set(key, { element, paths, parent, child }).get(key);
+    this.#arcs.set(key, arc);
+    return arc;
   }
 
+  /**
+   * @param {Arc} arc
+   * @param {Box[]} obstacles
+   */
   #shape(arc, obstacles) {
     [arc.from, arc.to] = [this.box(arc.parent), this.box(arc.child)];
+    if (!arc.from || !arc.to) return;
     const { line, head } = arcShape(arc.from, arc.to, obstacles);
     for (const [place, data] of [line, line, head].entries()) setAttribute(arc.paths[place], "d", data);
   }
 
-  /** Hold nodes at these positions, whatever the server says meanwhile, until called with none. */
+  /**
+   * Hold nodes at these positions, whatever the server says meanwhile, until called with none.
+   * @param {Map<string, Point>} positions
+   */
   drag(positions = new Map()) {
     this.#dragged = positions;
     for (const [name, position] of positions) {
       const view = this.#views.get(name);
-      view?.update({ ...view.node, position }, view.node.isSelected, view.node.hasFindings);
+      view?.update({ ...view.node, position });
     }
     const obstacles = this.#obstacles();
     for (const arc of this.#arcs.values()) {
@@ -170,20 +262,29 @@ export class Scene {
     }
   }
 
+  /**
+   * An arc that is being dragged out: to `child`, or else to a point in the world.
+   * @param {string} parent
+   * @param {Point} point
+   * @param {string | undefined} child
+   */
   sketchArc(parent, [x, y], child) {
-    const { line, head } = arcShape(this.box(parent), this.box(child) ?? { x, y, halfWidth: 0, halfHeight: 0 });
+    const [from, end] = [this.box(parent), child === undefined ? undefined : this.#views.get(child)];
+    if (!from) return;
+    const { line, head } = arcShape(from, end?.box ?? { x, y, halfWidth: 0, halfHeight: 0 });
     this.clearSketch();
     this.#sketch.append(svg("path", { class: "bb-line", d: line }), svg("path", { class: "bb-head", d: head }));
-    this.#target = this.nodeElement(child);
-    this.#target?.classList.add("is-target");
+    this.#arcEnd = end?.element;
+    this.#arcEnd?.classList.add("is-target");
   }
 
+  /** @param {Bounds} area */
   sketchArea({ left, right, top, bottom }) {
     this.#sketch.replaceChildren(svg("rect", { x: left, y: top, width: right - left, height: bottom - top }));
   }
 
   clearSketch() {
     this.#sketch.replaceChildren();
-    this.#target?.classList.remove("is-target");
+    this.#arcEnd?.classList.remove("is-target");
   }
 }

@@ -1,19 +1,25 @@
-// Pan and zoom. "Screen" points are the browser's client coordinates; "world" points are the document's.
-import { setAttribute } from "../dom.js";
+// Pan and zoom.
+import { setAttribute } from "../widgets/dom.js";
+import { rounded } from "./points.js";
+
+/** @import {Bounds, Point, View} from "./points.js" */
+/** @import {Scene} from "./scene.js" */
 
 const [SMALLEST, LARGEST, MARGIN, SETTLE_MS] = [0.01, 3, 26, 200];
 const SPARE = 300; // pixels beyond the window in which nodes are drawn in full
 const MOST_STRETCH = 2; // of a picture, before it is drawn again
 const [FAR, DISTANT] = [0.5, 0.2]; // scales below which names grow, and below which smaller text is not drawn
 
+/** Fires "change". */
 export class Viewport extends EventTarget {
   scale = 1;
   #x = 0;
   #y = 0;
   #drawn = { x: 0, y: 0, scale: 1 };
   #scene;
-  #settling = null;
+  #settling = 0;
 
+  /** @param {Pick<Scene, "element" | "sheet" | "world" | "detail">} scene */
   constructor(scene) {
     super();
     this.#scene = scene;
@@ -24,12 +30,20 @@ export class Viewport extends EventTarget {
     return this.#scene.element.getBoundingClientRect();
   }
 
+  /**
+   * @param {Point} onScreen
+   * @returns {Point}
+   */
   toWorld([x, y]) {
     const { left, top } = this.#frame;
     return [(x - left - this.#x) / this.scale, (y - top - this.#y) / this.scale];
   }
 
-  /** Pixels from the canvas's top left corner. */
+  /**
+   * Pixels from the canvas's top left corner.
+   * @param {Point} inWorld
+   * @returns {Point}
+   */
   toCanvas([x, y]) {
     return [x * this.scale + this.#x, y * this.scale + this.#y];
   }
@@ -38,25 +52,36 @@ export class Viewport extends EventTarget {
     return this.toWorld(this.#screenCentre());
   }
 
+  /** @returns {Point} */
   topOfScreen() {
     return [this.#screenCentre()[0] - 150, this.#frame.top + 12];
   }
 
+  /** @returns {Point} */
   #screenCentre() {
     const { left, top, width, height } = this.#frame;
     return [left + width / 2, top + height / 2];
   }
 
+  /**
+   * @param {number} dx
+   * @param {number} dy
+   */
   panBy(dx, dy) {
     this.#set(this.#x + dx, this.#y + dy, this.scale, true);
   }
 
+  /** @param {number} factor */
   zoomBy(factor, around = this.#screenCentre()) {
     const [x, y] = this.toWorld(around);
     const scale = Math.min(LARGEST, Math.max(SMALLEST, this.scale * factor));
     this.#set(this.#x + x * (this.scale - scale), this.#y + y * (this.scale - scale), scale, true);
   }
 
+  /**
+   * @param {Bounds | null} bounds
+   * @param {number} [largestScale]
+   */
   fit(bounds, largestScale) {
     if (!bounds) return this.#set(0, 0, 1);
     const { width, height } = this.#frame;
@@ -66,12 +91,17 @@ export class Viewport extends EventTarget {
     this.centreOn(bounds, Math.max(SMALLEST, Math.min(largest, across, down)));
   }
 
+  /** @param {Bounds} bounds */
   centreOn({ left, right, top, bottom }, scale = Math.max(this.scale, 0.9)) {
     const { width, height } = this.#frame;
     this.#set((width - (left + right) * scale) / 2, (height - (top + bottom) * scale) / 2, scale);
   }
 
-  /** What is on screen, as [left, top, right, bottom]; or null if that is all of `bounds`. */
+  /**
+   * What is on screen, or null if that is all of `bounds`.
+   * @param {Bounds | null} bounds
+   * @returns {View | null}
+   */
   partOf(bounds) {
     const frame = this.#frame;
     const [left, top, right, bottom] = [
@@ -80,10 +110,13 @@ export class Viewport extends EventTarget {
     ];
     const showsAll =
       !bounds || (left <= bounds.left && top <= bounds.top && right >= bounds.right && bottom >= bounds.bottom);
-    return showsAll ? null : [left, top, right, bottom].map(Math.round);
+    return showsAll ? null : [...rounded([left, top]), ...rounded([right, bottom])];
   }
 
-  /** Pan just enough to show `bounds`. */
+  /**
+   * Pan just enough to show `bounds`.
+   * @param {Bounds | null} bounds
+   */
   reveal(bounds) {
     if (!bounds) return;
     const { width, height } = this.#frame;
@@ -91,12 +124,18 @@ export class Viewport extends EventTarget {
       this.toCanvas([bounds.left, bounds.top]),
       this.toCanvas([bounds.right, bounds.bottom]),
     ];
+    /** @type {(low: number, high: number, room: number) => number} */
     const shift = (low, high, room) =>
       low < 0 ? MARGIN - low : high > room ? Math.max(-low, room - MARGIN - high) : 0;
     const [dx, dy] = [shift(left, right, width), shift(top, bottom, height)];
     if (dx || dy) this.panBy(dx, dy);
   }
 
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @param {number} scale
+   */
   #set(x, y, scale, isMoving = false) {
     [this.#x, this.#y, this.scale] = [x, y, scale];
     clearTimeout(this.#settling);

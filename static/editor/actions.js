@@ -1,158 +1,244 @@
 // Everything that the user can ask for by name. Buttons, menus and keys all come through here.
-import { unusedName } from "./model.js";
-import { arcKey } from "./selection.js";
 
-/** Each action has a `label` and `run`, and may have `keys` (the first is shown) and `isEnabled`. */
-export function createActions(editor) {
-  const { selection, viewport, scene } = editor;
-  const hasNodes = () => editor.nodes.size > 0;
-  const hasOneNode = () => selection.onlyNode !== null;
-  const hasChosenNodes = () => selection.nodes.size > 0;
-  const isBusy = () => editor.channel.pending.some(({ body }) => body.type !== "Inspect");
+/** @import {Framing} from "../canvas/framing.js" */
+/** @import {Layout} from "../canvas/layout.js" */
+/** @import {NameBox} from "../canvas/name_box.js" */
+/** @import {Point} from "../canvas/points.js" */
+/** @import {Scene} from "../canvas/scene.js" */
+/** @import {Viewport} from "../canvas/viewport.js" */
+/** @import {InspectorState} from "../inspector/state.js" */
+/** @import {PresentingMode} from "../present/mode.js" */
+/** @import {Status} from "../protocol/types.js" */
+/** @import {Queue, Send} from "../sync/channel.js" */
+/** @import {Action} from "../widgets/action.js" */
+/** @import {Menu} from "../widgets/menu.js" */
+/** @import {Nodes} from "./expected_nodes.js" */
+/** @import {Files} from "./files.js" */
+/** @import {GraphEdits} from "./graph_edits.js" */
+/** @import {Selection} from "./selection.js" */
+/**
+ * @typedef {ReturnType<typeof historyActions> & ReturnType<typeof fileActions> & ReturnType<typeof networkActions>
+ *   & ReturnType<typeof nodeActions> & ReturnType<typeof arcActions> & ReturnType<typeof selectionActions>
+ *   & ReturnType<typeof inspectorActions> & ReturnType<typeof viewActions> & ReturnType<typeof findActions>} Actions
+ */
+/** @typedef {(prompt: string, run: (name: string) => void, except?: string) => void} PickNode */
 
-  function addNode(at) {
-    const name = unusedName(editor.nodes);
-    const position = (at ?? viewport.centre()).map(Math.round);
-    editor.send("AddNode", { name, position, avoid_others: !at });
-    selection.set([name]);
-    editor.nameBox.open(name);
-  }
-
-  function addArc(parent, child) {
-    editor.send("AddArc", { parent, child });
-    selection.set([child]);
-  }
-
-  function pickNode(title, names, run) {
-    const items = names.map((name) => ({ label: name, run: () => run(name) }));
-    editor.menu.open(items, viewport.topOfScreen(), { search: title });
-  }
-
-  function pickArcEnd(title, run) {
-    const node = selection.onlyNode;
-    const others = [...editor.nodes.keys()].filter((name) => name !== node);
-    pickNode(title(node), others, (other) => {
-      run(node, other);
-      editor.focusNode(selection.onlyNode);
-    });
-  }
-
-  function remove() {
-    editor.send("Delete", { nodes: [...selection.nodes], arcs: selection.arcPairs });
-    selection.set();
-    editor.focusNode(null);
-  }
-
-  const copy = () => editor.send("Copy", { nodes: [...selection.nodes] });
-
+/**
+ * @param {Send} send
+ * @param {Queue} queue
+ * @param {() => Status} status
+ */
+export function historyActions(send, queue, status) {
   return {
     undo: {
       label: "Undo",
       worksWhenLocked: true,
       keys: ["Ctrl+Z"],
       worksInFields: true,
-      isEnabled: () => editor.status.canUndo || isBusy(),
-      run: () => editor.send("Undo"),
+      isEnabled: () => status().canUndo || queue.pending.some(({ body }) => body.type !== "Inspect"),
+      run: () => send("Undo"),
     },
     redo: {
       label: "Redo",
       worksWhenLocked: true,
       keys: ["Ctrl+Y", "Ctrl+Shift+Z"],
       worksInFields: true,
-      isEnabled: () => editor.status.canRedo || editor.channel.pending.some(({ body }) => body.type === "Undo"),
-      run: () => editor.send("Redo"),
+      isEnabled: () => status().canRedo || queue.isPending("Undo"),
+      run: () => send("Redo"),
     },
-    newNetwork: { label: "New network", run: () => editor.send("New") },
-    open: { label: "Open…", keys: ["Ctrl+O"], worksInFields: true, run: () => editor.files.choose() },
-    save: { label: "Save to a file", keys: ["Ctrl+S"], worksInFields: true, run: () => editor.files.save() },
+  };
+}
+
+/**
+ * @param {Send} send
+ * @param {Pick<Files, "choose" | "save">} files
+ */
+export function fileActions(send, files) {
+  return {
+    newNetwork: { label: "New network", run: () => send("New") },
+    open: { label: "Open…", keys: ["Ctrl+O"], worksInFields: true, run: () => files.choose() },
+    save: { label: "Save to a file", keys: ["Ctrl+S"], worksInFields: true, run: () => files.save() },
+  };
+}
+
+/**
+ * @param {Send} send
+ * @param {() => Nodes} nodes
+ * @param {() => Status} status
+ * @param {Pick<Layout, "tidy">} layout
+ * @param {Pick<PresentingMode, "set">} mode
+ */
+export function networkActions(send, nodes, status, layout, mode) {
+  const hasNodes = () => nodes().size > 0;
+  const hasFindings = () => status().findings.length > 0;
+  return {
+    retractAll: { label: "Clear all findings", isEnabled: hasFindings, run: () => send("Retract") },
+    present: { label: "Present", keys: ["P"], isEnabled: hasNodes, run: () => mode.set(true) },
+    share: { label: "Share", isEnabled: hasNodes, run: () => send("MakeLink", { is_lesson: false }) },
+    tidy: { label: "Tidy", isEnabled: hasNodes, run: () => layout.tidy() },
+  };
+}
+
+/**
+ * @param {Pick<GraphEdits, "addNode">} edits
+ * @param {Selection} selection
+ * @param {Pick<NameBox, "open">} nameBox
+ * @param {Pick<Viewport, "centre">} viewport
+ */
+export function nodeActions(edits, selection, nameBox, viewport) {
+  /** @param {Point} [at] in the world; by default, a free place near the middle of the view */
+  const addNode = (at) => nameBox.open(edits.addNode(at ?? viewport.centre(), !at));
+  return {
     addNode: { label: "Add a node", keys: ["N"], run: addNode },
-    addArc: { label: "Add an arc", run: addArc },
+    rename: { label: "Rename", keys: ["F2"], ...onOneNode(selection, (node) => nameBox.open(node)) },
+  };
+}
+
+/**
+ * @param {Send} send
+ * @param {Pick<GraphEdits, "addArc">} edits
+ * @param {Selection} selection
+ * @param {Pick<Scene, "focus">} scene
+ * @param {PickNode} pickNode
+ */
+export function arcActions(send, edits, selection, scene, pickNode) {
+  /** @type {(parent: string, child: string) => void} */
+  const addArc = (parent, child) => {
+    edits.addArc(parent, child);
+    scene.focus(selection.onlyNode);
+  };
+  const reverse = (arc = selection.onlyArc) => arc && send("ReverseArc", { parent: arc[0], child: arc[1] });
+  return {
     arcTo: {
       label: "Add an arc to…",
       keys: ["A"],
-      isEnabled: hasOneNode,
-      run: () => pickArcEnd((node) => `Add an arc from ${node} to…`, addArc),
+      ...onOneNode(selection, (node) => pickNode(`Add an arc from ${node} to…`, (child) => addArc(node, child), node)),
     },
     arcFrom: {
       label: "Add an arc from…",
       keys: ["Shift+A"],
-      isEnabled: hasOneNode,
-      run: () =>
-        pickArcEnd(
-          (node) => `Add an arc to ${node} from…`,
-          (node, other) => addArc(other, node),
-        ),
+      ...onOneNode(selection, (node) => pickNode(`Add an arc to ${node} from…`, (other) => addArc(other, node), node)),
     },
-    reverse: {
-      label: "Reverse the arc",
-      keys: ["R"],
-      isEnabled: () => selection.onlyArc !== null,
-      run: ([parent, child] = selection.onlyArc) => editor.send("ReverseArc", { parent, child }),
-    },
-    rename: {
-      label: "Rename",
-      keys: ["F2"],
-      isEnabled: hasOneNode,
-      run: () => editor.nameBox.open(selection.onlyNode),
-    },
-    editTable: {
-      label: "Edit the table",
-      keys: ["T"],
-      isEnabled: hasOneNode,
-      run: () => editor.inspector.enter("Table"),
-    },
-    editStates: {
-      label: "Edit the states",
-      keys: ["S"],
-      isEnabled: hasOneNode,
-      run: () => editor.inspector.enter("States"),
-    },
-    likelihood: {
-      label: "Enter a likelihood",
-      keys: ["L"],
-      isEnabled: hasOneNode,
-      run: () => editor.inspector.enter("Evidence"),
-    },
+    reverse: { label: "Reverse the arc", keys: ["R"], isEnabled: () => selection.onlyArc !== null, run: reverse },
+  };
+}
+
+/**
+ * @param {Send} send
+ * @param {Pick<GraphEdits, "deleteSelection">} edits
+ * @param {Selection} selection
+ * @param {() => Nodes} nodes
+ */
+export function selectionActions(send, edits, selection, nodes) {
+  const hasChosenNodes = () => selection.nodes.size > 0;
+  const copy = () => send("Copy", { nodes: [...selection.nodes] });
+  const remove = () => edits.deleteSelection();
+  const cut = () => {
+    copy();
+    remove();
+  };
+  return {
     addHidden: {
       label: "Add a hidden cause",
       isEnabled: hasChosenNodes,
-      run: () => editor.send("AddHiddenNode", { children: [...selection.nodes] }),
+      run: () => send("AddHiddenNode", { children: [...selection.nodes] }),
     },
     remove: { label: "Delete", keys: ["Delete", "Backspace"], isEnabled: () => !selection.isEmpty, run: remove },
     copy: { label: "Copy", keys: ["Ctrl+C"], isEnabled: hasChosenNodes, run: copy },
-    cut: { label: "Cut", keys: ["Ctrl+X"], isEnabled: hasChosenNodes, run: () => [copy(), remove()] },
-    paste: { label: "Paste", keys: ["Ctrl+V"], run: () => editor.send("Paste") },
+    cut: { label: "Cut", keys: ["Ctrl+X"], isEnabled: hasChosenNodes, run: cut },
+    paste: { label: "Paste", keys: ["Ctrl+V"], run: () => send("Paste") },
     selectAll: {
       label: "Select all",
       keys: ["Ctrl+A"],
-      isEnabled: hasNodes,
-      run: () => selection.set(editor.nodes.keys()),
+      isEnabled: () => nodes().size > 0,
+      run: () => selection.set(nodes().keys()),
     },
-    selectArc: { label: "Select the arc", run: (parent, child) => selection.set([], [arcKey(parent, child)]) },
     deselect: { label: "Select nothing", worksWhenLocked: true, keys: ["Escape"], run: () => selection.set() },
-    retractAll: {
-      label: "Clear all findings",
-      isEnabled: () => editor.status.findings.length > 0,
-      run: () => editor.send("Retract"),
+  };
+}
+
+/**
+ * @param {Pick<InspectorState, "enter" | "showSteps" | "isShowingSteps">} inspector
+ * @param {Selection} selection
+ */
+export function inspectorActions(inspector, selection) {
+  const describe = () => {
+    selection.set();
+    inspector.enter();
+  };
+  return {
+    editTable: { label: "Edit the table", keys: ["T"], ...onOneNode(selection, () => inspector.enter("Table")) },
+    editStates: { label: "Edit the states", keys: ["S"], ...onOneNode(selection, () => inspector.enter("States")) },
+    likelihood: {
+      label: "Enter a likelihood",
+      keys: ["L"],
+      ...onOneNode(selection, () => inspector.enter("Evidence")),
     },
-    steps: { label: "Steps", run: () => editor.inspector.showSteps(!editor.inspector.isShowingSteps) },
-    present: { label: "Present", keys: ["P"], isEnabled: hasNodes, run: () => editor.presenter.start() },
-    share: { label: "Share", isEnabled: hasNodes, run: () => editor.send("MakeLink", { is_lesson: false }) },
-    tidy: { label: "Tidy", isEnabled: hasNodes, run: () => editor.layout.tidy() },
-    fit: { label: "Fit", worksWhenLocked: true, keys: ["F"], run: () => editor.fit() },
+    describe: { label: "Rename or describe the network", run: describe },
+    steps: { label: "Steps", run: () => inspector.showSteps(!inspector.isShowingSteps) },
+  };
+}
+
+/**
+ * @param {Pick<Viewport, "zoomBy">} viewport
+ * @param {Pick<Framing, "fit">} framing
+ */
+export function viewActions(viewport, framing) {
+  return {
+    fit: { label: "Fit", worksWhenLocked: true, keys: ["F"], run: () => framing.fit() },
     zoomIn: { label: "Zoom in", worksWhenLocked: true, keys: ["+", "="], run: () => viewport.zoomBy(1.25) },
     zoomOut: { label: "Zoom out", worksWhenLocked: true, keys: ["-"], run: () => viewport.zoomBy(0.8) },
+  };
+}
+
+/**
+ * @param {() => Nodes} nodes
+ * @param {Selection} selection
+ * @param {Pick<Scene, "bounds" | "focus">} scene
+ * @param {Pick<Viewport, "centreOn">} viewport
+ * @param {PickNode} pickNode
+ */
+export function findActions(nodes, selection, scene, viewport, pickNode) {
+  /** @param {string} name */
+  const goTo = (name) => {
+    selection.set([name]);
+    const bounds = scene.bounds([name]);
+    if (bounds) viewport.centreOn(bounds);
+    scene.focus(name);
+  };
+  return {
     find: {
       label: "Find",
       worksWhenLocked: true,
       keys: ["Ctrl+F", "/"],
-      isEnabled: hasNodes,
-      run: () =>
-        pickNode("Find a node", [...editor.nodes.keys()], (name) => {
-          selection.set([name]);
-          viewport.centreOn(scene.bounds([name]));
-          editor.focusNode(name);
-        }),
+      isEnabled: () => nodes().size > 0,
+      run: () => pickNode("Find a node", goTo),
     },
+  };
+}
+
+/**
+ * @param {Pick<Menu, "search">} menu
+ * @param {() => Nodes} nodes
+ * @param {Pick<Viewport, "topOfScreen">} viewport
+ * @returns {PickNode}
+ */
+export function nodePicker(menu, nodes, viewport) {
+  return (prompt, run, except) => {
+    const names = [...nodes().keys()].filter((name) => name !== except);
+    const items = names.map((name) => ({ label: name, run: () => run(name) }));
+    menu.search(prompt, items, viewport.topOfScreen());
+  };
+}
+
+/**
+ * @param {Pick<Selection, "onlyNode">} selection
+ * @param {(node: string) => void} run
+ * @returns {Pick<Action, "isEnabled" | "run">}
+ */
+function onOneNode(selection, run) {
+  return {
+    isEnabled: () => selection.onlyNode !== null,
+    run: () => selection.onlyNode !== null && run(selection.onlyNode),
   };
 }

@@ -1,71 +1,91 @@
 // The controls around the canvas.
-import { button, html, iconButton } from "../dom.js";
+import { actionButton } from "../widgets/action.js";
+import { button, html, iconButton } from "../widgets/dom.js";
+
+/** @import {Drags} from "../canvas/drags.js" */
+/** @import {Status} from "../protocol/types.js" */
+/** @import {SaveStatus} from "../sync/autosave.js" */
+/** @import {Queue, Send} from "../sync/channel.js" */
+/** @import {Action} from "../widgets/action.js" */
+/** @import {Actions} from "./actions.js" */
+/** @import {Role} from "./role.js" */
 
 const HINT = "Click a state to observe it. Double-click to add a node. Drag a node's dot to another node for an arc.";
 const BOARD_HINT = "Click a state to observe it. Right-click one to intervene.";
+/** @type {Record<SaveStatus, string>} */
 const SAVING = {
   saved: "Saved in this browser",
   saving: "Saving…",
   failed: "Not saved: this browser's storage is full or blocked. Use File ▸ Save to a file.",
 };
 
-export function actionButton(action, label = action.label, className = null) {
-  const title = action.keys ? `${action.label} (${action.keys[0]})` : null;
-  return button(label, () => action.run(), { title, class: className, disabled: action.isEnabled?.() === false });
-}
-
-export function toolbar(editor) {
-  const { actions, keeper } = editor;
-  const rename = () => {
-    editor.selection.set();
-    editor.inspector.enter();
-  };
+/**
+ * @param {string} title
+ * @param {SaveStatus} saveStatus
+ * @param {Actions} actions
+ * @param {(anchor: Element) => void} openFileMenu
+ */
+export function toolbar(title, saveStatus, actions, openFileMenu) {
   return [
-    button(editor.work.title, rename, { class: "bb-title", title: "Rename or describe the network", dir: "auto" }),
-    button("File", (event) => editor.files.openMenu(event.currentTarget), {
-      class: "bb-opens",
-      "aria-haspopup": "menu",
-    }),
+    button(title, actions.describe.run, { class: "bb-title", title: actions.describe.label, dir: "auto" }),
+    button("File", ({ currentTarget }) => openFileMenu(currentTarget), { class: "bb-opens", "aria-haspopup": "menu" }),
     actionButton(actions.undo),
     actionButton(actions.redo),
     actionButton(actions.addNode, "+ Node"),
     actionButton(actions.tidy),
     actionButton(actions.fit),
     actionButton(actions.find),
-    html("span", { class: "bb-saved", "data-saved": keeper.status }, SAVING[keeper.status]),
+    html("span", { class: "bb-saved", "data-saved": saveStatus }, SAVING[saveStatus]),
     actionButton(actions.steps),
     actionButton(actions.share),
     actionButton(actions.present, actions.present.label, "bb-primary"),
   ];
 }
 
-export function canvasNotice(editor) {
-  const isOpening = editor.channel.pending.some(({ body }) => body.type.startsWith("Open"));
-  if (isOpening || editor.layout.isWorking)
-    return html("p", { class: "bb-notice" }, isOpening ? "Opening…" : "Laying out…");
-  if (editor.status.problem) return html("p", { class: "bb-problem", role: "alert" }, editor.status.problem);
-  const invitation = editor.isBoard
-    ? "Draw a network on the Network page, or open a sample."
-    : "Double-click anywhere to add your first node, or drop a network file here.";
-  return editor.nodes.size === 0 && html("p", { class: "bb-notice" }, invitation);
+/**
+ * @param {Queue} queue
+ * @param {boolean} isLayingOut
+ * @param {string} problem
+ * @param {boolean} isEmpty
+ * @param {Role} role
+ */
+export function canvasNotice(queue, isLayingOut, problem, isEmpty, role) {
+  /** @param {string} text */
+  const notice = (text) => html("p", { class: "bb-notice" }, text);
+  if (queue.isPending("OpenFile", "OpenStored", "OpenLink")) return notice("Opening…");
+  if (isLayingOut) return notice("Laying out…");
+  if (problem) return html("p", { class: "bb-problem", role: "alert" }, problem);
+  if (!isEmpty) return null;
+  if (role.isBoard) return notice("Draw a network on the Network page, or open a sample.");
+  return notice("Double-click anywhere to add your first node, or drop a network file here.");
 }
 
-export function canvasControls({ actions, gestures }) {
-  const pressed = { "aria-pressed": String(gestures.isSelectingArea) };
+/**
+ * @param {Pick<Actions, "zoomIn" | "zoomOut">} actions
+ * @param {Pick<Drags, "isSelectingArea" | "toggleArea">} drags
+ */
+export function canvasControls({ zoomIn, zoomOut }, drags) {
+  const pressed = { "aria-pressed": String(drags.isSelectingArea) };
   return html(
     "div",
     { class: "bb-controls" },
-    iconButton("+", actions.zoomIn.label, actions.zoomIn.run),
-    iconButton("−", actions.zoomOut.label, actions.zoomOut.run),
-    iconButton(html("i", { class: "bb-area" }), "Select an area (or Shift+drag)", () => gestures.toggleArea(), pressed),
+    iconButton("+", zoomIn.label, zoomIn.run),
+    iconButton("−", zoomOut.label, zoomOut.run),
+    iconButton(html("i", { class: "bb-area" }), "Select an area (or Shift+drag)", () => drags.toggleArea(), pressed),
   );
 }
 
-export function findingsBar(editor) {
-  const { findings, evidence } = editor.status;
-  if (findings.length === 0) return [html("span", { class: "bb-hint" }, editor.isBoard ? BOARD_HINT : HINT)];
+/**
+ * @param {Status} status
+ * @param {boolean} hidesBeliefs
+ * @param {Role} role
+ * @param {Send} send
+ * @param {Action} retractAll
+ */
+export function findingsBar({ findings, evidence }, hidesBeliefs, role, send, retractAll) {
+  if (findings.length === 0) return html("span", { class: "bb-hint" }, role.isBoard ? BOARD_HINT : HINT);
   const chips = findings.map(([name, text]) =>
-    button([html("span", {}, text), " ✕"], () => editor.send("Retract", { nodes: [name] }), {
+    button([html("span", {}, text), " ✕"], () => send("Retract", { nodes: [name] }), {
       key: name,
       class: "bb-chip",
       "aria-label": `Retract ${text}`,
@@ -73,14 +93,14 @@ export function findingsBar(editor) {
   );
   return [
     html("div", { class: "bb-chips" }, chips),
-    button("Clear", editor.actions.retractAll.run, { class: "bb-quiet", title: editor.actions.retractAll.label }),
+    button("Clear", retractAll.run, { class: "bb-quiet", title: retractAll.label }),
     html("span", { class: "bb-legend" }, "before evidence"),
     evidence &&
-      !editor.hidesBeliefs &&
-      button(["P(evidence) = ", html("b", {}, evidence)], () => editor.send("ShowWorking"), {
+      !hidesBeliefs &&
+      button(["P(evidence) = ", html("b", {}, evidence)], () => send("ShowWorking"), {
         class: "bb-evidence",
-        title: editor.isLocked ? null : "Show the working",
-        disabled: editor.isLocked,
+        title: role.isLocked ? null : "Show the working",
+        disabled: role.isLocked,
       }),
   ];
 }

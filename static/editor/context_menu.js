@@ -1,35 +1,59 @@
 // What a right click, a long press or the menu key offers.
 
-/** `target` is as `Scene.targetOf` gives it, and `point` is in the world. */
-export function contextItems(editor, { node, state, arc }, point) {
-  const { actions, selection, isLocked } = editor;
+/** @import {Point} from "../canvas/points.js" */
+/** @import {Send} from "../sync/channel.js" */
+/** @import {MenuAction, MenuItem} from "../widgets/menu.js" */
+/** @import {Target} from "../canvas/scene.js" */
+/** @import {Actions} from "./actions.js" */
+/** @import {Nodes, ShownNode} from "./expected_nodes.js" */
+/** @import {Role} from "./role.js" */
+/** @import {Selection} from "./selection.js" */
+
+/**
+ * @param {Actions} actions
+ * @param {Send} send
+ * @param {() => Nodes} nodes
+ * @param {Pick<Selection, "onlyNode">} selection
+ * @param {Role} role
+ * @returns {(target: Target, inWorld: Point) => MenuItem[]}
+ */
+export function contextMenu(actions, send, nodes, selection, role) {
   const viewing = [actions.fit, actions.find, null, actions.retractAll];
-  if (node === undefined && isLocked) return viewing;
-  if (arc) return [actions.reverse, actions.remove];
-  if (node === undefined) {
-    const addHere = { ...actions.addNode, run: () => actions.addNode.run(point) };
-    return [addHere, actions.paste, actions.selectAll, null, actions.tidy, ...viewing];
-  }
-  const evidence = evidenceItems(editor, node, state);
-  if (isLocked) return evidence.length ? evidence : viewing;
   const editing = [actions.copy, actions.cut, actions.remove];
-  if (selection.onlyNode === null) return [actions.addHidden, null, ...editing];
   const changing = [actions.rename, actions.editTable, actions.editStates, actions.arcTo, actions.arcFrom];
-  return [...evidence, actions.likelihood, null, ...changing, null, ...editing];
+  return ({ node: name, state, arc }, point) => {
+    const node = name === undefined ? undefined : nodes().get(name);
+    if (!node && role.isLocked) return viewing;
+    if (arc) return [actions.reverse, actions.remove];
+    if (!node) {
+      const addHere = { ...actions.addNode, run: () => actions.addNode.run(point) };
+      return [addHere, actions.paste, actions.selectAll, null, actions.tidy, ...viewing];
+    }
+    const evidence = state === undefined ? [] : stateItems(send, node, state);
+    if (node.belief?.finding) evidence.push({ label: "Retract", run: () => send("Retract", { nodes: [node.name] }) });
+    if (role.isLocked) return evidence.length ? evidence : viewing;
+    if (selection.onlyNode === null) return [actions.addHidden, null, ...editing];
+    return [...evidence, actions.likelihood, null, ...changing, null, ...editing];
+  };
 }
 
-function evidenceItems(editor, node, state) {
-  const { belief, states } = editor.nodes.get(node);
-  const finding = belief?.finding;
-  const sending = (label, type, fields, detail) => ({ label, detail, run: () => editor.send(type, fields) });
-  const retraction = finding ? [sending("Retract", "Retract", { nodes: [node] })] : [];
-  if (state === undefined) return retraction;
+/**
+ * @param {Send} send
+ * @param {ShownNode} node
+ * @param {string} state
+ * @returns {MenuAction[]}
+ */
+function stateItems(send, { name, states, belief }, state) {
+  const [finding, fields] = [belief?.finding, { node: name, state }];
   const isRuledOut = Array.isArray(finding) && finding[states.indexOf(state)] === 0;
-  const isSet = finding === state && belief.reach === "set";
+  const isSet = finding === state && belief?.reach === "set";
   return [
-    finding !== state && sending(`Observe ${state}`, "ToggleState", { node, state }, "Click"),
-    sending(`${isRuledOut ? "Allow" : "Rule out"} ${state}`, "ToggleRuledOut", { node, state }, "Shift+click"),
-    !isSet && sending(`Intervene: make it ${state}`, "ToggleIntervention", { node, state }, "do()"),
-    ...retraction,
-  ].filter(Boolean);
+    finding !== state && { label: `Observe ${state}`, detail: "Click", run: () => send("ToggleState", fields) },
+    {
+      label: `${isRuledOut ? "Allow" : "Rule out"} ${state}`,
+      detail: "Shift+click",
+      run: () => send("ToggleRuledOut", fields),
+    },
+    !isSet && { label: `Intervene: make it ${state}`, detail: "do()", run: () => send("ToggleIntervention", fields) },
+  ].filter((item) => item !== false);
 }

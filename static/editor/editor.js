@@ -1,215 +1,199 @@
-// Puts the editor together, and redraws it whenever the link or the selection changes.
+// Builds the editor's parts, hands each what it uses, and redraws them when the channel or the selection changes.
+import { Clicks } from "../canvas/clicks.js";
+import { Drags } from "../canvas/drags.js";
+import { Framing } from "../canvas/framing.js";
 import { Gestures } from "../canvas/gestures.js";
+import { arrowKeys, canvasKeys, clickKeys, menuKeys } from "../canvas/keys.js";
 import { Layout } from "../canvas/layout.js";
 import { NameBox } from "../canvas/name_box.js";
 import { Scene } from "../canvas/scene.js";
 import { Viewport } from "../canvas/viewport.js";
-import { html, patch } from "../dom.js";
 import { Inspector } from "../inspector/inspector.js";
+import { nodePanel, nodeTabs } from "../inspector/node_panel.js";
+import { networkPanel, selectionPanel } from "../inspector/overview.js";
+import { InspectorState } from "../inspector/state.js";
+import { stepsPanel } from "../inspector/steps_panel.js";
 import { enlarged } from "../present/arrangement.js";
+import { presenterBar } from "../present/bar.js";
 import { Presenter } from "../present/presenter.js";
-import { createActions } from "./actions.js";
+import { handleDownloads } from "../share/downloads.js";
+import { patch } from "../widgets/dom.js";
+import { Menu } from "../widgets/menu.js";
+import * as groups from "./actions.js";
 import { canvasControls, canvasNotice, findingsBar, toolbar } from "./bars.js";
+import { contextMenu } from "./context_menu.js";
+import { expectedNodes, withoutBeliefs } from "./expected_nodes.js";
+import { fileMenu } from "./file_menu.js";
 import { Files } from "./files.js";
-import { listenForKeys } from "./keys.js";
-import { Menu } from "./menu.js";
+import { Frame, loadLook } from "./frame.js";
+import { GraphEdits } from "./graph_edits.js";
+import { actionKeys, escapeFrom, listenForKeys } from "./keys.js";
 import { Messages } from "./messages.js";
-import { expectedNodes, withoutBeliefs } from "./model.js";
+import { Role } from "./role.js";
 import { Selection } from "./selection.js";
 
-const MOST_READABLE_NODES = 15;
+/** @import {PresentingMode} from "../present/mode.js" */
+/** @import {Autosave} from "../sync/autosave.js" */
+/** @import {Channel} from "../sync/channel.js" */
+/** @import {Mirror} from "../sync/mirror.js" */
+/** @import {Nodes} from "./expected_nodes.js" */
+/** @import {RoleName} from "./role.js" */
+/** @typedef {(parent: Element, role: RoleName) => void} Attach puts the editor on a page */
 
-export async function createEditor(channel, keeper, mode) {
-  await Promise.all([
-    ...["editor", "canvas", "inspector", "present"].map(loadStyles),
-    ...["400 13px Inter", "700 14px Inter"].map((font) => document.fonts.load(font).catch(() => {})),
-  ]);
-  return new Editor(channel, keeper, mode);
-}
+/**
+ * @param {Channel} channel
+ * @param {Mirror} mirror
+ * @param {Autosave} autosave
+ * @param {PresentingMode} mode
+ * @returns {Promise<Attach>}
+ */
+export async function loadEditor(channel, mirror, autosave, mode) {
+  await loadLook();
 
-function loadStyles(name) {
-  const href = new URL(`../styles/${name}.css`, import.meta.url).href;
-  return new Promise((done) =>
-    document.head.append(html("link", { rel: "stylesheet", href, onload: done, onerror: done })),
-  );
-}
+  /** @type {Nodes} */
+  let expected = new Map();
+  let drawnWork = "";
+  const { send } = channel;
+  const nodes = () => expected;
+  const status = () => mirror.get("status");
+  const workId = () => mirror.get("summary").id;
+  const title = () => mirror.get("summary").title;
+  const fileRules = () => mirror.get("fileRules");
+  const steps = () => (mirror.has("steps") ? mirror.get("steps") : []);
 
-class Editor {
-  nodes = new Map(); // as the user expects to see them: see model.js
-  #work = null;
-  #fit = null;
-  #framed = null;
-  #parts = {
-    presenter: html("div", { class: "bb-presenter" }),
-    toolbar: html("div", { class: "bb-toolbar" }),
-    overlay: html("div", { class: "bb-overlay" }),
-    findings: html("div", { class: "bb-findings" }),
+  const frame = new Frame();
+  const menu = new Menu(frame.root);
+  const role = new Role(mode);
+  const selection = new Selection(redraw);
+  const inspecting = new InspectorState(channel);
+
+  const scene = new Scene();
+  const viewport = new Viewport(scene);
+  const framing = new Framing(scene, viewport, role, nodes);
+  const layout = new Layout(send, nodes, workId, scene, framing, redraw);
+  const edits = new GraphEdits(send, nodes, selection, scene);
+  const nameBox = new NameBox(scene, viewport, selection, edits);
+  const presenter = new Presenter(send, steps, role, selection, framing, redraw);
+  const messages = new Messages(channel, role, ({ node, row, state }) => {
+    show([node]);
+    inspecting.seek([row, state]);
+  });
+  const files = new Files(send, fileRules, (text) => messages.show({ text, isError: true }));
+
+  const pickNode = groups.nodePicker(menu, nodes, viewport);
+  const actions = {
+    ...groups.historyActions(send, channel, status),
+    ...groups.fileActions(send, files),
+    ...groups.networkActions(send, nodes, status, layout, mode),
+    ...groups.nodeActions(edits, selection, nameBox, viewport),
+    ...groups.arcActions(send, edits, selection, scene, pickNode),
+    ...groups.selectionActions(send, edits, selection, nodes),
+    ...groups.inspectorActions(inspecting, selection),
+    ...groups.viewActions(viewport, framing),
+    ...groups.findActions(nodes, selection, scene, viewport, pickNode),
   };
+  const openFileMenu = fileMenu(menu, actions, files, fileRules, autosave);
+  const contextItems = contextMenu(actions, send, nodes, selection, role);
 
-  constructor(channel, keeper, mode) {
-    this.channel = channel;
-    this.keeper = keeper;
-    this.selection = new Selection(() => this.render());
-    this.scene = new Scene();
-    this.viewport = new Viewport(this.scene);
-    this.messages = new Messages(this);
-    this.inspector = new Inspector(this);
-    this.nameBox = new NameBox(this);
-    this.layout = new Layout(this);
-    this.files = new Files(this);
-    this.gestures = new Gestures(this);
-    this.presenter = new Presenter(this, mode);
-    this.actions = createActions(this);
-    const { toolbar, overlay, findings, presenter } = this.#parts;
-    const stage = html(
-      "div",
-      { class: "bb-stage" },
-      this.scene.element,
-      overlay,
-      this.nameBox.element,
-      this.messages.element,
-    );
-    const board = html("div", { class: "bb-board" }, stage, findings);
-    this.element = html(
-      "div",
-      { class: "bb", hidden: true },
-      toolbar,
-      board,
-      presenter,
-      this.inspector.element,
-      this.files.input,
-    );
-    this.menu = new Menu(this.element);
-    this.files.acceptDrops(this.element);
-    listenForKeys(this);
+  const tabs = nodeTabs(send, inspecting, menu, actions, show);
+  const partInView = () => viewport.partOf(scene.bounds());
+  const inspector = new Inspector(inspecting, selection, mirror, channel, {
+    node: (node) => nodePanel(node, tabs, inspecting, edits),
+    network: () => networkPanel(mirror.get("networkPanel"), expected, send, show),
+    selection: () => selectionPanel(selection, actions),
+    steps: () => stepsPanel(steps(), send, inspecting, presenter, selection, partInView),
+  });
 
-    channel.on("change", () => this.render());
-    channel.on("select", ({ nodes }) => this.show(nodes));
-    addEventListener("resize", () => {
-      if (this.isLocked) this.fitSoon(this.presenter.view);
-      this.render();
-    });
-    keeper.addEventListener("status", () => this.#isReady && this.#renderBars());
+  const drags = new Drags(scene, viewport, selection, role, edits, redraw);
+  const clicks = new Clicks(send, selection, role, nameBox, actions.addNode.run, (target, point) =>
+    menu.open(contextItems(target, viewport.toWorld(point)), point),
+  );
+  const gestures = new Gestures(scene, viewport, clicks, drags);
+  listenForKeys(frame.root, role, [
+    (pressed) => presenter.handleKey(pressed),
+    escapeFrom(inspector.element, () => scene.focus(selection.onlyNode)),
+    canvasKeys(scene, selection, [
+      arrowKeys(scene, viewport, selection, role, edits),
+      menuKeys(scene, gestures),
+      clickKeys(scene, selection, role, clicks, actions.editTable),
+    ]),
+    actionKeys(Object.values(actions), role),
+  ]);
+
+  frame.hold(scene.element, [nameBox.element, messages.element], [inspector.element, files.input]);
+  files.acceptDrops(frame.root);
+  handleDownloads(channel, scene, title);
+  channel.on("change", redraw);
+  channel.on("select", (effect) => show(effect.nodes));
+  autosave.addEventListener("status", () => isReady() && drawBars());
+  mode.addEventListener("change", () => {
+    presenter.rewind();
+    if (!frame.root.isConnected) return;
+    presenter.begin();
+    scene.focus(null);
+  });
+  addEventListener("resize", () => {
+    if (role.isLocked) framing.fitSoon(presenter.view);
+    redraw();
+  });
+
+  /**
+   * Select these nodes, and bring them into view.
+   * @param {string[]} names
+   */
+  function show(names) {
+    selection.set(names);
+    viewport.reveal(scene.bounds(names));
   }
 
-  /** `role` is "editor", or "board" for the canvas alone. */
-  attach(parent, role) {
-    if (this.element.parentNode === parent) return;
-    if (role !== this.element.dataset.role) this.fitSoon();
-    this.element.dataset.role = role;
-    this.element.hidden = true; // until this page's values arrive
-    parent.append(this.element);
+  function isReady() {
+    return frame.root.isConnected && mirror.has("status") && (role.isBoard || mirror.has("networkPanel"));
   }
 
-  get isBoard() {
-    return this.element.dataset.role === "board";
+  function hidesBeliefs() {
+    return presenter.isHiding || mirror.get("highlights").hidesBeliefs;
   }
 
-  /** Whether the canvas takes evidence but no editing. */
-  get isLocked() {
-    return this.isBoard || this.presenter.isOn;
-  }
-
-  get hidesBeliefs() {
-    return this.presenter.isHiding || this.channel.section("canvas").get("spotlight").hidesBeliefs;
-  }
-
-  get status() {
-    return this.channel.section("canvas").get("status");
-  }
-
-  get work() {
-    return this.channel.section("work").get("summary");
-  }
-
-  get #isReady() {
-    return (
-      Boolean(this.status) && this.element.isConnected && (this.isBoard || this.channel.section("panels").size > 0)
-    );
-  }
-
-  send(type, fields) {
-    this.messages.dismissStale();
-    this.channel.send(type, fields);
-  }
-
-  rename(node, name) {
-    if (name === node) return;
-    const isFree = name && !this.nodes.has(name);
-    const hadFocus = this.scene.nodeElement(node)?.contains(document.activeElement);
-    if (isFree) this.selection.follow(node, name);
-    this.send("RenameNode", { node, name });
-    if (isFree && hadFocus) this.focusNode(name);
-  }
-
-  /** Select these nodes, and bring them into view. */
-  show(names) {
-    this.selection.set(names);
-    this.viewport.reveal(this.scene.bounds(names));
-  }
-
-  focusNode(name) {
-    (this.scene.nodeElement(name) ?? this.scene.element).focus({ preventScroll: true });
-  }
-
-  /** At the next drawing, frame `view` ([left, top, right, bottom]), or else the whole network. */
-  fitSoon(view = null) {
-    [this.#fit, this.#framed] = [{ view }, null];
-  }
-
-  fit(view = null) {
-    const [left, top, right, bottom] = view ?? [];
-    const isInView = ({ position: [x, y] }) => x > left && x < right && y > top && y < bottom;
-    // Presenting may move the nodes, so a view stands for the nodes that it shows.
-    const inView = [...this.nodes.values()].filter((node) => node.position && isInView(node)).map(({ name }) => name);
-    this.viewport.fit(
-      this.scene.bounds(inView) ?? this.scene.extent(),
-      this.presenter.isOn ? 2.4 : this.isBoard ? 0.9 : undefined,
-    );
-  }
-
-  render() {
-    if (!this.#isReady) return;
-    this.element.hidden = false;
-    if (this.work.id !== this.#work) {
-      this.#work = this.work.id;
-      this.fitSoon(this.presenter.view);
-      this.selection.keepOnly(new Map());
+  function redraw() {
+    if (!isReady()) return;
+    frame.root.hidden = false;
+    if (workId() !== drawnWork) {
+      drawnWork = workId();
+      framing.fitSoon(presenter.view);
+      selection.keepOnly(new Map());
     }
-    this.nodes = expectedNodes(this.channel);
-    this.selection.keepOnly(this.nodes);
-    const visible = this.hidesBeliefs ? withoutBeliefs(this.nodes) : this.nodes;
-    const shown = this.isLocked
-      ? enlarged(visible, this.scene.element.getBoundingClientRect(), this.presenter.isOn)
-      : visible;
-    this.scene.render(shown, this.selection, this.status.findings.length > 0);
-    const spotlight = this.channel.section("canvas").get("spotlight");
-    this.scene.spotlight(this.presenter.isHiding ? {} : spotlight);
-    const isLaidOut = this.layout.placeNewcomers();
-    this.#renderBars();
-    if (!this.isBoard) this.inspector.render();
-    if (this.#fit && isLaidOut) {
-      this.fit(this.#fit.view);
-      this.#fit = null;
-    }
-    if (this.isBoard && isLaidOut) this.#frameSpotlight(spotlight);
-    this.nameBox.follow();
+    expected = expectedNodes(mirror, channel.pending);
+    selection.keepOnly(expected);
+    drawScene();
+    const isLaidOut = layout.placeNewcomers();
+    drawBars();
+    if (!role.isBoard) inspector.render();
+    if (isLaidOut) framing.follow(mirror.get("highlights"));
+    nameBox.follow();
   }
 
-  /** A large network is unreadable on the board, so there the view goes to the nodes that the page speaks of. */
-  #frameSpotlight({ nodes, arcs }) {
-    const names = [...new Set([...nodes.map(([name]) => name), ...arcs.flatMap((arc) => arc.slice(0, 2))])];
-    const signature = JSON.stringify(names.toSorted());
-    if (signature === this.#framed) return;
-    this.#framed = signature;
-    if (names.length && this.nodes.size > MOST_READABLE_NODES) this.viewport.fit(this.scene.bounds(names), 0.9);
+  function drawScene() {
+    const style = mirror.get("nodeStyle");
+    let shown = hidesBeliefs() ? withoutBeliefs(expected) : expected;
+    if (role.isLocked) shown = enlarged(shown, style.large, scene.element.getBoundingClientRect(), role.isPresenting);
+    scene.render(shown, style, selection, status().findings.length > 0);
+    scene.highlight(presenter.isHiding ? null : mirror.get("highlights"));
   }
 
-  #renderBars() {
-    patch(this.#parts.toolbar, this.isBoard ? [] : toolbar(this));
-    this.#parts.toolbar.toggleAttribute("data-waiting", this.channel.pending.length > 0);
-    patch(this.#parts.overlay, [canvasNotice(this), canvasControls(this)]);
-    patch(this.#parts.findings, findingsBar(this));
-    patch(this.#parts.presenter, this.presenter.bar());
+  function drawBars() {
+    patch(frame.toolbar, !role.isBoard && toolbar(title(), autosave.status, actions, openFileMenu));
+    frame.toolbar.toggleAttribute("data-waiting", channel.pending.length > 0);
+    const notice = canvasNotice(channel, layout.isWorking, status().problem, expected.size === 0, role);
+    patch(frame.overlay, [notice, canvasControls(actions, drags)]);
+    patch(frame.findings, findingsBar(status(), hidesBeliefs(), role, send, actions.retractAll));
+    patch(frame.presenter, role.isPresenting && presenterBar(presenter, steps(), title(), () => mode.set(false)));
   }
+
+  return (parent, name) => {
+    if (frame.root.parentNode === parent) return;
+    if (name !== role.name) framing.fitSoon();
+    role.name = frame.root.dataset.role = name;
+    frame.root.hidden = true; // until this page's values arrive
+    parent.append(frame.root);
+  };
 }

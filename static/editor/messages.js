@@ -1,38 +1,56 @@
 // What the last edit did, and why one was refused. A refusal stays until the user has had time to read it.
-import { button, html, iconButton } from "../dom.js";
+import { button, html, iconButton } from "../widgets/dom.js";
+
+/** @import {Message, ZeroCell} from "../protocol/types.js" */
+/** @import {Channel, Tag} from "../sync/channel.js" */
+/** @import {Role} from "./role.js" */
 
 const READING_MS_PER_LETTER = 55;
 const SHORTEST_REFUSAL_MS = 2000;
+/** @type {Set<Tag>} these are sent unasked, so they are no sign that the user has moved on */
+const UNPROMPTED = new Set(["Inspect", "Arrange", "Present", "OpenLink"]);
 
 export class Messages {
-  #editor;
+  #channel;
+  #role;
+  #seek;
   #refusal = html("div", { role: "alert" });
   #news = html("div", { role: "status" });
   #refusedAt = 0;
-  #timer = null;
+  #timer = 0;
   element = html("div", { class: "bb-messages" }, this.#refusal, this.#news);
 
-  constructor(editor) {
-    this.#editor = editor;
-    editor.channel.on("message", (message) => this.show(message));
+  /**
+   * @param {Pick<Channel, "on" | "submit">} channel
+   * @param {Role} role
+   * @param {(cell: ZeroCell) => void} seek opens a table at that cell
+   */
+  constructor(channel, role, seek) {
+    this.#channel = channel;
+    this.#role = role;
+    this.#seek = seek;
+    channel.on("message", (message) => this.show(message));
+    channel.on("command", ({ type }) => UNPROMPTED.has(type) || this.#dismissStale());
   }
 
-  show({ text, isError = false, choices = {}, zeros = [], zeroCount = 0 }) {
-    const isQuestion = Object.keys(choices).length > 0;
+  /** @param {Omit<Message, "kind">} message */
+  show({ text, isError = false, choices = [], zeros = [], zeroCount = 0 }) {
+    const isQuestion = choices.length > 0;
     const slot = isError || isQuestion ? this.#refusal : this.#news;
     const close = () => slot.replaceChildren();
-    const answers = Object.entries(choices).map(([label, { type, ...fields }]) =>
+    const answers = choices.map(([label, command]) =>
       button(label, () => {
         close();
-        this.#editor.send(type, fields);
+        this.#channel.submit(command);
       }),
     );
-    const links = zeros.map(({ node, row, state, label }) =>
-      button(label, () => [close(), this.#editor.inspector.seek(node, [row, state])], {
-        class: "bb-link",
-        disabled: this.#editor.isLocked,
-      }),
-    );
+    const links = zeros.map((cell) => {
+      const follow = () => {
+        close();
+        this.#seek(cell);
+      };
+      return button(cell.label, follow, { class: "bb-link", disabled: this.#role.isLocked });
+    });
     const more = zeroCount > zeros.length && `and ${zeroCount - zeros.length} more`;
     const blame = links.length > 0 && html("div", { class: "bb-zeros" }, "Because of ", links, more);
     const kind = isError ? "is-error" : isQuestion ? "is-question" : "";
@@ -48,8 +66,7 @@ export class Messages {
     }
   }
 
-  /** The user has moved on. */
-  dismissStale() {
+  #dismissStale() {
     if (Date.now() - this.#refusedAt > SHORTEST_REFUSAL_MS) this.#refusal.replaceChildren();
     this.#news.replaceChildren();
   }

@@ -1,18 +1,33 @@
 // What the inspector shows when it has no single node: the network, an arc, or several things.
-import { button, html } from "../dom.js";
-import { actionButton } from "../editor/bars.js";
-import { field } from "./field.js";
+import { actionButton } from "../widgets/action.js";
+import { button, html } from "../widgets/dom.js";
+import { field, longField } from "../widgets/field.js";
+
+/** @import {Actions} from "../editor/actions.js" */
+/** @import {Nodes} from "../editor/expected_nodes.js" */
+/** @import {Selection} from "../editor/selection.js" */
+/** @import {NetworkPanel} from "../protocol/types.js" */
+/** @import {Send} from "../sync/channel.js" */
+/** @import {Action} from "../widgets/action.js" */
 
 const MOST_LISTED = 30;
 
-export function networkPanel(editor) {
-  const { title, description, size, notes } = editor.channel.section("panels").get("network");
-  const describe = (part) => (text) => editor.send("DescribeNetwork", { [part]: text });
-  const waiting = [...editor.nodes.values()].filter((node) => node.table);
-  const link = ({ name }) => button(name, () => editor.show([name]), { class: "bb-chip", dir: "auto" });
+/**
+ * @param {NetworkPanel} network
+ * @param {Nodes} nodes
+ * @param {Send} send
+ * @param {(names: string[]) => void} show
+ */
+export function networkPanel({ title, description, size, notes }, nodes, send, show) {
+  const waiting = [...nodes.values()].filter((node) => node.table);
+  /** @param {{name: string}} node */
+  const link = ({ name }) => button(name, () => show([name]), { class: "bb-chip", dir: "auto" });
   return [
-    field(title, describe("title"), { class: "bb-panel-title", "aria-label": "Network title" }),
-    html("p", { class: "bb-note" }, size, editor.nodes.size > 0 && ". Click a node's name to see its table."),
+    field(title, (text) => send("DescribeNetwork", { title: text }), {
+      class: "bb-panel-title",
+      "aria-label": "Network title",
+    }),
+    html("p", { class: "bb-note" }, size, nodes.size > 0 && ". Click a node's name to see its table."),
     notes.length > 0 &&
       html(
         "section",
@@ -28,16 +43,20 @@ export function networkPanel(editor) {
         html("p", { class: "bb-inline" }, waiting.slice(0, MOST_LISTED).map(link), waiting.length > MOST_LISTED && "…"),
       ),
     html("h3", {}, "About this network"),
-    field(description, describe("description"), {
-      multiline: true,
+    longField(description, (text) => send("DescribeNetwork", { description: text }), {
       "aria-label": "Network description",
       placeholder: "What it is for, and where its numbers come from",
     }),
   ];
 }
 
-export function selectionPanel({ selection, actions }) {
+/**
+ * @param {Pick<Selection, "nodes" | "arcs" | "onlyArc">} selection
+ * @param {Pick<Actions, "reverse" | "remove" | "copy" | "addHidden">} actions
+ */
+export function selectionPanel(selection, actions) {
   const arc = selection.onlyArc;
+  /** @param {Action[]} chosen */
   const buttons = (...chosen) =>
     html(
       "p",
@@ -52,6 +71,7 @@ export function selectionPanel({ selection, actions }) {
       html("p", { class: "bb-note" }, "Reversing keeps every belief. Deleting averages the table over the parent."),
     ];
   }
+  /** @type {(number: number, noun: string) => string | false} */
   const count = (number, noun) => number > 0 && `${number} ${noun}${number === 1 ? "" : "s"}`;
   return [
     html(

@@ -1,23 +1,34 @@
 // The steps of a presentation. This panel stays while the user sets up the next step on the canvas.
-import { button, html, iconButton } from "../dom.js";
-import { field } from "./field.js";
+import { button, html, iconButton } from "../widgets/dom.js";
+import { longField } from "../widgets/field.js";
 
-export function stepsPanel(editor) {
-  const { steps } = editor.presenter;
+/** @import {View} from "../canvas/points.js" */
+/** @import {Selection} from "../editor/selection.js" */
+/** @import {Presenter} from "../present/presenter.js" */
+/** @import {ListedStep} from "../protocol/types.js" */
+/** @import {Send} from "../sync/channel.js" */
+/** @import {InspectorState} from "./state.js" */
+
+/**
+ * @param {ListedStep[]} steps
+ * @param {Send} send
+ * @param {Pick<InspectorState, "showSteps" | "arriving">} inspector
+ * @param {Pick<Presenter, "goTo">} presenter
+ * @param {Pick<Selection, "onlyNode">} selection
+ * @param {() => View | null} partInView
+ */
+export function stepsPanel(steps, send, inspector, presenter, selection, partInView) {
+  /** @param {number | null} number */
   const record = (number) => () => {
-    if (number === null) editor.inspector.focusOnArrival(`.bb-steps > :nth-child(${steps.length + 1}) textarea`);
-    editor.send("RecordStep", {
-      number,
-      node: editor.selection.onlyNode,
-      view: editor.viewport.partOf(editor.scene.bounds()),
-    });
+    if (number === null) inspector.arriving = `.bb-steps > :nth-child(${steps.length + 1}) textarea`;
+    send("RecordStep", { number, node: selection.onlyNode, view: partInView() });
   };
   return [
     html(
       "div",
       { class: "bb-heading" },
       html("h2", {}, "Steps"),
-      iconButton("✕", "Close the steps", () => editor.inspector.showSteps(false)),
+      iconButton("✕", "Close the steps", () => inspector.showSteps(false)),
     ),
     html(
       "p",
@@ -28,31 +39,39 @@ export function stepsPanel(editor) {
     html(
       "ol",
       { class: "bb-steps" },
-      steps.map((step, number) => stepItem(editor, step, number, steps.length, record(number))),
+      steps.map((step, number) => stepItem(step, number, steps.length, send, presenter, record(number))),
     ),
   ];
 }
 
-function stepItem(editor, { findings, node, caption, guessFirst }, number, count, recordAgain) {
+/**
+ * @param {ListedStep} step
+ * @param {number} number
+ * @param {number} count
+ * @param {Send} send
+ * @param {Pick<Presenter, "goTo">} presenter
+ * @param {() => void} recordAgain
+ */
+function stepItem({ findings, node, caption, guessFirst }, number, count, send, presenter, recordAgain) {
   const name = `step ${number + 1}`;
+  /** @type {(symbol: string, label: string, to: number | null) => Element} */
   const move = (symbol, label, to) =>
-    iconButton(symbol, label, () => editor.send("MoveStep", { number, to }), {
+    iconButton(symbol, label, () => send("MoveStep", { number, to }), {
       disabled: to !== null && (to < 0 || to >= count),
     });
   const guess = html("input", {
     type: "checkbox",
     checked: guessFirst,
-    onchange: ({ target }) => editor.send("DescribeStep", { number, guess_first: target.checked }),
+    onchange: ({ currentTarget }) => send("DescribeStep", { number, guess_first: currentTarget.checked }),
   });
   return html(
     "li",
     {},
-    button(`${number + 1}. ${findings}${node === null ? "" : ` · ${node}`}`, () => editor.presenter.goTo(number), {
+    button(`${number + 1}. ${findings}${node === null ? "" : ` · ${node}`}`, () => presenter.goTo(number), {
       class: "bb-link",
       title: `Show ${name}`,
     }),
-    field(caption, (text) => editor.send("DescribeStep", { number, caption: text }), {
-      multiline: true,
+    longField(caption, (text) => send("DescribeStep", { number, caption: text }), {
       placeholder: "Caption",
       "aria-label": `Caption of ${name}`,
     }),

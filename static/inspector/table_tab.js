@@ -1,17 +1,33 @@
-// The Table tab: a node's probabilities, its quick fills, and its noisy parameters.
-import { button, classes, html, iconButton } from "../dom.js";
-import { grid } from "./grid.js";
+// The Table tab: a node's probabilities and its quick fills.
+import { button, classes, html, iconButton } from "../widgets/dom.js";
+import { grid } from "../widgets/grid.js";
+import { awaited } from "../widgets/typing.js";
+import { noisyParameters } from "./noisy_parameters.js";
+
+/** @import {NodePanel, QuickFill, SettleDrafts, TablePage, TableRow} from "../protocol/types.js" */
+/** @import {Send} from "../sync/channel.js" */
+/** @import {Content} from "../widgets/dom.js" */
+/** @import {Menu} from "../widgets/menu.js" */
+/** @import {InspectorState} from "./state.js" */
+/** @typedef {Pick<InspectorState, "look" | "choose" | "isChoosing">} TableView */
 
 const TYPING = {
   decimal: "Type 0.1, 10% or 1/10, or paste from a spreadsheet.",
   percent: "Type 10, 10% or 1/10, or paste from a spreadsheet.",
 };
 
-export function tableTab(editor, node) {
+/**
+ * @param {NodePanel} node
+ * @param {Send} send
+ * @param {TableView} view
+ * @param {Pick<Menu, "open">} menu
+ */
+export function tableTab(node, send, view, menu) {
   const { name, parents, table, noisy } = node;
   const given = parents.length ? ` | ${parents.join(", ")}` : "";
+  /** @type {(label: string, unit: NodePanel["unit"], title: string) => Element} */
   const unitButton = (label, unit, title) =>
-    button(label, () => editor.inspector.look({ unit }), {
+    button(label, () => view.look({ unit }), {
       title,
       "aria-label": title,
       "aria-pressed": String(node.unit === unit),
@@ -25,22 +41,29 @@ export function tableTab(editor, node) {
       unitButton("0.1", "decimal", "Decimals"),
       unitButton("%", "percent", "Percentages"),
     ),
-    button("Fill", (event) => editor.menu.open(fills(editor, node), event.currentTarget), { class: "bb-opens" }),
+    button("Fill", (event) => menu.open(fills(node, send, view), event.currentTarget), { class: "bb-opens" }),
   );
   return [
     html("div", { class: "bb-heading" }, html("h3", {}, `P(${name}${given})`), tools),
-    noisy && noisyParameters(editor, node),
-    editor.inspector.isChoosing ? choices(editor, node) : probabilities(editor, node),
-    table.pageCount > 1 && pager(editor, table),
-    html("div", { key: "remarks" }, remarks(editor, node)),
+    noisy && noisyParameters(node, noisy, send),
+    view.isChoosing ? choices(node, send) : probabilities(node, send),
+    table.pageCount > 1 && pager(table, view),
+    html("div", { key: "remarks" }, remarks(node, send, view)),
     node.isLocked && html("p", { class: "bb-note" }, "Locked: learning leaves this table as it is."),
   ];
 }
 
+/** @type {(node: NodePanel, row: TableRow) => Record<string, string>} */
 const givenOf = (node, row) => Object.fromEntries(node.parents.map((parent, place) => [parent, row.given[place]]));
 
-function fills(editor, { name, parents, states, isLocked }) {
-  const fill = (how) => () => editor.send("QuickFill", { node: name, how });
+/**
+ * @param {NodePanel} node
+ * @param {Send} send
+ * @param {TableView} view
+ */
+function fills({ name, parents, states, isLocked }, send, view) {
+  /** @param {QuickFill["how"]} how */
+  const fill = (how) => () => send("QuickFill", { node: name, how });
   const hasCauses = () => parents.length > 0 && states.length > 1;
   const isLogical = () => hasCauses() && states.length === 2;
   return [
@@ -49,35 +72,41 @@ function fills(editor, { name, parents, states, isLocked }) {
       label: states.length > 2 ? "Noisy-MAX" : "Noisy-OR",
       detail: "each cause acts on its own",
       isEnabled: hasCauses,
-      run: () => editor.send("MakeNoisy", { node: name }),
+      run: () => send("MakeNoisy", { node: name }),
     },
     { label: "AND", detail: "when all parents hold", isEnabled: isLogical, run: fill("and") },
     { label: "OR", detail: "when any parent holds", isEnabled: isLogical, run: fill("or") },
-    { label: "One state per row", detail: "you choose each", run: () => editor.inspector.choose(true) },
+    { label: "One state per row", detail: "you choose each", run: () => view.choose(true) },
     null,
     {
       label: isLocked ? "Unlock" : "Lock against learning",
-      run: () => editor.send("LockTables", { nodes: [name], is_locked: !isLocked }),
+      run: () => send("LockTables", { nodes: [name], is_locked: !isLocked }),
     },
   ];
 }
 
-function probabilities(editor, node) {
+/**
+ * @param {NodePanel} node
+ * @param {Send} send
+ */
+function probabilities(node, send) {
   const { name, states, parents, table, unit, noisy } = node;
   const rows = table.rows.map((row) => {
     const given = givenOf(node, row);
     const where = parents.map((parent) => `${parent} = ${given[parent]}`).join(", ");
-    const sending = (type, state) => (text) => editor.send(type, { node: name, given, state, text, unit });
-    const settle = (how) => () => editor.send("SettleDrafts", { node: name, given, how });
+    /** @type {(type: "SetCell" | "PasteBlock", state: string) => (text: string) => void} */
+    const sending = (type, state) => (text) => send(type, { node: name, given, state, text, unit });
+    /** @param {SettleDrafts["how"]} how */
+    const settle = (how) => () => send("SettleDrafts", { node: name, given, how });
     return {
       labels: row.given,
-      tail: table.hasCases && casesButton(row, () => editor.send("ShowRow", { node: name, given })),
+      tail: table.hasCases && casesButton(row, () => send("ShowRow", { node: name, given })),
       className: classes(row.draftSum ? "is-draft" : row.isUnfilled && "is-unfilled", row.isInForce && "is-in-force"),
       cells: row.cells.map((cell, place) => ({
         ...cell,
         label: `${states[place]}${where && ` given ${where}`}`,
         className: classes(cell.isNewZero && "is-new-zero", cell.isSought && "is-sought"),
-        enter: !noisy && sending("SetCell", states[place]),
+        enter: noisy ? undefined : sending("SetCell", states[place]),
         paste: sending("PasteBlock", states[place]),
       })),
       after: row.draftSum && html("div", { class: "bb-draft" }, `Draft: sums to ${row.draftSum}`, settlers(settle, "")),
@@ -86,6 +115,10 @@ function probabilities(editor, node) {
   return grid(parents, table.hasCases ? [...states, "Cases"] : states, rows, "Probabilities");
 }
 
+/**
+ * @param {TableRow} row
+ * @param {() => void} show
+ */
 function casesButton({ cases, hasFewCases }, show) {
   const warning = cases === "0" ? "No case stands behind this row. " : "Few cases stand behind this row. ";
   const title = `${hasFewCases ? warning : ""}Click to see how sure it is.`;
@@ -95,6 +128,7 @@ function casesButton({ cases, hasFewCases }, show) {
   });
 }
 
+/** @type {(settle: (how: SettleDrafts["how"]) => () => void, all: string) => Content} */
 const settlers = (settle, all) => [
   button(`Normalise${all}`, settle("normalise"), { title: "Scale the numbers to sum to 1" }),
   button(`Complement${all}`, settle("complement"), {
@@ -103,11 +137,16 @@ const settlers = (settle, all) => [
   iconButton("✕", `Discard${all || " the draft"}`, settle("discard")),
 ];
 
-function choices(editor, node) {
+/**
+ * @param {NodePanel} node
+ * @param {Send} send
+ */
+function choices(node, send) {
   const rows = node.table.rows.map((row) => {
-    const onchange = ({ target }) => {
-      target.isAwaited = true;
-      editor.send("ChooseState", { node: node.name, given: givenOf(node, row), state: target.value });
+    /** @param {{currentTarget: HTMLSelectElement}} event */
+    const onchange = ({ currentTarget: list }) => {
+      awaited.add(list);
+      send("ChooseState", { node: node.name, given: givenOf(node, row), state: list.value });
     };
     const select = html(
       "select",
@@ -115,39 +154,19 @@ function choices(editor, node) {
       html("option", { value: "", disabled: true }, "choose…"),
       node.states.map((state) => html("option", { value: state }, state)),
     );
-    return { labels: row.given, cells: [{ text: select, exact: select }] };
+    return { labels: row.given, cells: [select] };
   });
   return grid(node.parents, [node.name], rows, "One state per row");
 }
 
-function noisyParameters(editor, { name, states, noisy, unit }) {
-  const rows = noisy.rows.map(({ cause, isOff, cells }) => {
-    const label = cause ? cause.join(" = ") : "Leak (anything else)";
-    const enter = (state) => (text) => editor.send("SetNoisyCell", { node: name, cause, state, text, unit });
-    const describe = (state) => ({ label: `${state} from ${label}`, enter: enter(state) });
-    return {
-      labels: [label],
-      className: classes(isOff && "is-minor"),
-      cells: cells.map((cell, place) => ({ ...cell, ...describe(noisy.states[place]) })),
-    };
-  });
-  const absent = html(
-    "select",
-    { value: noisy.absent, onchange: ({ target }) => editor.send("MakeNoisy", { node: name, absent: target.value }) },
-    states.map((state) => html("option", { value: state }, state)),
-  );
-  return html(
-    "div",
-    { key: "noisy" },
-    html("p", {}, html("b", {}, `${noisy.kind}. `), "How likely is each cause, alone, to bring this about?"),
-    grid(["Cause"], noisy.states, rows, "Noisy parameters"),
-    html("label", { class: "bb-inline" }, "When no cause acts:", absent),
-  );
-}
-
-function pager(editor, { page, pageCount, range }) {
+/**
+ * @param {TablePage} table
+ * @param {TableView} view
+ */
+function pager({ page, pageCount, range }, view) {
+  /** @type {(symbol: string, label: string, to: number) => Element} */
   const turn = (symbol, label, to) =>
-    iconButton(symbol, label, () => editor.inspector.look({ page: to }), { disabled: to < 0 || to >= pageCount });
+    iconButton(symbol, label, () => view.look({ page: to }), { disabled: to < 0 || to >= pageCount });
   return html(
     "div",
     { key: "pager", class: "bb-inline" },
@@ -157,12 +176,20 @@ function pager(editor, { page, pageCount, range }) {
   );
 }
 
-function remarks(editor, { name, table, noisy, unit }) {
+/**
+ * @param {NodePanel} node
+ * @param {Send} send
+ * @param {TableView} view
+ */
+function remarks({ name, table, noisy, unit }, send, view) {
+  /** @param {Content[]} content */
   const note = (...content) => html("p", { class: "bb-note" }, content);
-  if (editor.inspector.isChoosing) return note(button("Show the numbers", () => editor.inspector.choose(false)));
-  if (noisy) return note(button("Edit these numbers freely", () => editor.send("MakePlain", { node: name })));
+  if (view.isChoosing) return note(button("Show the numbers", () => view.choose(false)));
+  if (noisy) return note(button("Edit these numbers freely", () => send("MakePlain", { node: name })));
+  /** @param {Content[]} content */
   const warning = (...content) => html("p", { class: "bb-warning" }, content);
-  const settleAll = (how) => () => editor.send("SettleDrafts", { node: name, how });
+  /** @param {SettleDrafts["how"]} how */
+  const settleAll = (how) => () => send("SettleDrafts", { node: name, how });
   return [
     note(TYPING[unit]),
     table.draftCount > 0 && warning("Beliefs use a row's old numbers until its draft sums to 1."),

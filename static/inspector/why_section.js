@@ -1,25 +1,36 @@
 // Below the table: why the node's belief is what it is. The server writes the sentences.
-import { button, html } from "../dom.js";
+import { button, html } from "../widgets/dom.js";
 
+/** @import {NodePanel, Why} from "../protocol/types.js" */
+/** @import {Send} from "../sync/channel.js" */
+/** @import {InspectorState} from "./state.js" */
+
+/** @param {Why["paragraphs"][number][number]} run */
 function run([text, style]) {
   if (!style) return text;
   return style === "state" ? html("i", {}, text) : html("b", { "data-tone": style === "strong" ? null : style }, text);
 }
 
-export function whySection(editor, { name, states, why: { title, state, paragraphs } }) {
-  if (!title) return null;
+/**
+ * @param {NodePanel} node
+ * @param {Send} send
+ * @param {Pick<InspectorState, "look">} view
+ */
+export function whySection({ name, states, why }, send, view) {
+  if (!why) return null;
+  const { title, state, paragraphs } = why;
   const chooser =
-    state !== undefined &&
+    state !== null &&
     html(
       "select",
       {
         value: state,
         "aria-label": "State to explain",
-        onchange: ({ target }) => editor.inspector.look({ state: target.value }),
+        onchange: ({ currentTarget }) => view.look({ state: currentTarget.value }),
       },
       states.map((option) => html("option", { value: option }, option)),
     );
-  const showWorking = () => editor.send("ShowWorking", { node: name, state });
+  const showWorking = () => send("ShowWorking", { node: name, state });
   return html(
     "section",
     { key: "why", class: "bb-why" },

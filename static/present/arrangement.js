@@ -1,16 +1,30 @@
 // Larger nodes, moved together until they read from the back of a room, or in a narrow column. The document stays.
-import { LARGE, largeSize } from "../canvas/node_metrics.js";
+import { measure } from "../canvas/text_widths.js";
+import { isPlaced } from "../editor/expected_nodes.js";
+
+/** @import {Point} from "../canvas/points.js" */
+/** @import {Nodes, PlacedNode} from "../editor/expected_nodes.js" */
+/** @import {Metrics} from "../protocol/types.js" */
+/** @typedef {Map<string, {size: Point, position: Point}>} Changes */
 
 const MOST_NODES = 12;
 const [GAP_ACROSS, GAP_DOWN, MARGIN] = [24, 34, 52];
-const WANTED_SCALE = 20.2 / LARGE.fontSize;
+const READABLE_TEXT = 20.2; // pixels
 const AMPLE_SCALE = 1.5; // beyond this, longer arcs are worth more than larger text
 const FACTORS = Array.from({ length: 15 }, (_, step) => 0.1 + step * 0.1);
 
-let last = { signature: null, changes: null };
+/** @type {{signature: string, changes: Changes | null}} */
+let last = { signature: "", changes: null };
 
-/** The nodes as they should be drawn in a frame of this size. Only a projector may trade their layout for a grid. */
-export function enlarged(nodes, { width, height }, isProjected) {
+/**
+ * The nodes as they should be drawn in a frame of this size. Only a projector may trade their layout for a grid.
+ * @param {Nodes} nodes
+ * @param {Metrics} metrics
+ * @param {{width: number, height: number}} frame
+ * @param {boolean} isProjected
+ * @returns {Nodes}
+ */
+export function enlarged(nodes, metrics, { width, height }, isProjected) {
   if (nodes.size > MOST_NODES) return nodes;
   const signature = JSON.stringify([
     width,
@@ -18,20 +32,31 @@ export function enlarged(nodes, { width, height }, isProjected) {
     isProjected,
     [...nodes.values()].map((n) => [n.name, n.states, n.position]),
   ]);
-  if (signature !== last.signature) last = { signature, changes: arrangement(nodes, [width, height], isProjected) };
-  if (!last.changes) return nodes;
-  return new Map([...nodes].map(([name, node]) => [name, { ...node, ...last.changes.get(name), isLarge: true }]));
+  if (signature !== last.signature)
+    last = { signature, changes: arrangement(nodes, metrics, [width, height], isProjected) };
+  const { changes } = last;
+  if (!changes) return nodes;
+  return new Map([...nodes].map(([name, node]) => [name, { ...node, ...changes.get(name), isLarge: true }]));
 }
 
-/** Map of name -> {size, position}, or null if there is no way. */
-function arrangement(nodes, frame, allowsGrid) {
-  const placed = [...nodes.values()].filter(({ position }) => position);
+/**
+ * Null if there is no way.
+ * @param {Nodes} nodes
+ * @param {Metrics} metrics
+ * @param {Point} frame
+ * @param {boolean} allowsGrid
+ */
+function arrangement(nodes, metrics, frame, allowsGrid) {
+  const placed = [...nodes.values()].filter(isPlaced);
   if (placed.length === 0) return null;
+  /** @param {PlacedNode[]} items */
   const scaleOf = (items) =>
     Math.min(AMPLE_SCALE, ...[0, 1].map((axis) => (frame[axis] - MARGIN) / extent(items, axis)));
+  /** @param {PlacedNode[][]} options */
   const largest = (options) => options.reduce((best, items) => (scaleOf(items) > scaleOf(best) + 0.02 ? items : best));
   // The user's own layout comes first, with whole names; then narrower nodes; and only then a grid.
-  const sized = (widest) => placed.map((node) => ({ ...node, size: largeSize(node, widest) }));
+  /** @param {number} widest */
+  const sized = (widest) => placed.map((node) => ({ ...node, size: largeSize(node, metrics, widest) }));
   const attempts = [
     () => squeezed(sized(420)),
     () => squeezed(sized(300)),
@@ -41,14 +66,37 @@ function arrangement(nodes, frame, allowsGrid) {
   const tried = [];
   for (const attempt of attempts.slice(0, allowsGrid ? 4 : 2)) {
     const options = attempt();
-    if (options.length) tried.push(largest(options));
-    if (options.length && scaleOf(tried.at(-1)) >= WANTED_SCALE) break;
+    if (options.length === 0) continue;
+    const best = largest(options);
+    if (scaleOf(best) >= READABLE_TEXT / metrics.fontSize) return changesOf(best);
+    tried.push(best);
   }
-  if (tried.length === 0) return null;
-  const chosen = scaleOf(tried.at(-1)) >= WANTED_SCALE ? tried.at(-1) : largest(tried);
-  return new Map(chosen.map(({ name, size, position }) => [name, { size, position }]));
+  return tried.length ? changesOf(largest(tried)) : null;
 }
 
+/** @type {(items: PlacedNode[]) => Changes} */
+const changesOf = (items) => new Map(items.map(({ name, size, position }) => [name, { size, position }]));
+
+/**
+ * The server cannot measure text, and here every pixel counts: so a large node is as wide as its text turns out.
+ * @param {PlacedNode} node
+ * @param {Metrics} metrics
+ * @param {number} widest
+ * @returns {Point}
+ */
+function largeSize({ name, states, largeHeight }, metrics, widest) {
+  const title = measure(name, metrics.titleSize, 700) + metrics.besideTitle;
+  const labels = states.map((state) => measure(state, metrics.fontSize) + metrics.besideLabel);
+  return [Math.min(widest, Math.ceil(Math.max(metrics.leastWidth, title, ...labels))), largeHeight];
+}
+
+/** @type {(item: PlacedNode, x: number, y: number) => PlacedNode} */
+const movedTo = (item, x, y) => ({ ...item, position: [x, y] });
+
+/**
+ * @param {PlacedNode[]} items
+ * @param {number} axis
+ */
 function extent(items, axis) {
   const edges = items.flatMap(({ position, size }) => [
     position[axis] - size[axis] / 2,
@@ -57,47 +105,63 @@ function extent(items, axis) {
   return Math.max(...edges) - Math.min(...edges);
 }
 
-/** The layout stretched or squeezed along each axis, in every way that keeps the nodes apart; the roomiest first. */
+/**
+ * The layout stretched or squeezed along each axis, in every way that keeps the nodes apart; the roomiest first.
+ * @param {PlacedNode[]} items
+ */
 function squeezed(items) {
   const gaps = [GAP_ACROSS, GAP_DOWN];
+  /** @type {(a: PlacedNode, b: PlacedNode) => boolean} */
   const areApart = (a, b) =>
     [0, 1].some(
       (axis) => Math.abs(a.position[axis] - b.position[axis]) >= (a.size[axis] + b.size[axis]) / 2 + gaps[axis],
     );
   return FACTORS.flatMap((across) => FACTORS.map((down) => [across, down]))
     .sort((a, b) => Math.hypot(a[0] - 1.2, a[1] - 1) - Math.hypot(b[0] - 1.2, b[1] - 1))
-    .map((factors) =>
-      items.map((item) => ({ ...item, position: item.position.map((value, axis) => value * factors[axis]) })),
-    )
+    .map(([across, down]) => items.map((item) => movedTo(item, item.position[0] * across, item.position[1] * down)))
     .filter((moved) => moved.every((a, place) => moved.slice(0, place).every((b) => areApart(a, b))));
 }
 
-/** For each number of columns: the nodes in reading order, then swapped about to shorten the arcs. */
+/**
+ * For each number of columns: the nodes in reading order, then swapped about to shorten the arcs.
+ * @param {PlacedNode[]} items
+ */
 function grids(items) {
   const width = Math.max(...items.map(({ size }) => size[0])) + GAP_ACROSS + 6;
   const ordered = items.toSorted((a, b) => a.position[1] - b.position[1] || a.position[0] - b.position[0]);
   return [2, 3, 4, 5].map((columns) => {
     const cells = Array.from({ length: Math.ceil(items.length / columns) * columns }, (_, place) => ordered[place]);
     shortenArcs(cells, columns);
+    /** @param {number} row */
     const rowHeight = (row) =>
       Math.max(0, ...cells.slice(row * columns, (row + 1) * columns).map((item) => item?.size[1] ?? 0));
+    /** @type {(row: number) => number} */
     const top = (row) => (row ? top(row - 1) + rowHeight(row - 1) + GAP_DOWN : 0);
     return cells.flatMap((item, place) => {
       const row = Math.floor(place / columns);
-      return item ? [{ ...item, position: [(place % columns) * width, top(row) + rowHeight(row) / 2] }] : [];
+      return item ? [movedTo(item, (place % columns) * width, top(row) + rowHeight(row) / 2)] : [];
     });
   });
 }
 
+/**
+ * @param {(PlacedNode | undefined)[]} cells
+ * @param {number} columns
+ */
 function shortenArcs(cells, columns) {
-  const cost = () => {
-    const places = new Map(cells.map((item, place) => [item?.name, [place % columns, Math.floor(place / columns)]]));
-    const length = ([x, y], [toX, toY]) => (toX - x) ** 2 + (toY - y) ** 2 + (toY < y ? 3 : 0);
-    const arcs = cells.flatMap((item) =>
-      (item?.parents ?? []).filter((name) => places.has(name)).map((name) => [name, item.name]),
-    );
-    return arcs.reduce((total, [parent, child]) => total + length(places.get(parent), places.get(child)), 0);
+  /** @type {(from: number, to: number) => number} squared, and longer if the arc points upwards */
+  const length = (from, to) => {
+    const [across, down] = [(to % columns) - (from % columns), Math.floor(to / columns) - Math.floor(from / columns)];
+    return across ** 2 + down ** 2 + (down < 0 ? 3 : 0);
   };
+  const cost = () => {
+    const places = new Map(cells.map((item, place) => [item?.name, place]));
+    const lengths = cells.flatMap((item, place) =>
+      (item?.parents ?? []).flatMap((name) => places.get(name) ?? []).map((from) => length(from, place)),
+    );
+    return lengths.reduce((total, one) => total + one, 0);
+  };
+  /** @type {(a: number, b: number) => void} */
   const swap = (a, b) => cells.splice(a, 1, cells.splice(b, 1, cells[a])[0]);
   for (let best = cost(), hasGained = true; hasGained; ) {
     hasGained = false;

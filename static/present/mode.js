@@ -1,17 +1,21 @@
 // Whether this tab is presenting. That lasts through a reload, and each page shows it in its own way.
-import { button, html } from "../dom.js";
-import { tabNotes } from "../link/storage.js";
+import { tabNotes } from "../sync/notes.js";
+import { button, html } from "../widgets/dom.js";
 
+/** @import {Channel} from "../sync/channel.js" */
+
+/** Fires "change". */
 export class PresentingMode extends EventTarget {
   isOn = false;
-  #channel;
+  #send;
 
+  /** @param {Pick<Channel, "on" | "send">} channel */
   constructor(channel) {
     super();
-    this.#channel = channel;
+    this.#send = channel.send;
     this.#show(tabNotes.get("presenting") === true);
     channel.on("session", () => this.isOn && this.#tellServer());
-    let resizing;
+    let resizing = 0;
     addEventListener("resize", () => {
       clearTimeout(resizing);
       resizing = setTimeout(() => this.isOn && this.#tellServer(), 200);
@@ -26,6 +30,7 @@ export class PresentingMode extends EventTarget {
     document.body.append(this.#lessonButtons());
   }
 
+  /** @param {boolean} isOn */
   set(isOn) {
     if (isOn === this.isOn) return;
     tabNotes.set("presenting", isOn || null);
@@ -39,9 +44,10 @@ export class PresentingMode extends EventTarget {
 
   /** A lesson's chart is drawn by the server, to fit. */
   #tellServer() {
-    this.#channel.send("Present", { height: this.isOn ? innerHeight : 0 });
+    this.#send("Present", { height: this.isOn ? innerHeight : 0 });
   }
 
+  /** @param {boolean} isOn */
   #show(isOn) {
     this.isOn = isOn;
     document.documentElement.toggleAttribute("data-presenting", isOn);
@@ -54,7 +60,7 @@ export class PresentingMode extends EventTarget {
     return html(
       "nav",
       { class: "bb-lesson-buttons", "aria-label": "This lesson" },
-      button("Share", () => this.#channel.send("MakeLink", { is_lesson: true })),
+      button("Share", () => this.#send("MakeLink", { is_lesson: true })),
       button("Present", () => this.set(true), { class: "bb-primary" }),
       button("Controls", toggleControls, { class: "is-presenting" }),
       button("Exit", () => this.set(false), { class: "is-presenting" }),

@@ -1,102 +1,109 @@
 // Presenting a network: walking through its steps, and hiding beliefs until the room has guessed.
-import { button, html, iconButton } from "../dom.js";
-import { tabNotes } from "../link/storage.js";
+import { tabNotes } from "../sync/notes.js";
+
+/** @import {Framing} from "../canvas/framing.js" */
+/** @import {Role} from "../editor/role.js" */
+/** @import {Selection} from "../editor/selection.js" */
+/** @import {ListedStep} from "../protocol/types.js" */
+/** @import {Send} from "../sync/channel.js" */
+/** @import {TabNotes} from "../sync/notes.js" */
 
 const FORWARD = new Set(["ArrowRight", "ArrowDown", "PageDown"]);
 const BACK = new Set(["ArrowLeft", "ArrowUp", "PageUp"]);
+const BEFORE_THE_FIRST = { number: -1, isHiding: false };
 
 export class Presenter {
-  #editor;
-  #mode;
-  #place = tabNotes.get("step") ?? { number: -1, isHiding: false };
+  #send;
+  #steps;
+  #role;
+  #selection;
+  #framing;
+  #redraw;
+  #place = tabNotes.get("step") ?? BEFORE_THE_FIRST;
 
-  constructor(editor, mode) {
-    [this.#editor, this.#mode] = [editor, mode];
-    mode.addEventListener("change", () => this.#switched());
+  /**
+   * @param {Send} send
+   * @param {() => ListedStep[]} steps
+   * @param {Role} role
+   * @param {Pick<Selection, "set">} selection
+   * @param {Pick<Framing, "fitSoon">} framing
+   * @param {() => void} redraw
+   */
+  constructor(send, steps, role, selection, framing, redraw) {
+    this.#send = send;
+    this.#steps = steps;
+    this.#role = role;
+    this.#selection = selection;
+    this.#framing = framing;
+    this.#redraw = redraw;
   }
 
-  get isOn() {
-    return this.#mode.isOn && !this.#editor.isBoard;
+  get number() {
+    return this.#place.number;
   }
 
   get isHiding() {
-    return this.isOn && this.#place.isHiding;
-  }
-
-  get steps() {
-    return this.#editor.channel.section("panels").get("steps") ?? [];
-  }
-
-  start() {
-    this.#mode.set(true);
-  }
-
-  /** Show a step, while presenting or editing. */
-  goTo(number) {
-    const { node, view, guessFirst } = this.steps[number];
-    this.#remember({ number, isHiding: guessFirst });
-    this.#editor.send("GoToStep", { number });
-    this.#editor.selection.set(node === null ? [] : [node]);
-    this.#editor.fitSoon(view);
-    this.#editor.render();
+    return this.#role.isPresenting && this.#place.isHiding;
   }
 
   /** What to frame when the window changes or the page loads. */
   get view() {
-    return this.isOn ? this.steps[this.#place.number]?.view : null;
+    return this.#role.isPresenting ? (this.#steps()[this.number]?.view ?? null) : null;
   }
 
-  /** Says whether the key was one of the presenter's. */
+  rewind() {
+    this.#remember(BEFORE_THE_FIRST);
+  }
+
+  /** After presenting has started or ended: show the first step, or else the whole network. */
+  begin() {
+    if (this.#role.isPresenting && this.#steps().length) return this.goTo(0);
+    this.#framing.fitSoon();
+    this.#redraw();
+  }
+
+  /**
+   * Show a step, while presenting or editing.
+   * @param {number} number
+   */
+  goTo(number) {
+    const { node, view, guessFirst } = this.#steps()[number];
+    this.#remember({ number, isHiding: guessFirst });
+    this.#send("GoToStep", { number });
+    this.#selection.set(node === null ? [] : [node]);
+    this.#framing.fitSoon(view);
+    this.#redraw();
+  }
+
+  /**
+   * Says whether the key was one of the presenter's.
+   * @param {string} pressed
+   */
   handleKey(pressed) {
-    if (FORWARD.has(pressed)) this.#forward();
-    else if (BACK.has(pressed)) this.#back();
-    else if (pressed === "G") this.#hide(!this.#place.isHiding);
+    if (!this.#role.isPresenting) return false;
+    if (FORWARD.has(pressed)) this.forward();
+    else if (BACK.has(pressed)) this.back();
+    else if (pressed === "G") this.hide(!this.isHiding);
     else return false;
     return true;
   }
 
-  bar() {
-    if (!this.isOn) return [];
-    const { steps } = this;
-    const { number, isHiding } = this.#place;
-    const caption = steps[number]?.caption ?? "";
-    const walker = steps.length > 0 && [
-      iconButton("‹", "Previous step", () => this.#back(), { disabled: number <= 0 }),
-      html("span", {}, `${number + 1} / ${steps.length}`),
-      iconButton("›", "Next step", () => this.#forward(), { disabled: number >= steps.length - 1 && !isHiding }),
-    ];
-    return [
-      html("p", { dir: "auto", "aria-live": "polite" }, caption || this.#editor.work.title),
-      walker,
-      button(isHiding ? "Reveal" : "Guess first", () => this.#hide(!isHiding), { key: "guess", title: "G" }),
-      button("Exit", () => this.#mode.set(false), { key: "exit", title: "Escape" }),
-    ];
+  forward() {
+    if (this.isHiding) this.hide(false);
+    else if (this.number + 1 < this.#steps().length) this.goTo(this.number + 1);
   }
 
-  #switched() {
-    const editor = this.#editor;
-    this.#remember({ number: -1, isHiding: false });
-    if (!editor.element.isConnected) return;
-    if (this.isOn && this.steps.length) this.goTo(0);
-    else editor.fitSoon();
-    editor.render();
-    editor.focusNode(null);
+  back() {
+    if (this.number > 0) this.goTo(Math.min(this.number, this.#steps().length) - 1);
   }
 
-  #forward() {
-    if (this.#place.isHiding) this.#hide(false);
-    else if (this.#place.number + 1 < this.steps.length) this.goTo(this.#place.number + 1);
-  }
-
-  #back() {
-    if (this.#place.number > 0) this.goTo(Math.min(this.#place.number, this.steps.length) - 1);
-  }
-
-  #hide(isHiding) {
+  /** @param {boolean} isHiding */
+  hide(isHiding) {
     this.#remember({ ...this.#place, isHiding });
-    this.#editor.render();
+    this.#redraw();
   }
 
+  /** @param {TabNotes["step"]} place */
   #remember(place) {
     this.#place = place;
     tabNotes.set("step", place);

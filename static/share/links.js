@@ -1,11 +1,15 @@
 // Share links. Everything travels in the address's fragment, which browsers never send to a server.
-import { showDialog } from "../dialog.js";
-import { button, html } from "../dom.js";
+import { showDialog } from "../widgets/dialog.js";
+import { button, html } from "../widgets/dom.js";
+
+/** @import {Channel} from "../sync/channel.js" */
 
 const RISKY_LENGTH = 8000;
 
+/** @param {{hostname: string}} address */
 const isLocal = ({ hostname }) => /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(hostname);
 
+/** @param {Pick<Channel, "on" | "send" | "isPending" | "hasValues">} channel */
 export function handleLinks(channel) {
   channel.on("link", ({ fragment, classUrl }) => {
     // A lecturer's own tab may be on localhost while the class uses another address.
@@ -13,29 +17,37 @@ export function handleLinks(channel) {
     showLink(`${origin}${location.pathname}#${fragment}`);
   });
   // The link leaves the address only once it has been opened, so that a reload before then loses nothing.
-  let opening = null;
+  let opening = "";
   const openLink = () => {
     if (!location.hash.startsWith("#share=") || location.hash === opening || !channel.hasValues) return;
     opening = location.hash;
     channel.send("OpenLink", { fragment: opening.slice(1) });
   };
   addEventListener("hashchange", openLink);
-  channel.on("reply", () => {
-    if (location.hash === opening && !channel.pending.some(({ body }) => body.type === "OpenLink")) {
+  channel.on("update", () => {
+    if (opening && location.hash === opening && !channel.isPending("OpenLink")) {
       history.replaceState(history.state, "", location.pathname + location.search);
-      opening = null;
+      opening = "";
     }
     openLink();
   });
 }
 
+/** @param {string} link */
 function showLink(link) {
-  const box = html("input", { value: link, readonly: true, "aria-label": "Link", onfocus: () => box.select() });
-  const copy = ({ target }) => {
+  const box = html("input", {
+    value: link,
+    readonly: true,
+    "aria-label": "Link",
+    onfocus: ({ currentTarget }) => currentTarget.select(),
+  });
+  /** @param {{currentTarget: Element}} event */
+  const copy = ({ currentTarget }) => {
     box.select();
     // navigator.clipboard is missing over plain http.
-    target.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C to copy";
+    currentTarget.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C to copy";
   };
+  /** @param {string} text */
   const warning = (text) => html("p", { class: "bb-caution" }, text);
   const content = [
     html("p", {}, "The link holds everything itself. Whoever opens it gets a copy of their own, and keeps their work."),

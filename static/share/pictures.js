@@ -1,5 +1,8 @@
 // The canvas as a true SVG, a sharp PNG, or the picture in the report.
-import { svg } from "../dom.js";
+import { svg } from "../widgets/dom.js";
+
+/** @import {Scene} from "../canvas/scene.js" */
+/** @import {SavePicture} from "../protocol/types.js" */
 
 const MARGIN = 30;
 const [PNG_SCALE, MOST_PNG_SIDE, MOST_PNG_PIXELS] = [3, 16_000, 100e6];
@@ -8,9 +11,14 @@ const TYPE = ["font-size", "font-weight", "text-anchor", "text-decoration-line"]
 const GEOMETRY = ["x", "y", "width", "height", "rx", "d", "transform"];
 const NOT_DRAWN = ".bb-hit, .bb-handle, .bb-sketch, .bb-far-name, .bb-row, title, [display=none]";
 
-/** A Blob of the kind that `name` ends in. `page` holds the report's HTML before and after its picture. */
-export async function picture(editor, name, page) {
-  const drawing = await standalone(editor);
+/**
+ * A Blob of the kind that `name` ends in.
+ * @param {Scene} scene
+ * @param {string} title
+ * @param {SavePicture} request
+ */
+export async function picture(scene, title, { name, page }) {
+  const drawing = await standalone(scene, title);
   // XML has no way to write most control characters.
   const text = new XMLSerializer()
     .serializeToString(drawing)
@@ -20,14 +28,19 @@ export async function picture(editor, name, page) {
   return name.endsWith(".svg") ? vector : rasterised(vector, drawing.width.baseVal.value, drawing.height.baseVal.value);
 }
 
-/** In the light theme, with no selection, and with every style written out, so that other programs can read it. */
-async function standalone({ scene, element, work }) {
+/**
+ * In the light theme, with no selection, and with every style written out, so that other programs can read it.
+ * @param {Scene} scene
+ * @param {string} title
+ */
+async function standalone(scene, title) {
   const font = await fontData();
   const { left, top, right, bottom } = scene.extent() ?? { left: 0, top: 0, right: 0, bottom: 0 };
   const distances = ["data-far", "data-distant"].filter((name) => scene.element.hasAttribute(name));
   const selected = [...scene.element.querySelectorAll("[data-selected]")];
+  /** @param {boolean} isPosing */
   const pose = (isPosing) => {
-    element.style.colorScheme = isPosing ? "light" : "";
+    scene.element.style.colorScheme = isPosing ? "light" : "";
     scene.detail(isPosing ? null : undefined);
     for (const name of distances) scene.element.toggleAttribute(name, !isPosing);
     for (const item of selected) item.toggleAttribute("data-selected", !isPosing);
@@ -40,13 +53,17 @@ async function standalone({ scene, element, work }) {
   return svg(
     "svg",
     { viewBox: `${x} ${y} ${width} ${height}`, width, height, role: "img", "font-family": "Inter, Arial, sans-serif" },
-    svg("title", {}, work.title),
+    svg("title", {}, title),
     svg("style", {}, `@font-face { font-family: Inter; font-weight: 100 900; src: url(${font}); }`),
     svg("rect", { x, y, width, height, fill: "#fff" }),
     layers,
   );
 }
 
+/**
+ * @param {Element} element
+ * @returns {SVGElement | null}
+ */
 function copy(element) {
   if (element.matches(NOT_DRAWN) || (element.tagName === "text" && !element.textContent)) return null;
   const attributes = Object.fromEntries(GEOMETRY.map((name) => [name, element.getAttribute(name)]));
@@ -57,11 +74,8 @@ function copy(element) {
     const isDefault = name !== "fill" && ["none", "normal", "start", "1", "1px", "400"].includes(value);
     attributes[name.replace("-line", "")] = isDefault ? null : value;
   }
-  return svg(
-    element.tagName,
-    attributes,
-    element.tagName === "text" ? element.textContent : [...element.children].map(copy),
-  );
+  const tag = /** @type {keyof SVGElementTagNameMap} */ (element.tagName);
+  return svg(tag, attributes, tag === "text" ? element.textContent : [...element.children].map(copy));
 }
 
 async function fontData() {
@@ -70,6 +84,11 @@ async function fontData() {
   return `data:font/woff2;base64,${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))}`;
 }
 
+/**
+ * @param {Blob} vector
+ * @param {number} width
+ * @param {number} height
+ */
 async function rasterised(vector, width, height) {
   const scale = Math.min(
     PNG_SCALE,
@@ -79,7 +98,7 @@ async function rasterised(vector, width, height) {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(vector) });
   await image.decode();
   const canvas = new OffscreenCanvas(Math.round(width * scale), Math.round(height * scale));
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
   return canvas.convertToBlob();
 }

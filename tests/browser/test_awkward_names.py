@@ -103,8 +103,8 @@ WITHOUT_NAMES = {
 }
 
 STORE = """async (kept) => {
-    const { transact } = await import("/app/static/link/storage.js");
-    await transact("readwrite", ({ tabs }) => [tabs.put({ id: "1", kept, savedAt: 2 * Date.now() }, "1")]);
+    const { writeTab } = await import("/app/static/sync/storage.js");
+    await writeTab({ id: "1", kept, savedAt: 2 * Date.now() }, () => false);
 }"""
 READ = """() => {
     const main = document.querySelector("[data-testid=stMain]").cloneNode(true);

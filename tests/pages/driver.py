@@ -6,6 +6,8 @@ from pathlib import Path
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
+from session.protocol.mail import Stored
+from session.sync.channel import Channel
 from session.workspace import Workspace
 
 PAGES = Path(__file__).parents[2] / "pages"
@@ -13,14 +15,15 @@ PAGES = Path(__file__).parents[2] / "pages"
 
 def open_page(name, document=None, **kept):
     """The page after its first run. `kept` holds JSON texts, by key."""
-    workspace = Workspace(kept=kept)
+    workspace = Workspace()
     if document is not None:
-        workspace.open(document)
-    workspace.is_restored = True
+        workspace.work.open(document)
+    channel = Channel(workspace)
+    channel.restore(Stored(kept=kept), [])
     page = AppTest.from_file(str(PAGES / f"{name}.py"), default_timeout=60)
     # Or else each AppTest searches every installed package for components, which takes far longer than the page.
     page._bidi_component_manager = BidiComponentManager()
-    page.session_state["workspace"] = workspace
+    page.session_state["workspace"], page.session_state["channel"] = workspace, channel
     return page.run()
 
 

@@ -14,7 +14,7 @@ def keys_in(*groups):
 
 
 def quoted_in(script, pattern):
-    places = re.findall(pattern, (STATIC / script).read_text(encoding="utf-8"))
+    places = re.findall(pattern, "".join(path.read_text(encoding="utf-8") for path in STATIC.glob(script)))
     return {key for place in places for key in re.findall(r'"([^"]+)"', place)}
 
 
@@ -22,7 +22,7 @@ def quoted_in(script, pattern):
     ("script", "pattern", "groups"),
     [
         ("editor/actions.js", r"keys: \[(.*?)\]", CONTROLS),
-        ("editor/keys.js", r'pressed === (".*?")', CONTROLS),
+        ("*/keys.js", r'pressed === (".*?")', CONTROLS),
         ("present/presenter.js", r'(?:new Set\(\[.*?\]|pressed === ".*?")', ["Presenting"]),
     ],
 )

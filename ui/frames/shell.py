@@ -9,14 +9,16 @@ from engine import UserError
 from server import admission_queue, startup
 from session.workspace import UNEXPECTED
 from ui.editor import bridge
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab
 from ui.widgets import text
 from ui.widgets.styles import STATIC, add_style
 
 
 def show(page: StreamlitPage, has_canvas: bool) -> None:
-    """Run the page. One without a canvas waits for the browser's saved work, and gets an unseen link to it."""
-    st.set_page_config(page_title=f"{page.title} · Beliefboard", page_icon=STATIC / "icon.svg", layout="wide")
+    """Run the page. One without a canvas waits for the browser's saved work, and gets an unseen channel to it."""
+    st.set_page_config(
+        page_title=f"{page.title} · Beliefboard", page_icon=STATIC / "images" / "icon.svg", layout="wide"
+    )
     add_style("app")
     if not startup.engine_is_ready.wait(1.5):
         with st.spinner(startup.COMPILING):
@@ -24,15 +26,15 @@ def show(page: StreamlitPage, has_canvas: bool) -> None:
     if has_canvas:
         page.run()
         return
-    keeper = st.container(key="keeper-slot")
-    if current_workspace().is_restored:
+    slot = st.container(key="autosave-slot")
+    if current_tab.channel().is_restored:
         try:
             with admission_queue.admit_page():
                 page.run()
         except Exception as error:
             report_error(error)
-    with keeper:  # last, so that it carries whatever the page changed
-        bridge.keeper()
+    with slot:  # last, so that it carries whatever the page changed
+        bridge.autosave()
 
 
 def report_error(error: Exception) -> bool:

@@ -1,8 +1,45 @@
-"""Each browser tab's own workspace."""
+"""The parts of the workspace of the browser tab that this run is for."""
 
 import streamlit as st
 
+from session.editor.focus import Focus
+from session.outbox import Outbox
+from session.settings import Settings
+from session.sync.channel import Channel
+from session.work import Work
 from session.workspace import Workspace
+
+
+def work() -> Work:
+    return current_workspace().work
+
+
+def settings() -> Settings:
+    return current_workspace().settings
+
+
+def focus() -> Focus:
+    return current_workspace().focus
+
+
+def outbox() -> Outbox:
+    return current_workspace().outbox
+
+
+def presenting_height() -> int:
+    """Of the screen in pixels, or 0 while the tab is not presenting."""
+    return current_workspace().presenting.height
+
+
+def channel() -> Channel:
+    if "channel" not in st.session_state:
+        st.session_state["channel"] = Channel(current_workspace())
+    own: Channel = st.session_state["channel"]
+    return own
+
+
+def go_to_editor() -> None:
+    st.switch_page("pages/network.py")
 
 
 def current_workspace() -> Workspace:
@@ -10,7 +47,3 @@ def current_workspace() -> Workspace:
         st.session_state["workspace"] = Workspace()
     workspace: Workspace = st.session_state["workspace"]
     return workspace
-
-
-def go_to_editor() -> None:
-    st.switch_page("pages/network.py")

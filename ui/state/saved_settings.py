@@ -7,7 +7,7 @@ import msgspec
 import streamlit as st
 
 from engine.core.arrays import digest_of
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab
 
 Value = TypeVar("Value")
 
@@ -34,9 +34,9 @@ def keep(key: str, value: object) -> None:
 
 
 def _store(key: str) -> dict[str, str]:
-    workspace = current_workspace()
-    workspace.keys_in_view.add(key)
-    return workspace.kept
+    settings = current_tab.settings()
+    settings.keys_in_view.add(key)
+    return settings.values
 
 
 def widget(make: Callable[..., Any], label: str, key: str, default: Value, **options: Any) -> Value:
@@ -65,14 +65,14 @@ def assign(key: str, value: object) -> None:
 
 def forget(prefix: str) -> None:
     """From a callback, put every setting whose key starts with `prefix` back to its default."""
-    for store in (current_workspace().kept, st.session_state):
+    for store in (current_tab.settings().values, st.session_state):
         for key in [key for key in store if str(key).startswith(prefix)]:
             del store[str(key)]
 
 
 def drop_stale_widgets() -> None:
     """Let the widgets read their settings afresh, after a link has replaced them."""
-    prefixes = current_workspace().stale_prefixes
+    prefixes = current_tab.settings().stale_prefixes
     for key in [key for key in st.session_state if str(key).startswith(tuple(prefixes))]:
         del st.session_state[key]
     prefixes.clear()

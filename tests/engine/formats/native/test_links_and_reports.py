@@ -10,6 +10,7 @@ from engine.editing.state_edits import RenameState
 from engine.formats.native import links
 from engine.formats.report import PICTURE, report
 from session import samples, sharing
+from session.settings import Settings
 from session.workspace import Workspace
 from tests.engine.editing.helpers import edited
 from tests.engine.formats.networks.test_fuzzing import ROUNDS
@@ -73,8 +74,9 @@ def test_too_much_for_a_link_is_refused():
 
 
 def test_a_lessons_link_holds_only_what_is_in_view_and_spares_the_recipients_settings():
-    sender = Workspace(kept={"beta.hits": "5", "beta.pasted": '"private"', "text.x": "1"}, keys_in_view={"beta.hits"})
-    recipient = Workspace(kept={"beta.hits": "1", "beta.trials": "9"})
+    sender, recipient = Workspace(), Workspace()
+    sender.settings = Settings({"beta.hits": "5", "beta.pasted": '"private"', "text.x": "1"}, {"beta.hits"})
+    recipient.settings = Settings({"beta.hits": "1", "beta.trials": "9"})
     for _ in range(2):
         sharing.open_link(recipient, sharing.make_link(sender, is_lesson=True))
     assert {key: value for key, value in recipient.kept.items() if key.startswith(("beta", "text"))} == {

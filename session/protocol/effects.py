@@ -1,0 +1,57 @@
+"""Things for the browser to do, once each."""
+
+from engine.analysis.zeros import ZeroCell
+from session.protocol.base import Value
+from session.protocol.commands import EditCommand
+
+
+class Summary(Value, frozen=True):
+    """An open document, as the list of recent ones has it. Browsers store this, so its fields never change."""
+
+    id: str
+    title: str
+    node_count: int
+    digest: str
+
+
+class _Effect(Value, frozen=True, tag_field="kind"):
+    pass
+
+
+class Message(_Effect, frozen=True, omit_defaults=True, tag="message"):
+    text: str
+    is_error: bool = False
+    choices: tuple[tuple[str, EditCommand], ...] = ()  # the answers to a question: a label, and what it does
+    zeros: tuple[ZeroCell, ...] = ()  # the first few cells that make a finding impossible
+    zero_count: int = 0
+
+
+class Select(_Effect, frozen=True, tag="select"):
+    nodes: tuple[str, ...]
+
+
+class Shelve(_Effect, frozen=True, tag="shelve"):
+    """Store a document that has just been left."""
+
+    work: Summary
+    text: str
+
+
+class SaveFile(_Effect, frozen=True, tag="download"):
+    name: str
+    content: bytes
+
+
+class SavePicture(_Effect, frozen=True, tag="picture"):
+    """Draw the canvas, and save it as the kind of file that `name` ends in."""
+
+    name: str
+    page: tuple[str, str] | None = None  # a report's HTML before and after its picture
+
+
+class ShowLink(_Effect, frozen=True, tag="link"):
+    fragment: str
+    class_url: str | None
+
+
+Effect = Message | Select | Shelve | SaveFile | SavePicture | ShowLink

@@ -1,0 +1,102 @@
+"""What the inspector and the File menu show. Numbers arrive as finished text."""
+
+from typing import Literal
+
+from engine.core.numerals import Unit
+from session.protocol.base import Value
+
+RunStyle = Literal["", "strong", "state", "predictive", "diagnostic", "both", "unreached"]
+Run = tuple[str, RunStyle]
+
+
+class Cell(Value, frozen=True):
+    text: str
+    exact: str
+
+
+class TableCell(Cell, frozen=True):
+    is_new_zero: bool
+    is_sought: bool
+
+
+class TableRow(Value, frozen=True):
+    given: tuple[str, ...]  # each parent's state
+    cells: list[TableCell]
+    draft_sum: str  # empty unless the row is a draft
+    certain: str | None  # the state that has probability 1
+    is_unfilled: bool
+    is_in_force: bool
+    cases: str
+    has_few_cases: bool
+
+
+class TablePage(Value, frozen=True):
+    rows: list[TableRow]
+    page: int
+    page_count: int
+    range: str
+    draft_count: int
+    unfilled_count: int
+    has_cases: bool
+    never_filled: bool
+    has_new_zeros: bool
+
+
+class NoisyRow(Value, frozen=True):
+    cause: tuple[str, str] | None  # a parent and its state, or None for the leak
+    is_off: bool
+    cells: list[Cell]
+
+
+class NoisyPanel(Value, frozen=True):
+    kind: str
+    absent: str
+    states: list[str]  # the columns
+    rows: list[NoisyRow]
+
+
+class Why(Value, frozen=True):
+    """A paragraph is a list of runs of text, so that names never become markup."""
+
+    title: str
+    paragraphs: list[list[Run]]
+    state: str | None = None  # the one that is explained
+
+
+class NodePanel(Value, frozen=True):
+    name: str
+    description: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    children: tuple[str, ...]
+    is_locked: bool
+    unit: Unit
+    table: TablePage
+    noisy: NoisyPanel | None
+    takes_numbers: bool
+    has_finding: bool
+    likelihood: list[str]
+    belief: list[str]  # in full; empty unless it is exact
+    why: Why | None
+
+
+class NetworkPanel(Value, frozen=True):
+    title: str
+    description: str
+    size: str
+    notes: tuple[str, ...]
+
+
+class ListedStep(Value, frozen=True):
+    findings: str
+    node: str | None
+    view: tuple[float, float, float, float] | None  # left, top, right, bottom
+    caption: str
+    guess_first: bool
+
+
+class FileRules(Value, frozen=True):
+    suffixes: tuple[str, ...]  # that can be opened
+    exports: dict[str, str]  # each format's label, by suffix
+    most_bytes: int
+    most_saved_bytes: int

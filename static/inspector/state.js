@@ -1,0 +1,80 @@
+// What the inspector is turned to. The server is told whatever it needs in order to fill the panel.
+import { browserNotes } from "../sync/notes.js";
+
+/** @import {Channel, Fields} from "../sync/channel.js" */
+/** @typedef {"Table" | "States" | "Arcs" | "Evidence" | "Notes"} TabName */
+
+/** Fires "change" when the panel must be drawn again, though the server has nothing new to say. */
+export class InspectorState extends EventTarget {
+  /** @type {Fields["Inspect"]} */
+  request = { node: null, unit: browserNotes.get("unit") === "percent" ? "percent" : "decimal", page: 0 };
+  /** @type {TabName} */
+  tab = "Table";
+  isChoosing = false; // the table shows one state per row
+  isShowingSteps = false;
+  isWide = false;
+  wantsCursor = false; // in the first field, as soon as there is one
+  /** @type {string | null} selects a field that the next answer will bring, and that then gets the cursor */
+  arriving = null;
+  #send;
+
+  /** @param {Pick<Channel, "on" | "send">} channel */
+  constructor(channel) {
+    super();
+    this.#send = channel.send;
+    channel.on("session", () => this.#send("Inspect", this.request));
+    this.#send("Inspect", this.request);
+  }
+
+  /**
+   * Ask for another node, unit or page of rows.
+   * @param {Fields["Inspect"]} changes
+   */
+  look(changes) {
+    this.request = { ...this.request, cell: null, ...changes };
+    browserNotes.set("unit", this.request.unit ?? null);
+    this.#send("Inspect", this.request);
+  }
+
+  /**
+   * Open the table at a cell.
+   * @param {[row: number, state: string]} cell
+   */
+  seek(cell) {
+    this.look({ cell });
+    this.enter("Table");
+  }
+
+  /** Show a tab, and put the cursor in its first field. */
+  enter(tab = this.tab) {
+    [this.wantsCursor, this.isShowingSteps] = [true, false];
+    this.showTab(tab);
+  }
+
+  /** @param {TabName} tab */
+  showTab(tab) {
+    this.tab = tab;
+    this.#changed();
+  }
+
+  /** @param {boolean} isShowingSteps */
+  showSteps(isShowingSteps) {
+    this.isShowingSteps = isShowingSteps;
+    this.#changed();
+  }
+
+  /** @param {boolean} isChoosing */
+  choose(isChoosing) {
+    this.isChoosing = isChoosing;
+    this.#changed();
+  }
+
+  toggleWidth() {
+    this.isWide = !this.isWide;
+    this.#changed();
+  }
+
+  #changed() {
+    this.dispatchEvent(new Event("change"));
+  }
+}

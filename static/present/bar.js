@@ -1,0 +1,26 @@
+// The bar below a network that is being presented.
+import { button, html, iconButton } from "../widgets/dom.js";
+
+/** @import {ListedStep} from "../protocol/types.js" */
+/** @import {Presenter} from "./presenter.js" */
+
+/**
+ * @param {Pick<Presenter, "number" | "isHiding" | "back" | "forward" | "hide">} presenter
+ * @param {ListedStep[]} steps
+ * @param {string} title
+ * @param {() => void} exit
+ */
+export function presenterBar(presenter, steps, title, exit) {
+  const { number, isHiding } = presenter;
+  const walker = steps.length > 0 && [
+    iconButton("‹", "Previous step", () => presenter.back(), { disabled: number <= 0 }),
+    html("span", {}, `${number + 1} / ${steps.length}`),
+    iconButton("›", "Next step", () => presenter.forward(), { disabled: number >= steps.length - 1 && !isHiding }),
+  ];
+  return [
+    html("p", { dir: "auto", "aria-live": "polite" }, steps[number]?.caption || title),
+    walker,
+    button(isHiding ? "Reveal" : "Guess first", () => presenter.hide(!isHiding), { key: "guess", title: "G" }),
+    button("Exit", exit, { key: "exit", title: "Escape" }),
+  ];
+}

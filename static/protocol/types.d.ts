@@ -1,0 +1,647 @@
+// Made from session/protocol by `python -m session.protocol.typescript`. Do not edit.
+
+export interface AddNode {
+  type: "AddNode";
+  name: string;
+  position?: [number, number] | null;
+  states?: string[];
+  avoid_others?: boolean;
+}
+
+export interface RenameNode {
+  type: "RenameNode";
+  node: string;
+  name: string;
+}
+
+export interface MoveNodes {
+  type: "MoveNodes";
+  positions: Record<string, [number, number]>;
+}
+
+export interface Delete {
+  type: "Delete";
+  nodes?: string[];
+  arcs?: [string, string][];
+}
+
+export interface AddArc {
+  type: "AddArc";
+  parent: string;
+  child: string;
+}
+
+export interface ReverseArc {
+  type: "ReverseArc";
+  parent: string;
+  child: string;
+}
+
+export interface DescribeNode {
+  type: "DescribeNode";
+  node: string;
+  description: string;
+}
+
+export interface DescribeNetwork {
+  type: "DescribeNetwork";
+  title?: string | null;
+  description?: string | null;
+}
+
+export interface AddState {
+  type: "AddState";
+  node: string;
+  state?: string;
+}
+
+export interface RenameState {
+  type: "RenameState";
+  node: string;
+  state: string;
+  name: string;
+}
+
+export interface MoveState {
+  type: "MoveState";
+  node: string;
+  state: string;
+  steps: number;
+}
+
+export interface RemoveState {
+  type: "RemoveState";
+  node: string;
+  state: string;
+}
+
+export interface SetCell {
+  type: "SetCell";
+  node: string;
+  given: Record<string, string>;
+  state: string;
+  text: string;
+  unit?: "decimal" | "percent";
+}
+
+export interface PasteBlock {
+  type: "PasteBlock";
+  node: string;
+  given: Record<string, string>;
+  state: string;
+  text: string;
+  unit?: "decimal" | "percent";
+  chosen?: ["columns" | "rows", "decimal" | "percent"] | null;
+}
+
+export interface SettleDrafts {
+  type: "SettleDrafts";
+  node: string;
+  how: "complement" | "discard" | "normalise";
+  given?: Record<string, string> | null;
+}
+
+export interface ChooseState {
+  type: "ChooseState";
+  node: string;
+  state: string;
+  given?: Record<string, string> | null;
+}
+
+export interface QuickFill {
+  type: "QuickFill";
+  node: string;
+  how: "and" | "or" | "uniform";
+}
+
+export interface MakeNoisy {
+  type: "MakeNoisy";
+  node: string;
+  absent?: string | null;
+}
+
+export interface SetNoisyCell {
+  type: "SetNoisyCell";
+  node: string;
+  cause: [string, string] | null;
+  state: string;
+  text: string;
+  unit?: "decimal" | "percent";
+}
+
+export interface MakePlain {
+  type: "MakePlain";
+  node: string;
+}
+
+export interface ToggleState {
+  type: "ToggleState";
+  node: string;
+  state: string;
+}
+
+export interface ToggleRuledOut {
+  type: "ToggleRuledOut";
+  node: string;
+  state: string;
+}
+
+export interface SetLikelihood {
+  type: "SetLikelihood";
+  node: string;
+  texts: Record<string, string>;
+}
+
+export interface Retract {
+  type: "Retract";
+  nodes?: string[] | null;
+}
+
+export interface ObserveNumber {
+  type: "ObserveNumber";
+  node: string;
+  text: string;
+}
+
+export interface ToggleIntervention {
+  type: "ToggleIntervention";
+  node: string;
+  state: string;
+}
+
+export interface LockTables {
+  type: "LockTables";
+  nodes: string[];
+  is_locked?: boolean;
+}
+
+export interface AddHiddenNode {
+  type: "AddHiddenNode";
+  children: string[];
+  state_count?: number;
+  name?: string;
+  replaces_arcs?: boolean;
+}
+
+export interface RecordStep {
+  type: "RecordStep";
+  node?: string | null;
+  view?: [number, number, number, number] | null;
+  number?: number | null;
+}
+
+export interface DescribeStep {
+  type: "DescribeStep";
+  number: number;
+  caption?: string | null;
+  guess_first?: boolean | null;
+}
+
+export interface MoveStep {
+  type: "MoveStep";
+  number: number;
+  to: number | null;
+}
+
+export interface GoToStep {
+  type: "GoToStep";
+  number: number;
+}
+
+export type EditCommand =
+  | AddNode
+  | RenameNode
+  | MoveNodes
+  | Delete
+  | AddArc
+  | ReverseArc
+  | DescribeNode
+  | DescribeNetwork
+  | AddState
+  | RenameState
+  | MoveState
+  | RemoveState
+  | SetCell
+  | PasteBlock
+  | SettleDrafts
+  | ChooseState
+  | QuickFill
+  | MakeNoisy
+  | SetNoisyCell
+  | MakePlain
+  | ToggleState
+  | ToggleRuledOut
+  | SetLikelihood
+  | Retract
+  | ObserveNumber
+  | ToggleIntervention
+  | LockTables
+  | AddHiddenNode
+  | RecordStep
+  | DescribeStep
+  | MoveStep
+  | GoToStep;
+
+export interface Undo {
+  type: "Undo";
+}
+
+export interface Redo {
+  type: "Redo";
+}
+
+export interface Inspect {
+  type: "Inspect";
+  node?: string | null;
+  unit?: "decimal" | "percent";
+  page?: number;
+  state?: string | null;
+  cell?: [number, string] | null;
+}
+
+export interface ShowWorking {
+  type: "ShowWorking";
+  node?: string | null;
+  state?: string | null;
+}
+
+export interface ShowRow {
+  type: "ShowRow";
+  node: string;
+  given: Record<string, string>;
+}
+
+export interface Arrange {
+  type: "Arrange";
+  work: string;
+  positions: Record<string, [number, number]>;
+}
+
+export interface Copy {
+  type: "Copy";
+  nodes: string[];
+}
+
+export interface Paste {
+  type: "Paste";
+}
+
+export interface New {
+  type: "New";
+}
+
+export interface OpenFile {
+  type: "OpenFile";
+  name: string;
+  content: string;
+}
+
+export interface OpenStored {
+  type: "OpenStored";
+  work: string;
+  text: string;
+}
+
+export interface Download {
+  type: "Download";
+  suffix?: string;
+}
+
+export interface MakeLink {
+  type: "MakeLink";
+  is_lesson: boolean;
+}
+
+export interface OpenLink {
+  type: "OpenLink";
+  fragment: string;
+}
+
+export interface Present {
+  type: "Present";
+  height: number;
+}
+
+export type Command =
+  | AddNode
+  | RenameNode
+  | MoveNodes
+  | Delete
+  | AddArc
+  | ReverseArc
+  | DescribeNode
+  | DescribeNetwork
+  | AddState
+  | RenameState
+  | MoveState
+  | RemoveState
+  | SetCell
+  | PasteBlock
+  | SettleDrafts
+  | ChooseState
+  | QuickFill
+  | MakeNoisy
+  | SetNoisyCell
+  | MakePlain
+  | ToggleState
+  | ToggleRuledOut
+  | SetLikelihood
+  | Retract
+  | ObserveNumber
+  | ToggleIntervention
+  | LockTables
+  | AddHiddenNode
+  | RecordStep
+  | DescribeStep
+  | MoveStep
+  | GoToStep
+  | Undo
+  | Redo
+  | Inspect
+  | ShowWorking
+  | ShowRow
+  | Arrange
+  | Copy
+  | Paste
+  | New
+  | OpenFile
+  | OpenStored
+  | Download
+  | MakeLink
+  | OpenLink
+  | Present;
+
+export interface Numbered {
+  number: number;
+  body: Command;
+}
+
+export interface Stored {
+  work?: string | null;
+  text?: string | null;
+  kept?: Record<string, string>;
+  launches?: (string | null)[];
+  isOpen?: boolean;
+}
+
+export interface Mail {
+  session: string;
+  seen: number;
+  commands: Numbered[];
+  stored?: Stored | null;
+}
+
+export interface ZeroCell {
+  node: string;
+  row: number;
+  state: string;
+  label: string;
+}
+
+export interface Message {
+  kind: "message";
+  text: string;
+  isError?: boolean;
+  choices?: [string, EditCommand][];
+  zeros?: ZeroCell[];
+  zeroCount?: number;
+}
+
+export interface Select {
+  kind: "select";
+  nodes: string[];
+}
+
+export interface Summary {
+  id: string;
+  title: string;
+  nodeCount: number;
+  digest: string;
+}
+
+export interface Shelve {
+  kind: "shelve";
+  work: Summary;
+  text: string;
+}
+
+export interface SaveFile {
+  kind: "download";
+  name: string;
+  content: string;
+}
+
+export interface SavePicture {
+  kind: "picture";
+  name: string;
+  page: [string, string] | null;
+}
+
+export interface ShowLink {
+  kind: "link";
+  fragment: string;
+  classUrl: string | null;
+}
+
+export type Effect =
+  | Message
+  | Select
+  | Shelve
+  | SaveFile
+  | SavePicture
+  | ShowLink;
+
+export interface Greeting {
+  kind: "greeting";
+  session: string;
+}
+
+export interface CanvasNode {
+  states: string[];
+  parents: string[];
+  position: [number, number] | null;
+  size: [number, number];
+  largeHeight: number;
+  description: string;
+  table: "" | "draft" | "unfilled";
+}
+
+export interface Belief {
+  values: number[];
+  texts: string[];
+  reach: "both" | "diagnostic" | "observed" | "predictive" | "unreached" | "set";
+  finding: string | number[] | null;
+  margins?: number[] | null;
+}
+
+export interface Bars {
+  values: number[];
+  texts: string[];
+}
+
+export interface Sections {
+  nodes: ([string, CanvasNode | null])[];
+  beliefs: ([string, Belief | null])[];
+  priors: ([string, Bars | null])[];
+  pieces: ([string, string | null])[];
+  settings: ([string, string | null])[];
+}
+
+export interface FileRules {
+  suffixes: string[];
+  exports: Record<string, string>;
+  mostBytes: number;
+  mostSavedBytes: number;
+}
+
+export interface Highlights {
+  nodes: [string, string][];
+  arcs: [string, string, string][];
+  states: [string, string][];
+  hidesBeliefs: boolean;
+}
+
+export interface NetworkPanel {
+  title: string;
+  description: string;
+  size: string;
+  notes: string[];
+}
+
+export interface TableCell {
+  text: string;
+  exact: string;
+  isNewZero: boolean;
+  isSought: boolean;
+}
+
+export interface TableRow {
+  given: string[];
+  cells: TableCell[];
+  draftSum: string;
+  certain: string | null;
+  isUnfilled: boolean;
+  isInForce: boolean;
+  cases: string;
+  hasFewCases: boolean;
+}
+
+export interface TablePage {
+  rows: TableRow[];
+  page: number;
+  pageCount: number;
+  range: string;
+  draftCount: number;
+  unfilledCount: number;
+  hasCases: boolean;
+  neverFilled: boolean;
+  hasNewZeros: boolean;
+}
+
+export interface Cell {
+  text: string;
+  exact: string;
+}
+
+export interface NoisyRow {
+  cause: [string, string] | null;
+  isOff: boolean;
+  cells: Cell[];
+}
+
+export interface NoisyPanel {
+  kind: string;
+  absent: string;
+  states: string[];
+  rows: NoisyRow[];
+}
+
+export interface Why {
+  title: string;
+  paragraphs: (([string, "" | "both" | "diagnostic" | "predictive" | "state" | "strong" | "unreached"])[])[];
+  state: string | null;
+}
+
+export interface NodePanel {
+  name: string;
+  description: string;
+  states: string[];
+  parents: string[];
+  children: string[];
+  isLocked: boolean;
+  unit: "decimal" | "percent";
+  table: TablePage;
+  noisy: NoisyPanel | null;
+  takesNumbers: boolean;
+  hasFinding: boolean;
+  likelihood: string[];
+  belief: string[];
+  why: Why | null;
+}
+
+export interface Metrics {
+  fontSize: number;
+  titleSize: number;
+  titleBaseline: number;
+  besideTitle: number;
+  firstRow: number;
+  row: number;
+  foot: number;
+  leastLabel: number;
+  leastBar: number;
+  percentWidth: number;
+  besideLabel: number;
+  margin: number;
+  labelGap: number;
+  leastWidth: number;
+}
+
+export interface NodeStyle {
+  normal: Metrics;
+  large: Metrics;
+  newNode: CanvasNode;
+}
+
+export interface Status {
+  findings: [string, string][];
+  evidence: string;
+  problem: string;
+  canUndo: boolean;
+  canRedo: boolean;
+}
+
+export interface ListedStep {
+  findings: string;
+  node: string | null;
+  view: [number, number, number, number] | null;
+  caption: string;
+  guessFirst: boolean;
+}
+
+export interface Values {
+  fileRules?: FileRules;
+  highlights?: Highlights;
+  networkPanel?: NetworkPanel;
+  nodeOrder?: string[];
+  nodePanel?: NodePanel | null;
+  nodeStyle?: NodeStyle;
+  pieceOrder?: string[];
+  status?: Status;
+  steps?: ListedStep[];
+  summary?: Summary;
+}
+
+export interface Update {
+  kind: "update";
+  session: string;
+  launch: string;
+  acknowledged: number;
+  revision: number;
+  sections: Sections;
+  values: Values;
+  effects: [number, Effect][];
+}
+
+export type Reply =
+  | Greeting
+  | Update;

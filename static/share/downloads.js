@@ -1,0 +1,28 @@
+// Hands the user the files that the server writes, and the pictures that it asks the browser to draw.
+import { html } from "../widgets/dom.js";
+import { picture } from "./pictures.js";
+
+/** @import {Scene} from "../canvas/scene.js" */
+/** @import {Channel} from "../sync/channel.js" */
+
+/**
+ * @param {Pick<Channel, "on">} channel
+ * @param {Scene} scene
+ * @param {() => string} title
+ */
+export function handleDownloads(channel, scene, title) {
+  channel.on("picture", async (request) => download(request.name, await picture(scene, title(), request)));
+  channel.on("download", ({ name, content }) => {
+    download(name, new Blob([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))]));
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} blob
+ */
+function download(name, blob) {
+  const href = URL.createObjectURL(blob);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

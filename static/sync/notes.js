@@ -1,0 +1,67 @@
+// Small values that must be written at once. Their keys and shapes are a released format.
+
+/** @import {NodePanel, Numbered} from "../protocol/types.js" */
+/**
+ * @typedef {{
+ *   launch: string,
+ *   unit: NodePanel["unit"],
+ *   [work: `unsaved.${string}`]: Numbered[],
+ *   [record: `taken.${string}`]: number,
+ * }} BrowserNotes
+ */
+/**
+ * @typedef {{
+ *   launch: string,
+ *   work: string,
+ *   tab: string,
+ *   presenting: true,
+ *   step: {number: number, isHiding: boolean},
+ * }} TabNotes
+ */
+
+const PREFIX = "beliefboard.";
+
+/**
+ * A blocked store reads as empty: autosave reports what matters.
+ * @template Layout
+ */
+class Notes {
+  #area;
+
+  /** @param {"localStorage" | "sessionStorage"} area */
+  constructor(area) {
+    this.#area = area;
+  }
+
+  /**
+   * @template {keyof Layout & string} Key
+   * @param {Key} key
+   * @returns {Layout[Key] | null}
+   */
+  get(key) {
+    try {
+      return JSON.parse(window[this.#area].getItem(PREFIX + key) ?? "null");
+    } catch {
+      return null;
+    }
+  }
+
+  /**
+   * @template {keyof Layout & string} Key
+   * @param {Key} key
+   * @param {Layout[Key] | null} value
+   */
+  set(key, value) {
+    try {
+      if (value === null) window[this.#area].removeItem(PREFIX + key);
+      else window[this.#area].setItem(PREFIX + key, JSON.stringify(value));
+    } catch {
+      // As above.
+    }
+  }
+}
+
+/** @type {Notes<BrowserNotes>} */
+export const browserNotes = new Notes("localStorage");
+/** @type {Notes<TabNotes>} */
+export const tabNotes = new Notes("sessionStorage");
