@@ -59,17 +59,3 @@ class StreamlitPage:
             self.press("CSV file")
         self.page.keyboard.press("Escape")
         return list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
-
-
-def wait_until_painted(canvas):
-    """A tree's canvas: until it holds a picture that has stayed the same for five frames."""
-    canvas.evaluate("""async (canvas) => {
-        const hasInk = () => canvas.width && canvas.height
-            && canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
-        for (let last, still = 0, frame = 0; still < 5; frame++) {
-            if (frame > 1200) throw new Error("The tree was never painted");
-            await new Promise(requestAnimationFrame);
-            const now = canvas.toDataURL();
-            [still, last] = [now === last && hasInk() ? still + 1 : 0, now];
-        }
-    }""")

@@ -6,7 +6,6 @@ from engine.model.definitions.table_annotations import Annotations
 from engine.model.node import Node
 from tests import oracles
 from tests.browser.analyse_page import Panel
-from tests.browser.streamlit_page import wait_until_painted
 from tests.engine.analysis.questions import fish_kill
 
 
@@ -65,10 +64,8 @@ def test_a_bar_opens_its_curve_and_its_table(editor):
 def test_a_clique_shows_its_table(editor):
     panel = Panel(editor).open("junction tree")
     panel.says("6 cliques")
-    canvas = panel.all.frame_locator("iframe").locator("canvas")
-    wait_until_painted(canvas)
-    box = canvas.bounding_box()
-    canvas.click(position={"x": box["width"] * 0.86, "y": box["height"] / 2})
+    expect(panel.all.locator(".bb-tree [role=button]")).to_have_count(6)
+    panel.all.get_by_role("button", name="TB or cancer, X-ray").click()
     expect(panel.all.get_by_role("columnheader", name="X-ray")).to_be_visible()
     expect(panel.all).to_contain_text("It shares TB or cancer with the clique above")
 

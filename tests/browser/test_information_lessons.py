@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from tests.browser.lesson_page import Lesson
-from tests.browser.streamlit_page import wait_until_painted
 
 
 def test_the_lectures_code_and_gains(page):
@@ -25,19 +24,22 @@ def test_the_lectures_trees_and_a_click_on_a_leaf(page):
     lesson = Lesson(page, "decision-tree")
     lesson.says("4 leaves")
     expect(page.get_by_text("c1 in 10 of 13 cases")).to_be_visible()
-    canvas = page.frame_locator("iframe").locator("canvas")
-    expect(canvas).to_have_css("height", "410px")
-    wait_until_painted(canvas)
-    canvas.dblclick(position={"x": 465, "y": 355})
+    tree = page.locator(".bb-tree")
+    expect(tree).to_have_css("height", "410px")
+    expect(tree.get_by_role("button", pressed=True)).to_contain_text("10 of 13")
+    tree.get_by_text("8 of 9").dblclick()
     expect(page.get_by_text("c1 in 8 of 9 cases")).to_be_visible()
-    with page.expect_console_message(lambda message: "backdrop" in message.text):  # the component logs double clicks
-        canvas.dblclick(position={"x": 4, "y": 4})
+    expect(tree.get_by_role("button", pressed=True)).to_contain_text("8 of 9")
+    tree.dblclick(position={"x": 4, "y": 4})
     lesson.settle()
     expect(page.get_by_text("c1 in 8 of 9 cases")).to_be_visible()
     assert len(page.context.pages) == 1
     lesson.part("Ranking")
     for bits in ("62.6455", "64.3260", "64.3142", "60.8954", "56.5109", "48.8028"):
         expect(lesson.stage.locator(".plain-table")).to_contain_text(bits)
+    lesson.part("The best tree")
+    expect(tree.get_by_role("button", pressed=True)).to_contain_text("8 of 9")
+    lesson.part("Ranking")
     lesson.enter("Bits a split, typed", "2,1")
     lesson.says("the one with 1 leaf")
 

@@ -1,12 +1,9 @@
 import json
-import random
 import re
-from itertools import combinations
 
 import pytest
 
 from tests.pages.driver import open_page, words
-from ui.widgets.tree_view import Item, lay_out
 
 CODE_PARTS = ["Huffman code", "Bits and entropy", "Messages", "Your own code"]
 TABLE_PARTS = [
@@ -71,12 +68,3 @@ def test_extreme_coins(heads, flips, expected):
 
 def test_a_search_that_is_not_exhaustive_says_so():
     assert "not exhaustive" in words(visit("decision_tree", {"tree.table.sample": "wine.csv"}))
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_forest_is_laid_out_inside_its_frame_without_overlaps(seed):
-    chance = random.Random(seed)
-    items = [Item("word", chance.choice([None, *range(place)])) for place in range(40)]
-    layout = lay_out(items, 800, 400)
-    assert all(abs(x) < 400 and abs(y) < 200 for x, y in layout.centres)
-    assert all(a[1] != b[1] or abs(a[0] - b[0]) > 50 * layout.scale for a, b in combinations(layout.centres, 2))

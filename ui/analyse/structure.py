@@ -81,7 +81,7 @@ def show_junction_tree(document: Document) -> Spotlight:
     if answer.method == "pruned":
         text.note(f"The whole tree is over the memory budget. This one is for the part that bears on {around}.")
     items = [Item(_label(clique), clique.parent, colour=charts.BLUE) for clique in drawn.cliques]
-    chosen = drawn.cliques[show_tree(items, "analyse.cliques", height=240, width=650, default=drawn.home) or 0]
+    chosen = drawn.cliques[show_tree(items, "analyse.cliques", height=240, default=drawn.home) or 0]
     if chosen.parent is not None:
         text.note(f"It shares {listed(chosen.shared)} with the clique above: their messages are tables over that.")
     if queries.combination_count(network, chosen.names) > queries.JOINT_CELLS:

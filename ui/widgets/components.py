@@ -3,6 +3,8 @@
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
+from ui.widgets.styles import sheet
+
 _LOADER = """
 export default function (component) {
   const mounted = import(`${location.origin}%s/app/static/%s`).then((module) => module.update(component));
@@ -11,7 +13,8 @@ export default function (component) {
 """
 
 
-def component(name: str, module: str) -> ComponentRenderer:
+def component(name: str, module: str, style: str | None = None) -> ComponentRenderer:
     """`module` exports `update`, which gets each new `data` and returns what to call when the component leaves."""
     base_path = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    return st.components.v2.component(name, js=_LOADER % (base_path, module), isolate_styles=False)
+    css = sheet(style) if style else None
+    return st.components.v2.component(name, js=_LOADER % (base_path, module), css=css, isolate_styles=False)

@@ -10,9 +10,10 @@ STATIC = Path(__file__).parents[2] / "static"
 
 def add_style(name: str) -> None:
     """Apply static/styles/`name`.css to this page."""
-    st.html(_sheet(name))
+    st.html(f"<style>{sheet(f'styles/{name}.css')}</style>")
 
 
 @cache
-def _sheet(name: str) -> str:
-    return f"<style>{(STATIC / 'styles' / f'{name}.css').read_text(encoding='utf-8')}</style>"
+def sheet(path: str) -> str:
+    """The text of a style sheet in static/."""
+    return (STATIC / path).read_text(encoding="utf-8")

@@ -38,7 +38,7 @@ def show_code(source: Source, code: Code, key: str) -> None:
         st.columns([1.35, 1], vertical_alignment="center") if is_roomy else (st.container(), st.container())
     )
     with picture:
-        chosen = show_tree(_items(branches, is_roomy), key, HEIGHT, width=490 if is_roomy else 880)
+        chosen = show_tree(_items(branches, is_roomy), key, HEIGHT)
     rows: list[list[str | Cell]] = [
         [short(symbol, 16), Cell(code[symbol], is_strong=True), share(chance), figure(source.ideal_bits[symbol], 3)]
         for symbol, chance in list(source.probabilities.items())[:_MOST_ROWS]

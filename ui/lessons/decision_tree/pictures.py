@@ -78,7 +78,7 @@ def show_with_leaf(forest: Forest, tree: Tree) -> None:
     is_small = len(tree.root.leaves) <= 6
     picture, curve = st.columns([1.6, 1], vertical_alignment="center") if is_small else st.columns([2.7, 1])
     with picture:
-        box = nodes[show_tree(items, "tree.view", _HEIGHT, 535 if is_small else 635, first_leaf) or 0].box
+        box = nodes[show_tree(items, "tree.view", _HEIGHT, first_leaf) or 0].box
     state = int(forest.class_counts(box).argmax())
     with curve:
         name = text.plain(short(forest.target.states[state]))

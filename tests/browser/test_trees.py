@@ -1,0 +1,118 @@
+"""The picture that codes, decision trees and the junction tree share."""
+
+import random
+from itertools import combinations, pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lesson_page import Lesson
+
+DRAW = """async (items) => {
+  const { update } = await import("/app/static/tree/tree.js");
+  const parentElement = document.body.appendChild(document.createElement("div"));
+  parentElement.style = "position: fixed; top: 0; left: 0; width: 800px";
+  const leave = await update({ data: { items, chosen: null, height: 400, enlargement: 1 }, parentElement });
+  const boxes = [...parentElement.querySelectorAll("[role=button]")].map((box) => box.getBoundingClientRect().toJSON());
+  leave();
+  return boxes;
+}"""
+
+
+def drawn(page, parents, chance):
+    """Each item's rectangle, in a frame of 800 by 400 pixels."""
+    items = [
+        {"lines": ["word" * chance.randint(1, 3)], "parent": parent, "edge": "", "colour": "red"} for parent in parents
+    ]
+    return page.evaluate(DRAW, items)
+
+
+def middle(box):
+    return box["x"] + box["width"] / 2
+
+
+def are_apart(a, b):
+    return a["right"] < b["left"] or b["right"] < a["left"] or a["bottom"] < b["top"] or b["bottom"] < a["top"]
+
+
+@pytest.fixture
+def codes(page):
+    lesson = Lesson(page, "coding")
+    expect(page.locator(".bb-tree [role=button]")).to_have_count(7)
+    return lesson
+
+
+def test_a_forest_lies_in_order_inside_its_frame_without_overlaps(codes):
+    for chance in map(random.Random, range(10)):
+        parents = [chance.choice([None, *range(place)]) for place in range(40)]
+        boxes = drawn(codes.page, parents, chance)
+        assert len(boxes) == 40
+        assert all(0 <= box["left"] < box["right"] <= 800 and 0 <= box["top"] < box["bottom"] <= 400 for box in boxes)
+        assert all(are_apart(a, b) for a, b in combinations(boxes, 2))
+        for parent in set(parents):
+            siblings = [box for box, own in zip(boxes, parents, strict=True) if own == parent]
+            assert all(a["right"] < b["left"] for a, b in pairwise(siblings))
+            assert parent is None or all(boxes[parent]["bottom"] < box["top"] for box in siblings)
+
+
+def test_of_two_branches_the_first_goes_left_and_the_second_right(codes):
+    """A large code's tree has no other sign of which is the 0."""
+    for chance in map(random.Random, range(20)):
+        parents, leaves = [None], [0]
+        for _ in range(40):
+            parent = leaves.pop(chance.randrange(len(leaves)))
+            leaves += [len(parents), len(parents) + 1]
+            parents += [parent, parent]
+        xs = list(map(middle, drawn(codes.page, parents, chance)))
+        assert all(xs[first] < xs[parents[first]] < xs[first + 1] for first in range(1, len(xs), 2))
+
+
+def test_the_keyboard_reaches_and_chooses_a_branch(codes):
+    page = codes.page
+    page.locator(".bb-tree [tabindex='0']").focus()
+    for key in ("ArrowDown", "ArrowRight", "ArrowDown", "ArrowRight", "ArrowDown", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".plain-table .marked b")).to_have_text(["110", "111"])
+    expect(page.get_by_role("button", name="1: 1/4", pressed=True)).to_be_focused()
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("Space")
+    expect(page.locator(".plain-table .marked b")).to_have_text(["10"])
+    expect(page.get_by_role("button", name="Zoom in")).to_be_hidden()
+
+
+def test_a_crowded_tree_zooms_and_moves_and_stays_so_after_a_click(page):
+    lesson, tree = Lesson(page, "decision-tree"), page.locator(".bb-tree")
+    lesson.choose("Sample table", "Italian wines")
+    lesson.says("16 leaves")
+    lesson.settle()
+    box = tree.get_by_role("button", name="total phenols?").locator(".bb-tree-box")
+    whole = box.bounding_box()
+    box.hover()
+    page.mouse.wheel(0, -2000)
+    page.wait_for_function("document.querySelector('.bb-tree-box').getBoundingClientRect().height > 35")
+    near = box.bounding_box()
+    assert near["width"] > 2 * whole["width"]
+    assert middle(near) == pytest.approx(middle(whole), abs=3)
+    box.hover()
+    page.mouse.down()
+    page.mouse.move(middle(near) + 90, near["y"] + near["height"] / 2, steps=5)
+    page.mouse.up()
+    lesson.settle()
+    moved = box.bounding_box()
+    assert moved["x"] == pytest.approx(near["x"] + 90, abs=2)
+    expect(tree.get_by_role("button", pressed=True)).to_contain_text("44 of 44")  # a drag is no click
+    box.click()
+    expect(tree.get_by_role("button", pressed=True)).to_contain_text("total phenols?")
+    assert box.bounding_box()["x"] == pytest.approx(moved["x"], abs=3)
+    for _ in range(3):
+        lesson.press("Zoom out")
+    assert box.bounding_box()["x"] == pytest.approx(whole["x"], abs=2)
+
+
+def test_markup_in_a_tree_stays_text(page):
+    lesson = Lesson(page, "decision-tree")
+    lesson.paste_table("\n".join(["<img src=x>,class", *["<b>a</b>,<i>p</i>", "&amp;,q"] * 9]))
+    tree = page.locator(".bb-tree")
+    for words in ("<img src=x>?", "<b>a</b>", "<i>p</i>", "&amp;"):
+        expect(tree.get_by_text(words, exact=True)).to_be_visible()
+    expect(tree.locator("img, b, i")).to_have_count(0)
