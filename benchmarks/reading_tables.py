@@ -1,13 +1,14 @@
-"""Tables learnt from a long CSV, beside pyAgrum, and the memory that reading takes.
+"""Tables learnt from a long CSV, beside pyAgrum; splitting it, beside pyarrow and csv; and the memory that takes.
 
 Run: python -m benchmarks.reading_tables [rows]
 """
 
+import csv
 import multiprocessing
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ import pyarrow.csv
 
 import engine
 from benchmarks.peers import standard_network, to_pyagrum
+from engine.formats.tables.delimited import read_grid
+from engine.formats.tables.grid import Block, Cells, Grid, blocks_of
 from engine.inference.sampling import sample_states
 
 REPEATS = 3
@@ -67,6 +70,53 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
     return time.perf_counter() - clock, time.process_time() - processor
 
 
+def split_by_us(path: Path) -> Grid:
+    with path.open(encoding="utf-8") as text:
+        return read_grid(text, path.stat().st_size, path.name, ",")[0]
+
+
+def split_by_arrow(path: Path, width: int) -> Grid:
+    """Straight from the file, with no check of its text, into coded columns; in blocks of the size that suits it."""
+
+    def blocks() -> Iterator[Block]:
+        names, line = list(map(str, range(width))), 1
+        types = dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
+        reading = pyarrow.csv.ReadOptions(column_names=names, block_size=2**22)
+        converting = pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False)
+        for batch in pyarrow.csv.open_csv(path, reading, convert_options=converting):
+            columns = [Cells.narrowed(column.dictionary, np.asarray(column.indices)) for column in batch.columns]
+            yield Block(
+                columns, np.arange(line, line + len(batch), dtype=np.int32), np.full(len(batch), width, np.int32)
+            )
+            line += len(batch)
+
+    return Grid.of(blocks())
+
+
+def split_by_csv(path: Path) -> Grid:
+    with path.open(encoding="utf-8") as text:
+        return Grid.of(blocks_of(enumerate(csv.reader(text), 1)))
+
+
+def show_beside_libraries(path: Path, rows: int, width: int) -> None:
+    """Why engine/formats/tables/kernels.py exists."""
+    texts = pa.array(np.random.default_rng(0).integers(10**8, size=rows)).cast(pa.string())
+    jobs: dict[str, Callable[[], object]] = {
+        "Splitting the cases: Beliefboard": lambda: split_by_us(path),
+        "Splitting the cases: pyarrow.csv": lambda: split_by_arrow(path, width),
+        "Splitting the cases: csv": lambda: split_by_csv(path),
+        "Numbering a column of different texts: Beliefboard": lambda: Cells.of(texts),
+        "Numbering a column of different texts: pyarrow": texts.dictionary_encode,
+    }
+    own, other = split_by_us(path), split_by_arrow(path, width)
+    if own.rows(some := np.arange(0, rows, 997)) != other.rows(some):
+        raise SystemExit("pyarrow.csv reads other cells than Beliefboard.")
+    best = np.min([list(map(timed, jobs.values())) for _ in range(REPEATS)], axis=0)
+    print(f"\n| {rows:,} rows, best of {REPEATS} | Clock time, s | Processor time, s |\n|---|---|---|")
+    for title, (clock, processor) in zip(jobs, best, strict=True):
+        print(f"| {title} | {clock:.2f} | {processor:.2f} |")
+
+
 def peak_megabytes(path: Path) -> float:
     """Of a whole process that has done nothing else. Linux only."""
     engine.read_table(path)
@@ -87,6 +137,7 @@ def main(rows: int = 1_000_000) -> None:
         print("|---|---|---|---|")
         for kind, (own, peer) in zip(("Clock", "Processor"), np.min(runs, axis=0).T, strict=True):
             print(f"| {kind} time, s | {own:.2f} | {peer:.2f} | {peer / own:.1f} |")
+        show_beside_libraries(path, rows, len(network))
         if sys.platform == "linux":
             write_measurements(rows, len(network), measurements := Path(folder) / "measurements.csv")
             print(f"\n| Reading {rows:,} × {len(network)} | File, MB | Peak of the process, MB |\n|---|---|---|")

@@ -1,4 +1,8 @@
-"""Read a long delimited text in parallel, cleaning only its distinct cells."""
+"""Read a long delimited text in parallel, cleaning only its distinct cells.
+
+Arrow's CSV reader is slower at this, and `csv` far slower: see benchmarks/reading_tables.py. Nor can Arrow fill in
+short rows, split at runs of spaces, or give the line on which a row starts. Short or oddly quoted text goes to `csv`.
+"""
 
 import io
 import os

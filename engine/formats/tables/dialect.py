@@ -1,4 +1,8 @@
-"""How a text file separates and quotes its cells, judged from its first lines."""
+"""How a text file separates and quotes its cells, judged from its first lines.
+
+`csv` does the splitting, but `csv.Sniffer` cannot do the judging. It goes wrong on titles, totals, empty rows and R's
+row names, and takes the apostrophes in prose for quotes.
+"""
 
 import csv
 import re

@@ -1,4 +1,8 @@
-"""The hot loops of reading a long table. Together they are three times as fast as Arrow's CSV reader."""
+"""The hot loops of reading a long table.
+
+Arrow can do both jobs, but more slowly: splitting a table of categories, and numbering millions of different texts.
+benchmarks/reading_tables.py compares each.
+"""
 
 from collections.abc import Callable
 from typing import TypeVar, cast

@@ -96,6 +96,11 @@ def test_short_legacy_files(name, encoding):
     assert load_table(f"{name};x\n1;2\n".encode(encoding), "a.csv").names == (name, "x")
 
 
+def test_apostrophes_in_prose_are_no_quotes():
+    data = parse_table(lines("n,song,year", "1,'Tis the season,1990", "2,Rockin',1991", "3,Blue,1992"))
+    assert cells_of(data)["song"] == ["'Tis the season", "Rockin'", "Blue"]
+
+
 def test_one_accent_at_the_end_of_a_long_file():
     content = ("a,b\n" + "yes,no\n" * 50_000 + "Zürich,no\n").encode("cp1252")
     assert load_table(content, "a.csv").column("a").values == ("yes", "Zürich")
