@@ -20,13 +20,15 @@ _SCOUTING_TOLERANCE, _SCOUTING_ITERATIONS, _SCOUTING_POINTS, _SCOUTS = 1e-5, 30,
 _SAME_PEAK = 0.01  # log-likelihoods this close belong to one maximum
 
 
+def too_many_clusters(k: int, count: int, noun: str) -> UserError:
+    remedy = "Ask for 1." if count == 1 else f"Ask for {count} or fewer."
+    return UserError(f"The table has only {counted(count, f'different {noun}')}, too few for {k} clusters. {remedy}")
+
+
 def random_means(points: Points, k: int, seed: int) -> Floats:
     """k different points."""
     if k > len(points):
-        raise UserError(
-            f"The table has only {counted(len(points), 'different point')}, too few for {k} clusters. "
-            f"Ask for {len(points)} or fewer."
-        )
+        raise too_many_clusters(k, len(points), "point")
     return np.asarray(points.values[np.sort(np.random.default_rng(seed).choice(len(points), k, replace=False))])
 
 

@@ -22,6 +22,7 @@ from engine.learning.parameters.fitting import Fit, learning
 from engine.learning.parameters.hidden_nodes import Trait, telling_traits
 from engine.learning.scores import parameter_cost, parameter_count
 from engine.lessons.class_scores import posteriors
+from engine.lessons.cluster_search import too_many_clusters
 from engine.lessons.examples import cell_texts
 from engine.lessons.naive_bayes import Categorical, NaiveBayes
 
@@ -87,10 +88,7 @@ def clustering(
     variables, seen = _distinct_cases(categories)
     weights = seen.weights
     if k > len(weights):
-        raise UserError(
-            f"The table has only {counted(len(weights), 'different row')}, too few for {k} clusters. "
-            f"Ask for {len(weights)} or fewer."
-        )
+        raise too_many_clusters(k, len(weights), "row")
     hidden = Variable(unused_name("Cluster", categories.names), tuple(f"cluster {at + 1}" for at in range(k)))
     network = Network((Factor.uniform([hidden]), *(Factor.uniform([hidden, variable]) for variable in variables)))
     return learning(network, seen, add_k(prior_count), seed)

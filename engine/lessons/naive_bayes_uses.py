@@ -174,9 +174,11 @@ class Classified:
 def classify(model: NaiveBayes, examples: Examples, data: Dataset) -> Classified:
     """A row that is a tie, or that scores 0 for every class, gets no class but a remark."""
     cases, classes = new_cases(examples, data), model.target.states
+    if not examples.cells:
+        raise UserError("The model uses no features, so every row would get the same answer. Add some under Features.")
     if not cases.cells:
         raise UserError(
-            f"The new table has {named(data.names)}, but the model uses {named(examples.cells) or 'no features'}. "
+            f"The new table has {named(data.names)}, but the model uses {named(examples.cells)}. "
             "Give the columns the same names."
         )
     scores = model.scores(cases.cells, cases.row_count)
