@@ -13,6 +13,7 @@ from session import samples
 from session.workspace import UNEXPECTED
 from tests import oracles
 from tests.engine.analysis.questions import chest_clinic, even_dense, every_child, fish_kill
+from tests.pages.answers import Refusal, assert_says
 from tests.pages.driver import open_page, words
 from ui.analyse import tables
 from ui.analyse.questions import QUESTIONS
@@ -33,17 +34,100 @@ AWKWARD = {
     "a likelihood": Document(oracles.confounded(), findings={"Y": (1, 0.25)}, interventions={"Z": "yes"}),
     "unfilled": samples.open_network("hidden-node.beliefboard.json"),
 }
+OTHER_VIEWS = {"likeliest": "Chosen nodes", "sure": "One row"}
+NO_SETS = "save them under a name"
+B_IS_KNOWN = Refusal("“B” is already known for certain")
+ANSWERS = {  # per network: by question, or by the name of a question's other view
+    "one node with one state": {
+        "next": "no other node can tell anything about A",
+        "likeliest": "Its probability is **100%**",
+        "Chosen nodes": "A = a, at **100%**",
+        "joint": "A = a is **100%**",
+        "doing": Refusal("needs two nodes"),
+        "sets": NO_SETS,
+        "matter": "No single number moves A = a",
+        "sure": "between **100%** and **100%**",
+        "One row": "exactly **1**, so it has no curve",
+        "independence": Refusal("needs two nodes"),
+        "blanket": "A has no arcs",
+        "tree": "**1 clique**",
+        "score": "A is right in **100%**",
+        "simulate": "**1,000 made-up cases** of 1 node.",
+    },
+    "no arcs": {
+        "next": "no other node can tell anything about A",
+        "likeliest": "Its probability is **80.0%**",
+        "Chosen nodes": "A = no and B = yes, at **80.0%**",
+        "joint": "A = yes and B = yes is **20.0%**",
+        "doing": "agree: with A = yes, the chance of B = yes is **100%**",
+        "sets": NO_SETS,
+        "matter": "moves A = yes between **11.1%** and **33.3%**",  # odds of 1 to 4, halved and doubled
+        "sure": "A = yes stands at **20.0%**",
+        "One row": "between **0.128** and **0.283**",  # Beta(20, 80)
+        "independence": "A and B are **independent** (d-separated): no path joins them",
+        "blanket": "A has no arcs",
+        "tree": "**2 cliques**",
+        "score": "Scored **20 simulated cases**. The likeliest state of A",
+        "simulate": "**1,000 made-up cases** of 2 nodes",
+    },
+    "all known": {
+        "next": B_IS_KNOWN,
+        "likeliest": "nothing is left to explain",
+        "Chosen nodes": "B = no, A = yes and C = no, at **100%**",
+        "joint": "B = yes and A = yes is **0%**",
+        "doing": "agree: with A = yes, the chance of C = yes is **0%**",
+        "sets": "from **0%** (Now) to **70.0%** (No findings)",
+        "matter": B_IS_KNOWN,
+        "sure": B_IS_KNOWN,
+        "One row": "between **0.607** and **0.785**",  # Beta(70, 30)
+        "independence": "Given do(C = no), B and A are **independent**",
+        "blanket": "B has no arcs",
+        "tree": "**3 cliques**",
+        "score": "Scored **20 simulated cases**. The likeliest state of B",
+        "simulate": "Given do(C = no), A = yes and B = no, here are **1,000 made-up cases** of 3 nodes",
+    },
+    "a likelihood": {  # X = yes weighs 0.8 × (0.9 + 0.1 / 4) = 0.74, and X = no 0.2 × (0.7 + 0.3 / 4) = 0.155
+        "next": "Observe **Y**",
+        "likeliest": "Its probability is **80.4%**",
+        "Chosen nodes": "X = yes, Y = yes and Z = yes, at **80.4%**",
+        "joint": "X = yes and Y = yes is **80.4%**",
+        "doing": "agree: with X = yes, the chance of Y = yes is **97.3%**",
+        "sets": "from **50.0%** (No findings) to **82.7%** (Now)",
+        "matter": "**P(X = yes | Z = yes)** matters most: it moves X = yes between **70.5%** and **90.5%**",
+        "sure": "X = yes stands at **82.7%**",
+        "One row": "between **0.717** and **0.872**",  # Beta(80, 20)
+        "independence": "X and Z are **connected**",
+        "blanket": "of X is **Z and Y**. That is every other node.",
+        "tree": "**1 clique**: groups of up to 3 nodes",
+        "score": "Scored **20 simulated cases**. The likeliest state of X",
+        "simulate": "Y: likelihood 1 : 0.25, here are **1,000 made-up cases** of 3 nodes",
+    },
+    "unfilled": {
+        "next": "no other node can tell anything about A",
+        "likeliest": "Its probability is **6.25%**",
+        "Chosen nodes": "A = t, H = t and C = t, at **12.5%**",
+        "joint": "A = t and H = t is **25.0%**",
+        "doing": "agree: with H = t, the chance of C = t is **50.0%**",
+        "sets": NO_SETS,
+        "matter": "moves A = t between **33.3%** and **66.7%**",
+        "sure": "A = t stands at **50.0%**. It lies between",
+        "One row": "never filled in, so it lies between **0.025** and **0.975**",
+        "independence": "A and C are **connected**",
+        "blanket": "of A is **H**. Once that is known, the 2 nodes outside it",
+        "tree": "**3 cliques**: groups of up to 2 nodes",
+        "score": "Scored **20 simulated cases**. The likeliest state of A",
+        "simulate": "**1,000 made-up cases** of 4 nodes",
+    },
+}
 
 
-@pytest.mark.parametrize("document", AWKWARD.values(), ids=AWKWARD)
-def test_every_question_has_something_to_say(document):
-    page = ask("next", document)
+@pytest.mark.parametrize("name", AWKWARD)
+def test_every_question_answers_or_says_why_not(name):
+    page = ask("next", AWKWARD[name])
     for question in QUESTIONS:
-        page.selectbox("analyse.question").set_value(question).run()
-        assert words(page).strip()
-        assert UNEXPECTED not in words(page)
-    for question, view in (("likeliest", "Chosen nodes"), ("sure", "One row")):
-        assert words(ask(question, document, **{f"{question}_view": view})).strip()
+        assert_says(page.selectbox("analyse.question").set_value(question).run(), ANSWERS[name][question])
+    for question, view in OTHER_VIEWS.items():
+        assert_says(ask(question, AWKWARD[name], **{f"{question}_view": view}), ANSWERS[name][view])
 
 
 def test_an_empty_canvas():

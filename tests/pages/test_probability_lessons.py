@@ -37,7 +37,7 @@ def pasted(text):
         (PEOPLE, {"lab.prior": "1"}, "**100%**"),
         (REPEATED, {"lab.results": ""}, "Before any test"),
         (REPEATED, {"lab.results": "+-" + "+" * 900}, "**>99.99%**"),
-        (TOOTH, {"tooth.cavity": "1", "tooth.if_cavity": "1", "tooth.ache": "1"}, "100%"),
+        (TOOTH, {"tooth.cavity": "1", "tooth.if_cavity": "1", "tooth.ache": "1"}, "a cavity is **1**, or 100%"),
         (HAIR, {}, "MAP changes its answer at 23.8 cm. ML changes its answer at 18.3 cm"),
         (HAIR, {"hair.prior": "1", "hair.length": "1e6"}, "MAP gives the same answer at every length"),
         (HAIR, {"hair.prior": "1/2", "hair.women.0": "10", "hair.women.1": "5"}, "a tie between"),
@@ -61,7 +61,7 @@ def pasted(text):
         (VOTE, {"vote.grid": [["h", "1", "yes"]]}, "100% of the vote"),
         (VOTE, {"vote.grid": [["", "", "a"], ["", "", "b"]]}, "a tie between"),
         (SIMULATION, {"space": "My own list", "own": [["h", "", "1"]], "simulation.noise": "1"}, "wrong **0%**"),
-        (SIMULATION, {"space": TABLE_RULES, "simulation.noise": "0"}, "times**"),
+        (SIMULATION, {"space": TABLE_RULES, "simulation.noise": "0"}, "here, **1.54 times**"),
         (FIT, {"points": [["1", "-2"]], "degree": 12}, "Too few points"),
         (FIT, {"points": [["0", "-1"], ["1", "-3"]]}, "y = −1 − 2 x"),
         (FIT, {"source": "Use a table"}, "y = −0.3631 + 0.4158 x"),
@@ -69,7 +69,11 @@ def pasted(text):
         (FIT, {"source": "Use a table", **pasted("a,b\n1,2\n2,\n3,5")}, "number in x or y: 1 row"),
         (VIEWS, {"degree": 0}, "same intercept"),
         (PRIOR, {"points": [["0", "0"]], "spread": "1e12", "noise": "1e-9"}, "to **0**"),
-        (PRIOR, {"points": [["1e15", "1e15"], ["1e15", "0"]], "prior_degree": 12}, "(MAP)"),
+        (
+            PRIOR,
+            {"points": [["1e15", "1e15"], ["1e15", "0"]], "prior_degree": 12},
+            "from 5 × 10¹⁴ (ML) to **6.66 × 10⁻¹⁶** (MAP)",
+        ),
     ],
 )
 def test_extremes_give_an_answer(where, settings, expected):
@@ -134,12 +138,12 @@ def test_the_three_classifiers_answer_for_every_case():
         ("fun\nyes\nno", "needs two columns"),
         ("sky,fun\nsun,yes", "to **100%**"),
         ("sky,fun\nsun,\n,no\nsun,\n,no", "No case has both"),
-        ("sky,fun\nsun,yes\nsun,no\nrain,\n", "cannot happen|a tie between"),
+        ("sky,fun\nsun,yes\nsun,no\nrain,\n", "from 50.0% to **50.0%**.  \nMAP says a tie between **yes** and **no**"),
     ],
 )
 def test_bayes_rule_on_awkward_tables(table, expected):
     settings = {f"counted.{key}": value for key, value in pasted(table).items()}
-    assert re.search(expected.replace("*", r"\*"), words(open_part(("bayes_rule", "From a table"), settings)))
+    assert expected in words(open_part(("bayes_rule", "From a table"), settings))
 
 
 @pytest.mark.parametrize(("name", "value"), [("beta", 80), ("bayes_rule", 0.5)])

@@ -17,8 +17,8 @@ def most_at_once(queue, count, hold):
     def visit(number):
         with queue.admitted():
             inside.append(number)
-            hold()
             seen.append(len(inside))
+            hold()
             inside.remove(number)
 
     with ThreadPoolExecutor(count) as pool:
@@ -27,13 +27,24 @@ def most_at_once(queue, count, hold):
     return max(seen)
 
 
-def test_only_so_many_run_at_once():
-    assert most_at_once(AdmissionQueue(2, 6, slow_seconds=60), 8, lambda: time.sleep(0.01)) <= 2
+def test_just_so_many_run_at_once():
+    pair = threading.Barrier(2, timeout=20)  # breaks unless two are inside together
+
+    def hold():
+        pair.wait()
+        time.sleep(0.05)  # time for a third to come in, if it could
+
+    assert most_at_once(AdmissionQueue(2, 6, slow_seconds=60), 8, hold) == 2
 
 
 def test_slow_runs_let_others_pass_up_to_a_ceiling():
     all_three = threading.Barrier(3, timeout=20)  # breaks unless three are inside together
-    assert most_at_once(AdmissionQueue(1, 3, slow_seconds=0.01), 6, all_three.wait) == 3
+
+    def hold():
+        all_three.wait()
+        time.sleep(0.4)  # those who wait look again, and find all three slow
+
+    assert most_at_once(AdmissionQueue(1, 3, slow_seconds=0.01), 6, hold) == 3
 
 
 def test_a_run_that_ends_while_it_waits_gives_up_its_place():
