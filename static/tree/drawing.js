@@ -1,5 +1,5 @@
 // A tree as SVG. Users' text goes in as text nodes only.
-import { svg } from "../dom.js";
+import { svg } from "../widgets/dom.js";
 import { EDGE_FONT, EDGE_HEIGHT, FONT, LINE_HEIGHT } from "./layout.js";
 
 /** @import {Box} from "./layout.js" */

@@ -1,5 +1,5 @@
 // A read-only tree whose boxes can be chosen, by mouse, touch or keyboard. A crowded one zooms.
-import { html, iconButton, svg } from "../dom.js";
+import { html, iconButton, svg } from "../widgets/dom.js";
 import { Drawing } from "./drawing.js";
 import { FONT, layOut } from "./layout.js";
 import { View } from "./view.js";
@@ -39,7 +39,8 @@ class Tree {
    */
   constructor(parent, wanted) {
     parent.append(this.#frame);
-    [this.#parent, this.#wanted] = [parent, wanted];
+    this.#parent = parent;
+    this.#wanted = wanted;
     this.#tree = this.#laidOut(wanted.items);
     this.#drawing = new Drawing(this.#picture, this.#tree.boxes);
     this.#watcher.observe(this.#frame);

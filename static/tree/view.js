@@ -19,7 +19,9 @@ export class View {
    * @param {number} enlargement above 1 on a projector
    */
   constructor(tree, frame, enlargement) {
-    [this.#tree, this.#frame, this.#enlargement] = [tree, frame, enlargement];
+    this.#tree = tree;
+    this.#frame = frame;
+    this.#enlargement = enlargement;
   }
 
   /** The text's scale when the whole tree shows. */
