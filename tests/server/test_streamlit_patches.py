@@ -1,5 +1,6 @@
 import asyncio
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from types import SimpleNamespace
 
@@ -47,4 +48,5 @@ def test_streamlit_sends_in_batches_in_a_classroom_only(class_url, expected, mon
         async with startup.lifespan(None):
             return await sent_batches(120)
 
-    assert asyncio.run(serve()) == expected
+    with ThreadPoolExecutor(1) as other:  # the browser tests leave an event loop running in this thread
+        assert other.submit(asyncio.run, serve()).result() == expected
