@@ -22,8 +22,8 @@ export class InspectorState extends EventTarget {
   constructor(channel) {
     super();
     this.#send = channel.send;
-    channel.on("session", () => this.#send("Inspect", this.request));
-    this.#send("Inspect", this.request);
+    // A new session shows no node. Telling it so would run a page with a board again, under the user's hands.
+    channel.on("session", () => this.request.node !== null && this.#send("Inspect", this.request));
   }
 
   /**
