@@ -113,8 +113,8 @@ def test_quick_fills_and_noisy_parameters_that_are_saved(editor):
 def test_a_likelihood(editor):
     editor.type_column("Smoker", "0.1")
     editor.select("Smoker", "Evidence")
-    editor.cell("Likelihood of yes").fill("80")
-    editor.cell("Likelihood of no").fill("20")
+    editor.cell("Likelihood of yes").click()
+    editor.page.keyboard.type("80\n20")
     editor.press("Enter likelihood")
     editor.expect_belief("Smoker", "yes", "30.8%")
     expect(editor.cell("Likelihood of no")).to_have_value("0.25")
