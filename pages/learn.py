@@ -10,7 +10,7 @@ from ui.learn import check, compare, hidden, knowledge, probabilities, stepper, 
 from ui.learn.matched_table import MatchedTable, is_afresh, start_afresh
 from ui.learn.steps import CHECK, PROBABILITIES, STRUCTURE, choose_step, show_last_change
 from ui.learn.values import Values
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab
 from ui.widgets import column_matching
 from ui.widgets.table_picker import pick_table
 
@@ -52,7 +52,7 @@ def show_step(matched: MatchedTable) -> None:
 
 
 def main() -> None:
-    document = current_workspace().document
+    document = current_tab.work().document
     table_side, learning_side = st.columns([1, 2.6], gap="medium")
     with table_side:
         st.header("1 · Your table", anchor=False)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from session import samples
-from ui.state.current_tab import current_workspace, go_to_editor
+from ui.state import current_tab
 from ui.widgets import table_picker, text
 from ui.widgets.thumbnail import thumbnail
 
@@ -15,10 +15,10 @@ def card(sample: samples.Sample) -> None:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.markdown(f"**{text.plain(sample.title)}**", width="content")
         if st.button("Open", key=f"open-{sample.file.partition('.')[0]}", type="primary", size="small"):
-            current_workspace().open(document)
+            current_tab.work().open(document)
             if sample.table:
                 table_picker.choose_sample("learn", sample.table)
-            go_to_editor()
+            current_tab.go_to_editor()
     st.html(thumbnail(document))
     st.markdown(text.plain(sample.story))
     text.note(f"Source: {sample.source}")

@@ -4,7 +4,8 @@ import msgspec
 
 from engine import Document, UserError
 from engine.formats.native import links
-from session.workspace import Workspace
+from session.settings import Settings
+from session.work import Work
 
 _OWN = "own."  # in front of a lesson's prefix: the user's settings while a link's are on show
 # What the keys of each lesson's settings begin with, by its path. Links hold those keys, so these never change.
@@ -16,33 +17,30 @@ PREFIXES = {
 }
 
 
-def make_link(workspace: Workspace, is_lesson: bool) -> str:
-    """A lesson's link holds only what its page has just used, so a table that was put aside does not travel."""
-    if not is_lesson:
-        return links.pack(workspace.document)
-    return links.pack(workspace.settings.in_view())
+def lesson_link(settings: Settings) -> str:
+    """It holds only what the page has just used, so a table that was put aside does not travel."""
+    return links.pack(settings.in_view())
 
 
-def open_link(workspace: Workspace, fragment: str) -> None:
+def open_link(fragment: str, work: Work, settings: Settings) -> None:
     content = links.unpack(fragment)
     if isinstance(content, Document):
-        workspace.open(content)
+        work.open(content)
         return
     prefixes = {key.partition(".")[0] if "." in key else "" for key in content}
     if len(prefixes) != 1 or not prefixes <= set(PREFIXES.values()):
         raise UserError("This link does not hold the settings of one lesson. Ask for it again.")
     [prefix] = prefixes
-    own = workspace.settings.replace(f"{prefix}.", content)
-    workspace.kept.setdefault(_OWN + prefix, msgspec.json.encode(own).decode())
+    own = settings.replace(f"{prefix}.", content)
+    settings.values.setdefault(_OWN + prefix, msgspec.json.encode(own).decode())
 
 
-def linked_prefix(workspace: Workspace, url: str) -> str | None:
+def linked_prefix(settings: Settings, url: str) -> str | None:
     """The prefix of the lesson at `url`, if it is showing a link's settings."""
     prefix = PREFIXES.get(url.rstrip("/").rpartition("/")[2])
-    return prefix if prefix and _OWN + prefix in workspace.kept else None
+    return prefix if prefix and _OWN + prefix in settings.values else None
 
 
-def back_to_own(workspace: Workspace, prefix: str) -> None:
-    workspace.settings.replace(
-        f"{prefix}.", msgspec.json.decode(workspace.kept.pop(_OWN + prefix), type=dict[str, str])
-    )
+def back_to_own(settings: Settings, prefix: str) -> None:
+    own = msgspec.json.decode(settings.values.pop(_OWN + prefix), type=dict[str, str])
+    settings.replace(f"{prefix}.", own)

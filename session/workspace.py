@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from engine import Document
-from engine.editing.edit import Edit
 from session import samples
 from session.editor.clipboard import Clipboard
 from session.editor.focus import Focus
@@ -30,30 +29,3 @@ class Workspace:
         self.clipboard = Clipboard(self.outbox)
         self.settings = Settings()
         self.presenting = Presenting()
-
-    # What the pages still ask of the whole workspace.
-
-    @property
-    def document(self) -> Document:
-        return self.work.document
-
-    @property
-    def kept(self) -> dict[str, str]:
-        return self.settings.values
-
-    @property
-    def keys_in_view(self) -> set[str]:
-        return self.settings.keys_in_view
-
-    @property
-    def presenting_height(self) -> int:
-        return self.presenting.height
-
-    def dispatch(self, edit: Edit) -> None:
-        self.work.dispatch(edit)
-
-    def open(self, document: Document) -> None:
-        self.work.open(document)
-
-    def show_node(self, name: str) -> None:
-        self.outbox.select(name)

@@ -5,7 +5,7 @@ from typing import assert_never
 from engine import Document
 from engine.editing.edit import Edit
 from engine.editing.rows import row_index
-from engine.formats.native import saved_file
+from engine.formats.native import links, saved_file
 from engine.formats.networks.files import load_network
 from session import downloads, launch, sharing
 from session.protocol import commands
@@ -45,9 +45,10 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
         case commands.Download(suffix):
             downloads.send_file(work.document, suffix, workspace.outbox)
         case commands.MakeLink(is_lesson):
-            workspace.outbox.send(ShowLink(sharing.make_link(workspace, is_lesson), launch.CLASS_URL))
+            fragment = sharing.lesson_link(workspace.settings) if is_lesson else links.pack(work.document)
+            workspace.outbox.send(ShowLink(fragment, launch.CLASS_URL))
         case commands.OpenLink(fragment):
-            sharing.open_link(workspace, fragment)
+            sharing.open_link(fragment, work, workspace.settings)
         case commands.Present(height):
             workspace.presenting.height = height
         case _:

@@ -190,10 +190,10 @@ def test_a_table_is_scored_again_only_when_that_could_change_the_scores(monkeypa
     calls = []
     monkeypatch.setattr(tables, "score_cases", lambda *job: calls.append(job) or score_cases(*job))
     page = ask("score", Document(chest_clinic()))
-    workspace = page.session_state["workspace"]
-    workspace.dispatch(ToggleState("Smoker", "yes"))
+    work = page.session_state["workspace"].work
+    work.dispatch(ToggleState("Smoker", "yes"))
     assert "Scored **2,000 cases**" in words(page.run())
     assert len(calls) == 1
-    workspace.dispatch(ToggleIntervention("Bronchitis", "present"))
+    work.dispatch(ToggleIntervention("Bronchitis", "present"))
     page.run()
     assert len(calls) == 2

@@ -88,7 +88,7 @@ def shown(page, step, part):
 
 
 def present(page):
-    return page.session_state["workspace"].document
+    return page.session_state["workspace"].work.document
 
 
 def test_experts_pool_with_the_data_and_a_lock_keeps_it_all_out():

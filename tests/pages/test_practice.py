@@ -26,11 +26,11 @@ def test_only_a_first_readable_try_counts_and_it_outlasts_a_reload():
     press(page, "Show the solution")
     assert len(page.latex) > 1
     assert "1 of 2 right" in answer(page, "1")
-    again = open_page("practice", **page.session_state["workspace"].kept)
+    again = open_page("practice", **page.session_state["workspace"].settings.values)
     assert "Not quite" in words(again)
     assert "1 of 2 right" in words(again)
     assert "right at" not in words(
-        open_page("practice", engine.Document(oracles.collider()), **again.session_state["workspace"].kept)
+        open_page("practice", engine.Document(oracles.collider()), **again.session_state["workspace"].settings.values)
     )
 
 

@@ -70,7 +70,7 @@ def test_a_lessons_link_shows_the_same_result_as_it_did(path):
     sentences = [re.sub(r"[*\\\u2060]", "", element.value).split() for element in page.markdown]
     assert LESSON_LINKS[path]["result"].split() in sentences
     # A setting that a page no longer accepts is replaced by its default.
-    assert settings.items() <= page.session_state["workspace"].kept.items()
+    assert settings.items() <= page.session_state["workspace"].settings.values.items()
 
 
 @pytest.fixture

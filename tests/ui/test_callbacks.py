@@ -14,7 +14,7 @@ def test_a_choice_that_arrives_twice_counts_once():
     for _ in range(2):
         page._run(states)
         assert not page.exception
-    assert json.loads(page.session_state["workspace"].kept["learn.columns"])["Rain"][1] == "Weather"
+    assert json.loads(page.session_state["workspace"].settings.values["learn.columns"])["Rain"][1] == "Weather"
 
 
 def test_mail_from_a_link_that_has_left_the_page_is_dropped():

@@ -12,7 +12,7 @@ from engine.editing.scenario_edits import DeleteScenario, LoadScenario, SaveScen
 from engine.model.scenarios import Scenario
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab
 from ui.widgets import charts, text, wording
 from ui.widgets.html_table import Cell, show_table
 
@@ -44,7 +44,7 @@ def show_seeing_and_doing(document: Document) -> Spotlight:
     is_done = document.interventions.get(cause) == state
     st.button(
         "Stop doing it" if is_done else "Do it on the network",
-        on_click=current_workspace().dispatch,
+        on_click=current_tab.work().dispatch,
         args=(ToggleIntervention(cause, state),),
     )
     cut = {(parent, cause): "blocked" for parent in parents}
@@ -99,7 +99,7 @@ def _bars(network: Network, name: str, situations: Mapping[str, Outlook]) -> Non
 
 
 def show_sets(document: Document) -> Spotlight:
-    network, workspace = document.network, current_workspace()
+    network, work = document.network, current_tab.work()
     names = controls.pick_several("Compare", "sets.nodes", network.names, controls.suggested(document)[:2])
     present = Scenario(document.findings, document.interventions)
     columns = dict(document.scenarios)
@@ -112,7 +112,7 @@ def show_sets(document: Document) -> Spotlight:
     _table(network, names, situations, with_evidence=True)
 
     def save() -> None:
-        workspace.dispatch(SaveScenario(st.session_state[_NAME_KEY].strip() or spare_name))
+        work.dispatch(SaveScenario(st.session_state[_NAME_KEY].strip() or spare_name))
 
     spare_name = unused_name(f"Set {len(document.scenarios) + 1}", document.scenarios)
     with st.form("analyse.sets.form", clear_on_submit=True, border=False), controls.row():
@@ -123,7 +123,7 @@ def show_sets(document: Document) -> Spotlight:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"{wording.strong(title)}: {text.plain(listed(phrases) or 'no findings')}", width="stretch")
             for label, edit in (("Load", LoadScenario(title)), ("Delete", DeleteScenario(title))):
-                st.button(label, f"analyse.sets.{label}.{place}", on_click=workspace.dispatch, args=(edit,))
+                st.button(label, f"analyse.sets.{label}.{place}", on_click=work.dispatch, args=(edit,))
     return Spotlight(nodes=dict.fromkeys(names, "compared"))
 
 

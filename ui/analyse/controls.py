@@ -7,8 +7,7 @@ import streamlit as st
 
 from engine import Document, UserError
 from engine.core.phrases import quoted
-from ui.state import saved_settings
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab, saved_settings
 
 
 def known(document: Document) -> dict[str, str]:
@@ -19,7 +18,7 @@ def known(document: Document) -> dict[str, str]:
 
 def suggested(document: Document) -> list[str]:
     """The nodes, likeliest to be asked about first: uncertain, selected in the editor, between causes and symptoms."""
-    network, certain, selected = document.network, known(document), current_workspace().focus.node
+    network, certain, selected = document.network, known(document), current_tab.focus().node
 
     def appeal(name: str) -> tuple[bool, ...]:
         is_formula = network.factor(name).rows.max(axis=1).min() == 1

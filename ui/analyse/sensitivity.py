@@ -12,8 +12,7 @@ from engine.core.numerals import cell_text, percent
 from engine.core.variable import Variable
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
-from ui.state import saved_settings
-from ui.state.current_tab import current_workspace, go_to_editor
+from ui.state import current_tab, saved_settings
 from ui.widgets import charts, text, wording
 
 _SPREADS: dict[str, Spread] = {"Half to double odds": "odds", f"±{STEP}": "step", "From 0 to 1": "any"}
@@ -54,8 +53,8 @@ def show_sensitivity(document: Document) -> Spotlight:
     with controls.row():
         chosen = by_label[controls.pick("The curve of", _ENTRY, list(by_label), label_visibility="collapsed")]
         if st.button("Open its table"):
-            current_workspace().show_node(chosen.table.node.name)
-            go_to_editor()
+            current_tab.outbox().select(chosen.table.node.name)
+            current_tab.go_to_editor()
     curve_side, words_side = st.columns([1.6, 1], vertical_alignment="center")
     with curve_side:
         charts.show(_curve(chosen, variable, place), "analyse.matter.curve")

@@ -9,12 +9,12 @@ from engine import Document
 from session.editor.spotlight import Spotlight
 from ui.editor.bridge import board
 from ui.frames import shell
-from ui.state.current_tab import current_workspace, go_to_editor
+from ui.state import current_tab
 from ui.widgets.styles import add_style
 
 
 def beside_board(ask: Callable[[Document], Spotlight], hides_beliefs: bool = False) -> None:
-    document, spotlight = current_workspace().document, Spotlight()
+    document, spotlight = current_tab.work().document, Spotlight()
     add_style("analyse")
     board_side, question_side = st.columns([45, 55], gap="medium")
     with question_side, st.container(key="analyse-panel", gap="xsmall"):
@@ -26,6 +26,6 @@ def beside_board(ask: Callable[[Document], Spotlight], hides_beliefs: bool = Fal
         else:
             st.markdown("The canvas is empty, so there is nothing to ask yet. Draw a network, or open a sample.")
             if st.button("Go to the network", type="primary"):
-                go_to_editor()
+                current_tab.go_to_editor()
     with board_side:
         board(replace(spotlight, hides_beliefs=hides_beliefs))

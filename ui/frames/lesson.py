@@ -8,8 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine import UserError
 from session import sharing
-from ui.state import saved_settings
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab, saved_settings
 from ui.widgets import text
 from ui.widgets.styles import add_style
 
@@ -19,16 +18,16 @@ PLOT_HEIGHT = 430  # pixels: with a two-line result, the formula's bar still sho
 def frame(title: str, idea: str) -> tuple[DeltaGenerator, DeltaGenerator]:
     """The containers for the controls and for the stage. `idea` is a sentence or two of Markdown."""
     add_style("lesson")
-    workspace = current_workspace()
-    workspace.keys_in_view.clear()
+    settings = current_tab.settings()
+    settings.keys_in_view.clear()
     saved_settings.drop_stale_widgets()
     controls, stage = st.columns([1, 2.6], gap="large")
     controls = controls.container(key="lesson-controls", gap="xsmall")
     controls.title(title, anchor=False)
     controls.caption(idea)
-    if prefix := sharing.linked_prefix(workspace, st.context.url or ""):
+    if prefix := sharing.linked_prefix(settings, st.context.url or ""):
         label = "These settings came from a link. Back to my own"
-        controls.button(label, icon=":material/undo:", on_click=sharing.back_to_own, args=(workspace, prefix))
+        controls.button(label, icon=":material/undo:", on_click=sharing.back_to_own, args=(settings, prefix))
     return controls, stage.container(key="lesson-stage", gap="xsmall")
 
 

@@ -9,7 +9,7 @@ from engine.editing.opinions import advised_rows, listed_opinions, pooled_row
 from engine.model.definitions.table_annotations import MOST_CASES
 from engine.model.node import Node
 from ui.learn.matched_table import MatchedTable
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab
 from ui.state.saved_settings import key_for
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
@@ -27,7 +27,7 @@ def locks_and_experts(matched: MatchedTable) -> None:
     def lock(chosen: list[str]) -> None:
         for is_locked, changed in ((True, set(chosen) - set(locked)), (False, set(locked) - set(chosen))):
             if changed:
-                current_workspace().dispatch(LockTables(tuple(sorted(changed)), is_locked))
+                current_tab.work().dispatch(LockTables(tuple(sorted(changed)), is_locked))
 
     st.multiselect(
         "Locked tables",

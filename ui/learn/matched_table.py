@@ -15,8 +15,7 @@ from engine.editing.graph_edits import AddNodes
 from engine.editing.learning_edits import Prepared, prepared
 from engine.editing.reconciling import Reconciliation
 from engine.learning.parameters.fitting import Task, task_for
-from ui.state import saved_settings
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab, saved_settings
 from ui.state.session_cache import remembered
 
 COLUMNS = "learn.nodes"  # the column editor's key
@@ -76,11 +75,11 @@ class MatchedTable:
 
     def change(self, edit: Edit) -> str:
         """Edit the network as the table needs it, in one undo step. Returns what happened."""
-        workspace, whole = current_workspace(), Prepared(edit, self.values.edits)
+        work, whole = current_tab.work(), Prepared(edit, self.values.edits)
         message = apply(self.drawn, whole).told  # first, so that a refusal leaves the present network in place
-        if workspace.document.nodes and not self.drawn.nodes:
-            workspace.open(Document())
-        workspace.dispatch(whole)
+        if work.document.nodes and not self.drawn.nodes:
+            work.open(Document())
+        work.dispatch(whole)
         start_afresh(None)
         return message
 

@@ -17,8 +17,7 @@ from ui.learn.matched_table import COLUMNS, MatchedTable, is_afresh, start_afres
 from ui.learn.proposal import show_proposal
 from ui.learn.steps import PROBABILITIES, go_to
 from ui.learn.structure_options import Options, choose_options, describe_rules
-from ui.state import saved_settings
-from ui.state.current_tab import current_workspace, go_to_editor
+from ui.state import current_tab, saved_settings
 from ui.widgets import jobs, text
 from ui.widgets.column_editor import categorical_columns
 
@@ -74,7 +73,7 @@ def _proposing(
 
 
 def _introduce(matched: MatchedTable) -> None:
-    present = current_workspace().document
+    present = current_tab.work().document
     if matched.drawn.nodes:
         words = f"See which arcs the table supports. {quoted(present.title)} changes only if you accept them."
     else:
@@ -91,7 +90,7 @@ def _introduce(matched: MatchedTable) -> None:
 def _offer_nodes(matched: MatchedTable) -> None:
     if st.button("Make a node of each column", help="With no arcs, for you to draw"):
         matched.change(AddNodes(matched.encoding.table.nodes()))
-        go_to_editor()
+        current_tab.go_to_editor()
     if is_afresh(matched.data):
         st.button("Cancel", type="tertiary", on_click=start_afresh, args=(None,))
 
@@ -99,7 +98,7 @@ def _offer_nodes(matched: MatchedTable) -> None:
 def _accept(matched: MatchedTable, options: Options, edit: AcceptChanges) -> None:
     earlier = origin_of(matched) or Origin(drawn=matched.network.arcs)
     message = matched.change(edit)
-    arcs, own = current_workspace().document.network.arcs, set(earlier.drawn)
+    arcs, own = current_tab.work().document.network.arcs, set(earlier.drawn)
     # After removals alone, the arcs that stay are the ones that the data chose.
     learnt = tuple(arc for arc in arcs if arc not in own) or (arcs if edit.changes else ())
     saved_settings.keep("learn.origin", Origin(options, earlier.drawn, learnt))

@@ -11,29 +11,29 @@ from session.workspace import Workspace
 
 
 def work() -> Work:
-    return current_workspace().work
+    return _workspace().work
 
 
 def settings() -> Settings:
-    return current_workspace().settings
+    return _workspace().settings
 
 
 def focus() -> Focus:
-    return current_workspace().focus
+    return _workspace().focus
 
 
 def outbox() -> Outbox:
-    return current_workspace().outbox
+    return _workspace().outbox
 
 
 def presenting_height() -> int:
     """Of the screen in pixels, or 0 while the tab is not presenting."""
-    return current_workspace().presenting.height
+    return _workspace().presenting.height
 
 
 def channel() -> Channel:
     if "channel" not in st.session_state:
-        st.session_state["channel"] = Channel(current_workspace())
+        st.session_state["channel"] = Channel(_workspace())
     own: Channel = st.session_state["channel"]
     return own
 
@@ -42,7 +42,7 @@ def go_to_editor() -> None:
     st.switch_page("pages/network.py")
 
 
-def current_workspace() -> Workspace:
+def _workspace() -> Workspace:
     if "workspace" not in st.session_state:
         st.session_state["workspace"] = Workspace()
     workspace: Workspace = st.session_state["workspace"]

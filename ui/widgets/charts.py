@@ -7,7 +7,7 @@ import plotly
 import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab
 from ui.widgets.callbacks import with_value
 from ui.widgets.components import component
 
@@ -73,7 +73,7 @@ def show(chart: go.Figure, key: str, on_click: Callable[[int], None] | None = No
             on_click(place)
 
     parts = chart.to_plotly_json()
-    if screen_height := current_workspace().presenting_height:
+    if screen_height := current_tab.presenting_height():
         parts = _enlarged(parts, screen_height)
     data = {"figure": to_json_plotly(parts), "version": plotly.__version__, "isClickable": bool(on_click)}
     draw = component("chart", "chart.js")

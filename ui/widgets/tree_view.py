@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab
 from ui.widgets import charts, text
 from ui.widgets.callbacks import with_value
 from ui.widgets.components import component
@@ -35,7 +35,7 @@ def show_tree(items: Sequence[Item], key: str, height: int = 430, default: int |
     shape = f"{zlib.crc32(repr([item.parent for item in items]).encode()):x}"
     places = {f"{shape}-{place}": place for place in range(len(items))}
     chosen = places.get(st.session_state.get(f"{key}.clicked", ""), default)
-    enlargement = max(1, current_workspace().presenting_height / _SCREEN_HEIGHT)
+    enlargement = max(1, current_tab.presenting_height() / _SCREEN_HEIGHT)
     height = round(height * enlargement)
     data = {
         "items": list(map(_as_sent, items)),

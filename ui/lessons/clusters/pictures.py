@@ -11,7 +11,7 @@ from engine.core.arrays import Floats
 from engine.lessons.mixtures import Mixture
 from engine.lessons.points import Points
 from ui.frames import lesson
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab
 from ui.widgets import charts
 from ui.widgets.charts import colour
 from ui.widgets.text import label
@@ -89,7 +89,7 @@ class Board:
         if not is_flat and panel.has_shapes:
             for at, (x, y) in enumerate(panel.mixture.ellipses()):
                 self.add(axes, x=x, y=y, mode="lines", line={"color": colour(at), "width": 2})
-        k, disc = len(panel.mixture.means), max(21, current_workspace().presenting_height // 23)
+        k, disc = len(panel.mixture.means), max(21, current_tab.presenting_height() // 23)
         self.add(
             axes,
             x=panel.mixture.means[:, 0],

@@ -12,8 +12,7 @@ from engine.lessons.mixtures import Clustering, MeansOnly, Mixture
 from engine.lessons.points import Points
 from ui.frames import lesson
 from ui.lessons.clusters.pictures import Board, Panel
-from ui.state import saved_settings
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab, saved_settings
 from ui.widgets import charts
 from ui.widgets.html_table import show_table
 from ui.widgets.latex import equations
@@ -81,7 +80,7 @@ def _buttons(step: int, last: int, is_playing: bool) -> None:
     following = "M step" if step % 2 and step < last else "E step"
     play = ("Pause", "pause", (step,)) if is_playing else ("Play", "play_arrow", (step if step < last else 0, True))
     # The two whose words change have a fixed width, so that the others stay under the pointer.
-    width = max(100, current_workspace().presenting_height // 4)
+    width = max(100, current_tab.presenting_height() // 4)
 
     def button(words: str, icon: str, args: tuple[int, ...], **options: Any) -> None:
         st.button(words, icon=f":material/{icon}:", on_click=_go, args=args, **options)

@@ -20,8 +20,7 @@ from ui.lessons.mdl.pictures import contest_chart
 from ui.lessons.shared import fields
 from ui.lessons.shared.class_picker import pick_columns
 from ui.lessons.shared.scatter_picker import pick_scatter
-from ui.state import saved_settings
-from ui.state.current_tab import current_workspace
+from ui.state import current_tab, saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import charts, text, text_grid
@@ -98,7 +97,7 @@ def networks(controls: DeltaGenerator) -> None:
     if picked is None:
         raise UserError(NO_TABLE)
     table = remembered("mdl.table", picked[0], lambda: blanks_as_values(picked[0]))
-    drawing, total = current_workspace().document.network, float(table.weights.sum())
+    drawing, total = current_tab.work().document.network, float(table.weights.sum())
     job = picked, drawing.names, tuple(drawing.arcs)
     rivals = remembered("mdl.rivals", job, lambda: mdl.rival_networks(table, picked[1], drawing))
     counts = mdl.amounts(min(4, total), max(total, min(20 * total, 2000)), total, steps=16)

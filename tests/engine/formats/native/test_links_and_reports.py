@@ -9,9 +9,7 @@ from engine.editing.graph_edits import DescribeNetwork, DescribeNode, RenameNode
 from engine.editing.state_edits import RenameState
 from engine.formats.native import links
 from engine.formats.report import PICTURE, report
-from session import samples, sharing
-from session.settings import Settings
-from session.workspace import Workspace
+from session import samples
 from tests.engine.editing.helpers import edited
 from tests.engine.formats.networks.test_fuzzing import ROUNDS
 from tests.oracles import binary_network, collider
@@ -71,21 +69,6 @@ def test_any_mutated_link_opens_or_gives_a_user_error():
 def test_too_much_for_a_link_is_refused():
     with pytest.raises(engine.TooLarge, match="too large for a link"):
         links.pack({"beta.x": Random(0).randbytes(800_000).hex()})
-
-
-def test_a_lessons_link_holds_only_what_is_in_view_and_spares_the_recipients_settings():
-    sender, recipient = Workspace(), Workspace()
-    sender.settings = Settings({"beta.hits": "5", "beta.pasted": '"private"', "text.x": "1"}, {"beta.hits"})
-    recipient.settings = Settings({"beta.hits": "1", "beta.trials": "9"})
-    for _ in range(2):
-        sharing.open_link(recipient, sharing.make_link(sender, is_lesson=True))
-    assert {key: value for key, value in recipient.kept.items() if key.startswith(("beta", "text"))} == {
-        "beta.hits": "5"
-    }
-    sharing.back_to_own(recipient, "beta")
-    assert recipient.kept == {"beta.hits": "1", "beta.trials": "9"}
-    with pytest.raises(engine.UserError, match="one lesson"):
-        sharing.open_link(recipient, links.pack({"learn.pasted": '"x"'}))
 
 
 def test_the_report_keeps_text_as_text():
