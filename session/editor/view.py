@@ -40,9 +40,8 @@ def publish_editor(mirror: Mirror, history: History, inspected: Inspect) -> None
     if inspected.node is not None and inspected.node in document.network:
         why, spotlight = why_panel(document, inspected.node, inspected.state, beliefs)
         panel = node_panel(document, document.node(inspected.node), inspected, beliefs, why)
-    rules = FileRules(READABLE_SUFFIXES, EXPORTS, limits.NETWORK_FILE_BYTES, limits.MESSAGE_BYTES * 3 // 4)
     steps = [listed_step(document, step) for step in document.steps]
-    mirror.publish({"networkPanel": network_panel(document), "nodePanel": panel, "fileRules": rules, "steps": steps})
+    mirror.publish({"networkPanel": network_panel(document), "nodePanel": panel, "steps": steps})
     _publish_canvas(mirror, history, beliefs, spotlight)
 
 
@@ -74,9 +73,9 @@ def _publish_canvas(mirror: Mirror, history: History, beliefs: Snapshot, spotlig
         can_undo=bool(history.past),
         can_redo=bool(history.future),
     )
-    mirror.publish(
-        {"nodeOrder": network.names, "nodeStyle": _NODE_STYLE, "status": status, "highlights": spotlight.highlights()}
-    )
+    mirror.publish({"nodeOrder": network.names, "status": status, "highlights": spotlight.highlights()})
+    rules = FileRules(READABLE_SUFFIXES, EXPORTS, limits.NETWORK_FILE_BYTES, limits.MESSAGE_BYTES * 3 // 4)
+    mirror.publish({"nodeStyle": _NODE_STYLE, "fileRules": rules})  # a file can be dropped on any canvas
 
 
 def _lists(document: Document, beliefs: Beliefs | None) -> Iterator[tuple[str, list[float]]]:
