@@ -13,7 +13,7 @@ export class Mirror {
   pieces = new Map();
   /** @type {Map<string, string>} */
   settings = new Map();
-  /** @type {Values} */
+  /** @type {Partial<Required<Values>>} */
   #values = {};
 
   /** @param {keyof Values} name */
@@ -24,6 +24,7 @@ export class Mirror {
   /**
    * @template {keyof Values} Name
    * @param {Name} name
+   * @returns {Required<Values>[Name]}
    */
   get(name) {
     const value = this.#values[name];
