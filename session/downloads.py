@@ -5,7 +5,6 @@ import re
 from engine import Document
 from engine.formats.networks.files import dump_network
 from engine.formats.report import PICTURE, report
-from engine.model.losses import worded
 from session.outbox import Outbox
 from session.protocol.effects import SaveFile, SavePicture
 
@@ -21,4 +20,4 @@ def send_file(document: Document, suffix: str, outbox: Outbox) -> None:
     else:
         content, losses = dump_network(document, name)
         outbox.send(SaveFile(name, content))
-        outbox.tell(" ".join(worded(losses)))
+        outbox.tell(losses=losses)

@@ -1,5 +1,9 @@
 """Things for the browser to do, which wait here for the next reply."""
 
+from collections.abc import Sequence
+
+from engine.model.losses import Loss, worded
+from session.protocol.commands import Undo
 from session.protocol.effects import Effect, Message, Select
 
 
@@ -10,9 +14,11 @@ class Outbox:
     def send(self, effect: Effect) -> None:
         self._effects.append(effect)
 
-    def tell(self, text: str) -> None:
-        """Nothing is shown for an empty text."""
-        if text:
+    def tell(self, text: str = "", losses: Sequence[Loss] = (), undo: Undo | None = None) -> None:
+        """Every loss reaches the user through here. Nothing is shown if there is nothing to say."""
+        if losses:
+            self.send(Message(text, losses=worded(losses), undo=undo))
+        elif text:
             self.send(Message(text))
 
     def select(self, *names: str) -> None:

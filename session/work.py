@@ -3,14 +3,14 @@
 import secrets
 from collections.abc import Callable, Mapping
 
-from engine import Document
+from engine import Document, UserError
 from engine.editing.edit import Edit, apply, with_possible_findings
 from engine.editing.graph_edits import MoveNodes
 from engine.editing.history import History
 from engine.formats.native import saved_file
 from engine.model.diagram import Position
-from engine.model.losses import worded
 from session.outbox import Outbox
+from session.protocol.commands import Undo
 from session.protocol.effects import Shelve, Summary
 
 
@@ -33,7 +33,8 @@ class Work:
         """How the user changes the document: one undo step, applied whole or not at all."""
         outcome = apply(self.document, edit)
         self.history = self.history.after(outcome.document)
-        self._outbox.tell(outcome.told)
+        undo = Undo(outcome.document.digest.hex()) if outcome.losses else None
+        self._outbox.tell(outcome.message, outcome.losses, undo)
         if outcome.select is not None:
             self._outbox.select(*outcome.select)
 
@@ -43,7 +44,10 @@ class Work:
         waiting = {name: at for name, at in positions.items() if name in nodes and name not in placed}
         self.history = self.history.amended(apply(self.document, MoveNodes(waiting)).document)
 
-    def undo(self) -> None:
+    def undo(self, digest: str | None = None) -> None:
+        """With a `digest`, only if the document still has it."""
+        if digest not in (None, self.document.digest.hex()):
+            raise UserError("The network has changed since then. Use Undo in the toolbar to go back step by step.")
         self._outbox.tell("Undone." if self.history.past else "There is nothing to undo.")
         self.history = self.history.undone()
 
@@ -56,7 +60,6 @@ class Work:
         leaving = self.document
         document, retracted = with_possible_findings(document)
         sentences = ["Some things needed attention: see the panel on the right."] if document.notes else []
-        sentences += worded(retracted)
         if self.is_users_own and leaving.nodes:
             # Its last edits may not have reached the browser yet.
             self._outbox.send(Shelve(self.summary(), saved_file.write(leaving).decode()))
@@ -64,7 +67,7 @@ class Work:
                 sentences.append(f"“{leaving.title}” is kept under File ▸ Recent.")
         self.history, self.id, self.is_users_own = History(document), work_id or _new_id(), True
         self._on_open()
-        self._outbox.tell(" ".join(sentences))
+        self._outbox.tell(" ".join(sentences), retracted)
 
     def summary(self) -> Summary:
         document = self.document

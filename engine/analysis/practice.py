@@ -167,7 +167,7 @@ def independence_question(network: Network, seed: int) -> IndependenceQuestion:
 
 def _independence_candidates(network: Network, random: Random) -> Iterator[IndependenceQuestion]:
     graph = digraph(network)
-    links = graph.to_undirected(as_view=True)
+    links = graph.to_undirected()  # a view would list neighbours in an order that differs from run to run
     joined = [name for name in network.names if links.degree(name)] or network.names
     while True:
         first = random.choice(joined)

@@ -103,9 +103,9 @@ def influences(
     values = np.concatenate([table.values.ravel() for table in tables])
     ends = np.array(_range(values, spread))
     at_low, at_high = _ratio(lifted.lines(tables, place), lifted.lines(tables), ends)
-    mirrors = np.concatenate([np.arange(t.values.size) % 2 * (t.node.size == 2) for t in tables])
+    mirrors = np.concatenate([(np.arange(t.values.size) % 2 == 1) & (t.node.size == 2) for t in tables])
     swings = np.abs(at_high - at_low)
-    swings[(mirrors == 1) | (swings <= _ROUNDING * np.maximum(at_low, at_high))] = 0
+    swings[mirrors | (swings <= _ROUNDING * np.maximum(at_low, at_high))] = 0
     cells = [cell for cell in np.argsort(-swings, kind="stable")[:most].tolist() if swings[cell]]
 
     starts = np.cumsum([0, *(table.values.size for table in tables)])

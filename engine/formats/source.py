@@ -66,7 +66,7 @@ def decode(content: bytes, name: str) -> str:
 def as_text(file: BinaryIO, name: str) -> TextIO:
     """Checked, and standing after any byte-order mark. It is decoded as it is read, for it may be very long."""
     file.seek(0)
-    start = 3 * (file.read(3) == codecs.BOM_UTF8)
+    start = 3 if file.read(3) == codecs.BOM_UTF8 else 0
     file.seek(start)
     is_plain = all(piece.isascii() and b"\0" not in piece for piece in iter(partial(file.read, 2**20), b""))
     file.seek(start)

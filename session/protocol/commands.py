@@ -27,7 +27,7 @@ class _Request(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True
 
 
 class Undo(_Request, frozen=True, tag="Undo"):
-    pass
+    digest: str | None = None  # if given: only the step that led to this document, and no later one
 
 
 class Redo(_Request, frozen=True, tag="Redo"):

@@ -2,7 +2,7 @@
 
 from engine.analysis.zeros import ZeroCell
 from session.protocol.base import Value
-from session.protocol.commands import EditCommand
+from session.protocol.commands import EditCommand, Undo
 
 
 class Summary(Value, frozen=True):
@@ -24,6 +24,8 @@ class Message(_Effect, frozen=True, omit_defaults=True, tag="message"):
     choices: tuple[tuple[str, EditCommand], ...] = ()  # the answers to a question: a label, and what it does
     zeros: tuple[ZeroCell, ...] = ()  # the first few cells that make a finding impossible
     zero_count: int = 0
+    losses: tuple[str, ...] = ()  # what could not be kept, as sentences
+    undo: Undo | None = None  # what brings that back
 
 
 class Select(_Effect, frozen=True, tag="select"):

@@ -18,8 +18,8 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
     match command:
         case Edit():
             work.dispatch(command)
-        case commands.Undo():
-            work.undo()
+        case commands.Undo(digest):
+            work.undo(digest)
         case commands.Redo():
             work.redo()
         case commands.Arrange(work_id, positions):

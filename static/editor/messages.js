@@ -1,24 +1,31 @@
-// What the last edit did, and why one was refused. A refusal stays until the user has had time to read it.
+// What the last edit did, what it lost, or why it was refused. The last two stay until the user has moved on.
 import { button, html, iconButton } from "../widgets/dom.js";
 
-/** @import {Message, ZeroCell} from "../protocol/types.js" */
+/** @import {Command, Message, ZeroCell} from "../protocol/types.js" */
 /** @import {Channel, Tag} from "../sync/channel.js" */
 /** @import {Role} from "./role.js" */
 
 const READING_MS_PER_LETTER = 55;
-const SHORTEST_REFUSAL_MS = 2000;
+const SHORTEST_NOTICE_MS = 2000;
 /** @type {Set<Tag>} these are sent unasked, so they are no sign that the user has moved on */
 const UNPROMPTED = new Set(["Inspect", "Arrange", "Present", "OpenLink"]);
+
+/** @type {(isError: boolean, isQuestion: boolean, isLoss: boolean) => string} empty for mere news */
+function kindOf(isError, isQuestion, isLoss) {
+  if (isError) return "is-error";
+  if (isQuestion) return "is-question";
+  return isLoss ? "is-loss" : "";
+}
 
 export class Messages {
   #channel;
   #role;
   #seek;
-  #refusal = html("div", { role: "alert" });
+  #notice = html("div", { role: "alert" });
   #news = html("div", { role: "status" });
-  #refusedAt = 0;
+  #noticedAt = 0;
   #timer = 0;
-  element = html("div", { class: "bb-messages" }, this.#refusal, this.#news);
+  element = html("div", { class: "bb-messages" }, this.#notice, this.#news);
 
   /**
    * @param {Pick<Channel, "on" | "submit">} channel
@@ -30,20 +37,21 @@ export class Messages {
     this.#role = role;
     this.#seek = seek;
     channel.on("message", (message) => this.show(message));
-    channel.on("command", ({ type }) => UNPROMPTED.has(type) || this.#dismissStale());
+    channel.on("command", ({ type }) => UNPROMPTED.has(type) || this.#dismissStale(type === "Undo"));
   }
 
   /** @param {Omit<Message, "kind">} message */
-  show({ text, isError = false, choices = [], zeros = [], zeroCount = 0 }) {
-    const isQuestion = choices.length > 0;
-    const slot = isError || isQuestion ? this.#refusal : this.#news;
+  show({ text, isError = false, choices = [], zeros = [], zeroCount = 0, losses = [], undo = null }) {
+    const kind = kindOf(isError, choices.length > 0, losses.length > 0);
+    const slot = kind ? this.#notice : this.#news;
     const close = () => slot.replaceChildren();
-    const answers = choices.map(([label, command]) =>
+    /** @type {(label: string, command: Command) => HTMLElement} */
+    const offer = (label, command) =>
       button(label, () => {
         close();
         this.#channel.submit(command);
-      }),
-    );
+      });
+    const answers = choices.map(([label, command]) => offer(label, command));
     const links = zeros.map((cell) => {
       const follow = () => {
         close();
@@ -53,12 +61,27 @@ export class Messages {
     });
     const more = zeroCount > zeros.length && `and ${zeroCount - zeros.length} more`;
     const blame = links.length > 0 && html("div", { class: "bb-zeros" }, "Because of ", links, more);
-    const kind = isError ? "is-error" : isQuestion ? "is-question" : "";
+    const lost =
+      losses.length > 0 &&
+      html(
+        "div",
+        { class: "bb-losses" },
+        losses.map((loss) => html("p", {}, loss)),
+      );
     const dismiss = kind && iconButton("✕", "Dismiss", close);
-    slot.replaceChildren(html("div", { class: `bb-message ${kind}` }, html("span", {}, text, blame), answers, dismiss));
+    slot.replaceChildren(
+      html(
+        "div",
+        { class: `bb-message ${kind}` },
+        html("span", {}, text, blame, lost),
+        answers,
+        undo && offer("Undo", undo),
+        dismiss,
+      ),
+    );
     answers[0]?.focus();
     if (kind) {
-      this.#refusedAt = Date.now();
+      this.#noticedAt = Date.now();
       this.#news.replaceChildren();
     } else {
       clearTimeout(this.#timer);
@@ -66,8 +89,9 @@ export class Messages {
     }
   }
 
-  #dismissStale() {
-    if (Date.now() - this.#refusedAt > SHORTEST_REFUSAL_MS) this.#refusal.replaceChildren();
+  /** @param {boolean} isUndone */
+  #dismissStale(isUndone) {
+    if (isUndone || Date.now() - this.#noticedAt > SHORTEST_NOTICE_MS) this.#notice.replaceChildren();
     this.#news.replaceChildren();
   }
 }

@@ -244,6 +244,7 @@ export type EditCommand =
 
 export interface Undo {
   type: "Undo";
+  digest?: string | null;
 }
 
 export interface Redo {
@@ -405,6 +406,8 @@ export interface Message {
   choices?: [string, EditCommand][];
   zeros?: ZeroCell[];
   zeroCount?: number;
+  losses?: string[];
+  undo?: Undo | null;
 }
 
 export interface Select {

@@ -206,3 +206,17 @@ def test_twenty_quick_gestures_all_land_in_order_on_200_nodes(editor, tmp_path):
     for _ in gestures:
         editor.page.keyboard.press("Control+Z")
     assert editor.document().findings == {}
+
+
+def test_what_an_edit_loses_is_named_and_can_be_undone(editor):
+    editor.state("Smoker", "yes").click()
+    editor.press("Steps")
+    editor.page.get_by_role("button", name="Record").first.click()
+    start = editor.document()
+    editor.press("Steps")
+    editor.node("Smoker").focus()
+    editor.page.keyboard.press("Delete")
+    expect(editor.messages).to_contain_text("Step 1 no longer says anything about “Smoker”.")
+    editor.messages.get_by_role("button", name="Undo").click()
+    expect(editor.messages).to_have_text("Undone.")
+    assert editor.document() == start

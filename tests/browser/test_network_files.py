@@ -22,6 +22,8 @@ def test_a_netica_file_opens_and_goes_out_in_every_format(editor):
         assert download.value.suggested_filename == f"Pond{suffix}"
         exported = load_network(download.value.path().read_bytes(), f"Pond{suffix}")
         assert (exported.network, dict(exported.findings)) == (pond.opened(".dne").network, {"Pump": "off"})
+        if suffix != ".dne":  # the only one with findings of its own
+            expect(editor.messages).to_contain_text("Pump = off")
 
 
 def test_faults_are_explained_and_lose_nothing(editor):

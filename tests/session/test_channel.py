@@ -123,3 +123,14 @@ def test_an_effect_is_sent_until_it_is_seen():
     assert mirror.unseen_effects() == mirror.unseen_effects() == [(1, Message("One"))]
     mirror.seen = 1
     assert mirror.unseen_effects() == []
+
+
+def test_a_loss_is_told_with_an_undo_that_takes_back_that_step_and_no_other(tab):
+    tab.mail((1, {"type": "MakeNoisy", "node": "C"}))
+    [message] = tab.effects
+    assert message["losses"] == ["“C” no longer has its earlier numbers."]
+    tab.mail((2, toggle("A")), (3, message["undo"]))
+    assert tab.document.findings == {"A": "yes"}
+    assert "has changed since" in tab.effects[-1]["text"]
+    tab.mail((4, {"type": "Undo"}), (5, message["undo"]))
+    assert tab.document == Document(collider())

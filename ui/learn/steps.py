@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ui.learn.matched_table import MatchedTable
+from ui.state import current_tab
 from ui.widgets import text
 
 STRUCTURE, PROBABILITIES, CHECK = STEPS = "2 · Structure", "3 · Probabilities", "4 · Check"
@@ -28,7 +29,9 @@ def choose_step(matched: MatchedTable) -> str:
 
 def show_last_change() -> None:
     if message := st.session_state.pop("learn.message", ""):
-        st.success(text.plain(message))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.success(text.plain(message))
+            st.button("Undo", on_click=current_tab.work().undo)
 
 
 def go_to(step: str, message: str = "", learn_at_once: bool = False) -> None:

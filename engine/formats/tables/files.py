@@ -1,4 +1,4 @@
-"""Read a table of cases: delimited text, a workbook, Weka's ARFF or a Netica case file. See docs/tables.md."""
+"""Read a table of cases: delimited text, a workbook, Weka's ARFF or a Netica case file."""
 
 import io
 from dataclasses import dataclass

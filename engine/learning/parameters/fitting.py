@@ -84,9 +84,11 @@ class Problem:
         self.network = network = network.with_factors(self.locked.values()) if self.locked else network
         self.seen, self.task, self._knowledge = seen, task_for(network, seen), knowledge
         self.pseudo_counts = {
-            name: knowledge.pseudo_counts(network.factor(name), prior) * (name not in self.locked)
+            name: knowledge.pseudo_counts(network.factor(name), prior)
             for name in (*self.task.counted, *self.task.inferred)
         }
+        for name in self.locked.keys() & self.pseudo_counts.keys():
+            self.pseudo_counts[name] = np.zeros(network.table(name).shape)
         self.counts = {
             name: count([seen.codes[member] for member in table.names], table.values.shape, seen.weights)
             for name, table in zip(self.task.counted, map(network.factor, self.task.counted), strict=True)

@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -96,3 +101,19 @@ def test_the_usual_slips_are_named(lab_test, typed, hint):
 def test_what_is_no_probability_is_not_marked(lab_test, typed):
     with pytest.raises(engine.UserError):
         lab_test.mark(typed)
+
+
+def test_a_question_is_the_same_after_the_server_restarts():
+    """Each process orders sets of names differently."""
+    program = (
+        "from engine.analysis.practice import independence_question; from session import samples;"
+        "network = samples.open_network(samples.FIRST_NETWORK).network;"
+        "print([independence_question(network, seed) for seed in range(8)])"
+    )
+    printed = {
+        subprocess.check_output(
+            [sys.executable, "-c", program], env={**os.environ, "PYTHONHASHSEED": seed}, cwd=Path(__file__).parents[3]
+        )
+        for seed in "12"
+    }
+    assert len(printed) == 1
