@@ -121,7 +121,7 @@ def test_analyse_keeps_the_settings_of_each_question(page):
     expect_page(page, "sensitivity")
     for name in ("independence", "simulation", "sensitivity"):
         panel.ask(SHOWN["pages"][name]["fields"]["Ask a question"])
-        panel.says(SHOWN["pages"][name]["paragraphs"][0])
+        expect_page(page, name)
         panel.reload()
         expect_page(page, name)
 
