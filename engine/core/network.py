@@ -101,10 +101,10 @@ class Network(Digested):
         """Of the node with that name, or else with that identifier."""
         if key in self.positions:
             return key
-        return self.factor(self._names_by_identifier.get(key, key)).names[-1]
+        return self.factor(self.names_by_identifier.get(key, key)).names[-1]
 
     @cached_property
-    def _names_by_identifier(self) -> Mapping[str, str]:
+    def names_by_identifier(self) -> Mapping[str, str]:
         return {table.node.identifier: table.node.name for table in reversed(self.factors) if table.node.identifier}
 
     def variable(self, name: str) -> Variable:

@@ -5,6 +5,7 @@ from engine.core.phrases import named, quoted, unused_name
 from engine.editing.edit import Edit, Outcome
 from engine.editing.state_changes import restated
 from engine.model.document import Document
+from engine.model.domains import Ranges
 from engine.model.losses import Lost
 
 
@@ -37,8 +38,11 @@ class RenameState(Edit, frozen=True, tag="RenameState"):
     def perform(self, document: Document) -> Outcome:
         node = document.node(self.node)
         names = list(node.domain.names)
-        names[node.variable.index(self.state)] = self.name.strip()
-        return Outcome(restated(document, self.node, node.domain.renamed(names)))
+        names[place := node.variable.index(self.state)] = self.name.strip()
+        message = ""
+        if isinstance(node.domain, Ranges):
+            message = f"Only the name changed: {quoted(names[place])} holds {node.domain.numbers_of(place, place)}."
+        return Outcome(restated(document, self.node, node.domain.renamed(names)), message)
 
 
 class MoveState(Edit, frozen=True, tag="MoveState"):
@@ -66,8 +70,10 @@ class RemoveState(Edit, frozen=True, tag="RemoveState"):
         if size == 1:
             raise UserError(f"{quoted(self.state)} is the only state of {quoted(self.node)}. Delete the node instead.")
         kept = [place for place in range(size) if place != gone]
-        changed = restated(document, self.node, node.domain.rearranged(kept), kept)
-        message = f"Removed {quoted(self.state)}."
+        domain = node.domain.rearranged(kept)
+        changed, message = restated(document, self.node, domain, kept), f"Removed {quoted(self.state)}."
+        if isinstance(domain, Ranges) and 0 < gone < size - 1:
+            message += f" {quoted(domain.names[gone])} now holds {domain.numbers_of(gone, gone)}."
         if not node.annotations.never_filled:
             message += " The other probabilities were scaled up to sum to 1."
         if changed.node(self.node).annotations.unfilled.sum() > node.annotations.unfilled.sum():

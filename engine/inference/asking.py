@@ -27,19 +27,22 @@ def ask(
 ) -> Answer:
     """Every node's belief. A finding is a state, a number, or one likelihood per state.
 
-    `findings` and `do` default to those of the named `scenario`, or else to the document's own.
+    `findings` and `do` each replace the document's own, or else are added to those of the named `scenario`.
     """
+    if not isinstance(model, Document | Network):
+        raise UserError("`ask` takes a Document or a Network. Get one with `read_network`, and pass that.")
     network, own = (model, _NO_EVIDENCE) if isinstance(model, Network) else (model.network, model.standing)
-    own = own if scenario is None else _scenario(model, scenario)
-    seen = own.findings if findings is None else _read(model, network, findings)
-    done = own.interventions if do is None else _settings(_read(model, network, do), do)
-    if both := done and [name for name in done if name in seen]:
-        if findings is None:  # what is said here beats what the document holds
-            seen = {name: finding for name, finding in seen.items() if name not in both}
-        elif do is None:
-            done = {name: state for name, state in done.items() if name not in both}
-        else:
+    observed = {} if findings is None else _read(model, network, findings)
+    settings = {} if do is None else _settings(_read(model, network, do), do)
+    if scenario is not None:
+        own = _scenario(model, scenario)
+    seen = observed if scenario is None and findings is not None else {**own.findings, **observed}
+    done = settings if scenario is None and do is not None else {**own.interventions, **settings}
+    if done:  # what is said here about a node beats what the document holds
+        if both := [name for name in settings if name in observed]:
             raise UserError(f"{named(both)} cannot be both observed and set. Leave it out of `findings` or of `do`.")
+        done = {name: state for name, state in done.items() if name not in observed}
+        seen = {name: finding for name, finding in seen.items() if name not in done}
     answer = solve(intervene(network, done) if done else network, seen)
     answer.work_out()
     return answer

@@ -8,7 +8,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -76,8 +76,12 @@ class Answer(Mapping[str, Floats]):
     def __getitem__(self, node: str) -> Floats:
         return self.work_out()[self.network.name_of(node)]
 
+    def get(self, node: str, default: Any = None) -> Any:
+        """An unknown name is otherwise a `UserError`."""
+        return super().get(node) if node in self else default
+
     def __contains__(self, node: object) -> bool:
-        return node in self.part
+        return node in self.part or node in self.part.names_by_identifier
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.part.names)

@@ -84,19 +84,34 @@ class Ranges(_Discrete, frozen=True, tag="ranges"):
         return Variable(node, self.names, self.cuts, identifier, self.identifiers)
 
     def rearranged(self, sources: Sources, new_name: str = "") -> "Domain":
-        """The range above takes over from one that goes. In another order, or with a new state, they are no ranges."""
+        """An outer range takes its numbers with it, and an inner one leaves them to the range above.
+
+        In another order, or with a new state, they are ranges no more.
+        """
         states = self._as_states(sources, new_name)
         kept = [source for source in sources if source is not None]
         if sorted(kept) != list(sources):
             return states
-        cuts = tuple(self.cuts[place] for place in kept[:-1])
-        return Ranges(states.names, states.identifiers, states.descriptions, cuts, self.low, self.high, self.unit)
+        cuts, edges = tuple(self.cuts[place] for place in kept[:-1]), (self.low, *self.cuts, self.high)
+        low, high = edges[kept[0]], edges[kept[-1] + 1]
+        return Ranges(states.names, states.identifiers, states.descriptions, cuts, low, high, self.unit)
+
+    def numbers_of(self, first: int, last: int) -> str:
+        """What those states hold together: 'numbers from 2 to 5 m'."""
+        low, high = self.edges[first], self.edges[last + 1]
+        if math.isinf(low) and math.isinf(high):
+            return "all numbers"
+        if math.isinf(low) or math.isinf(high):
+            span = f"up to {high:.15g}" if math.isinf(low) else f"from {low:.15g}"
+        else:
+            span = f"from {low:.15g} to {high:.15g}"
+        return f"numbers {span} {self.unit}".strip()
 
     def state_at(self, node: str, number: float) -> str:
         low, *_, high = self.edges
         if not low <= number <= high:
-            span = f"from {low:.15g} to {high:.15g} {self.unit}".replace("inf", "∞").strip()
-            raise UserError(f"No state of {quoted(node)} holds {number:.15g}. Give a number {span}.")
+            held = self.numbers_of(0, len(self.names) - 1)
+            raise UserError(f"No state of {quoted(node)} holds {number:.15g}. It takes {held}.")
         return self.names[bisect_right(self.cuts, number)]
 
 

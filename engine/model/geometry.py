@@ -1,6 +1,7 @@
 """How much room nodes take on the canvas, in pixels."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -71,6 +72,7 @@ def node_size(variable: Variable) -> tuple[int, int]:
     return round(min(_WIDEST, max(NORMAL.least_width, title, states))), NORMAL.height(variable.size)
 
 
+@lru_cache(maxsize=4096)  # most nodes share the names of their states
 def _text_width(text: str) -> float:
     return sum(13.5 if ord(letter) > 0x2E7F else 8.9 if letter.isupper() else 6.9 for letter in text[:80])
 

@@ -75,10 +75,15 @@ class Lost(Enum):
         "The rows of {nodes} are all labelled 0, as GeNIe exports them. They were read in GeNIe’s order, "
         "with the last parent changing fastest. Check them, or open the .xdsl file instead."
     )
-    CHANGED_ELSEWHERE = _Words(
-        "Another program changed the {detail} of {nodes}, so what Beliefboard had kept beside that was left out."
+    TABLE_CHANGED = _Words(
+        "Another program changed the table of {nodes}. "
+        "Any noisy parameters, drafts, cases, opinions or lock that Beliefboard had kept with it were left out."
     )
-    STALE_FINDINGS = _Words("Another program changed or removed {nodes}, so the findings saved there were left out.")
+    STATES_CHANGED = _Words(
+        "Another program changed the states of {nodes}. "
+        "They now have that program's names, and none of the ranges that only Beliefboard had kept."
+    )
+    STALE_FINDING = _Words("The finding on {nodes} was left out, since another program changed or removed that.")
     UNREADABLE_EXTRAS = _Words(
         "What Beliefboard had kept in this file about {nodes} is damaged or from a newer version, and was left out."
     )
@@ -117,7 +122,7 @@ def worded(losses: Iterable[Loss]) -> tuple[str, ...]:
         sentences[_MOST_SENTENCES:] = [f"There are {more:,} more notes like these."]
     if tucked_away:
         sentences.append(
-            f"Other programs will not see {listed(tucked_away, 8, 'or')}. "
+            f"Other programs will not see {listed(tucked_away, 20, 'or')}. "
             "The file keeps all that for when you open it here again."
         )
     return tuple(sentences)

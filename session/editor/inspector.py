@@ -63,7 +63,7 @@ def node_panel(document: Document, node: Node, inspected: Inspect, beliefs: Snap
         unit=unit,
         table=_table(document, node, inspected),
         noisy=_noisy(document, node, node.definition, unit) if isinstance(node.definition, NoisyMax) else None,
-        takes_numbers=variable.cuts is not None,
+        takes_numbers=bool(node.domain.meaning),
         has_finding=finding is not None,
         likelihood=[cell_text(value) for value in likelihood],
         belief=[cell_text(value, digits=5) for value in exact_belief],

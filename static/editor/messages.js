@@ -24,7 +24,11 @@ export class Messages {
   #notice = html("div", { role: "alert" });
   #news = html("div", { role: "status" });
   #noticedAt = 0;
-  #timer = 0;
+  #noticeMs = 0;
+  #noticeTimer = 0;
+  #newsTimer = 0;
+  /** @type {HTMLElement | null} */
+  #undo = null;
   element = html("div", { class: "bb-messages" }, this.#notice, this.#news);
 
   /**
@@ -68,30 +72,36 @@ export class Messages {
         { class: "bb-losses" },
         losses.map((loss) => html("p", {}, loss)),
       );
+    const undoButton = undo && offer("Undo", undo);
     const dismiss = kind && iconButton("✕", "Dismiss", close);
     slot.replaceChildren(
-      html(
-        "div",
-        { class: `bb-message ${kind}` },
-        html("span", {}, text, blame, lost),
-        answers,
-        undo && offer("Undo", undo),
-        dismiss,
-      ),
+      html("div", { class: `bb-message ${kind}` }, html("span", {}, text, blame, lost), answers, undoButton, dismiss),
     );
     answers[0]?.focus();
+    const readingMs = 1500 + [text, ...losses].join(" ").length * READING_MS_PER_LETTER;
     if (kind) {
+      clearTimeout(this.#noticeTimer);
       this.#noticedAt = Date.now();
+      this.#noticeMs = readingMs;
+      this.#undo = undoButton;
       this.#news.replaceChildren();
     } else {
-      clearTimeout(this.#timer);
-      this.#timer = setTimeout(close, 1500 + text.length * READING_MS_PER_LETTER);
+      clearTimeout(this.#newsTimer);
+      this.#newsTimer = setTimeout(close, readingMs);
     }
   }
 
-  /** @param {boolean} isUndone */
+  /**
+   * The user has moved on. A notice that has only just come stays for as long as it takes to read.
+   * @param {boolean} isUndone
+   */
   #dismissStale(isUndone) {
-    if (isUndone || Date.now() - this.#noticedAt > SHORTEST_NOTICE_MS) this.#notice.replaceChildren();
+    const age = Date.now() - this.#noticedAt;
+    const close = () => this.#notice.replaceChildren();
     this.#news.replaceChildren();
+    this.#undo?.remove(); // it takes back only the step that the notice is about
+    clearTimeout(this.#noticeTimer);
+    if (isUndone || age > SHORTEST_NOTICE_MS) close();
+    else if (!this.#notice.querySelector(".is-question")) this.#noticeTimer = setTimeout(close, this.#noticeMs - age);
   }
 }

@@ -220,3 +220,9 @@ def test_what_an_edit_loses_is_named_and_can_be_undone(editor):
     editor.messages.get_by_role("button", name="Undo").click()
     expect(editor.messages).to_have_text("Undone.")
     assert editor.document() == start
+
+    editor.node("Smoker").focus()
+    editor.page.keyboard.press("Delete")
+    expect(editor.messages.get_by_role("button", name="Undo")).to_be_visible()
+    editor.state("Visit to Asia", "yes").click()
+    expect(editor.messages.get_by_role("button", name="Undo")).to_have_count(0, timeout=1000)

@@ -95,7 +95,10 @@ def test_a_pasted_copy_names_what_it_lacks():
 def test_ranges_keep_their_edges_or_say_that_they_are_gone():
     depth = Node.unfilled([Variable("Depth", ("low", "mid", "high"))])
     start = engine.Document([replace(depth, domain=Ranges(depth.domain.names, cuts=(2, 5), low=0, high=9))])
-    assert edited(start, RemoveState("Depth", "mid")).document.node("Depth").domain.edges == (0, 2, 9)
+    for state, edges in [("low", (2, 5, 9)), ("mid", (0, 2, 9)), ("high", (0, 2, 5))]:
+        assert edited(start, RemoveState("Depth", state)).document.node("Depth").domain.edges == edges
+    assert "“high” now holds numbers from 2 to 9." in edited(start, RemoveState("Depth", "mid")).message
+    assert "“0 to 3” holds numbers from 0 to 2." in edited(start, RenameState("Depth", "low", "0 to 3")).message
     assert lost(start, AddState("Depth")) == lost(start, MoveState("Depth", "low", 1)) == [("MEANING", "Depth")]
     with pytest.raises(engine.UserError, match="from 0 to 9"):
         edited(start, ObserveNumber("Depth", "-9999"))

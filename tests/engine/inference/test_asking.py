@@ -70,7 +70,15 @@ def test_a_finding_is_a_state_a_number_or_likelihoods(findings, expected):
     assert answer["Lung cancer"][0] == answer["LC"][0] == pytest.approx(expected)
 
 
+def test_an_answer_is_a_mapping():
+    answer = engine.ask(clinic())
+    assert ("LC" in answer, "Weight" in answer, answer.get("Weight")) == (True, False, None)
+    assert answer.get("Age").tolist() == dict(answer)["Age"].tolist() == pytest.approx([0.7, 0.3])
+
+
 def test_a_network_will_do():
+    with pytest.raises(engine.UserError, match="read_network"):
+        engine.ask("clinic.dne")
     assert engine.ask(clinic().network, {"Age": 54.5})["LC"][0] == pytest.approx(OLD)
 
 
@@ -83,13 +91,14 @@ def test_the_documents_own_evidence_is_the_default():
     assert engine.ask(document, {}, do={"Packs": 1})["LC"][0] == pytest.approx(0.05)
     assert engine.ask(document, scenario="Youth")["LC"][0] == pytest.approx(YOUNG)
     assert engine.ask(document, scenario="Youth", do={"Age": "old"})["LC"][0] == pytest.approx(OLD)
+    assert engine.ask(document, {"Packs": "many"}, scenario="Youth")["Age"][0] == 1  # added to the set
     assert engine.ask(document, {"Packs": "many"})["Age"][1] == pytest.approx(0.12 / 0.19)  # seen, so no longer set
 
 
 @pytest.mark.parametrize(
     ("question", "message"),
     [
-        ({"findings": {"Age": -9999}}, "No state of “Age” holds -9999. Give a number from 0 to 120 years"),
+        ({"findings": {"Age": -9999}}, "No state of “Age” holds -9999. It takes numbers from 0 to 120 years"),
         ({"findings": {"Age": math.nan}}, "Leave the node out"),
         ({"findings": {"Age": None}}, "one of its states"),
         ({"findings": {"Age": "ancient"}}, "no state “ancient”"),

@@ -1,7 +1,7 @@
 """Bring back what an export kept in its extras."""
 
 from base64 import urlsafe_b64decode
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import structs
 
 from engine.core.errors import UserError
+from engine.core.phrases import quoted
 from engine.formats.native import saved_file
 from engine.formats.native.structs import SavedDocument
 from engine.formats.networks.extras import from_version_1
@@ -22,6 +23,8 @@ from engine.model.document import Document
 from engine.model.losses import Loss, Lost
 from engine.model.node import Node
 from engine.model.scenarios import Scenario
+
+_IF_BROKEN = {"states": Lost.STATES_CHANGED, "table": Lost.TABLE_CHANGED}  # a new title or comment loses nothing
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,8 @@ def restored_nodes(parsed: ParsedNetwork, stated: Mapping[str, Node], losses: li
                 nodes[source.identifier] = _restored_node(node, family_of(node.name, node.parents, variables), found)
             except (ValueError, UserError):
                 losses.append(Loss(Lost.UNREADABLE_EXTRAS, node.name))
-            changed = {"states", "table"}.intersection(found.extras.seals) - found.holding
-            losses += (Loss(Lost.CHANGED_ELSEWHERE, node.name, part) for part in sorted(changed))
+            broken = found.extras.seals.keys() - found.holding
+            losses += (Loss(kind, node.name) for part, kind in _IF_BROKEN.items() if part in broken)
     if len({node.name for node in nodes.values()}) < len(nodes):  # another program has given one the name of another
         nodes = {
             key: replace(node, name=stated[key].name, identifier=stated[key].identifier) for key, node in nodes.items()
@@ -112,4 +115,14 @@ def restored_document(parsed: ParsedNetwork, stated: Document, found: Found) -> 
         document = structs.replace(saved, **own_words).around(nodes)
     except UserError:
         return replace(stated, losses=(*stated.losses, Loss(Lost.UNREADABLE_NETWORK_EXTRAS)))
-    return replace(document, losses=(*stated.losses, *(Loss(Lost.STALE_FINDINGS, name) for name in unfit)))
+    return replace(document, losses=(*stated.losses, *_findings_on(set(unfit), found.saved)))
+
+
+def _findings_on(names: set[str], saved: SavedDocument) -> Iterator[Loss]:
+    places = [
+        (Lost.STALE_FINDING, "", Scenario(saved.findings, saved.interventions)),
+        *((Lost.SCENARIO_FINDING, quoted(title), scenario) for title, scenario in saved.scenarios.items()),
+        *((Lost.STEP_FINDING, str(number), step) for number, step in enumerate(saved.steps, 1)),
+    ]
+    for kind, detail, scenario in places:
+        yield from (Loss(kind, name, detail) for name in scenario.nodes if name in names)

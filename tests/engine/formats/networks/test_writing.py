@@ -11,8 +11,10 @@ from pgmpy.readwrite import BIFReader, NETReader, XDSLReader, XMLBIFReader
 
 import engine
 from engine import Document, Factor, Network, UserError, Variable
+from engine.editing.finding_edits import Retract
 from engine.editing.noisy_edits import MakeNoisy
-from engine.editing.scenario_edits import ToggleIntervention
+from engine.editing.scenario_edits import LoadScenario, SaveScenario, ToggleIntervention
+from engine.editing.step_edits import RecordStep
 from engine.formats.networks.files import EXPORTS, dump_network, load_network
 from engine.formats.networks.identifiers import identifiers_for
 from engine.model.definitions.table_annotations import Annotations
@@ -113,9 +115,20 @@ def test_changes_made_in_another_program_win():
     assert network.states("Größe") == ("gross", "winzig", "s0", "table_")
     assert document.findings == {"Heat": (1, 0.25, 0)}
     assert [(loss.kind, loss.node) for loss in document.losses] == [
-        (Lost.CHANGED_ELSEWHERE, "Größe"),
-        (Lost.STALE_FINDINGS, "Größe"),
+        (Lost.STATES_CHANGED, "Größe"),
+        (Lost.STALE_FINDING, "Größe"),
     ]
+
+
+def test_each_set_and_step_that_another_programs_change_spoils_is_named():
+    start = edited(
+        awkward(), SaveScenario("Both"), Retract(), RecordStep(), LoadScenario("Both"), RecordStep()
+    ).document
+    text = dump_network(start, "n.xdsl").content.decode()
+    assert pond.load(text.replace('"klein"', '"winzig"'), ".xdsl").notes[2:] == (
+        "The set “Both” no longer says anything about “Größe”.",
+        "Step 2 no longer says anything about “Größe”.",
+    )
 
 
 def test_a_table_or_drawing_changed_in_another_program_wins():
@@ -124,9 +137,7 @@ def test_a_table_or_drawing_changed_in_another_program_wins():
     text = re.sub(r"(<parents>.*?<probabilities>)\S+ \S+", r"\g<1>0.125 0.875", text, flags=re.DOTALL)
     document = pond.load(re.sub(r"<position>.*?<", "<position>900 900 1000 960<", text, count=1), ".xdsl")
     assert document.network.factor("Algae growth").rows[0].tolist() == [0.125, 0.875]
-    assert [str(loss) for loss in document.losses] == [
-        "Another program changed the table of “Algae growth”, so what Beliefboard had kept beside that was left out."
-    ]
+    assert [(loss.kind, loss.node) for loss in document.losses] == [(Lost.TABLE_CHANGED, "Algae growth")]
     assert document.diagram.positions["Season"][1] > document.diagram.positions["Algae growth"][1]
     assert document.interventions == {"Pump": "off"}
 
