@@ -165,18 +165,31 @@ def independence_question(network: Network, seed: int) -> IndependenceQuestion:
     return question
 
 
+def _neighbours(network: Network, name: str) -> tuple[str, ...]:
+    return *network.parents(name), *network.children(name)
+
+
+def _routes(network: Network, start: str) -> dict[str, list[str]]:
+    """A shortest one to each node within four arcs. NetworkX's undirected view would order them anew in each run."""
+    routes = {start: [start]}
+    for length in range(1, 5):
+        for route in [route for route in routes.values() if len(route) == length]:
+            for other in _neighbours(network, route[-1]):
+                routes.setdefault(other, [*route, other])
+    return routes
+
+
 def _independence_candidates(network: Network, random: Random) -> Iterator[IndependenceQuestion]:
     graph = digraph(network)
-    links = graph.to_undirected()  # a view would list neighbours in an order that differs from run to run
-    joined = [name for name in network.names if links.degree(name)] or network.names
+    joined = [name for name in network.names if graph.degree(name)] or network.names
     while True:
         first = random.choice(joined)
-        routes = nx.single_source_shortest_path(links, first, cutoff=4)
+        routes = _routes(network, first)
         # A single arc is never blocked, so neighbours are the last resort.
         others = [name for name, route in routes.items() if len(route) > 2]
         second = random.choice(others or [name for name in network.names if name != first])
         between = routes.get(second, [])[1:-1]
-        near = [other for name in between for other in links[name]]
+        near = [other for name in between for other in _neighbours(network, name)]
         pool = [name for name in (*between, *between, *near) if name not in (first, second)]
         given = tuple(dict.fromkeys(random.sample(pool, min(len(pool), random.choice((0, 1, 1, 2))))))
         yield IndependenceQuestion(first, second, given, nx.is_d_separator(graph, {first}, {second}, set(given)))
