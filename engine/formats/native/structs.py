@@ -16,6 +16,7 @@ from engine.core.phrases import quoted
 from engine.model.compiling import Nodes, family_of
 from engine.model.definitions import AnySavedDefinition
 from engine.model.definitions.changes import Family
+from engine.model.definitions.definition import Definition
 from engine.model.diagram import Diagram
 from engine.model.document import Document
 from engine.model.domains import Domain
@@ -59,6 +60,10 @@ class SavedNode(_Saved, frozen=True, kw_only=True):
                 f"The numbers of {quoted(self.name)} do not fit its states and parents. "
                 "Open an earlier copy, or repair it in a text editor."
             ) from None
+        return self.around(definition)
+
+    def around(self, definition: Definition) -> Node:
+        """The node with this definition in place of its own."""
         return Node(
             self.name,
             self.domain,

@@ -36,7 +36,9 @@ class Definition(Digested):
         if last is None or last.variables != family:
             if self.annotations.shape != table_shape(family):
                 raise UserError(f"The numbers of {quoted(family[-1].name)} do not fit its states and parents.")
-            last = vars(self)["_table"] = Factor(family, self.probabilities(family))
+            values = self.probabilities(family)
+            last = last.over(family) if last and last.values is values else Factor(family, values)
+            vars(self)["_table"] = last
         return last
 
     @property

@@ -17,7 +17,6 @@ from engine.formats.networks.extras.seals import OF_NETWORK, OF_NODE, SEALS, Ext
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
 from engine.model.compiling import family_of
 from engine.model.definitions.changes import Family
-from engine.model.definitions.table import SavedTable
 from engine.model.diagram import Diagram
 from engine.model.document import Document
 from engine.model.losses import Loss, Lost
@@ -70,21 +69,25 @@ def restored_nodes(parsed: ParsedNetwork, stated: Mapping[str, Node], losses: li
         nodes = {
             key: replace(node, name=stated[key].name, identifier=stated[key].identifier) for key, node in nodes.items()
         }
-    names = {stated[key].name: node.name for key, node in nodes.items()}
-    losses[:] = (replace(loss, node=names.get(loss.node, loss.node)) if loss.node else loss for loss in losses)
-    return {
-        key: replace(node, parents=tuple(map(names.__getitem__, stated[key].parents))) for key, node in nodes.items()
-    }
+    renamed = {stated[key].name: node.name for key, node in nodes.items() if stated[key].name != node.name}
+    losses[:] = (replace(loss, node=renamed[loss.node]) if loss.node in renamed else loss for loss in losses)
+    for key, node in nodes.items():
+        if not renamed.keys().isdisjoint(node.parents):
+            nodes[key] = replace(node, parents=tuple(renamed.get(parent, parent) for parent in node.parents))
+    return nodes
 
 
 def _restored_node(stated: Node, family: Family, found: Found) -> Node:
-    [saved], numbers = found.saved.nodes, stated.definition.table(family).values
-    if "table" not in found.holding:
-        saved = structs.replace(saved, definition=SavedTable())
+    [saved] = found.saved.nodes
+    node = saved.around(stated.definition)
+    if "table" in found.holding:
+        numbers = stated.definition.table(family).values
+        node = saved.restored(family, numbers)
+        if np.abs(node.definition.table(family).values - numbers).max() > 1e-9:
+            raise ValueError
     own_words = {name: getattr(stated, name) for name, part in OF_NODE.items() if part not in found.holding}
-    node = replace(saved.restored(family, numbers), **own_words)
-    misses = np.abs(node.definition.table(family).values - numbers)
-    if node.variable.size != stated.variable.size or misses.max() > 1e-9:
+    node = replace(node, parents=stated.parents, **own_words)
+    if node.variable.size != stated.variable.size:
         raise ValueError
     return node
 
