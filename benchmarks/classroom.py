@@ -131,9 +131,9 @@ async def hold_class(port: int, server: psutil.Process, students: int, learners:
 
 @contextmanager
 def classroom_server(port: int) -> Iterator[psutil.Process]:
-    launcher = Path(__file__).parents[1] / "server/command_line.py"
+    command_line = Path(__file__).parents[1] / "server/command_line.py"
     options = ["--classroom", "--address", "127.0.0.1", "--port", str(port), "--no-browser"]
-    with subprocess.Popen([sys.executable, launcher, *options], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen([sys.executable, command_line, *options], stdout=subprocess.DEVNULL) as process:
         try:
             deadline = time.monotonic() + 120
             server = psutil.Process(process.pid)

@@ -1,6 +1,6 @@
 """Every stated limit. Each is checked before the work that it guards.
 
-A classroom's server shares its memory among many users, so each gets less. The launcher sets the environment
+A classroom's server shares its memory among many users, so each gets less. The command line sets the environment
 variable before this module is first imported.
 """
 
