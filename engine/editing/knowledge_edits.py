@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 
 from engine.core.arrays import Floats, normalised
@@ -53,7 +54,7 @@ class SetOpinion(Edit, frozen=True):
     node: str
     given: dict[str, str]
     expert: str
-    cases: dict[str, float] = {}
+    cases: dict[str, float] = msgspec.field(default_factory=dict)
     total: float = 0.0
 
     def perform(self, document: Document) -> Outcome:

@@ -2,6 +2,8 @@
 
 from typing import Generic, TypedDict, TypeVar
 
+import msgspec
+
 from session.protocol.base import Value
 from session.protocol.canvas import Bars, Belief, CanvasNode, Highlights, NodeStyle, Status
 from session.protocol.effects import Effect, Summary
@@ -22,8 +24,9 @@ class Stored(Value, frozen=True):
 
     work: str | None = None  # the document's id
     text: str | None = None  # its saved file
-    kept: dict[str, str] = {}  # the pages' settings
-    launches: list[str | None] = []  # those whose file it has opened, or that this tab has worked through
+    kept: dict[str, str] = msgspec.field(default_factory=dict)  # the pages' settings
+    # Those whose file it has opened, or that this tab has worked through
+    launches: list[str | None] = msgspec.field(default_factory=list)
     is_open: bool = False  # whether the tab was at work while the server started
 
 

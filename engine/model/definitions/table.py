@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from msgspec import structs
+from msgspec import field, structs
 
 from engine.core.arrays import Floats, frozen, normalised
 from engine.core.factor import Factor
@@ -140,7 +140,7 @@ def is_constant(values: Floats, axes: tuple[int, ...]) -> bool:
 
 
 class SavedTable(SavedDefinition, frozen=True, tag="table"):
-    rows: list[list[Probability]] = []  # the last parent changes fastest
+    rows: list[list[Probability]] = field(default_factory=list)  # the last parent changes fastest
 
     def restored(self, family: Family, stated: Floats | None = None) -> Table:
         annotations = self._annotations(family)
