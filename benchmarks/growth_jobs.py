@@ -103,7 +103,7 @@ def _restored(workspace: Workspace) -> Channel:
 
 
 def _shown(channel: Channel, history: History, node: str) -> bytes:
-    publish_editor(channel.mirror, history, Inspect(node))
+    publish_editor(channel.mirror, history.present, Inspect(node))
     reply = channel.reply()
     channel.mirror.seen = channel.mirror.revision
     return reply

@@ -6,11 +6,13 @@ from engine import Document
 from engine.formats.networks.files import dump_network
 from engine.formats.report import PICTURE, report
 from session.outbox import Outbox
+from session.protocol.commands import Download
 from session.protocol.effects import SaveFile, SavePicture
 
 
-def send_file(document: Document, suffix: str, outbox: Outbox) -> None:
+def send_file(request: Download, document: Document, outbox: Outbox) -> None:
     """The browser draws the picture: all of an .svg or .png, and part of the report."""
+    suffix = request.suffix
     name = (re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", document.title).strip(" .")[:80] or "network") + suffix
     if suffix in (".svg", ".png"):
         outbox.send(SavePicture(name))

@@ -4,6 +4,8 @@ import msgspec
 
 from engine import Document, UserError
 from engine.formats.native import links
+from session import launch
+from session.protocol.effects import ShowLink
 from session.settings import Settings
 from session.work import Work
 
@@ -17,9 +19,13 @@ PREFIXES = {
 }
 
 
-def lesson_link(settings: Settings) -> str:
+def network_link(document: Document) -> ShowLink:
+    return ShowLink(links.pack(document), launch.CLASS_URL)
+
+
+def lesson_link(settings: Settings) -> ShowLink:
     """It holds only what the page has just used, so a table that was put aside does not travel."""
-    return links.pack(settings.in_view())
+    return ShowLink(links.pack(settings.in_view()), launch.CLASS_URL)
 
 
 def open_link(fragment: str, work: Work, settings: Settings) -> None:

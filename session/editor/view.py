@@ -11,7 +11,6 @@ from engine.core import limits
 from engine.core.findings import Finding
 from engine.core.numerals import percent_from_log, percents
 from engine.editing.graph_edits import AddNode
-from engine.editing.history import History
 from engine.formats.networks.files import EXPORTS, READABLE_SUFFIXES
 from engine.inference.junction_tree import Beliefs
 from engine.model import geometry
@@ -33,8 +32,7 @@ class _BeliefSource(NamedTuple):
     finding: Finding | None
 
 
-def publish_editor(mirror: Mirror, history: History, inspected: Inspect) -> None:
-    document = history.present
+def publish_editor(mirror: Mirror, document: Document, inspected: Inspect) -> None:
     beliefs = snapshot(document.network, document.acted_on, document.findings)
     panel, spotlight = None, Spotlight()
     if inspected.node is not None and inspected.node in document.network:
@@ -42,16 +40,14 @@ def publish_editor(mirror: Mirror, history: History, inspected: Inspect) -> None
         panel = node_panel(document, document.node(inspected.node), inspected, beliefs, why)
     steps = [listed_step(document, step) for step in document.steps]
     mirror.publish({"networkPanel": network_panel(document), "nodePanel": panel, "steps": steps})
-    _publish_canvas(mirror, history, beliefs, spotlight)
+    _publish_canvas(mirror, document, beliefs, spotlight)
 
 
-def publish_board(mirror: Mirror, history: History, spotlight: Spotlight) -> None:
-    document = history.present
-    _publish_canvas(mirror, history, snapshot(document.network, document.acted_on, document.findings), spotlight)
+def publish_board(mirror: Mirror, document: Document, spotlight: Spotlight) -> None:
+    _publish_canvas(mirror, document, snapshot(document.network, document.acted_on, document.findings), spotlight)
 
 
-def _publish_canvas(mirror: Mirror, history: History, beliefs: Snapshot, spotlight: Spotlight) -> None:
-    document = history.present
+def _publish_canvas(mirror: Mirror, document: Document, beliefs: Snapshot, spotlight: Spotlight) -> None:
     network, findings, interventions = document.network, document.findings, document.interventions
     evidence = {**findings, **interventions}
     reach: dict[str, ShownReach] = {**evidence_reach(document.acted_on, evidence)}
@@ -70,8 +66,6 @@ def _publish_canvas(mirror: Mirror, history: History, beliefs: Snapshot, spotlig
         findings=list(document.standing.described(network).items()),
         evidence=_evidence(beliefs) if findings else "",
         problem=beliefs.caveat,
-        can_undo=bool(history.past),
-        can_redo=bool(history.future),
     )
     mirror.publish({"nodeOrder": network.names, "status": status, "highlights": spotlight.highlights()})
     rules = FileRules(READABLE_SUFFIXES, EXPORTS, limits.NETWORK_FILE_BYTES, limits.MESSAGE_BYTES * 3 // 4)
@@ -100,7 +94,8 @@ def _node(placed: tuple[Node, Position | None]) -> CanvasNode:
         position=position,
         size=geometry.node_size(node.variable),
         large_height=geometry.LARGE.height(node.variable.size),
-        description=node.description[:400],
+        identifier=node.identifier,
+        description=node.description,
         table=table_state(node),
     )
 

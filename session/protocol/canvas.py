@@ -17,6 +17,7 @@ class CanvasNode(Value, frozen=True):
     position: tuple[float, float] | None  # of its centre
     size: tuple[int, int]
     large_height: int
+    identifier: str
     description: str
     table: TableState
 
@@ -46,8 +47,6 @@ class Status(Value, frozen=True):
     findings: list[tuple[str, str]]  # a node, and its finding in words
     evidence: str  # the probability of the findings
     problem: str
-    can_undo: bool
-    can_redo: bool
 
 
 class Highlights(Value, frozen=True):

@@ -67,10 +67,11 @@ class Arrange(_Request, frozen=True, tag="Arrange"):
 
 class Copy(_Request, frozen=True, tag="Copy"):
     nodes: tuple[str, ...]
+    is_cut: bool = False  # the nodes are deleted too
 
 
 class Paste(_Request, frozen=True, tag="Paste"):
-    pass
+    text: str | None = None  # as `Copied` brought it, in any tab
 
 
 class New(_Request, frozen=True, tag="New"):
@@ -89,6 +90,7 @@ class OpenStored(_Request, frozen=True, tag="OpenStored"):
 
 class Download(_Request, frozen=True, tag="Download"):
     suffix: str = saved_file.SUFFIX
+    names_experts: bool | None = None  # whether an export holds the experts' names; None until the user has said
 
 
 class MakeLink(_Request, frozen=True, tag="MakeLink"):

@@ -2,7 +2,7 @@
 
 from engine.analysis.zeros import ZeroCell
 from session.protocol.base import Value
-from session.protocol.commands import EditCommand, Undo
+from session.protocol.commands import Download, EditCommand, Undo
 
 
 class Summary(Value, frozen=True):
@@ -21,7 +21,7 @@ class _Effect(Value, frozen=True, tag_field="kind"):
 class Message(_Effect, frozen=True, omit_defaults=True, tag="message"):
     text: str
     is_error: bool = False
-    choices: tuple[tuple[str, EditCommand], ...] = ()  # the answers to a question: a label, and what it does
+    choices: tuple[tuple[str, EditCommand | Download], ...] = ()  # each answer to a question, and what it does
     zeros: tuple[ZeroCell, ...] = ()  # the first few cells that make a finding impossible
     zero_count: int = 0
     losses: tuple[str, ...] = ()  # what could not be kept, as sentences
@@ -54,6 +54,11 @@ class SavePicture(_Effect, frozen=True, tag="picture"):
 class ShowLink(_Effect, frozen=True, tag="link"):
     fragment: str
     class_url: str | None
+    holds: tuple[str, ...] = ()  # sentences on what travels in it, and what does not
 
 
-Effect = Message | Select | Shelve | SaveFile | SavePicture | ShowLink
+class Copied(_Effect, frozen=True, tag="copied"):
+    text: str
+
+
+Effect = Message | Select | Shelve | SaveFile | SavePicture | ShowLink | Copied

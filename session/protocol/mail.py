@@ -47,6 +47,11 @@ class Sections(Value, frozen=True):
     settings: Changes[str]  # the pages' settings, each as JSON
 
 
+class Undoing(Value, frozen=True):
+    can_undo: bool
+    can_redo: bool
+
+
 class Values(TypedDict, total=False):
     """The other mirrored values, each of which is sent whole when it changes."""
 
@@ -55,6 +60,7 @@ class Values(TypedDict, total=False):
     nodeOrder: tuple[str, ...]
     nodeStyle: NodeStyle
     status: Status
+    undoing: Undoing
     highlights: Highlights
     networkPanel: NetworkPanel
     nodePanel: NodePanel | None

@@ -15,7 +15,7 @@ from engine.formats.native import saved_file
 from session import launch
 from session.protocol.commands import Command, EditCommand, OpenLink, Present
 from session.protocol.effects import Message
-from session.protocol.mail import Greeting, Mail, Numbered, Stored, Update
+from session.protocol.mail import Greeting, Mail, Numbered, Stored, Undoing, Update
 from session.sync.commands import carry_out
 from session.sync.mirror import Mirror
 from session.workspace import UNEXPECTED, Workspace
@@ -53,6 +53,7 @@ class Channel:
         mirror.pieces.publish(pieces, saved_file.Piece.text)
         mirror.settings.publish(self._workspace.settings.values, str)
         mirror.publish({"summary": work.summary(), "pieceOrder": tuple(pieces)})
+        mirror.publish({"undoing": Undoing(bool(work.history.past), bool(work.history.future))})
         for effect in self._workspace.outbox.take():
             mirror.announce(effect)
         update = Update(

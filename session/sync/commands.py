@@ -5,11 +5,10 @@ from typing import assert_never
 from engine import Document
 from engine.editing.edit import Edit
 from engine.editing.rows import row_index
-from engine.formats.native import links, saved_file
+from engine.formats.native import saved_file
 from engine.formats.networks.files import load_network
-from session import downloads, launch, sharing
+from session import downloads, sharing
 from session.protocol import commands
-from session.protocol.effects import ShowLink
 from session.workspace import Workspace
 
 
@@ -38,15 +37,15 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
         case commands.ShowRow(node, given):
             table = work.document.network.factor(node)
             focus.row_to_analyse = node, table.row_label(row_index(table, given))
-        case commands.Copy(nodes):
-            workspace.clipboard.copy(work.document, nodes)
+        case commands.Copy():
+            workspace.clipboard.copy(command, work)
         case commands.Paste():
-            workspace.clipboard.paste(work)
-        case commands.Download(suffix):
-            downloads.send_file(work.document, suffix, workspace.outbox)
+            workspace.clipboard.paste(command, work)
+        case commands.Download():
+            downloads.send_file(command, work.document, workspace.outbox)
         case commands.MakeLink(is_lesson):
-            fragment = sharing.lesson_link(workspace.settings) if is_lesson else links.pack(work.document)
-            workspace.outbox.send(ShowLink(fragment, launch.CLASS_URL))
+            link = sharing.lesson_link(workspace.settings) if is_lesson else sharing.network_link(work.document)
+            workspace.outbox.send(link)
         case commands.OpenLink(fragment):
             sharing.open_link(fragment, work, workspace.settings)
         case commands.Present(height):

@@ -138,7 +138,7 @@ export class NodeView {
     if (changed("position")) this.#place();
     if (changed("isSelected")) setAttribute(this.element, "data-selected", node.isSelected);
     if (changed("description", "table")) {
-      setText(this.#parts.tooltip, [node.name, node.description].filter(Boolean).join("\n"));
+      setText(this.#parts.tooltip, [node.name, node.description.slice(0, 400)].filter(Boolean).join("\n"));
       setText(this.#parts.flag, TABLE_TAGS[node.table]);
       setAttribute(this.element, "data-table", node.table || null);
     }

@@ -8,34 +8,35 @@
 /** @import {Viewport} from "../canvas/viewport.js" */
 /** @import {InspectorState} from "../inspector/state.js" */
 /** @import {PresentingMode} from "../present/mode.js" */
-/** @import {Status} from "../protocol/types.js" */
+/** @import {Status, Undoing} from "../protocol/types.js" */
 /** @import {Queue, Send} from "../sync/channel.js" */
 /** @import {Action} from "../widgets/action.js" */
-/** @import {Menu} from "../widgets/menu.js" */
+/** @import {clipboardActions} from "./clipboard.js" */
 /** @import {Nodes} from "./expected_nodes.js" */
 /** @import {Files} from "./files.js" */
+/** @import {findActions, PickNode} from "./find.js" */
 /** @import {GraphEdits} from "./graph_edits.js" */
 /** @import {Selection} from "./selection.js" */
 /**
  * @typedef {ReturnType<typeof historyActions> & ReturnType<typeof fileActions> & ReturnType<typeof networkActions>
  *   & ReturnType<typeof nodeActions> & ReturnType<typeof arcActions> & ReturnType<typeof selectionActions>
- *   & ReturnType<typeof inspectorActions> & ReturnType<typeof viewActions> & ReturnType<typeof findActions>} Actions
+ *   & ReturnType<typeof inspectorActions> & ReturnType<typeof viewActions> & ReturnType<typeof findActions>
+ *   & ReturnType<typeof clipboardActions>} Actions
  */
-/** @typedef {(prompt: string, run: (name: string) => void, except?: string) => void} PickNode */
 
 /**
  * @param {Send} send
  * @param {Queue} queue
- * @param {() => Status} status
+ * @param {() => Undoing} undoing
  */
-export function historyActions(send, queue, status) {
+export function historyActions(send, queue, undoing) {
   return {
     undo: {
       label: "Undo",
       worksWhenLocked: true,
       keys: ["Ctrl+Z"],
       worksInFields: true,
-      isEnabled: () => status().canUndo || queue.pending.some(({ body }) => body.type !== "Inspect"),
+      isEnabled: () => undoing().canUndo || queue.pending.some(({ body }) => body.type !== "Inspect"),
       run: () => send("Undo"),
     },
     redo: {
@@ -43,7 +44,7 @@ export function historyActions(send, queue, status) {
       worksWhenLocked: true,
       keys: ["Ctrl+Y", "Ctrl+Shift+Z"],
       worksInFields: true,
-      isEnabled: () => status().canRedo || queue.isPending("Undo"),
+      isEnabled: () => undoing().canRedo || queue.isPending("Undo"),
       run: () => send("Redo"),
     },
   };
@@ -131,12 +132,7 @@ export function arcActions(send, edits, selection, scene, pickNode) {
  */
 export function selectionActions(send, edits, selection, nodes) {
   const hasChosenNodes = () => selection.nodes.size > 0;
-  const copy = () => send("Copy", { nodes: [...selection.nodes] });
   const remove = () => edits.deleteSelection();
-  const cut = () => {
-    copy();
-    remove();
-  };
   return {
     addHidden: {
       label: "Add a hidden cause",
@@ -144,9 +140,6 @@ export function selectionActions(send, edits, selection, nodes) {
       run: () => send("AddHiddenNode", { children: [...selection.nodes] }),
     },
     remove: { label: "Delete", keys: ["Delete", "Backspace"], isEnabled: () => !selection.isEmpty, run: remove },
-    copy: { label: "Copy", keys: ["Ctrl+C"], isEnabled: hasChosenNodes, run: copy },
-    cut: { label: "Cut", keys: ["Ctrl+X"], isEnabled: hasChosenNodes, run: cut },
-    paste: { label: "Paste", keys: ["Ctrl+V"], run: () => send("Paste") },
     selectAll: {
       label: "Select all",
       keys: ["Ctrl+A"],
@@ -188,46 +181,6 @@ export function viewActions(viewport, framing) {
     fit: { label: "Fit", worksWhenLocked: true, keys: ["F"], run: () => framing.fit() },
     zoomIn: { label: "Zoom in", worksWhenLocked: true, keys: ["+", "="], run: () => viewport.zoomBy(1.25) },
     zoomOut: { label: "Zoom out", worksWhenLocked: true, keys: ["-"], run: () => viewport.zoomBy(0.8) },
-  };
-}
-
-/**
- * @param {() => Nodes} nodes
- * @param {Selection} selection
- * @param {Pick<Scene, "bounds" | "focus">} scene
- * @param {Pick<Viewport, "centreOn">} viewport
- * @param {PickNode} pickNode
- */
-export function findActions(nodes, selection, scene, viewport, pickNode) {
-  /** @param {string} name */
-  const goTo = (name) => {
-    selection.set([name]);
-    const bounds = scene.bounds([name]);
-    if (bounds) viewport.centreOn(bounds);
-    scene.focus(name);
-  };
-  return {
-    find: {
-      label: "Find",
-      worksWhenLocked: true,
-      keys: ["Ctrl+F", "/"],
-      isEnabled: () => nodes().size > 0,
-      run: () => pickNode("Find a node", goTo),
-    },
-  };
-}
-
-/**
- * @param {Pick<Menu, "search">} menu
- * @param {() => Nodes} nodes
- * @param {Pick<Viewport, "topOfScreen">} viewport
- * @returns {PickNode}
- */
-export function nodePicker(menu, nodes, viewport) {
-  return (prompt, run, except) => {
-    const names = [...nodes().keys()].filter((name) => name !== except);
-    const items = names.map((name) => ({ label: name, run: () => run(name) }));
-    menu.search(prompt, items, viewport.topOfScreen());
   };
 }
 

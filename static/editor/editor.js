@@ -21,10 +21,12 @@ import { patch } from "../widgets/dom.js";
 import { Menu } from "../widgets/menu.js";
 import * as groups from "./actions.js";
 import { canvasControls, canvasNotice, findingsBar, toolbar } from "./bars.js";
+import { clipboardActions } from "./clipboard.js";
 import { contextMenu } from "./context_menu.js";
 import { expectedNodes, withoutBeliefs } from "./expected_nodes.js";
 import { fileMenu } from "./file_menu.js";
 import { Files } from "./files.js";
+import { findActions, nodePicker } from "./find.js";
 import { Frame, loadLook } from "./frame.js";
 import { GraphEdits } from "./graph_edits.js";
 import { actionKeys, escapeFrom, listenForKeys } from "./keys.js";
@@ -80,17 +82,18 @@ export async function loadEditor(channel, mirror, autosave, mode) {
   });
   const files = new Files(send, fileRules, (text) => messages.show({ text, isError: true }));
 
-  const pickNode = groups.nodePicker(menu, nodes, viewport);
+  const pickNode = nodePicker(menu, nodes, viewport);
   const actions = {
-    ...groups.historyActions(send, channel, status),
+    ...groups.historyActions(send, channel, () => mirror.get("undoing")),
     ...groups.fileActions(send, files),
     ...groups.networkActions(send, nodes, status, layout, mode),
     ...groups.nodeActions(edits, selection, nameBox, viewport),
     ...groups.arcActions(send, edits, selection, scene, pickNode),
     ...groups.selectionActions(send, edits, selection, nodes),
+    ...clipboardActions(channel, edits, selection),
     ...groups.inspectorActions(inspecting, selection),
     ...groups.viewActions(viewport, framing),
-    ...groups.findActions(nodes, selection, scene, viewport, pickNode),
+    ...findActions(nodes, selection, scene, viewport, pickNode),
   };
   const openFileMenu = fileMenu(menu, actions, files, fileRules, autosave);
   const contextItems = contextMenu(actions, send, nodes, selection, role);

@@ -281,10 +281,12 @@ export interface Arrange {
 export interface Copy {
   type: "Copy";
   nodes: string[];
+  is_cut?: boolean;
 }
 
 export interface Paste {
   type: "Paste";
+  text?: string | null;
 }
 
 export interface New {
@@ -306,6 +308,7 @@ export interface OpenStored {
 export interface Download {
   type: "Download";
   suffix?: string;
+  names_experts?: boolean | null;
 }
 
 export interface MakeLink {
@@ -403,7 +406,7 @@ export interface Message {
   kind: "message";
   text: string;
   isError?: boolean;
-  choices?: [string, EditCommand][];
+  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | AddState | RenameState | MoveState | RemoveState | SetCell | PasteBlock | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | Download])[];
   zeros?: ZeroCell[];
   zeroCount?: number;
   losses?: string[];
@@ -444,6 +447,12 @@ export interface ShowLink {
   kind: "link";
   fragment: string;
   classUrl: string | null;
+  holds: string[];
+}
+
+export interface Copied {
+  kind: "copied";
+  text: string;
 }
 
 export type Effect =
@@ -452,7 +461,8 @@ export type Effect =
   | Shelve
   | SaveFile
   | SavePicture
-  | ShowLink;
+  | ShowLink
+  | Copied;
 
 export interface Greeting {
   kind: "greeting";
@@ -465,6 +475,7 @@ export interface CanvasNode {
   position: [number, number] | null;
   size: [number, number];
   largeHeight: number;
+  identifier: string;
   description: string;
   table: "" | "draft" | "unfilled";
 }
@@ -609,8 +620,6 @@ export interface Status {
   findings: [string, string][];
   evidence: string;
   problem: string;
-  canUndo: boolean;
-  canRedo: boolean;
 }
 
 export interface ListedStep {
@@ -619,6 +628,11 @@ export interface ListedStep {
   view: [number, number, number, number] | null;
   caption: string;
   guessFirst: boolean;
+}
+
+export interface Undoing {
+  canUndo: boolean;
+  canRedo: boolean;
 }
 
 export interface Values {
@@ -632,6 +646,7 @@ export interface Values {
   status?: Status;
   steps?: ListedStep[];
   summary?: Summary;
+  undoing?: Undoing;
 }
 
 export interface Update {

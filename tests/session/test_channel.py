@@ -70,7 +70,7 @@ def test_only_what_changed_is_sent(tab):
     reply = tab.mail((1, {"type": "DescribeNode", "node": "B", "description": "The second cause"}))
     changed = {name: [key for key, _ in changes] for name, changes in reply["sections"].items() if changes}
     assert changed == {"nodes": ["B"], "pieces": ["node B"]}
-    assert set(reply["values"]) == {"summary", "status"}
+    assert set(reply["values"]) == {"summary", "undoing"}
 
 
 def test_the_pieces_that_the_browser_holds_add_up_to_the_saved_file(tab):

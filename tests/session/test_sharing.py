@@ -11,7 +11,7 @@ def test_a_lessons_link_holds_only_what_is_in_view_and_spares_the_recipients_set
     sender = Settings({"beta.hits": "5", "beta.pasted": '"private"', "text.x": "1"}, keys_in_view={"beta.hits"})
     recipient, work = Settings({"beta.hits": "1", "beta.trials": "9"}), Workspace().work
     for _ in range(2):
-        sharing.open_link(sharing.lesson_link(sender), work, recipient)
+        sharing.open_link(sharing.lesson_link(sender).fragment, work, recipient)
     shown = {key: value for key, value in recipient.values.items() if key.startswith(("beta", "text"))}
     assert shown == {"beta.hits": "5"}
     sharing.back_to_own(recipient, "beta")

@@ -47,7 +47,7 @@ def edit_a_sample(tab):
     tab.send("Copy", nodes=["Cough"])
     tab.send("Paste")
     tab.send("Delete", nodes=["Smoker"])
-    while tab.values["status"]["canUndo"]:
+    while tab.values["undoing"]["canUndo"]:
         tab.send("Undo")
     assert tab.document == sample
 

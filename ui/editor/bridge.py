@@ -19,7 +19,7 @@ from ui.widgets.components import component
 def editor() -> None:
     channel, work, focus = current_tab.channel(), current_tab.work(), current_tab.focus()
     if channel.is_restored:
-        publish_editor(channel.mirror, work.history, focus.inspected)
+        publish_editor(channel.mirror, work.document, focus.inspected)
     _mount(channel, "editor")
     if focus.working:
         show_working(work.document, focus.working, on_close=focus.close_working)
@@ -31,7 +31,7 @@ def editor() -> None:
 def board(spotlight: Spotlight | None = None) -> None:
     """The live canvas beside other things. A page calls this at most once, and runs again after each gesture."""
     channel = current_tab.channel()
-    publish_board(channel.mirror, current_tab.work().history, spotlight or Spotlight())
+    publish_board(channel.mirror, current_tab.work().document, spotlight or Spotlight())
     _mount(channel, "board")
     st.session_state["has_board"] = True
 
