@@ -1,12 +1,13 @@
 """Users' text stays text. Streamlit reads labels and messages as Markdown, and fetches their images."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
 import streamlit as st
 
 from engine.core.phrases import listed
+from ui.widgets.shortening import shortened
 
 _JOINER = "\u2060"  # invisible
 
@@ -33,16 +34,21 @@ def note(message: str) -> None:
     st.caption(plain(message))
 
 
-def short(text: str, longest: int = 28) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+def short(text: str, longest: int = 28, among: Iterable[str] = ()) -> str:
+    """`text` cut to about that length, and told apart from the other names in `among`."""
+    return shortened([text, *among], longest)[0]
 
 
-def label(name: str, longest: int = 24) -> str:
+def label(name: str, longest: int = 24, among: Iterable[str] = ()) -> str:
     """A name for a chart's axis or legend."""
-    return in_chart(short(name, longest))
+    return in_chart(short(name, longest, among))
 
 
-def bold_names(names: Sequence[str]) -> str:
+def labels(names: Iterable[str], longest: int = 24) -> list[str]:
+    return [in_chart(name) for name in shortened(names, longest)]
+
+
+def bold_names(names: Sequence[str], among: Iterable[str] = ()) -> str:
     """Markdown for a winner, or for several that tie."""
-    words = listed((f"**{plain(short(name, 40))}**" for name in names), most=3)
+    words = listed((f"**{plain(name)}**" for name in shortened([*names, *among], 40)[: len(names)]), most=3)
     return words if len(names) == 1 else f"a tie between {words}"
