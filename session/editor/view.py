@@ -14,6 +14,7 @@ from engine.editing.graph_edits import AddNode
 from engine.formats.networks.files import EXPORTS, READABLE_SUFFIXES
 from engine.inference.junction_tree import Beliefs
 from engine.model import geometry
+from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.diagram import Position
 from engine.model.node import Node
 from session.editor.inspector import listed_step, network_panel, node_panel, table_state
@@ -97,6 +98,7 @@ def _node(placed: tuple[Node, Position | None]) -> CanvasNode:
         identifier=node.identifier,
         description=node.description,
         table=table_state(node),
+        is_noisy=isinstance(node.definition, NoisyMax),
     )
 
 

@@ -20,6 +20,7 @@ class CanvasNode(Value, frozen=True):
     identifier: str
     description: str
     table: TableState
+    is_noisy: bool  # its table is made from parameters, and takes no typing
 
 
 class NodeStyle(Value, frozen=True):

@@ -478,6 +478,7 @@ export interface CanvasNode {
   identifier: string;
   description: string;
   table: "" | "draft" | "unfilled";
+  isNoisy: boolean;
 }
 
 export interface Belief {
