@@ -86,7 +86,7 @@ async def learn(tab: Tab, tally: Tally) -> None:
     await tab.until(lambda: "Learn the tables" in tab.widgets)
     while True:
         tab.prose = []
-        seed = WidgetState(id=tab.widgets["Random seed"], double_value=tally.fits + 1)
+        seed = WidgetState(id=tab.widgets["Random seed"], string_value=str(tally.fits + 1))
         await tab.rerun(seed, WidgetState(id=tab.widgets["Learn the tables"], trigger_value=True))
         await tab.until(lambda: any("log-likelihood" in line for line in tab.prose), seconds=3_600)
         tally.fits += 1

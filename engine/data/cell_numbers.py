@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Literal
 
 import numpy as np
 
 from engine.core.arrays import Floats
+from engine.core.numerals import DecimalMark, number_text
 
-DecimalMark = Literal[".", ","]
+__all__ = ["DecimalMark", "cell_number", "cell_numbers", "evident_mark", "is_padded", "number_text"]
 
 _CURRENCY = r"[$€£¥₹]?\s?"
 _NOT_PLAIN = re.compile(r"[^-+.\deE]")
@@ -66,8 +66,3 @@ def cell_numbers(cells: Sequence[str], usual_mark: DecimalMark = ".") -> Floats:
 def is_padded(cell: str) -> bool:
     """Whether it is a code with leading zeros, such as 01, and so not the same thing as 1."""
     return re.fullmatch(r"0\d+", cell.strip()) is not None
-
-
-def number_text(number: float) -> str:
-    """The shortest text that reads back as the same number: 5, 0.25, 1e-07."""
-    return repr(float(number) + 0.0).removesuffix(".0")

@@ -14,9 +14,10 @@ from engine.core import limits
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import TooLarge, UserError
 from engine.core.information import entropy
+from engine.core.numerals import mark_among, number_text, only_reading, read_number, readings, refusal
 from engine.core.phrases import quoted
 from engine.core.variable import Variable
-from engine.data.cell_numbers import cell_number, cell_numbers, evident_mark, number_text
+from engine.data.cell_numbers import is_padded
 from engine.data.counting import count
 from engine.data.dataset import MISSING
 from engine.model.node import Node
@@ -41,31 +42,39 @@ def interval_codes(cuts: Sequence[float], numbers: ArrayLike) -> Ints:
 
 
 def state_of_typed(node: Node, typed: str) -> str:
-    """The state that a typed number falls into."""
-    number = cell_number(typed, evident_mark([typed]) or ".")
-    if math.isnan(number):
-        raise UserError(f"{quoted(typed.strip())} is not a number. Type one such as 12.5.")
-    readings = [number, cell_number(typed, ",")] if "," in typed and evident_mark([typed]) is None else [number]
-    states = set()
-    for reading in readings:
+    """The state that a typed number falls into. Two readings, as of 1,234, matter only if they give two states."""
+    found = readings(typed) or (read_number(typed),)
+    states = {}
+    for number in found:
         with suppress(UserError):
-            states.add(node.domain.state_at(node.name, reading))
-    if len(states) > 1:
-        raise UserError(f"{quoted(typed)} could mean {' or '.join(map(number_text, readings))}. Type one of those.")
-    return states.pop() if states else node.domain.state_at(node.name, number)
+            states[node.domain.state_at(node.name, number)] = number
+    return node.domain.state_at(node.name, only_reading(typed, list(states.values()) or found[:1]))
 
 
 def parse_cuts(text: str) -> Cuts:
     """Read '18, 65', '18,65,80', '18 65' or '0,5; 1,5'."""
-    words = [word for word in re.split(r"[,;]?\s+|;", text.strip(" ,;")) if word]
-    if len(words) == 1 and ";" not in text and not re.fullmatch(r"-?0,\d+", words[0]):
-        words = words[0].split(",")
-    numbers = cell_numbers(words)
-    if wrong := [word for word, number in zip(words, numbers, strict=True) if math.isnan(number)]:
-        raise UserError(f"{quoted(wrong[0])} is not a number. Type the cuts like this: 18, 40, 65.")
+    pieces = [piece for part in re.split(r";|,\s", text.strip(" ,;")) if (piece := part.strip())]
+    is_parted = len(pieces) > 1 or ";" in text
+    words = [word for piece in pieces for word in _cut_words(piece, is_parted)]
     if len(words) >= limits.STATES:
         raise TooLarge(f"That is {len(words):,} cuts, and a node holds up to {limits.STATES:,} states. Use fewer.")
-    return tuple(np.unique(numbers).tolist())
+    mark = mark_among(words) or ("." if re.search(r",\s+\S", text) else None)  # a list with commas, as in English
+    if wrong := [word for word in words if not readings(word)]:
+        raise UserError(f"{quoted(wrong[0])} is not a number. Type the cuts like this: 18, 40, 65.")
+    return tuple(sorted({read_number(word, mark=mark) for word in words}))
+
+
+def _cut_words(piece: str, is_parted: bool) -> list[str]:
+    """A space or a bare comma may stand between cuts or within one. `is_parted`: other signs stand between them."""
+    parts = piece.split() if len(piece.split()) > 1 else piece.split(",")
+    is_list = len(parts) > 1 and all(readings(part) and not is_padded(part) for part in parts)
+    as_one = readings(piece)
+    if not as_one:
+        return parts if is_list else piece.split()
+    if is_list and not is_parted and not re.fullmatch(r"-?0,\d+", piece):
+        one = " or ".join(map(number_text, as_one))
+        raise refusal(piece, "", f"could mean the cuts {', '.join(parts)} or one cut, {one}. Type one of those.")
+    return [piece]
 
 
 def equal_frequency_cuts(numbers: Floats, weights: Floats, interval_count: int) -> Cuts:

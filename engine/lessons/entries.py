@@ -1,24 +1,31 @@
 """What users type into the lessons, read with messages that name the place and the remedy."""
 
-import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.core.arrays import Floats, Ints, normalised
 from engine.core.errors import TooLarge, UserError
-from engine.core.numerals import parse_number, parse_probability, remainder
+from engine.core.numerals import (
+    DecimalMark,
+    mark_among,
+    only_reading,
+    parse_probability,
+    read_count,
+    read_number,
+    readings,
+    refusal,
+    remainder,
+)
 from engine.core.phrases import folded, named, quoted
-from engine.data.cell_numbers import DecimalMark, cell_number, evident_mark, number_text
+
+__all__ = ["Entry", "mark_among", "read_distribution", "read_names", "read_sequence", "split_list"]
 
 MOST_COUNT = 10**12
 MOST_IN_SEQUENCE = 10_000
 ROUNDING = 0.0101  # how far typed probabilities may miss a total of 1: three times 0.33 passes
-
-_MARKS: tuple[DecimalMark, ...] = (".", ",")
-_GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \u00a0\u202f])\d{3}(?:\1\d{3})*")
 
 
 @dataclass(frozen=True)
@@ -28,49 +35,26 @@ class Entry:
     mark: DecimalMark | None = None  # as the cells around it show: see `mark_among`
 
     def probability(self) -> float:
-        return parse_probability(self._filled(), place=self.place)
+        if not self.text.strip():
+            raise UserError(f"There is no number {self.place}. Type one there.")
+        return parse_probability(self.text, place=self.place)
 
     def reading(self) -> float | None:
         """None when it is no number. One that two readers would take differently, such as 1,000, is refused."""
-        readings = [value for mark in _MARKS if not math.isnan(value := cell_number(self.text, mark))]
-        if len(set(readings)) < 2:
-            return readings[0] if readings else parse_number(self.text)
-        if self.mark == "." or (self.mark == ",") == ("," in self.text):
-            return cell_number(self.text, self.mark or ".")
-        raise self.refusal(f"could mean {' or '.join(map(number_text, readings))}. Type one of those.")
+        found = readings(self.text, mark=self.mark)
+        return only_reading(self.text, found, self.place) if found else None
 
     def number(self, least: float = -1e15, most: float = 1e15) -> float:
-        self._filled()
-        value = self.reading()
-        if value is None:
-            raise self.refusal("is not a number. Type one such as 2, 0.5 or 1/4.")
-        if not least <= value <= most:
-            raise self.refusal(f"is out of range. Type a number from {least:g} to {most:g}.")
-        return value
+        return read_number(self.text, least, most, self.place, self.mark)
 
     def positive(self) -> float:
         return self.number(1e-9, 1e12)
 
     def count(self) -> int:
-        """A whole number, so that 1,000 and 1.000 are both a thousand."""
-        text = self._filled()
-        value = parse_number(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text)
-        if value is None or not value.is_integer() or not 0 <= value <= MOST_COUNT:
-            raise self.refusal(f"is not a count. Type a whole number from 0 to {MOST_COUNT:,}.")
-        return int(value)
+        return read_count(self.text, 0, MOST_COUNT, self.place)
 
     def refusal(self, reason: str) -> UserError:
-        return UserError(f"{quoted(self.text.strip())} {self.place} {reason}")
-
-    def _filled(self) -> str:
-        if not self.text.strip():
-            raise UserError(f"There is no number {self.place}. Type one there.")
-        return self.text.strip()
-
-
-def mark_among(cells: Iterable[str]) -> DecimalMark | None:
-    """Only cells with a comma are evidence: those with a point may be left from the example that was typed over."""
-    return evident_mark(cell for cell in cells if "," in cell)
+        return refusal(self.text, self.place, reason)
 
 
 def read_distribution(entries: Sequence[Entry], what: str) -> Floats:

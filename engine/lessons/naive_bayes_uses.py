@@ -11,8 +11,8 @@ from engine.core.arrays import Floats, Ints
 from engine.core.errors import UserError
 from engine.core.factor import Factor
 from engine.core.network import Network
+from engine.core.numerals import number_text
 from engine.core.phrases import listed, named, quoted, unused_name
-from engine.data.cell_numbers import number_text
 from engine.data.counting import count
 from engine.data.dataset import Dataset
 from engine.inference.propagation import log

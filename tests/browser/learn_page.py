@@ -17,7 +17,7 @@ def paste_table(editor, text):
 
 
 def set_number(page, label, value):
-    page.get_by_role("spinbutton", name=label).fill(str(value))
+    page.get_by_role("textbox", name=label).fill(str(value))
     page.keyboard.press("Enter")
 
 

@@ -94,8 +94,8 @@ def present(page):
 def test_experts_pool_with_the_data_and_a_lock_keeps_it_all_out():
     page = shown(pasted("Rain,Count\nyes,5\nno,2\n"), PROBABILITIES, "Locks and experts")
     for n, m in [(2, 3), (20, 100)]:
-        labelled(page.number_input, "Times").set_value(n)
-        labelled(page.number_input, "Out of").set_value(m)
+        labelled(page.text_input, "Times").set_value(str(n))
+        labelled(page.text_input, "Out of").set_value(str(m))
         labelled(page.button, "Add the opinion").click()
         shown(page, PROBABILITIES, "Locks and experts")
     assert learnt(shown(page, PROBABILITIES, "Learn")).table("Rain")[0] == pytest.approx(28 / 112)

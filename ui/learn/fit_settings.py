@@ -11,6 +11,7 @@ from engine.learning.parameters.fitting import Problem
 from engine.learning.parameters.starts import Start
 from ui.learn.matched_table import MatchedTable
 from ui.state import saved_settings
+from ui.widgets import number_field
 
 STARTS: dict[Start, str] = {
     "usual": "The best guess, then at random",
@@ -90,31 +91,12 @@ def prior_choice() -> None:
 def strength_input() -> None:
     if (kind := _prior_kind()) in _STRENGTHS:
         label, key, default, about = _STRENGTHS[kind]
-        saved_settings.widget(
-            st.number_input,
-            label,
-            key,
-            default,
-            min_value=0.0,
-            max_value=1e6,
-            step=1.0,
-            format="%g",
-            width=185,
-            help=about,
-        )
+        number_field.saved(label, key, default, 0, 1e6, step=1, width=185, help=about)
 
 
 def seed_input() -> int:
-    return saved_settings.widget(
-        st.number_input,
-        "Random seed",
-        "learn.seed",
-        0,
-        min_value=0,
-        max_value=10**9,
-        width=130,
-        help="Settles every random choice. The same seed gives the same result.",
-    )
+    about = "Settles every random choice. The same seed gives the same result."
+    return number_field.saved("Random seed", "learn.seed", 0, 0, 10**9, step=1, width=130, help=about)
 
 
 def adding_choice(matched: MatchedTable) -> None:

@@ -11,7 +11,7 @@ from engine.model.node import Node
 from ui.learn.matched_table import MatchedTable
 from ui.state import current_tab
 from ui.state.saved_settings import key_for
-from ui.widgets import text
+from ui.widgets import number_field, text
 from ui.widgets.callbacks import with_value
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.number_text import cases
@@ -59,21 +59,21 @@ def _ask(matched: MatchedTable, node: Node, given: dict[str, str]) -> None:
         expert = st.text_input("Expert", placeholder="A name", width=170, max_chars=80)
         asked = states[:-1] if len(states) <= _MOST_STATES else (st.selectbox("State", states, width=170),)
         counts = {
-            state: st.number_input(
+            state: number_field.in_form(
                 text.plain(f"Times {quoted(state, 16)}, n") if len(states) <= _MOST_STATES else "Times, n",
+                f"learn.opinion.{place}",
                 0.0,
+                0,
                 MOST_CASES,
-                step=1.0,
-                format="%g",
                 width=150,
-                key=f"learn.opinion.{place}",
             )
             for place, state in enumerate(asked)
         }
-        total = st.number_input("Out of, m", 0.0, MOST_CASES, 10.0, step=1.0, format="%g", width=150)
-        if st.form_submit_button("Add the opinion"):
+        total = number_field.in_form("Out of, m", "learn.opinion.total", 10.0, 0, MOST_CASES, width=150)
+        read = {state: count for state, count in counts.items() if count is not None}
+        if st.form_submit_button("Add the opinion") and total is not None and read == counts:
             name = expert.strip() or f"Expert {len(node.annotations.opinions) + 1}"
-            matched.change(SetOpinion(node.name, given, name, counts, total))
+            matched.change(SetOpinion(node.name, given, name, read, total))
             st.rerun()
 
 

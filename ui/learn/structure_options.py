@@ -13,7 +13,7 @@ from engine.learning.structure.settings import NEEDS_TARGET, Method, ScoreName, 
 from ui.learn.fit_settings import seed_input
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
-from ui.widgets import text
+from ui.widgets import number_field, text
 
 METHODS: dict[Method, str] = {
     "search": "Search for the best score",
@@ -132,17 +132,7 @@ def _scoring(options: Options) -> Options:
     )
     cases = 1.0
     if score == "bdeu":
-        cases = saved_settings.widget(
-            st.number_input,
-            "Imagined cases",
-            "learn.score.cases",
-            1.0,
-            min_value=0.001,
-            max_value=1e6,
-            step=1.0,
-            format="%g",
-            width=140,
-        )
+        cases = number_field.saved("Imagined cases", "learn.score.cases", 1.0, 0.001, 1e6, step=1, width=140)
     return msgspec.structs.replace(options, score=score, prior_cases=cases)
 
 

@@ -9,13 +9,13 @@ import streamlit as st
 
 from engine import Dataset, UserError
 from engine.core.arrays import digest_of
+from engine.core.numerals import number_text
 from engine.core.phrases import counted, listed, named, quoted
 from engine.data.categories import Categories, ColumnChoice, Reading, as_categories
-from engine.data.cell_numbers import number_text
 from engine.data.dataset import Column, reads_as_missing
 from engine.data.discretisation import histogram, parse_cuts
 from ui.state import saved_settings
-from ui.widgets import charts, text
+from ui.widgets import charts, number_field, text
 from ui.widgets.callbacks import with_value
 from ui.widgets.html_table import Cell, show_table
 
@@ -202,14 +202,14 @@ def _interval_controls(editor: _Editor, reading: Reading, result: Categories) ->
                 st.selectbox, "Predicting", name, "target", against, options=targets, placeholder="Choose a column"
             )
         else:
-            editor.control(
-                st.number_input,
+            number_field.showing(
                 "How many",
-                name,
-                "interval_count",
+                editor.widget(name, "interval_count"),
                 choice.interval_count,
-                min_value=2,
-                max_value=50,
+                2,
+                50,
+                lambda count: editor.change(name, interval_count=count),
+                step=1,
                 width=130,
             )
     if method == "own" and problem:

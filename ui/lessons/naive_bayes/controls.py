@@ -15,7 +15,7 @@ from ui.frames import lesson
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
-from ui.widgets import text
+from ui.widgets import number_field, text
 from ui.widgets.open_network import open_as_network
 from ui.widgets.table_picker import NO_TABLE, pick_table
 from ui.widgets.text import short
@@ -114,16 +114,7 @@ def _estimation(key: str, examples: Examples, n_minus_one: bool) -> Estimation:
     if smoothing != "m-estimate":
         return Estimation(smoothing, n_minus_one=n_minus_one)
     with st.container(horizontal=True, gap="xsmall"):
-        m = saved_settings.widget(
-            st.number_input,
-            "Imagined cases, m",
-            "naive-bayes.m",
-            2.0,
-            min_value=0.0,
-            max_value=1e6,
-            step=1.0,
-            format="%g",
-        )
+        m = number_field.saved("Imagined cases, m", "naive-bayes.m", 2.0, 0, 1e6, step=1)
         guess = saved_settings.widget(
             st.selectbox, "Shared out, p", "naive-bayes.p", "Equally", options=["Equally", "As overall"]
         )

@@ -9,8 +9,7 @@ from engine.core.phrases import counted, quoted
 from engine.learning.validation.folds import Confusion
 from engine.lessons.class_scores import Validation
 from ui.frames import lesson
-from ui.state import saved_settings
-from ui.widgets import charts, text
+from ui.widgets import charts, number_field, text
 from ui.widgets.charts import ticks
 from ui.widgets.confusion import show_confusion
 from ui.widgets.latex import equations
@@ -24,17 +23,10 @@ _MOST_LISTED = 40
 def fold_controls(prefix: str) -> tuple[int, int]:
     """The number of folds, and the seed."""
     with st.container(horizontal=True, gap="xsmall"):
-        folds = saved_settings.widget(
-            st.number_input,
-            "Folds",
-            f"{prefix}.folds",
-            10,
-            min_value=2,
-            max_value=200,
-            help="The cases are dealt into this many piles. Each is classified by a model learnt from the others.",
-        )
-        return folds, saved_settings.widget(
-            st.number_input, "Shuffle number", f"{prefix}.seed", 0, min_value=0, max_value=10**6
+        about = "The cases are dealt into this many piles. Each is classified by a model learnt from the others."
+        return (
+            number_field.saved("Folds", f"{prefix}.folds", 10, 2, 200, step=1, help=about),
+            number_field.saved("Shuffle number", f"{prefix}.seed", 0, 0, 10**6, step=1),
         )
 
 

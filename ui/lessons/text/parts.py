@@ -16,7 +16,7 @@ from ui.lessons.text import pictures
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
-from ui.widgets import charts, text
+from ui.widgets import charts, number_field, text
 from ui.widgets.latex import equations
 from ui.widgets.number_text import cases
 from ui.widgets.table_picker import pick_table
@@ -47,15 +47,13 @@ def on_model(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
     with controls.expander("Columns and smoothing"):
         text_name = saved_settings.widget(st.selectbox, "Texts", f"{key}.texts", text_name, options=data.names)
         label_name = saved_settings.widget(st.selectbox, "Labels", f"{key}.labels", label_name, options=data.names)
-        imagined = saved_settings.widget(
-            st.number_input,
+        imagined = number_field.saved(
             "Imagined uses of each word",
             "text.imagined",
             1.0,
-            min_value=0.001,
-            max_value=1000.0,
+            0.001,
+            1000,
             step=0.5,
-            format="%g",
             help="1 is add-one. Without any, a single word that a class has never used would rule that class out.",
         )
     choice = data.digest, text_name, label_name
