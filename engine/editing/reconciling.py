@@ -82,8 +82,12 @@ def reconcile(
     columns: Mapping[str, str | None],
     answers: Answers,
     ranges: Mapping[str, GivenCuts] | None = None,
+    keeps_states: bool = False,
 ) -> Reconciliation:
-    """`columns` gives each node's column; `answers` and `ranges` are what the user has said."""
+    """`columns` gives each node's column; `answers` and `ranges` are what the user has said.
+
+    With `keeps_states`, as for scoring, no state is added or replaced.
+    """
     result, everything = Reconciliation(), data.unweighted()
     for name, column_name in columns.items():
         if column_name is None:
@@ -91,7 +95,9 @@ def reconcile(
         variable, column = document.network.variable(name), everything.column(column_name)
         match = match_values(variable, column)
         is_foreign = len(suggest_states(variable, match.unknown)) < len(match.unknown) and (match.codes < 0).all()
-        if is_foreign and _is_untouched(document, name):
+        if variable.cuts is not None and len(column.texts) < len(column.values):
+            is_foreign = False  # numbers beyond the outer edges are asked about, and the ranges stay
+        if is_foreign and not keeps_states and _is_untouched(document, name):
             made = read_column(everything, column_name).variable or variable
             variable = replace(made, name=name, identifier=variable.identifier)
             result.edits += (TakeStates(name, domain_of(variable), (None,) * variable.size),)
@@ -108,12 +114,12 @@ def reconcile(
             variable = domain.variable(name, variable.identifier)
             result.edits += (TakeStates(name, domain, order),)
             match = match_values(variable, column)
-        _settle_values(result, variable, column, match, answers)
+        _settle_values(result, variable, column, match, answers, keeps_states)
     return result
 
 
 def _settle_values(
-    result: Reconciliation, variable: Variable, column: Column, match: ValueMatch, answers: Answers
+    result: Reconciliation, variable: Variable, column: Column, match: ValueMatch, answers: Answers, keeps_states: bool
 ) -> None:
     name = variable.name
     result.respelt |= match.respelt
@@ -121,7 +127,7 @@ def _settle_values(
         return
     # A new state would end the node's ranges.
     has_room = variable.cuts is None and variable.size + len(match.unknown) < limits.STATES
-    otherwise = (Otherwise.ADD, Otherwise.BLANK) if has_room else (Otherwise.BLANK,)
+    otherwise = (Otherwise.ADD, Otherwise.BLANK) if has_room and not keeps_states else (Otherwise.BLANK,)
     options: tuple[Answer, ...] = (*variable.states, *otherwise)
     obvious: dict[str, Answer] = {
         **suggest_states(variable, match.unknown),
