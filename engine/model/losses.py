@@ -92,6 +92,13 @@ class Lost(Enum):
         "and were left out."
     )
     UNKNOWN_FIELD = _Words("The file has a field {detail}, which means nothing to Beliefboard and was left out.")
+    SCALED_ROWS = _Words("Some rows of {nodes} did not sum to 1, and were scaled to do so, as Hugin scales them.")
+    NOT_READ = _Words("The {detail} of {nodes} could not be kept, and were left out.")
+    # Of an export
+    TEXT = _Words("The {detail} of {nodes} is gone.", thing="the {detail} of {nodes}")
+    NETWORK_TEXT = _Words("The network's {detail} is gone.", thing="the network's {detail}")
+    EXPERTS_NAMED = _Words("The file names {detail}. Other programs do not show that, but anyone can extract it.")
+    EXPERTS_UNNAMED = _Words("The experts' names were left out. The file calls them “Expert 1” and so on.")
 
 
 @dataclass(frozen=True)
