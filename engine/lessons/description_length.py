@@ -1,8 +1,9 @@
 """Contests between models for the shortest description: the bits for the model, plus those for the data given it."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -144,23 +145,30 @@ def polynomial_contest(fits: Sequence[Fit], noise: float) -> Contest:
     return Contest.of(bits, count)
 
 
+def drawn_parents(table: Categories, drawing: Network) -> dict[str, list[str]]:
+    """Of each node that has any. There are none unless all the nodes are columns."""
+    if not set(drawing.names) <= set(table.names):
+        return {}
+    return {name: list(drawing.parents(name)) for name in drawing.names if drawing.parents(name)}
+
+
+def wired(table: Categories, parents: Mapping[str, Sequence[str]]) -> Network:
+    """A node for each column. It has no arcs if `parents` speaks of any other node."""
+    if not {*parents, *chain(*parents.values())} <= set(table.names):
+        parents = {}
+    families = ((*parents.get(name, ()), name) for name in table.names)
+    return Network(tuple(Factor.uniform(tuple(map(table.variable, family))) for family in families))
+
+
 def rival_networks(table: Categories, target: str, drawing: Network) -> dict[str, Network]:
-    """Structures over all the columns, each listed once. `drawing` takes part if it has arcs and all its nodes do."""
+    """Structures over all the columns, each listed once."""
     if not 2 <= len(table.names) <= MOST_NETWORK_COLUMNS:
         raise UserError(f"Comparing networks takes 2 to {MOST_NETWORK_COLUMNS} columns, not {len(table.names):,}.")
-
-    def wired(parents_of: Callable[[str], Sequence[str]]) -> Network:
-        return Network(
-            tuple(Factor.uniform(tuple(map(table.variable, (*parents_of(name), name)))) for name in table.names)
-        )
-
-    rivals = {"No arcs": wired(lambda _: ())}
-    if drawing.arcs and set(drawing.names) <= set(table.names):
-        rivals["Your network"] = wired(lambda name: drawing.parents(name) if name in drawing else ())
+    rivals = {"No arcs": wired(table, {}), "Your network": wired(table, drawn_parents(table, drawing))}
     for label, method in (("Naive Bayes", "naive_bayes"), ("Chow-Liu tree", "chow_liu"), ("Search result", "search")):
         rivals[label] = learn_structure(table, method=method, target=target).network
     if math.prod(variable.size for variable in table.variables) <= _MOST_FULL_CELLS:
-        rivals["Every arc"] = wired(lambda name: table.names[: table.names.index(name)])
+        rivals["Every arc"] = wired(table, {name: table.names[:place] for place, name in enumerate(table.names)})
     first_labels = {frozenset(network.arcs): label for label, network in reversed(rivals.items())}
     return {label: network for label, network in rivals.items() if label in first_labels.values()}
 

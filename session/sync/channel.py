@@ -13,7 +13,7 @@ from engine.editing.edit import Ambiguous
 from engine.editing.finding_edits import RefusedFinding
 from engine.formats.native import saved_file
 from session import launch
-from session.protocol.commands import Command, EditCommand, OpenLink, Present
+from session.protocol.commands import Command, EditCommand, MakeLink, OpenLink, Present
 from session.protocol.effects import Message
 from session.protocol.mail import Greeting, Mail, Numbered, Stored, Undoing, Update
 from session.sync.commands import carry_out
@@ -90,7 +90,7 @@ class Channel:
                 with self._errors_as_messages():
                     command = _COMMAND.decode(numbered.body)
                     carry_out(command, self._workspace)
-                    self.has_changed_page |= isinstance(command, OpenLink | Present)
+                    self.has_changed_page |= isinstance(command, MakeLink | OpenLink | Present)
 
     @contextmanager
     def _errors_as_messages(self, preface: str = "") -> Iterator[None]:

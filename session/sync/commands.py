@@ -43,9 +43,10 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
             workspace.clipboard.paste(command, work)
         case commands.Download():
             downloads.send_file(command, work.document, workspace.outbox)
-        case commands.MakeLink(is_lesson):
-            link = sharing.lesson_link(workspace.settings) if is_lesson else sharing.network_link(work.document)
-            workspace.outbox.send(link)
+        case commands.MakeLink(is_lesson=True):
+            workspace.settings.is_link_awaited = True
+        case commands.MakeLink():
+            workspace.outbox.send(sharing.network_link(work.document))
         case commands.OpenLink(fragment):
             sharing.open_link(fragment, work, workspace.settings)
         case commands.Present(height):

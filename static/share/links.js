@@ -5,16 +5,22 @@ import { button, html } from "../widgets/dom.js";
 /** @import {Channel} from "../sync/channel.js" */
 
 const RISKY_LENGTH = 8000;
+const HELD_BACK_MS = 300; // Streamlit holds back a grid's or a slider's change for up to 200 ms
 
 /** @param {{hostname: string}} address */
 const isLocal = ({ hostname }) => /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(hostname);
 
+/** @param {Channel["send"]} send */
+export function shareLesson(send) {
+  setTimeout(() => send("MakeLink", { is_lesson: true }), HELD_BACK_MS);
+}
+
 /** @param {Pick<Channel, "on" | "send" | "isPending" | "hasValues">} channel */
 export function handleLinks(channel) {
-  channel.on("link", ({ fragment, classUrl }) => {
+  channel.on("link", ({ fragment, classUrl, holds }) => {
     // A lecturer's own tab may be on localhost while the class uses another address.
     const { origin } = classUrl && isLocal(location) ? new URL(classUrl) : location;
-    showLink(`${origin}${location.pathname}#${fragment}`);
+    showLink(`${origin}${location.pathname}#${fragment}`, holds);
   });
   // The link leaves the address only once it has been opened, so that a reload before then loses nothing.
   let opening = "";
@@ -33,8 +39,11 @@ export function handleLinks(channel) {
   });
 }
 
-/** @param {string} link */
-function showLink(link) {
+/**
+ * @param {string} link
+ * @param {string[]} holds sentences on what travels in it, and what does not
+ */
+function showLink(link, holds) {
   const box = html("input", {
     value: link,
     readonly: true,
@@ -50,8 +59,13 @@ function showLink(link) {
   /** @param {string} text */
   const warning = (text) => html("p", { class: "bb-caution" }, text);
   const content = [
-    html("p", {}, "The link holds everything itself. Whoever opens it gets a copy of their own, and keeps their work."),
+    html("p", {}, "Whoever opens the link gets a copy of their own, and keeps their work."),
     box,
+    html(
+      "ul",
+      {},
+      holds.map((sentence) => html("li", {}, sentence)),
+    ),
     isLocal(new URL(link)) &&
       warning(
         "This address only works on this computer, or for someone who runs Beliefboard on theirs. " +

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine import UserError
 from session import sharing
+from session.linked_settings import LinkedSettings
 from ui.state import current_tab, saved_settings
 from ui.widgets import text
 from ui.widgets.styles import add_style
@@ -25,10 +26,23 @@ def frame(title: str, idea: str) -> tuple[DeltaGenerator, DeltaGenerator]:
     controls = controls.container(key="lesson-controls", gap="xsmall")
     controls.title(title, anchor=False)
     controls.caption(idea)
-    if prefix := sharing.linked_prefix(settings, st.context.url or ""):
-        label = "These settings came from a link. Back to my own"
-        controls.button(label, icon=":material/undo:", on_click=sharing.back_to_own, args=(settings, prefix))
+    if linked := sharing.linked_settings(settings, st.context.url or ""):
+        with controls:
+            _ways_back(linked)
     return controls, stage.container(key="lesson-stage", gap="xsmall")
+
+
+def _ways_back(linked: LinkedSettings) -> None:
+    if linked.is_on_show:
+        st.button(
+            "These settings came from a link. Back to my own", icon=":material/undo:", on_click=linked.back_to_own
+        )
+    for number in linked.numbers_aside():
+        with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
+            label = f"Back to my changes to link {number}"
+            st.button(label, icon=":material/history:", type="tertiary", on_click=linked.bring_back, args=(number,))
+            with st.popover("Forget", type="tertiary", key=f"forget-link-{number}"):
+                st.button(f"Forget my changes to link {number} for good", on_click=linked.forget, args=(number,))
 
 
 def result(sentence: str) -> None:
@@ -66,6 +80,6 @@ def in_parts(key: str, title: str, idea: str, parts: Mapping[str, Callable[[Delt
         parts[name](controls)
 
 
-def reset_button(prefix: str, label: str = "Back to the lecture's numbers") -> None:
+def reset_button(prefix: str, label: str = "Back to the example") -> None:
     """Puts the settings whose keys start with `prefix` back to their defaults."""
     st.button(label, icon=":material/restart_alt:", type="tertiary", on_click=saved_settings.forget, args=(prefix,))

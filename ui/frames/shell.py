@@ -7,6 +7,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from engine import UserError
 from server import admission_queue, startup
+from session import sharing
 from session.workspace import UNEXPECTED
 from ui.editor import bridge
 from ui.state import current_tab
@@ -33,6 +34,7 @@ def show(page: StreamlitPage, has_canvas: bool) -> None:
                 page.run()
         except Exception as error:
             report_error(error)
+        sharing.send_awaited_link(current_tab.settings(), current_tab.outbox())
     with slot:  # last, so that it carries whatever the page changed
         bridge.autosave()
 

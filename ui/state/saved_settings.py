@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-import msgspec
 import streamlit as st
 
 from engine.core.arrays import digest_of
+from session.settings import decoded, encoded
 from ui.state import current_tab
 
 Value = TypeVar("Value")
@@ -19,10 +19,7 @@ def key_for(prefix: str, *about: object) -> str:
 
 def recall(key: str, kind: type[Value], default: Value) -> Value:
     """What was saved under `key`, if it is still a `kind`. Keys are stored, so they never change their meaning."""
-    try:
-        return msgspec.json.decode(_store(key)[key], type=kind)
-    except (KeyError, msgspec.DecodeError, RecursionError):
-        return default
+    return decoded(_store(key).get(key), kind, default)
 
 
 def has(key: str) -> bool:
@@ -30,7 +27,7 @@ def has(key: str) -> bool:
 
 
 def keep(key: str, value: object) -> None:
-    _store(key)[key] = msgspec.json.encode(value).decode()
+    _store(key)[key] = encoded(value)
 
 
 def _store(key: str) -> dict[str, str]:

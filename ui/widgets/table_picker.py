@@ -1,15 +1,18 @@
 """The one way for a page to get a table: a sample, an upload or pasted cells."""
 
+import secrets
 import zlib
 from collections.abc import Collection, Sequence
 
-import msgspec
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine import Dataset
+from engine.core.phrases import quoted
 from session import samples
-from ui.state import saved_settings
+from session.linked_settings import LinkedSettings
+from session.settings import Upload
+from ui.state import current_tab, saved_settings
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
 from ui.widgets.table_receipt import read_with_receipt
@@ -18,11 +21,7 @@ NO_TABLE = "Choose a table on the left: one row per case, with the column names 
 
 _MOST_SAVED_BYTES = 2_000_000  # compressed; a larger upload lasts until the next reload
 _LATEST = "latest upload"
-
-
-class _Upload(msgspec.Struct, frozen=True):
-    name: str = ""
-    packed: bytes = b""  # zlib; empty when it was too large to save
+_UNSAVED = "unsaved uploads"  # by token. No lesson's key, so that they outlast a link's settings
 
 
 def choose_sample(key: str, file: str) -> None:
@@ -82,39 +81,56 @@ def _pasted(key: str) -> str:
 
 
 def _uploaded(key: str) -> tuple[str, bytes]:
-    def use(name: str, content: bytes) -> None:
-        packed = zlib.compress(content, 1) if len(content) < 20 * _MOST_SAVED_BYTES else b""
-        saved_settings.keep(f"{key}.upload", _Upload(name, packed if len(packed) <= _MOST_SAVED_BYTES else b""))
-        st.session_state[f"{key}.file"] = st.session_state[_LATEST] = name, content
-
     def take(file: UploadedFile | None) -> None:
-        use(*((file.name, file.getvalue()) if file else ("", b"")))
+        _use(key, *((file.name, file.getvalue()) if file else ("", b"")))
 
-    widget = f"{key}.uploader"
+    # A link's settings get a new widget, or the browser would put the user's file in place of the link's.
+    widget = st.session_state.setdefault(f"{key}.uploader", f"{key}.uploader.{secrets.token_hex(4)}")
     file = st.file_uploader("Table file", key=widget, on_change=with_value(widget, take), label_visibility="collapsed")
     name, content = _held_upload(key)
     latest = st.session_state.get(_LATEST, ("", b""))
     if name and not file:
-        text.note(f"Using “{name}”, which you uploaded earlier.")
+        may_be_a_links = LinkedSettings(current_tab.settings(), key.partition(".")[0]).is_on_show
+        text.note(f"Using “{name}”." if may_be_a_links else f"Using “{name}”, which you uploaded earlier.")
     elif not name:
         st.caption("CSV or other text, Excel (.xlsx, .xls), OpenDocument (.ods), Weka (.arff) or Netica (.cas).")
     if latest[0] and not file and latest != (name, content):
-        st.button(text.plain(f"Use “{latest[0]}” from the other page"), key=f"{key}.latest", on_click=use, args=latest)
+        label = text.plain(f"Use “{latest[0]}”, which you uploaded last")
+        st.button(label, key=f"{key}.latest", on_click=_use, args=(key, *latest))
     return name, content
+
+
+def _use(key: str, name: str, content: bytes) -> None:
+    packed = zlib.compress(content, 1) if len(content) < 20 * _MOST_SAVED_BYTES else b""
+    unsaved = st.session_state.setdefault(_UNSAVED, {})
+    unsaved.pop(saved_settings.recall(f"{key}.upload", Upload, Upload()).token, None)
+    if 0 < len(packed) <= _MOST_SAVED_BYTES:
+        upload = Upload(name, packed)
+    else:
+        upload = Upload(name, token=secrets.token_hex(8))
+        unsaved[upload.token] = content
+    saved_settings.keep(f"{key}.upload", upload)
+    st.session_state[f"{key}.file"] = st.session_state[_LATEST] = name, content
 
 
 def _held_upload(key: str) -> tuple[str, bytes]:
     if not saved_settings.has(f"{key}.upload"):
         return "", b""
     if f"{key}.file" not in st.session_state:
-        earlier = saved_settings.recall(f"{key}.upload", _Upload, _Upload())
-        if not earlier.packed:
-            if earlier.name:
-                text.note(f"“{earlier.name}” was too large for the browser to keep. Upload it again.")
+        upload = saved_settings.recall(f"{key}.upload", Upload, Upload())
+        if upload.packed:
+            content = zlib.decompressobj().decompress(upload.packed, 20 * _MOST_SAVED_BYTES)
+        elif (content := st.session_state.get(_UNSAVED, {}).get(upload.token)) is None:
+            _ask_again(upload)
             return "", b""
-        st.session_state[f"{key}.file"] = (
-            earlier.name,
-            zlib.decompressobj().decompress(earlier.packed, 20 * _MOST_SAVED_BYTES),
-        )
+        st.session_state[f"{key}.file"] = upload.name, content
     held: tuple[str, bytes] = st.session_state[f"{key}.file"]
     return held
+
+
+def _ask_again(upload: Upload) -> None:
+    name = text.plain(quoted(upload.name))
+    if upload.is_left_behind:
+        st.warning(f"The sender's table, {name}, was too large for the link. Ask them for it, and upload it here.")
+    elif upload.name:
+        st.warning(f"{name} was too large for the browser to keep. Upload it again.")

@@ -10,11 +10,13 @@ from engine import UserError
 from engine.core.beta import Tally
 from engine.core.numerals import percents
 from engine.core.phrases import counted, listed
+from engine.data.categories import Categories
 from engine.learning.scores import parameter_count
 from engine.lessons import description_length as mdl
 from engine.lessons.description_length import Coins, Contest
 from engine.lessons.gains import blanks_as_values
 from engine.lessons.least_squares import Fit, Scatter
+from session.sharing import DRAWN_ARCS, SENT_ARCS
 from ui.frames import lesson
 from ui.lessons.mdl.pictures import contest_chart
 from ui.lessons.shared import fields
@@ -97,9 +99,10 @@ def networks(controls: DeltaGenerator) -> None:
     if picked is None:
         raise UserError(NO_TABLE)
     table = remembered("mdl.table", picked[0], lambda: blanks_as_values(picked[0]))
-    drawing, total = current_tab.work().document.network, float(table.weights.sum())
-    job = picked, drawing.names, tuple(drawing.arcs)
-    rivals = remembered("mdl.rivals", job, lambda: mdl.rival_networks(table, picked[1], drawing))
+    with controls:
+        parents = _drawn_parents(table)
+    job, total = (picked, parents), float(table.weights.sum())
+    rivals = remembered("mdl.rivals", job, lambda: mdl.rival_networks(table, picked[1], mdl.wired(table, parents)))
     counts = mdl.amounts(min(4, total), max(total, min(20 * total, 2000)), total, steps=16)
     with top:
         count = _amount("Cases", "mdl.networks.count", counts, total)
@@ -117,6 +120,17 @@ def networks(controls: DeltaGenerator) -> None:
         )
     if winner.arcs:
         text.note(f"The winner's arcs: {listed((f'{short(one)} → {short(other)}' for one, other in winner.arcs), 8)}.")
+
+
+def _drawn_parents(table: Categories) -> dict[str, list[str]]:
+    """From the editor's network, unless a link brought the sender's."""
+    own = mdl.drawn_parents(table, current_tab.work().document.network)
+    parents = saved_settings.recall(SENT_ARCS, dict[str, list[str]], own)
+    if parents != own:
+        st.caption("“Your network” is the sender's." if parents else "As for the sender, no drawn network takes part.")
+        st.button("Use the network in my editor", on_click=saved_settings.forget, args=(SENT_ARCS,))
+    saved_settings.keep(DRAWN_ARCS, parents)
+    return parents
 
 
 def _points() -> tuple[Scatter, float]:
