@@ -28,6 +28,7 @@ LIMIT_ROWS = {
     "DATA_CELLS": "Cells of a table of cases",
     "UNDO_STEPS": "Undo steps",
     "UNDO_BYTES": "Memory for Undo",
+    "STORED_UNDO_BYTES": "Undo steps that the browser stores, per network",
     "CACHED_TREE_CELLS": "Cells of the junction trees that a server caches",
     "CACHED_PLANS": "Triangulations that a server caches",
 }
