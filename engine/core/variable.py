@@ -1,5 +1,6 @@
 """A named quantity with ordered states."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
@@ -27,6 +28,8 @@ class Variable:
     cuts: tuple[float, ...] | None = None
     identifier: str = ""  # what another program's file calls the node, where that is not its name
     state_identifiers: tuple[str, ...] = ()  # likewise: none at all, or one (maybe empty) per state
+    bounds: tuple[float, float] = (-math.inf, math.inf)  # with `cuts`: the least and greatest number that it holds
+    gaps: tuple[tuple[float, float], ...] = ()  # likewise: from a cut up to a number, what no state holds
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "states", tuple(self.states))

@@ -109,11 +109,15 @@ def match_values(variable: Variable, column: Column, choices: ValueChoices | Non
     spellings, choices = _Spellings(variable), choices or {}
     places = {state: place for place, state in enumerate(variable.states)}
     numbers = column.value_numbers
-    codes = np.full(len(numbers), MISSING) if variable.cuts is None else interval_codes(variable.cuts, numbers)
-    # Numbers that fall into intervals need no second look, and there may be a million of them.
-    is_settled = variable.cuts is not None and not spellings.numbered and choices.keys() <= {*column.texts.values()}
+    codes = np.full(len(numbers), MISSING) if variable.cuts is None else _range_codes(variable, numbers)
+    doubtful: Iterable[int] = range(len(numbers))
+    if variable.cuts is not None and not spellings.numbered:
+        # Numbers that fall into ranges need no second look, and there may be a million of them.
+        unplaced = np.flatnonzero(codes == MISSING).tolist()
+        doubtful = unplaced if choices.keys() <= {column.values[place] for place in unplaced} else doubtful
     unknown, respelt, blank_words = [], {}, []
-    for place, value in column.texts.items() if is_settled else enumerate(column.values):
+    for place in doubtful:
+        value = column.values[place]
         if value in choices:
             chosen = choices[value]
             codes[place] = MISSING if chosen is None else variable.index(chosen)
@@ -126,6 +130,14 @@ def match_values(variable: Variable, column: Column, choices: ValueChoices | Non
         elif codes[place] == MISSING and column.row_counts[place]:
             unknown.append(value)
     return ValueMatch(codes, tuple(unknown), respelt, tuple(blank_words))
+
+
+def _range_codes(variable: Variable, numbers: Floats) -> Ints:
+    """Each number's range, or MISSING if none holds it."""
+    is_held = (variable.bounds[0] <= numbers) & (numbers <= variable.bounds[1])
+    for low, high in variable.gaps:
+        is_held &= (numbers < low) | (high <= numbers)
+    return np.where(is_held, interval_codes(variable.cuts or (), numbers), MISSING)
 
 
 def suggest_states(variable: Variable, values: Sequence[str]) -> dict[str, str]:
@@ -180,7 +192,10 @@ def as_matched(data: Dataset, columns: Mapping[str, str | None]) -> Dataset:
 
 def _unknown_values(variable: Variable, column: Column, unknown: Sequence[str], row_places: Ints) -> UserError:
     row = row_places[np.argmax(column.codes == column.values.index(unknown[0]))] + 1
+    found = f"The column {quoted(column.name)} holds {named(unknown)} (first in data row {row:,})"
+    if variable.cuts is not None:
+        return UserError(f"{found}, which no range of {quoted(variable.name)} holds. Correct or empty the cells.")
     return UserError(
-        f"The column {quoted(column.name)} holds {named(unknown)} (first in data row {row:,}), but the states of "
-        f"{quoted(variable.name)} are {named(variable.states)}. Correct the cells, or add the state."
+        f"{found}, but the states of {quoted(variable.name)} are {named(variable.states)}. "
+        "Correct the cells, or add the state."
     )

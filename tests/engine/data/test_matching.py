@@ -3,7 +3,8 @@ import pytest
 
 import engine
 from engine import Factor, Network, Variable
-from engine.data.matching import match_columns, observe, suggest_states
+from engine.data.dataset import Column
+from engine.data.matching import match_columns, match_values, observe, suggest_states
 from tests.engine.formats.tables.cells import parse_table
 
 
@@ -78,3 +79,15 @@ def test_1_is_only_taken_for_yes_beside_0():
     variable = Variable("x", ("yes", "no"))
     assert suggest_states(variable, ["1", "0", "T"]) == {"1": "yes", "0": "no", "T": "yes"}
     assert suggest_states(variable, ["1", "2"]) == {}
+
+
+def test_a_number_that_no_range_holds_is_unknown():
+    depth = Variable("x", ("0 to 10", "15 to 20"), cuts=(10,), bounds=(0, 20), gaps=((10, 15),))
+    column = Column.of("x", ["-9999", "0", "9.9", "10", "15", "20", "20.5", "deep"])
+    match = match_values(depth, column)
+    assert match.codes.tolist() == [-1, 0, 0, -1, 1, 1, -1, -1]
+    assert match.unknown == ("-9999", "10", "20.5", "deep")
+    answered = match_values(depth, column, {"-9999": None, "20.5": "15 to 20"})
+    assert (answered.codes[[0, 6]].tolist(), answered.unknown) == ([-1, 1], ("10", "deep"))
+    with pytest.raises(engine.UserError, match=r"“-9999” \(first in data row 2\).* no range of “x” holds"):
+        observe(network_of(depth), engine.Dataset.from_cells({"x": ["5", "-9999"]}))
