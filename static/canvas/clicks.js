@@ -1,5 +1,4 @@
 // What each kind of click on the canvas does.
-import { leaveField } from "../widgets/typing.js";
 
 /** @import {Role} from "../editor/role.js" */
 /** @import {Selection} from "../editor/selection.js" */
@@ -20,7 +19,7 @@ export class Clicks {
    * @param {Send} send
    * @param {Selection} selection
    * @param {Role} role
-   * @param {Pick<NameBox, "naming" | "open">} nameBox
+   * @param {Pick<NameBox, "open">} nameBox
    * @param {(inWorld: Point) => void} addNode
    * @param {(target: Target, onScreen: Point) => void} openMenu
    */
@@ -31,17 +30,6 @@ export class Clicks {
     this.#nameBox = nameBox;
     this.#addNode = addNode;
     this.#openMenu = openMenu;
-  }
-
-  /**
-   * Leaving a field enters its text, which must come before the gesture, and may rename the node under the pointer.
-   * @param {Target} target
-   * @returns {Target} as it is called after that
-   */
-  press(target) {
-    const wasNaming = this.#nameBox.naming === target.node;
-    leaveField();
-    return wasNaming ? { ...target, node: this.#selection.onlyNode ?? target.node } : target;
   }
 
   /**

@@ -1,4 +1,5 @@
 // Tells clicks, drags, long presses and pinches apart, whether they come from a mouse, a pen or fingers.
+import { leaveField } from "../widgets/typing.js";
 import { distance, pointOf } from "./points.js";
 
 /** @import {Clicks} from "./clicks.js" */
@@ -6,6 +7,7 @@ import { distance, pointOf } from "./points.js";
 /** @import {Point} from "./points.js" */
 /** @import {Scene, Target} from "./scene.js" */
 /** @import {Viewport} from "./viewport.js" */
+/** @typedef {{event: PointerEvent, target: Target, isSecond?: boolean, timer?: number, drag?: Drag}} Press */
 
 /** @type {Record<string, number>} */
 const DRAG_PIXELS = { mouse: 4, pen: 6, touch: 9 };
@@ -18,14 +20,14 @@ export class Gestures {
   #drags;
   /** @type {Map<number, Point>} on the screen, by id */
   #pointers = new Map();
-  /** @type {{event: PointerEvent, target: Target, timer?: number, drag?: Drag} | null} the one pointer that is down */
+  /** @type {Press | null} the one pointer that is down */
   #press = null;
   /** @type {PointerEvent | null} */
   #lastTap = null;
   #pointerType = "mouse";
 
   /**
-   * @param {Pick<Scene, "element" | "targetOf" | "targetAt" | "bounds">} scene
+   * @param {Pick<Scene, "element" | "targetOf" | "targetAt" | "bounds" | "focus">} scene
    * @param {Pick<Viewport, "panBy" | "zoomBy" | "reveal" | "toWorld">} viewport
    * @param {Clicks} clicks
    * @param {Pick<Drags, "begin" | "clear">} drags
@@ -43,7 +45,11 @@ export class Gestures {
     // Without this, the mouse events that follow a tap would take the focus from a name box or a menu.
     canvas.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    canvas.addEventListener("dblclick", (event) => this.#pointerType === "touch" || this.#double(event));
+    // The browser's own double click is lost if the node is drawn anew during it.
+    canvas.addEventListener("mousedown", (event) => {
+      event.preventDefault(); // the press has placed the focus
+      if (this.#press) this.#press.isSecond = event.detail % 2 === 0 && event.button === 0;
+    });
     canvas.addEventListener("contextmenu", (event) => {
       event.preventDefault();
       if (this.#pointerType !== "touch") this.openMenu(scene.targetOf(event.target), pointOf(event));
@@ -70,7 +76,7 @@ export class Gestures {
    */
   #focused(element) {
     const { node } = this.#scene.targetOf(element);
-    if (this.#press || node === undefined) return;
+    if (this.#pointers.size > 0 || node === undefined) return;
     if (element instanceof Element && element.matches(":focus-visible"))
       this.#viewport.reveal(this.#scene.bounds([node]));
   }
@@ -78,16 +84,29 @@ export class Gestures {
   /** @param {PointerEvent} event */
   #down(event) {
     this.#pointerType = event.pointerType;
+    const target = this.#takeFocus(event);
     if (event.button === 2) return;
     if (event.isPrimary) this.#pointers.clear();
     this.#pointers.set(event.pointerId, pointOf(event));
     this.#abandon();
     if (this.#pointers.size > 1) return;
-    const target = this.#clicks.press(event.button === 1 ? {} : this.#scene.targetOf(event.target));
-    this.#press = { event, target };
+    this.#press = { event, target: event.button === 1 ? {} : target };
     if (event.pointerType === "touch") {
       this.#press.timer = setTimeout(() => this.openMenu(target, pointOf(event)), LONG_PRESS_MS);
     }
+  }
+
+  /**
+   * Leaving a field enters its text, which must come before the gesture, and may rename what is under the pointer.
+   * @param {PointerEvent} event
+   * @returns {Target} as it is called after that
+   */
+  #takeFocus(event) {
+    leaveField();
+    getSelection()?.removeAllRanges();
+    this.#scene.focus(null);
+    const isStillDrawn = event.target instanceof Element && event.target.isConnected;
+    return isStillDrawn ? this.#scene.targetOf(event.target) : this.#scene.targetAt(pointOf(event));
   }
 
   /** @param {PointerEvent} event */
@@ -111,18 +130,34 @@ export class Gestures {
 
   /** @param {PointerEvent} event */
   #up(event) {
-    if (!this.#pointers.delete(event.pointerId) || !this.#press) return;
-    const { drag, target } = this.#press;
-    this.#abandon();
-    if (event.type === "pointercancel") return;
+    const press = this.#press;
+    if (press && this.#pointers.has(event.pointerId)) {
+      this.#abandon();
+      if (event.type === "pointerup") this.#release(press, event);
+    }
+    this.#pointers.delete(event.pointerId);
+  }
+
+  /**
+   * @param {Press} press
+   * @param {PointerEvent} event
+   */
+  #release({ drag, target, isSecond }, event) {
     if (drag) return drag.end?.(pointOf(event));
     this.#clicks.single(target, event.shiftKey);
-    if (event.pointerType !== "touch") return;
+    // Tab goes on from the node that was selected.
+    if (target.node !== undefined && target.state === undefined && !event.shiftKey) this.#scene.focus(target.node);
+    const isDouble = event.pointerType === "touch" ? this.#isSecondTap(event) : isSecond;
+    if (isDouble) this.#clicks.double(target, this.#viewport.toWorld(pointOf(event)));
+  }
+
+  /** @param {PointerEvent} tap */
+  #isSecondTap(tap) {
     const last = this.#lastTap;
     const isSecond =
-      last && event.timeStamp - last.timeStamp < DOUBLE_TAP_MS && distance(pointOf(event), pointOf(last)) < 30;
-    this.#lastTap = isSecond ? null : event;
-    if (isSecond) this.#double(event);
+      last && tap.timeStamp - last.timeStamp < DOUBLE_TAP_MS && distance(pointOf(tap), pointOf(last)) < 30;
+    this.#lastTap = isSecond ? null : tap;
+    return isSecond;
   }
 
   #abandon() {
@@ -130,11 +165,6 @@ export class Gestures {
     this.#press = null;
     clearTimeout(press?.timer);
     if (press?.drag) this.#drags.clear();
-  }
-
-  /** @param {MouseEvent} event */
-  #double(event) {
-    this.#clicks.double(this.#scene.targetAt(pointOf(event)), this.#viewport.toWorld(pointOf(event)));
   }
 
   /** @param {WheelEvent} event */

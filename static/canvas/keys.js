@@ -23,7 +23,7 @@ const ACTS_ON_NODE = /^(F2|Delete|Backspace|Ctrl\+[CX]|[TSL]|(Shift\+)?(A|Arrow.
  */
 export function canvasKeys(scene, selection, handlers) {
   return (pressed, event, element) => {
-    if (!scene.element.contains(element) && element !== document.body) return false;
+    if (!scene.element.contains(element)) return false;
     // Keys act on the node that Tab has reached. Enter and Space say for themselves what to do with it.
     const { node } = scene.targetOf(element);
     if (node !== undefined && !selection.nodes.has(node) && ACTS_ON_NODE.test(pressed)) selection.set([node]);
@@ -81,9 +81,10 @@ export function menuKeys(scene, gestures) {
 export function clickKeys(scene, selection, role, clicks, editTable) {
   return (pressed, { key, shiftKey }, element) => {
     if (key !== "Enter" && key !== " ") return false;
-    const target = scene.targetOf(element);
-    const opensTable = pressed === "Enter" && target.state === undefined && target.node === selection.onlyNode;
-    if (!opensTable) clicks.single(target, shiftKey);
+    const { node = selection.onlyNode, state } = scene.targetOf(element);
+    if (node === null) return true;
+    const opensTable = pressed === "Enter" && state === undefined && node === selection.onlyNode;
+    if (!opensTable) clicks.single({ node, state }, shiftKey);
     else if (!role.isLocked) editTable.run();
     return true;
   };

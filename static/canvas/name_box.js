@@ -1,6 +1,6 @@
 // The field in which a node is named, on top of its title.
 import { html } from "../widgets/dom.js";
-import { dirty } from "../widgets/typing.js";
+import { dirty, isComposing, isInterruption } from "../widgets/typing.js";
 
 /** @import {GraphEdits} from "../editor/graph_edits.js" */
 /** @import {Selection} from "../editor/selection.js" */
@@ -9,7 +9,7 @@ import { dirty } from "../widgets/typing.js";
 
 export class NameBox {
   /** @type {string | null} */
-  naming = null;
+  #naming = null;
   #scene;
   #viewport;
   #selection;
@@ -20,7 +20,7 @@ export class NameBox {
     dir: "auto",
     "aria-label": "Node name",
     oninput: ({ currentTarget }) => dirty.add(currentTarget),
-    onblur: () => this.#close(true),
+    onblur: (event) => void (isInterruption(event) || this.#close(true)),
     onkeydown: (event) => this.#key(event),
   });
 
@@ -41,7 +41,7 @@ export class NameBox {
   /** @param {string} name */
   open(name) {
     this.#close(true);
-    this.naming = name;
+    this.#naming = name;
     this.element.value = name;
     this.element.hidden = false;
     dirty.delete(this.element);
@@ -52,14 +52,14 @@ export class NameBox {
 
   /** Stay with the node, which the server may move to a free place. */
   follow() {
-    if (this.naming === null) return;
-    if (!this.#scene.box(this.naming)) return this.#close(false);
-    this.#viewport.reveal(this.#scene.bounds([this.naming]));
+    if (this.#naming === null) return;
+    if (!this.#scene.box(this.#naming)) return this.#close(false);
+    this.#viewport.reveal(this.#scene.bounds([this.#naming]));
     this.#place();
   }
 
   #place() {
-    const box = this.naming !== null && this.#scene.box(this.naming);
+    const box = this.#naming !== null && this.#scene.box(this.#naming);
     if (!box) return;
     const [left, top] = this.#viewport.toCanvas([box.x - box.halfWidth + 5, box.y - box.halfHeight + 4]);
     const width = Math.max(150, (2 * box.halfWidth - 10) * this.#viewport.scale);
@@ -68,20 +68,19 @@ export class NameBox {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
+    if (isComposing(event) || (event.key !== "Enter" && event.key !== "Escape")) return;
     event.preventDefault();
-    const node = this.naming;
     this.#close(event.key === "Enter");
-    this.#scene.focus(this.#selection.onlyNode ?? node);
   }
 
   /** @param {boolean} keepsText */
   #close(keepsText) {
-    const node = this.naming;
+    const node = this.#naming;
     if (node === null) return;
-    this.naming = null;
-    this.element.hidden = true;
-    const name = this.element.value.trim();
+    this.#naming = null;
+    const [name, hasFocus] = [this.element.value.trim(), this.element === document.activeElement];
     if (keepsText && name) this.#edits.rename(node, name);
+    if (hasFocus) this.#scene.focus(this.#selection.onlyNode);
+    this.element.hidden = true;
   }
 }

@@ -129,6 +129,14 @@ export class NodeView {
     return hasSameStates && own.size[0] === size[0] && own.isLarge === isLarge;
   }
 
+  /**
+   * The element of a state, or else of the whole node.
+   * @param {string | undefined} state
+   */
+  partFor(state) {
+    return (this.#rows.find((row) => row.state === state) ?? this).element;
+  }
+
   /** @param {DrawnNode} node */
   update(node) {
     const before = this.#isNew ? null : this.node;

@@ -42,7 +42,7 @@ export class Scene {
   }
 
   /** @param {string} name */
-  hasFocus(name) {
+  #hasFocus(name) {
     return this.#views.get(name)?.element.contains(document.activeElement) ?? false;
   }
 
@@ -119,7 +119,7 @@ export class Scene {
     let hasMoved = false;
     for (const [name, view] of this.#views) {
       if (nodes.get(name)?.position) continue;
-      if (this.hasFocus(name)) this.focus(null);
+      if (this.#hasFocus(name)) this.focus(null);
       view.element.remove();
       this.#views.delete(name);
       hasMoved = true;
@@ -129,7 +129,10 @@ export class Scene {
       const view = this.#viewFor(node, style);
       const box = view.box;
       const position = this.#dragged.get(name) ?? node.position;
-      view.update({ ...node, position, isSelected: selection.nodes.has(name), hasFindings });
+      const isSelected = selection.nodes.has(name);
+      // Keys act on the node that has the focus, so one that is let go of must not keep it.
+      if (view.node.isSelected && !isSelected && this.#hasFocus(name)) this.focus(null);
+      view.update({ ...node, position, isSelected, hasFindings });
       hasMoved ||= view.box !== box;
     }
     this.#renderArcs(selection.arcs, hasMoved);
@@ -170,11 +173,11 @@ export class Scene {
     const old = this.#views.get(node.name);
     if (old?.suits(node)) return old;
     const view = new NodeView(node, node.isLarge ? style.large : style.normal);
-    const hadFocus = this.hasFocus(node.name);
+    const focused = this.#hasFocus(node.name) && this.targetOf(document.activeElement);
     if (old) old.element.replaceWith(view.element);
     else this.#nodeLayer.append(view.element);
     this.#views.set(node.name, view);
-    if (hadFocus) this.focus(node.name);
+    if (focused) view.partFor(focused.state).focus({ preventScroll: true });
     return view;
   }
 

@@ -54,7 +54,7 @@ export class Viewport extends EventTarget {
 
   /** @returns {Point} */
   topOfScreen() {
-    return [this.#screenCentre()[0] - 150, this.#frame.top + 12];
+    return [this.#screenCentre()[0] - 210, this.#frame.top + 12];
   }
 
   /** @returns {Point} */

@@ -2,7 +2,7 @@
 // The next gesture can then name a node that the server has not yet heard of.
 
 /** @import {Point} from "../canvas/points.js" */
-/** @import {Bars, Belief, CanvasNode, Command, Numbered} from "../protocol/types.js" */
+/** @import {Bars, Belief, CanvasNode, Command, NodeStyle, Numbered} from "../protocol/types.js" */
 /** @import {Mirror} from "../sync/mirror.js" */
 /** @typedef {Omit<Belief, "reach"> & Partial<Pick<Belief, "reach">>} ShownBelief a hidden one has no reach */
 /**
@@ -31,20 +31,20 @@ export function expectedNodes(mirror, pending) {
     const node = mirror.nodes.get(name);
     if (node) nodes.set(name, { ...node, name, belief: mirror.beliefs.get(name), prior: mirror.priors.get(name) });
   }
-  for (const { body } of pending) anticipate(nodes, body, mirror.get("nodeStyle").newNode);
+  for (const { body } of pending) anticipate(nodes, body, mirror.get("nodeStyle"));
   return nodes;
 }
 
 /**
  * @param {Map<string, ShownNode>} nodes
  * @param {Command} command
- * @param {CanvasNode} newNode
+ * @param {NodeStyle} style
  */
-function anticipate(nodes, command, newNode) {
+function anticipate(nodes, command, style) {
   switch (command.type) {
     case "AddNode": {
       const { name, position = null } = command;
-      if (!nodes.has(name)) nodes.set(name, { ...newNode, name, position });
+      if (!nodes.has(name)) nodes.set(name, { ...style.newNode, name, position });
       break;
     }
     case "RenameNode":
@@ -57,14 +57,91 @@ function anticipate(nodes, command, newNode) {
         if (node) node.position = position;
       }
       break;
-    case "Delete":
-      for (const name of command.nodes ?? []) nodes.delete(name);
+    case "AddArc":
+      addArc(nodes, command.parent, command.child);
       break;
-    case "ToggleState":
-    case "ToggleRuledOut": {
-      const node = nodes.get(command.node);
-      if (node) node.pressed = command.state;
+    case "Delete":
+      remove(nodes, command.nodes ?? [], command.arcs ?? []);
+      break;
+    case "Copy":
+      if (command.is_cut) remove(nodes, command.nodes, []);
+      break;
+    default: {
+      const node = "node" in command && command.node && nodes.get(command.node);
+      if (node) Object.assign(node, changesTo(node, command, style));
     }
+  }
+}
+
+/**
+ * @param {ShownNode} node
+ * @param {Command} command
+ * @param {NodeStyle} style
+ * @returns {Partial<ShownNode>}
+ */
+function changesTo({ states, size: [width, height] }, command, style) {
+  /** @param {string} name */
+  const isFree = (name) => name !== "" && !states.includes(name);
+  /** @type {(others: string[]) => Partial<ShownNode>} the beliefs no longer fit these */
+  const having = (others) => ({
+    states: others,
+    size: [width, height + (others.length - states.length) * style.normal.row],
+    belief: undefined,
+    prior: undefined,
+  });
+  switch (command.type) {
+    case "ToggleState":
+    case "ToggleRuledOut":
+      return { pressed: command.state };
+    case "DescribeNode":
+      return { description: command.description };
+    case "MakePlain":
+      return { isNoisy: false };
+    case "RenameState": {
+      const name = command.name.trim();
+      return isFree(name) ? { states: states.map((state) => (state === command.state ? name : state)) } : {};
+    }
+    case "AddState": {
+      const name = command.state?.trim() ?? "";
+      return isFree(name) ? having([...states, name]) : {};
+    }
+    case "RemoveState":
+      return states.length > 1 ? having(states.filter((state) => state !== command.state)) : {};
+    case "MoveState": {
+      const place = states.indexOf(command.state);
+      if (place < 0) return {};
+      return having(states.toSpliced(place, 1).toSpliced(Math.max(0, place + command.steps), 0, command.state));
+    }
+    default:
+      return {};
+  }
+}
+
+/**
+ * An arc that the server will refuse must not give the table rows to type in.
+ * @param {Map<string, ShownNode>} nodes
+ * @param {string} parent
+ * @param {string} child
+ */
+function addArc(nodes, parent, child) {
+  const node = nodes.get(child);
+  if (!node || !nodes.has(parent) || node.parents.includes(parent)) return;
+  const ancestors = new Set([parent]);
+  for (const name of ancestors) for (const earlier of nodes.get(name)?.parents ?? []) ancestors.add(earlier);
+  if (!ancestors.has(child)) node.parents = [...node.parents, parent];
+}
+
+/**
+ * @param {Map<string, ShownNode>} nodes
+ * @param {string[]} names
+ * @param {[string, string][]} arcs
+ */
+function remove(nodes, names, arcs) {
+  for (const name of names) nodes.delete(name);
+  for (const node of nodes.values()) node.parents = node.parents.filter((parent) => nodes.has(parent));
+  for (const [parent, child] of arcs) {
+    const node = nodes.get(child);
+    if (node) node.parents = node.parents.filter((other) => other !== parent);
   }
 }
 

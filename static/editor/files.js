@@ -1,6 +1,6 @@
 // Opening a file from this computer, and saving one to it.
 import { html } from "../widgets/dom.js";
-import { dirty, leaveField } from "../widgets/typing.js";
+import { commit } from "../widgets/typing.js";
 
 /** @import {FileRules} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
@@ -22,14 +22,14 @@ export class Files {
     this.#refuse = refuse;
   }
 
+  /** Any file can be chosen: iOS greys out those whose suffix it does not know, and the content tells the format. */
   choose() {
-    this.input.accept = this.#rules().suffixes.join(",");
     this.input.click();
   }
 
   /** @param {string} [suffix] by default, that of our own file */
   save(suffix) {
-    if (document.activeElement && dirty.has(document.activeElement)) leaveField();
+    commit();
     this.#send("Download", { suffix });
   }
 
@@ -54,6 +54,7 @@ export class Files {
 
   /** @param {File} file */
   #open(file) {
+    commit(); // to the network that it was typed in
     const most = /\.json$/i.test(file.name) ? this.#rules().mostSavedBytes : this.#rules().mostBytes;
     if (file.size > most) {
       return this.#refuse(`“${file.name}” has ${megabytes(file.size)}; the limit is ${megabytes(most)}. Split it up.`);

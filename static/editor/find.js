@@ -1,11 +1,17 @@
 // Finding a node by typing.
+import { matches } from "./search.js";
 
 /** @import {Scene} from "../canvas/scene.js" */
 /** @import {Viewport} from "../canvas/viewport.js" */
 /** @import {Menu} from "../widgets/menu.js" */
 /** @import {Nodes} from "./expected_nodes.js" */
 /** @import {Selection} from "./selection.js" */
-/** @typedef {(prompt: string, run: (name: string) => void, except?: string) => void} PickNode */
+/**
+ * A node is picked by its name or identifier, and with `isThorough` by its states and description too.
+ * @typedef {(prompt: string, run: (name: string) => void, except?: string, isThorough?: boolean) => void} PickNode
+ */
+
+const MOST_SHOWN = 60;
 
 /**
  * @param {() => Nodes} nodes
@@ -28,7 +34,7 @@ export function findActions(nodes, selection, scene, viewport, pickNode) {
       worksWhenLocked: true,
       keys: ["Ctrl+F", "/"],
       isEnabled: () => nodes().size > 0,
-      run: () => pickNode("Find a node", goTo),
+      run: () => pickNode("Find a node", goTo, undefined, true),
     },
   };
 }
@@ -40,9 +46,18 @@ export function findActions(nodes, selection, scene, viewport, pickNode) {
  * @returns {PickNode}
  */
 export function nodePicker(menu, nodes, viewport) {
-  return (prompt, run, except) => {
-    const names = [...nodes().keys()].filter((name) => name !== except);
-    const items = names.map((name) => ({ label: name, run: () => run(name) }));
-    menu.search(prompt, items, viewport.topOfScreen());
+  return (prompt, run, except, isThorough = false) => {
+    /** @param {string} text */
+    const matching = (text) => {
+      const others = [...nodes().values()].filter(({ name }) => name !== except);
+      const found = matches(others, text, isThorough);
+      if (found.length === 0)
+        return [isThorough ? "No name, state or description has that." : "No node has that name."];
+      const items = found
+        .slice(0, MOST_SHOWN)
+        .map(({ name, why }) => ({ label: name, detail: why, run: () => run(name) }));
+      return found.length > MOST_SHOWN ? [...items, `Type to search ${found.length - MOST_SHOWN} more.`] : items;
+    };
+    menu.search(prompt, matching, viewport.topOfScreen());
   };
 }

@@ -1,5 +1,8 @@
-// The editor's outer elements, and their style sheets.
+// The editor's outer elements, their style sheets, and how they share the focus.
 import { html } from "../widgets/dom.js";
+import { commit } from "../widgets/typing.js";
+
+const OWN_FOCUS = ".bb-canvas, .bb-inspector, .bb-menu, .bb-losses, dialog, input, textarea, select";
 
 /** The canvas measures text as it draws, so it must wait for its fonts too. */
 export function loadLook() {
@@ -25,7 +28,7 @@ export class Frame {
   presenter = html("div", { class: "bb-presenter" });
 
   /**
-   * @param {Element} canvas
+   * @param {HTMLElement} canvas
    * @param {Element[]} overCanvas
    * @param {Element[]} besideCanvas
    */
@@ -33,5 +36,29 @@ export class Frame {
     const stage = html("div", { class: "bb-stage" }, canvas, this.overlay, overCanvas);
     const board = html("div", { class: "bb-board" }, stage, this.findings);
     this.root.append(this.toolbar, board, this.presenter, ...besideCanvas);
+    this.#keepFocusAtWork(canvas);
+  }
+
+  /**
+   * As in a desktop program, a click on a bar leaves the keys with the canvas or the field that had them.
+   * @param {HTMLElement} canvas
+   */
+  #keepFocusAtWork(canvas) {
+    /** @type {HTMLElement} */
+    let last = canvas;
+    const goBack = () => (last.isConnected ? last : canvas).focus({ preventScroll: true });
+    this.root.addEventListener("focusin", ({ target }) => {
+      if (target instanceof Element && target.closest(".bb-canvas")) last = canvas;
+      else if (target instanceof HTMLElement && target.closest(".bb-inspector")) last = target;
+    });
+    this.root.addEventListener("mousedown", (event) => {
+      const { target } = event;
+      if (!(target instanceof Element) || target.closest(OWN_FOCUS)) return;
+      event.preventDefault();
+      commit();
+      if (!document.activeElement?.closest(".bb-canvas, .bb-inspector")) goBack();
+    });
+    // A button may go away when it is used.
+    this.root.addEventListener("click", () => document.activeElement === document.body && goBack());
   }
 }

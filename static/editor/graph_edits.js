@@ -17,7 +17,7 @@ export class GraphEdits {
    * @param {Send} send
    * @param {() => Nodes} nodes
    * @param {Selection} selection
-   * @param {Pick<Scene, "focus" | "hasFocus">} scene
+   * @param {Pick<Scene, "focus">} scene
    */
   constructor(send, nodes, selection, scene) {
     this.#send = send;
@@ -57,14 +57,21 @@ export class GraphEdits {
   rename(node, name) {
     if (name === node) return;
     const isFree = name && !this.#nodes().has(name);
-    const hadFocus = this.#scene.hasFocus(node);
     if (isFree) this.#selection.follow(node, name);
     this.#send("RenameNode", { node, name });
-    if (isFree && hadFocus) this.#scene.focus(name);
   }
 
   deleteSelection() {
     this.#send("Delete", { nodes: [...this.#selection.nodes], arcs: this.#selection.arcPairs });
+    this.#letGo();
+  }
+
+  cutSelection() {
+    this.#send("Copy", { nodes: [...this.#selection.nodes], is_cut: true });
+    this.#letGo();
+  }
+
+  #letGo() {
     this.#selection.set();
     this.#scene.focus(null);
   }

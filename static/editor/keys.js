@@ -1,5 +1,5 @@
-// The keyboard.
-import { dirty, isField } from "../widgets/typing.js";
+// The keyboard. What a key does depends on where the focus is.
+import { dirty, isComposing, isField } from "../widgets/typing.js";
 
 /** @import {Action} from "../widgets/action.js" */
 /** @import {Role} from "./role.js" */
@@ -8,8 +8,21 @@ import { dirty, isField } from "../widgets/typing.js";
  * @typedef {(pressed: string, event: KeyboardEvent, target: Element) => boolean} KeyHandler
  */
 
+const NOT_LATIN = /[^\p{ASCII}\p{Script=Latin}]/u;
+// These need the canvas itself: on a button beside it, they could be meant for the button.
+const ACTS_ON_SELECTION = /^(F2|Delete|Backspace|Ctrl\+X|[TSLR]|(Shift\+)?A)$/;
+
+/**
+ * Latin layouts go by the letter, wherever they put it. Other alphabets go by the Latin letter on the same key.
+ * @param {KeyboardEvent} event
+ */
+function latinKey({ key, code }) {
+  return NOT_LATIN.test(key) && code.startsWith("Key") ? code.slice(3) : key;
+}
+
 /** @param {KeyboardEvent} event */
-function chord({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+function chord(event) {
+  const [key, { ctrlKey, metaKey, shiftKey, altKey }] = [latinKey(event), event];
   const isSymbol = /^[^a-z]$/i.test(key); // Shift may be needed just to type it
   const name = key.length === 1 ? key.toUpperCase() : key;
   return `${ctrlKey || metaKey ? "Ctrl+" : ""}${altKey ? "Alt+" : ""}${shiftKey && !isSymbol ? "Shift+" : ""}${name}`;
@@ -28,7 +41,7 @@ export function listenForKeys(root, role, handlers) {
     const isUnclaimed = !role.isBoard && target.matches("body, [data-testid=stMain]");
     if (!root.contains(target) && !isUnclaimed) return;
     event.stopPropagation();
-    if (event.defaultPrevented || event.isComposing) return;
+    if (event.defaultPrevented || isComposing(event)) return;
     const pressed = chord(event);
     if (handlers.some((handle) => handle(pressed, event, target))) event.preventDefault();
   });
@@ -46,11 +59,26 @@ export function actionKeys(actions, role) {
       ({ keys, worksWhenLocked }) => keys?.includes(pressed) && (worksWhenLocked || !role.isLocked),
     );
     if (!action || (pressed === "Ctrl+C" && String(getSelection()))) return false;
-    // While there is typing to undo, Ctrl+Z belongs to the field.
-    if (isField(target) && (!action.worksInFields || (dirty.has(target) && /[ZY]$/.test(pressed)))) return false;
+    if (!worksAt(target, action, pressed)) return false;
     if (action.isEnabled?.() ?? true) action.run();
-    return true;
+    return !action.leavesKey;
   };
+}
+
+/**
+ * @param {Element} focused
+ * @param {Action} action
+ * @param {string} pressed
+ */
+function worksAt(focused, { worksInFields, worksWhenLocked }, pressed) {
+  if (focused.closest(".bb-canvas")) return true;
+  // While there is typing to undo, Ctrl+Z belongs to the field.
+  if (dirty.has(focused) && /^Ctrl.*[ZY]$/.test(pressed)) return false;
+  // Here a plain key is a slip in typing. Chords that only look, or that concern the whole network, still work.
+  if (isField(focused) || focused.closest(".bb-inspector, .bb-messages")) {
+    return pressed.startsWith("Ctrl+") && (worksInFields || worksWhenLocked);
+  }
+  return !ACTS_ON_SELECTION.test(pressed);
 }
 
 /**

@@ -6,11 +6,26 @@
 /** @type {(parent: string, child: string) => string} */
 export const arcKey = (parent, child) => JSON.stringify([parent, child]);
 
+/**
+ * A node that has gone from a place just as another has come to it has been renamed.
+ * @param {string} name
+ * @param {Nodes} before
+ * @param {Nodes} after
+ */
+function newName(name, before, after) {
+  const place = before.get(name)?.position;
+  if (!place || before.size !== after.size) return undefined;
+  return [...after.values()].find((node) => !before.has(node.name) && `${node.position}` === `${place}`)?.name;
+}
+
 export class Selection {
   /** @type {Set<string>} */
   nodes = new Set();
   /** @type {Set<string>} of `arcKey` */
   arcs = new Set();
+  turn = 0; // rises when something else is selected, but not when what is selected is renamed
+  /** @type {Nodes} */
+  #lastNodes = new Map();
   #onChange;
 
   /** @param {() => void} onChange */
@@ -40,8 +55,10 @@ export class Selection {
    * @param {Iterable<string>} arcs
    */
   set(nodes = [], arcs = []) {
+    const before = this.onlyNode;
     this.nodes = new Set(nodes);
     this.arcs = new Set(arcs);
+    if (before === null || before !== this.onlyNode) this.turn += 1;
     this.#onChange();
   }
 
@@ -51,20 +68,27 @@ export class Selection {
    */
   toggle(kind, key) {
     if (!this[kind].delete(key)) this[kind].add(key);
+    this.turn += 1;
     this.#onChange();
   }
 
   /**
    * @param {string} oldName
-   * @param {string} newName
+   * @param {string} name
    */
-  follow(oldName, newName) {
-    if (this.nodes.delete(oldName)) this.nodes.add(newName);
+  follow(oldName, name) {
+    if (this.nodes.delete(oldName)) this.nodes.add(name);
   }
 
-  /** @param {Nodes} nodes */
+  /**
+   * Let go of what has gone, and stay with what Undo or Redo has renamed.
+   * @param {Nodes} nodes
+   */
   keepOnly(nodes) {
-    this.nodes = new Set([...this.nodes].filter((name) => nodes.has(name)));
+    const before = this.#lastNodes;
+    this.#lastNodes = nodes;
+    const present = [...this.nodes].map((name) => (nodes.has(name) ? name : newName(name, before, nodes)));
+    this.nodes = new Set(present.filter((name) => name !== undefined));
     const remaining = this.arcPairs.filter(([parent, child]) => nodes.get(child)?.parents.includes(parent));
     this.arcs = new Set(remaining.map((pair) => arcKey(...pair)));
   }

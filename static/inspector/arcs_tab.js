@@ -20,7 +20,7 @@ export function arcsTab({ name, parents, children }, send, actions, show) {
   const item = (other, arc) =>
     html(
       "li",
-      {},
+      { subject: other },
       button(other, () => show([other]), { class: "bb-link", dir: "auto" }),
       iconButton("⇅", `Reverse ${arc.join(" → ")}`, () => actions.reverse.run(arc)),
       iconButton("✕", `Delete ${arc.join(" → ")}`, () => send("Delete", { arcs: [arc] })),
@@ -38,5 +38,5 @@ const list = (title, items, whenEmpty, addLabel, add) => [
   html("h3", {}, title),
   items.length === 0 && html("p", { class: "bb-note" }, whenEmpty),
   html("ul", { class: "bb-list" }, items),
-  html("p", {}, button(addLabel, add.run)),
+  html("p", { key: title }, button(addLabel, add.run)),
 ];

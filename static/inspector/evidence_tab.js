@@ -2,17 +2,19 @@
 import { button, html } from "../widgets/dom.js";
 import { field } from "../widgets/field.js";
 import { grid } from "../widgets/grid.js";
-import { dirty, markEntered } from "../widgets/typing.js";
+import { dirty, isComposing, markEntered } from "../widgets/typing.js";
 
 /** @import {NodePanel} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
 /** @import {Enter} from "../widgets/field.js" */
+/** @import {ShownPanel} from "./expected_panel.js" */
 
 /**
- * @param {NodePanel} node
+ * @param {ShownPanel} node
  * @param {Send} send
  */
 export function evidenceTab(node, send) {
+  if (node.isOutline) return null; // only the server knows which fields there are
   /** @type {Enter} */
   const observe = (text) => text.trim() && send("ObserveNumber", { node: node.name, text });
   const number = node.takesNumbers && field("", observe, { placeholder: "a number", size: 10 });
@@ -55,7 +57,7 @@ function likelihoodForm({ name, states, likelihood, hasFinding }, send) {
       onsubmit: enter,
       onkeydown(event) {
         const isInLastRow = event.target instanceof Element && event.target.matches("tr:last-child input");
-        if (event.key === "Enter" && isInLastRow) enter(event);
+        if (event.key === "Enter" && isInLastRow && !isComposing(event)) enter(event);
       },
     },
     html("p", {}, "Not certain what you saw? Say how likely your observation would be under each state."),

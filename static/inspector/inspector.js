@@ -1,23 +1,34 @@
-// The panel beside the canvas. It follows the selection, and keeps the cursor and its own width in order.
+// The panel beside the canvas. It follows the selection, and is otherwise only patched, so that the focus stays.
 import { html, patch, setAttribute } from "../widgets/dom.js";
-import { commit } from "../widgets/field.js";
-import { isField } from "../widgets/typing.js";
+import { commit } from "../widgets/typing.js";
+import { Cursor } from "./cursor.js";
+import { ExpectedPanel } from "./expected_panel.js";
 
 /** @import {Selection} from "../editor/selection.js" */
-/** @import {NodePanel} from "../protocol/types.js" */
+/** @import {NetworkPanel, NodePanel, Numbered} from "../protocol/types.js" */
 /** @import {Queue} from "../sync/channel.js" */
 /** @import {Mirror} from "../sync/mirror.js" */
 /** @import {Content} from "../widgets/dom.js" */
 /** @import {InspectorState} from "./state.js" */
-/** @typedef {{node: (node: NodePanel) => Content} & Record<"network" | "selection" | "steps", () => Content>} Panels */
+/**
+ * @typedef {{node: (node: NodePanel) => Content, network: (network: NetworkPanel) => Content}
+ *   & Record<"selection" | "steps", () => Content>} Panels
+ */
 
 export class Inspector {
-  element = html("aside", { class: "bb-inspector", "aria-label": "Inspector" });
+  // It takes the focus from a click on anything in it that does not, so that keys pressed here stay here.
+  element = html("aside", { class: "bb-inspector", "aria-label": "Inspector", tabindex: -1 });
   #state;
   #selection;
   #mirror;
   #queue;
   #panels;
+  #cursor;
+  #expected;
+  /** @type {number | null} the selection's turn, while it is one node */
+  #turn = null;
+  /** @type {Set<Numbered> | null} while a button is held down, the commands that have been drawn */
+  #held = null;
   /** @type {{key?: string, node?: NodePanel | null}} */
   #measured = {};
   #overflow = 0; // pixels
@@ -25,8 +36,8 @@ export class Inspector {
 
   /**
    * @param {InspectorState} state
-   * @param {Pick<Selection, "onlyNode" | "isEmpty">} selection
-   * @param {Pick<Mirror, "get">} mirror
+   * @param {Pick<Selection, "onlyNode" | "isEmpty" | "turn">} selection
+   * @param {Pick<Mirror, "get" | "nodes" | "beliefs" | "priors">} mirror
    * @param {Queue} queue
    * @param {Panels} panels
    */
@@ -36,12 +47,16 @@ export class Inspector {
     this.#mirror = mirror;
     this.#queue = queue;
     this.#panels = panels;
+    this.#cursor = new Cursor(this.element, state);
+    this.#expected = new ExpectedPanel(mirror);
     state.addEventListener("change", () => this.render());
+    this.#holdStillUnderClicks();
   }
 
   render() {
     // Sending a command redraws the editor, which would come back here.
     if (this.#isRendering) return;
+    if (this.#held && this.#queue.pending.every((command) => this.#held?.has(command))) return;
     this.#isRendering = true;
     try {
       this.#followSelection();
@@ -49,50 +64,64 @@ export class Inspector {
     } finally {
       this.#isRendering = false;
     }
+    this.#held &&= new Set(this.#queue.pending);
+  }
+
+  /** A reply that came between the press and the release could move the button away, or give it another job. */
+  #holdStillUnderClicks() {
+    this.element.addEventListener("pointerdown", ({ target, button }) => {
+      if (button === 0 && target instanceof Element && target.closest("button")) {
+        this.#held = new Set(this.#queue.pending);
+      }
+    });
+    const release = () => {
+      if (!this.#held) return;
+      this.#held = null;
+      setTimeout(() => this.element.isConnected && this.render()); // after the click
+    };
+    for (const type of ["pointerup", "pointercancel", "keydown"]) addEventListener(type, release, true);
   }
 
   #followSelection() {
-    const [node, focused] = [this.#selection.onlyNode, document.activeElement];
-    if (node === this.#state.request.node) return;
-    if (focused && this.element.contains(focused)) commit(focused);
-    this.#state.isChoosing = false;
-    this.#state.look({ node, page: 0, state: null });
+    const node = this.#selection.onlyNode;
+    const turn = node === null ? null : this.#selection.turn;
+    if (turn !== this.#turn) {
+      if (this.element.contains(document.activeElement)) commit();
+      [this.#turn, this.#expected] = [turn, new ExpectedPanel(this.#mirror)];
+      this.#state.isChoosing = false;
+      this.#state.look({ node, page: 0, state: null });
+    } else if (node !== this.#state.request.node) this.#state.look({ node });
   }
 
   #draw() {
-    const [{ isShowingSteps, isWide }, { onlyNode, isEmpty }] = [this.#state, this.#selection];
-    const wantsNode = onlyNode !== null && !isShowingSteps;
-    const node = wantsNode ? this.#mirror.get("nodePanel") : null;
-    // Until the node arrives the last panel stays, but takes no typing that was meant for the next.
-    if (wantsNode && node?.name !== onlyNode) {
-      return setAttribute(this.element.firstElementChild ?? this.element, "disabled", true);
-    }
+    const [{ isShowingSteps, isWide, request }, { onlyNode, isEmpty }] = [this.#state, this.#selection];
+    const [{ pending }, focused] = [this.#queue, document.activeElement];
+    const hadFocus = this.element.contains(focused);
+    const node = onlyNode === null || isShowingSteps ? null : this.#expected.get(onlyNode, pending, request);
     const overview = isShowingSteps ? "steps" : isEmpty ? "network" : "selection";
-    const key = node ? `node ${node.name}` : overview;
-    const content = node ? this.#panels.node(node) : this.#panels[overview]();
-    const isSettled = this.#queue.pending.length === 0;
-    patch(this.element, html("fieldset", { key: `${this.#mirror.get("summary").id} ${key}` }, content), isSettled);
+    const key = node ? `node ${this.#turn}` : overview;
+    const content = node ? this.#panels.node(node) : this.#panels[overview](this.#network());
+    const isTurning = pending.length > 0 && node !== null && node.table.page !== request.page && !request.cell;
+    const attributes = { key, "aria-busy": node?.isOutline && "true", "data-turning": isTurning };
+    patch(this.element, html("div", attributes, content), pending.length === 0);
+    if (hadFocus && (!focused?.isConnected || focused.matches(":disabled"))) {
+      commit(focused);
+      this.element.focus({ preventScroll: true });
+    }
     setAttribute(this.element, "data-wide", isWide && node !== null);
-    this.#makeRoom(key, node);
-    this.#placeCursor(this.#queue.pending.length === 0);
+    if (!node?.isOutline) this.#makeRoom(key, node && (this.#expected.answer?.panel ?? null));
+    this.#cursor.place(this.#queue.pending.length === 0);
   }
 
-  /** @param {boolean} isSettled */
-  #placeCursor(isSettled) {
-    const state = this.#state;
-    if (state.arriving && isSettled) {
-      const arrived = this.element.querySelector(state.arriving);
-      if (isField(arrived)) arrived.focus();
-      state.arriving = null;
+  /** The network's panel, with what has been typed in it but not yet answered. */
+  #network() {
+    const network = { ...this.#mirror.get("networkPanel") };
+    for (const { body } of this.#queue.pending) {
+      if (body.type !== "DescribeNetwork") continue;
+      network.title = body.title?.trim() || network.title;
+      network.description = body.description ?? network.description;
     }
-    if (!state.wantsCursor || (state.request.cell && !isSettled)) return;
-    state.wantsCursor = false;
-    const first =
-      this.element.querySelector(".is-sought input") ??
-      (this.element.querySelector("[role=tabpanel]") ?? this.element).querySelector("input, textarea, select");
-    if (!isField(first)) return;
-    first.focus();
-    if (!(first instanceof HTMLSelectElement)) first.select();
+    return network;
   }
 
   /**

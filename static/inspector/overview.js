@@ -60,7 +60,7 @@ export function selectionPanel(selection, actions) {
   const buttons = (...chosen) =>
     html(
       "p",
-      { class: "bb-inline" },
+      { class: "bb-inline", onmousedown: (event) => event.preventDefault() }, // the keys stay with the canvas
       chosen.map((action) => actionButton(action)),
     );
   if (arc) {

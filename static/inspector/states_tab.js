@@ -1,14 +1,11 @@
 // The States tab: add, rename, reorder and remove.
 import { button, html, iconButton } from "../widgets/dom.js";
-import { commit, field } from "../widgets/field.js";
-import { awaited } from "../widgets/typing.js";
+import { field, REPLACING } from "../widgets/field.js";
+import { commit } from "../widgets/typing.js";
 
 /** @import {NodePanel} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
 /** @import {Enter} from "../widgets/field.js" */
-
-/** @type {WeakMap<Element, {shown: string, sent: string}>} each field's last renaming */
-const renamings = new WeakMap();
 
 /**
  * @param {NodePanel} node
@@ -21,14 +18,17 @@ export function statesTab(node, send) {
     if (state.trim()) send("AddState", { node: node.name, state });
   };
   const newState = field("", add, { placeholder: "Another state", "aria-label": "New state" });
-  const addTyped = button("Add", ({ currentTarget }) => {
-    const input = fieldBeside(currentTarget);
-    if (input) commit(input);
+  /** @param {{currentTarget: Element}} event */
+  const addTyped = ({ currentTarget }) => {
+    const input = currentTarget.closest("li")?.querySelector("input");
     input?.focus();
-  });
+    commit(input);
+  };
+  // Leaving the field would add the state at the press, and move the button from under the release.
+  const addButton = button("Add", addTyped, { onmousedown: (event) => event.preventDefault() });
   const rows = node.states.map((_, place) => stateRow(node, place, send));
   return [
-    html("ul", { class: "bb-list" }, rows, html("li", { key: "new" }, newState, addTyped)),
+    html("ul", { class: "bb-list" }, rows, html("li", { key: "new" }, newState, addButton)),
     html("p", { class: "bb-note" }, "Exactly one state holds at a time. Renaming and reordering keep your numbers."),
   ];
 }
@@ -39,42 +39,24 @@ export function statesTab(node, send) {
  * @param {Send} send
  */
 function stateRow({ name: node, states }, place, send) {
-  const shown = states[place];
-  /**
-   * The state may have been renamed a moment ago, before the server has answered.
-   * @param {Element} element
-   */
-  const current = (element) => {
-    const input = fieldBeside(element);
-    return (input && awaited.has(input) && renamings.get(input)?.sent) || shown;
-  };
-  /** @type {Enter} */
-  const rename = (text, input) => {
-    const old = renamings.get(input)?.shown === shown ? current(input) : shown;
-    const isFree = text.trim() && !states.some((other) => other !== shown && other === text.trim());
-    renamings.set(input, { shown, sent: isFree ? text.trim() : old });
-    send("RenameState", { node, state: old, name: text });
-  };
-  /** @type {(symbol: string, label: string, disabled: boolean, run: (state: string) => void) => Element} */
-  const act = (symbol, label, disabled, run) =>
-    iconButton(symbol, label, ({ currentTarget }) => run(current(currentTarget)), { disabled });
+  const state = states[place];
+  /** @type {(symbol: string, label: string, steps: number) => Element} */
+  const move = (symbol, label, steps) =>
+    iconButton(symbol, label, () => send("MoveState", { node, state, steps }), {
+      disabled: states[place + steps] === undefined,
+    });
   return html(
     "li",
-    {},
-    field(shown, rename, {
+    { subject: state },
+    field(state, (name) => send("RenameState", { node, state, name }), {
       "aria-label": `State ${place + 1}`,
-      onfocus: ({ currentTarget }) => currentTarget.select(),
+      ...REPLACING,
       onkeydown({ key, currentTarget }) {
         if (key === "Enter") currentTarget.closest("li")?.nextElementSibling?.querySelector("input")?.focus();
       },
     }),
-    act("↑", `Move ${shown} up`, place === 0, (state) => send("MoveState", { node, state, steps: -1 })),
-    act("↓", `Move ${shown} down`, place === states.length - 1, (state) =>
-      send("MoveState", { node, state, steps: 1 }),
-    ),
-    act("✕", `Remove ${shown}`, states.length === 1, (state) => send("RemoveState", { node, state })),
+    move("↑", `Move ${state} up`, -1),
+    move("↓", `Move ${state} down`, 1),
+    iconButton("✕", `Remove ${state}`, () => send("RemoveState", { node, state }), { disabled: states.length === 1 }),
   );
 }
-
-/** @param {Element} element */
-const fieldBeside = (element) => element.closest("li")?.querySelector("input");

@@ -198,7 +198,7 @@ function remarks({ name, table, noisy, unit }, send, view) {
     table.unfilledCount > 0 &&
       warning(
         table.neverFilled ? "This table is not filled yet." : "Rows in italics are not filled yet.",
-        " Until then, all states are equally likely.",
+        " Until then, beliefs use the stand-in numbers shown.",
       ),
     table.hasNewZeros && warning("Underlined zeros came with a new state, which cannot happen until you change them."),
   ];

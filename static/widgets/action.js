@@ -9,6 +9,7 @@ import { button } from "./dom.js";
  * @property {string[]} [keys] the first is shown
  * @property {boolean} [worksWhenLocked] its keys work on a canvas that takes no editing
  * @property {boolean} [worksInFields] its keys work while the user is typing
+ * @property {boolean} [leavesKey] the browser acts on its keys too
  */
 
 /**

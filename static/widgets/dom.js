@@ -1,5 +1,5 @@
 // Building and patching elements. Text only ever goes in as text nodes, never as markup.
-import { awaited, dirty, isField } from "./typing.js";
+import { awaited, dirty, isField, isTextField } from "./typing.js";
 
 /** @typedef {Node | string | false | null | undefined | Content[]} Content */
 /** @typedef {string | number | boolean | null | undefined} AttributeValue */
@@ -17,14 +17,17 @@ import { awaited, dirty, isField } from "./typing.js";
  * }} Handlers
  */
 /**
- * `key` tells an element from its siblings, for `patch`.
+ * For `patch`, `key` tells an element from its siblings. Among those of one key, `subject` names what it stands for: it
+ * moves with that name, and keeps its turn if the name changes.
  * @template Target
- * @typedef {{[Name in AttributeName]?: AttributeValue} & {key?: string | number, value?: string} & Handlers<Target>}
- *   Attributes
+ * @typedef {{[Name in AttributeName]?: AttributeValue} & {key?: string | number, subject?: string, value?: string}
+ *   & Handlers<Target>} Attributes
  */
 
 /** @type {WeakMap<Node, string>} */
 const keys = new WeakMap();
+/** @type {WeakMap<Node, string | undefined>} */
+const subjects = new WeakMap();
 /** @type {WeakMap<Node, Record<string, unknown>>} */
 const handlers = new WeakMap();
 
@@ -49,6 +52,7 @@ export function html(tag, attributes = {}, ...children) {
   element.append(...flattened(children));
   for (const [name, value] of Object.entries(attributes)) {
     if (name === "key") keys.set(element, String(value));
+    else if (name === "subject") subjects.set(element, String(value));
     else if (name === "value") Object.assign(element, { value });
     else if (typeof value !== "function") setAttribute(element, name, value);
     else handlers.set(element, { ...handlers.get(element), [name]: value });
@@ -120,20 +124,53 @@ export const iconButton = (symbol, label, onclick, attributes = {}) =>
  */
 export function patch(parent, children, isSettled = true) {
   const wanted = flattened(children).map((child) => (typeof child === "string" ? new Text(child) : child));
-  /** @type {Map<string, ChildNode[]>} */
-  const spare = new Map();
-  for (const node of parent.childNodes) {
-    const alike = spare.get(identity(node));
-    if (alike) alike.push(node);
-    else spare.set(identity(node), [node]);
-  }
-  const matches = wanted.map((next) => spare.get(identity(next))?.shift());
-  for (const node of [...spare.values()].flat()) node.remove();
+  const spare = new Set(parent.childNodes);
+  const bySubject = claim(spare, wanted, (node) => subjects.has(node) && `${identity(node)} ${subjects.get(node)}`);
+  const unmatched = wanted.filter((next) => !bySubject.has(next));
+  const inTurn = claim(spare, unmatched, identity);
+  for (const node of spare) node.remove();
   wanted.forEach((next, place) => {
-    const node = matches[place] ?? next;
+    const node = bySubject.get(next) ?? inTurn.get(next) ?? next;
     if (node !== next) update(node, next, isSettled);
-    if (parent.childNodes[place] !== node) parent.insertBefore(node, parent.childNodes[place] ?? null);
+    putAt(parent, node, place);
   });
+}
+
+/**
+ * Take from `spare`, for each wanted node, the first with the same mark.
+ * @param {Set<ChildNode>} spare
+ * @param {Node[]} wanted
+ * @param {(node: Node) => string | false} markOf
+ */
+function claim(spare, wanted, markOf) {
+  /** @type {Map<Node, ChildNode>} */
+  const matches = new Map();
+  /** @type {Map<string, ChildNode[]>} */
+  const marked = new Map();
+  for (const node of spare) {
+    const mark = markOf(node);
+    if (mark && !marked.get(mark)?.push(node)) marked.set(mark, [node]);
+  }
+  for (const next of wanted) {
+    const node = marked.get(markOf(next) || "")?.shift();
+    if (!node) continue;
+    spare.delete(node);
+    matches.set(next, node);
+  }
+  return matches;
+}
+
+/**
+ * An element that is moved loses the focus, so the others go round the one that has it.
+ * @param {Element} parent
+ * @param {Node} node
+ * @param {number} place
+ */
+function putAt(parent, node, place) {
+  const { childNodes } = parent;
+  if (childNodes[place] === node) return;
+  if (!node.contains(document.activeElement)) parent.insertBefore(node, childNodes[place] ?? null);
+  else while (childNodes[place] !== node) parent.insertBefore(childNodes[place], node.nextSibling);
 }
 
 /** @param {Node} node */
@@ -150,6 +187,7 @@ function update(node, next, isSettled) {
     setAttribute(node, name, next.getAttribute(name));
   }
   takeHandlers(node, next);
+  if (subjects.has(next)) subjects.set(node, subjects.get(next));
   const value = isField(next) ? next.value : ""; // a list forgets its choice once its options have moved
   patch(node, [...next.childNodes], isSettled);
   if (node instanceof HTMLInputElement && node.type === "checkbox" && isSettled) {
@@ -158,8 +196,19 @@ function update(node, next, isSettled) {
   if (!isField(node) || dirty.has(node) || (awaited.has(node) && !isSettled)) return;
   awaited.delete(node);
   if (node.value === value) return;
-  node.value = value;
-  if (node === document.activeElement && node instanceof HTMLInputElement) node.select();
+  if (node === document.activeElement && isTextField(node)) replaceText(node, value);
+  else node.value = value;
+}
+
+/**
+ * The caret stays where it was, and text that was selected whole is so again.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @param {string} text
+ */
+function replaceText(field, text) {
+  const { selectionStart: start, selectionEnd: end, value } = field;
+  field.value = text;
+  field.setSelectionRange(start, start === 0 && end === value.length ? text.length : end);
 }
 
 /**

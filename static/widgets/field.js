@@ -1,6 +1,6 @@
 // Text fields that report what was typed when the user leaves them.
 import { html } from "./dom.js";
-import { dirty, markEntered } from "./typing.js";
+import { commit, dirty, isComposing, isInterruption, markEntered } from "./typing.js";
 
 /** @import {Attributes} from "./dom.js" */
 /** @typedef {(text: string, input: HTMLInputElement) => void} Enter */
@@ -9,13 +9,31 @@ const PAUSE_MS = 2500;
 
 /** @type {WeakMap<Element, number>} */
 const pauses = new WeakMap();
+/** @type {Element | null} the field that has been clicked since the cursor came to it */
+let clicked = null;
 
 /**
- * Enter a field's text, and leave the focus where it is.
- * @param {Element} input
+ * For a field whose text typing replaces, as in a spreadsheet. A second click places the caret.
+ * @type {Attributes<HTMLInputElement>}
  */
-export function commit(input) {
-  input.dispatchEvent(new Event("blur"));
+export const REPLACING = {
+  onfocus({ currentTarget: input }) {
+    if (!dirty.has(input)) selectWhole(input);
+  },
+  onmousedown(event) {
+    const { currentTarget: input } = event;
+    if (input === document.activeElement && (input === clicked || dirty.has(input))) return;
+    event.preventDefault();
+    input.focus();
+    input.select();
+    clicked = input;
+  },
+};
+
+/** @param {HTMLInputElement} input */
+function selectWhole(input) {
+  clicked = null;
+  input.select();
 }
 
 /**
@@ -27,16 +45,19 @@ export function commit(input) {
 export function field(value, enter, { onkeydown, ...attributes }) {
   return html("input", {
     ...entering(value, enter),
-    oninput: ({ currentTarget }) => dirty.add(currentTarget),
+    oninput: (event) => noteTyping(event, value),
     onkeydown(event) {
       const { currentTarget: input, key } = event;
-      if (event.isComposing) return;
+      if (isComposing(event)) return;
       if (key === "Escape" && dirty.delete(input)) {
         event.preventDefault();
         input.value = value;
-        input.select();
+        selectWhole(input);
       }
-      if (key === "Enter") commit(input);
+      if (key === "Enter") {
+        commit(input);
+        selectWhole(input);
+      }
       onkeydown?.(event);
     },
     ...attributes,
@@ -52,13 +73,26 @@ export function field(value, enter, { onkeydown, ...attributes }) {
 export function longField(value, enter, attributes) {
   return html("textarea", {
     ...entering(value, enter),
-    oninput({ currentTarget: area }) {
-      dirty.add(area);
+    oninput(event) {
+      const { currentTarget: area } = event;
+      noteTyping(event, value);
       clearTimeout(pauses.get(area));
       pauses.set(area, setTimeout(commit, PAUSE_MS, area));
     },
     ...attributes,
   });
+}
+
+/**
+ * Once the typing has all been undone, Ctrl+Z is the network's again. The browser's would go on to other fields.
+ * @param {Event & {currentTarget: HTMLInputElement | HTMLTextAreaElement}} event
+ * @param {string} value
+ */
+function noteTyping(event, value) {
+  const { currentTarget: input } = event;
+  const isUndone = event instanceof InputEvent && event.inputType === "historyUndo" && input.value === value;
+  if (isUndone) dirty.delete(input);
+  else dirty.add(input);
 }
 
 /**
@@ -72,8 +106,9 @@ function entering(value, enter) {
     value,
     dir: "auto",
     autocomplete: "off",
-    onblur({ currentTarget: input }) {
-      if (!dirty.has(input)) return;
+    onblur(event) {
+      const { currentTarget: input } = event;
+      if (!dirty.has(input) || isInterruption(event)) return;
       markEntered(input);
       enter(input.value, input);
     },

@@ -1,6 +1,6 @@
 // A small spreadsheet: label columns, then cells that take typing, arrow keys and pasted blocks.
 import { classes, html } from "./dom.js";
-import { field } from "./field.js";
+import { field, REPLACING } from "./field.js";
 import { dirty, markEntered } from "./typing.js";
 
 /** @import {Content} from "./dom.js" */
@@ -34,15 +34,20 @@ export function grid(labelHeads, valueHeads, rows, name) {
     labelHeads.map((text) => html("th", { scope: "col", title: text }, text)),
     valueHeads.map((text) => html("th", { scope: "col", class: "is-number", title: text }, text)),
   ];
-  const body = rows.map((row, place) => [
+  const body = rows.map((row) => [
     html(
       "tr",
-      { key: place, class: row.className },
+      { subject: JSON.stringify(row.labels), class: row.className },
       row.labels.map((text) => html("th", { scope: "row", title: text }, text)),
-      row.cells.map((one) => (one instanceof Element ? html("td", { class: "is-number is-fixed" }, one) : cell(one))),
-      row.tail && html("td", { class: "is-number" }, row.tail),
+      row.cells.map((one, place) => cell(one, valueHeads[place])),
+      row.tail && html("td", { key: "tail", class: "is-number" }, row.tail),
     ),
-    row.after && html("tr", { key: `after ${place}` }, html("td", { colspan: heads.flat().length }, row.after)),
+    row.after &&
+      html(
+        "tr",
+        { key: "after", subject: JSON.stringify(row.labels) },
+        html("td", { colspan: heads.flat().length }, row.after),
+      ),
   ]);
   const table = html(
     "table",
@@ -53,17 +58,22 @@ export function grid(labelHeads, valueHeads, rows, name) {
   return html("div", { key: name, class: "bb-grid" }, table);
 }
 
-/** @param {GridCell} cell */
-function cell({ text, exact, label, className, enter, paste }) {
+/**
+ * @param {GridCell | Element} content
+ * @param {string} subject its column's head
+ */
+function cell(content, subject) {
+  if (content instanceof Element) return html("td", { subject, class: "is-number is-fixed" }, content);
+  const { text, exact, label, className, enter, paste } = content;
   const title = exact === text ? null : exact;
-  if (!enter) return html("td", { class: classes("is-number is-fixed", className), title }, text);
+  if (!enter) return html("td", { subject, class: classes("is-number is-fixed", className), title }, text);
   const input = field(text, enter, {
     title,
     dir: "ltr",
     size: 1,
     style: `min-width: calc(${Math.max(4, text.length)}ch + 14px)`,
     "aria-label": label,
-    onfocus: ({ currentTarget }) => currentTarget.select(),
+    ...REPLACING,
     onkeydown: moveFocus,
     onpaste(event) {
       const pasted = event.clipboardData?.getData("text/plain") ?? "";
@@ -73,7 +83,7 @@ function cell({ text, exact, label, className, enter, paste }) {
       paste(pasted);
     },
   });
-  return html("td", { class: classes("is-number", className) }, input);
+  return html("td", { subject, class: classes("is-number", className) }, input);
 }
 
 /** @param {KeyboardEvent & {currentTarget: HTMLInputElement}} event */

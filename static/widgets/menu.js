@@ -1,12 +1,11 @@
-// One pop-up menu at a time, with a search box when it lists nodes.
+// One pop-up menu at a time, with a search box when the list is long.
 import { html, iconButton } from "./dom.js";
+import { isComposing } from "./typing.js";
 
 /** @import {Action} from "./action.js" */
 /** @typedef {Action & {detail?: string, side?: Action & {symbol: string}}} MenuAction `side` is a second button */
-/** @typedef {MenuAction | string | null} MenuItem a string is a heading, and null a rule */
+/** @typedef {MenuAction | Element | string | null} MenuItem a string is a heading, null a rule, an element a finished row */
 /** @typedef {Element | [number, number]} Anchor the element to hang from, or a point on the screen */
-
-const MOST_SHOWN = 60;
 
 export class Menu {
   #host;
@@ -33,16 +32,16 @@ export class Menu {
 
   /**
    * @param {string} prompt
-   * @param {MenuAction[]} actions
+   * @param {(text: string) => MenuItem[]} matching
    * @param {Anchor} at
    */
-  search(prompt, actions, at) {
-    const list = this.#list(matching(actions, ""));
+  search(prompt, matching, at) {
+    const list = this.#list(matching(""));
     const box = html("input", {
       placeholder: prompt,
       "aria-label": prompt,
       oninput: ({ currentTarget }) =>
-        list.replaceChildren(...matching(actions, currentTarget.value).map((item) => this.#row(item))),
+        list.replaceChildren(...matching(currentTarget.value).map((item) => this.#row(item))),
     });
     this.#show(at, box, list);
   }
@@ -88,6 +87,7 @@ export class Menu {
   /** @param {MenuItem} item */
   #row(item) {
     if (item === null) return html("hr");
+    if (item instanceof Element) return item;
     if (typeof item === "string") return html("div", { class: "bb-menu-heading" }, item);
     /** @param {Action} action */
     const choose = (action) => () => {
@@ -108,8 +108,11 @@ export class Menu {
   /** @param {KeyboardEvent & {currentTarget: Element}} event */
   #key(event) {
     event.stopPropagation();
+    if (isComposing(event)) return;
     const { key, target } = event;
     const stops = stopsOf(event.currentTarget);
+    // Typing goes on in the search box after a look through the results.
+    if (stops[0] instanceof HTMLInputElement && /^(\S|Backspace)$/u.test(key)) stops[0].focus();
     const step = { ArrowDown: 1, ArrowUp: -1, Tab: event.shiftKey ? -1 : 1 }[key];
     if (step && target instanceof HTMLElement) stops.at((stops.indexOf(target) + step) % stops.length)?.focus();
     else if (key === "Escape") this.close();
@@ -122,19 +125,3 @@ export class Menu {
 /** @param {Element} menu */
 const stopsOf = (menu) =>
   [...menu.querySelectorAll("input, button:enabled")].filter((stop) => stop instanceof HTMLElement);
-
-/**
- * The whole name first, then names that start with the text, then names that contain it.
- * @param {MenuAction[]} actions
- * @param {string} text
- * @returns {MenuItem[]}
- */
-function matching(actions, text) {
-  const wanted = text.trim().toLowerCase();
-  /** @param {Action} action */
-  const rank = ({ label }) => (label.toLowerCase() === wanted ? 0 : label.toLowerCase().startsWith(wanted) ? 1 : 2);
-  const found = actions.filter(({ label }) => label.toLowerCase().includes(wanted)).sort((a, b) => rank(a) - rank(b));
-  if (found.length === 0) return ["No node has that name."];
-  const more = found.length > MOST_SHOWN ? [`Type to search ${found.length - MOST_SHOWN} more.`] : [];
-  return [...found.slice(0, MOST_SHOWN), ...more];
-}

@@ -15,8 +15,29 @@ export function markEntered(field) {
 export const isField = (element) =>
   element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement;
 
-/** Take the focus from a text field, which enters its text. */
+/** @param {unknown} element */
+export const isTextField = (element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+
+/**
+ * Whether a key belongs to an input method. Safari ends the composition before its Enter, which only the code gives away.
+ * @param {KeyboardEvent} event
+ */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
+/**
+ * Whether a field has only lost the focus to another window, from which the user will come back to it.
+ * @param {FocusEvent} blur
+ */
+export const isInterruption = (blur) => blur.isTrusted && blur.target === document.activeElement;
+
+/** Enter a field's text, and leave the focus where it is. */
+export function commit(field = document.activeElement) {
+  if (isTextField(field)) field.dispatchEvent(new FocusEvent("blur"));
+}
+
+/** Enter the text of the field that has the focus, and take the focus from it. */
 export function leaveField() {
   const focused = document.activeElement;
-  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) focused.blur();
+  commit(focused);
+  if (isTextField(focused)) focused.blur();
 }

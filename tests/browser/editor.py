@@ -80,6 +80,7 @@ class Editor:
     def select(self, name, tab=None):
         self.page.mouse.click(*self.title_point(name))
         expect(self.inspector.get_by_label("Name", exact=True)).to_have_value(name)
+        expect(self.inspector.locator("[aria-busy]")).to_have_count(0)
         if tab:
             self.inspector.get_by_role("tab", name=tab).click()
 

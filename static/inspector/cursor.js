@@ -1,0 +1,85 @@
+// Puts the cursor in the field that the user asked for. If the server has yet to bring that field, the keys that are
+// typed meanwhile wait for it.
+import { isField, isTextField } from "../widgets/typing.js";
+
+/** @import {InspectorState} from "./state.js" */
+
+export class Cursor {
+  #panel;
+  #state;
+  /** @type {KeyboardEventInit[]} */
+  #typedAhead = [];
+
+  /**
+   * @param {HTMLElement} panel
+   * @param {Pick<InspectorState, "wantsCursor" | "arriving" | "request">} state
+   */
+  constructor(panel, state) {
+    this.#panel = panel;
+    this.#state = state;
+    panel.addEventListener("keydown", (event) => this.#keep(event), true);
+    addEventListener("pointerdown", () => this.#stopWaiting(), true);
+  }
+
+  get #isWaiting() {
+    return this.#state.wantsCursor || this.#state.arriving !== null;
+  }
+
+  /**
+   * Call this after each drawing.
+   * @param {boolean} isSettled whether the server has answered everything
+   */
+  place(isSettled) {
+    if (!this.#isWaiting) return;
+    const field = this.#wanted(isSettled);
+    if (!isField(field)) {
+      if (!this.#panel.contains(document.activeElement)) this.#panel.focus({ preventScroll: true });
+      if (isSettled) this.#stopWaiting();
+      return;
+    }
+    const keys = this.#stopWaiting();
+    field.focus();
+    if (field instanceof HTMLInputElement) field.select();
+    queueMicrotask(() => keys.forEach(type)); // once the drawing is over, since they may send commands
+  }
+
+  /** @param {boolean} isSettled */
+  #wanted(isSettled) {
+    const [panel, { arriving, request }] = [this.#panel, this.#state];
+    if ((arriving || request.cell) && !isSettled) return null;
+    if (arriving) return panel.querySelector(arriving);
+    return (
+      panel.querySelector(".is-sought input") ??
+      (panel.querySelector("[role=tabpanel]") ?? panel).querySelector("input, textarea, .bb-grid select")
+    );
+  }
+
+  /** Gives the keys that were waiting. */
+  #stopWaiting() {
+    [this.#state.wantsCursor, this.#state.arriving] = [false, null];
+    return this.#typedAhead.splice(0);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #keep(event) {
+    const { key, shiftKey, ctrlKey, metaKey } = event;
+    if (!this.#isWaiting || ctrlKey || metaKey) return;
+    if (key === "Escape") return void this.#stopWaiting();
+    if (key === "Backspace") this.#typedAhead.pop();
+    else if (/^(.|Enter|Tab|Arrow.+)$/u.test(key)) this.#typedAhead.push({ key, shiftKey });
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
+/** @param {KeyboardEventInit} pressed */
+function type(pressed) {
+  const field = document.activeElement;
+  if (!isTextField(field)) return;
+  if (!field.dispatchEvent(new KeyboardEvent("keydown", { ...pressed, bubbles: true, cancelable: true }))) return;
+  const text = pressed.key === "Enter" && field instanceof HTMLTextAreaElement ? "\n" : (pressed.key ?? "");
+  if ([...text].length !== 1) return;
+  field.setRangeText(text, field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");
+  field.dispatchEvent(new InputEvent("input", { bubbles: true }));
+}

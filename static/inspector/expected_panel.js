@@ -1,0 +1,109 @@
+// The selected node's panel as the user expects it, whether or not the server has answered. Its fields are there at
+// once, under the names that the server will know by the time that it reads what is typed in them.
+import { expectedNodes } from "../editor/expected_nodes.js";
+
+/** @import {Nodes, ShownNode} from "../editor/expected_nodes.js" */
+/** @import {NodePanel, Numbered, TablePage} from "../protocol/types.js" */
+/** @import {Fields} from "../sync/channel.js" */
+/** @import {Mirror} from "../sync/mirror.js" */
+/** @typedef {NodePanel & {isOutline?: boolean}} ShownPanel an outline has no numbers yet */
+/** @typedef {Pick<ShownNode, "states" | "parents" | "isNoisy">} Shaped */
+
+const MOST_OUTLINED_CELLS = 96; // the rest would be out of sight, and slow to draw twice
+const BLANK_CELL = { text: "", exact: "", isNewZero: false, isSought: false };
+const BLANK_ROW = { draftSum: "", certain: null, isUnfilled: false, isInForce: false, cases: "", hasFewCases: false };
+/** @type {Omit<TablePage, "rows">} */
+const BLANK_PAGE = {
+  page: 0,
+  pageCount: 1,
+  range: "",
+  draftCount: 0,
+  unfilledCount: 0,
+  hasCases: false,
+  neverFilled: false,
+  hasNewZeros: false,
+};
+
+/** Make one for each node that is selected. It follows the node through any renaming. */
+export class ExpectedPanel {
+  /** @type {{panel: NodePanel, shape: string} | null} the server's last word on this node */
+  answer = null;
+  #mirror;
+
+  /** @param {Pick<Mirror, "get" | "nodes" | "beliefs" | "priors">} mirror */
+  constructor(mirror) {
+    this.#mirror = mirror;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Numbered[]} pending
+   * @param {Fields["Inspect"]} request
+   * @returns {ShownPanel | null}
+   */
+  get(name, pending, { unit = "decimal", page, cell }) {
+    const isAnswered = this.#takeAnswer(name, pending);
+    if (this.answer && isAnswered && pending.length === 0) return this.answer.panel;
+    const nodes = expectedNodes(this.#mirror, pending);
+    const node = nodes.get(name);
+    if (!node) return null;
+    const { description, states, parents } = node;
+    const children = [...nodes.values()].filter((other) => other.parents.includes(name)).map((other) => other.name);
+    const known = { name, description, states, parents, children, unit };
+    if (this.answer?.shape === shapeOf(node, nodes)) return { ...this.answer.panel, ...known };
+    const rows = node.isNoisy || page || cell ? [] : firstRows(node, nodes);
+    return {
+      ...known,
+      isOutline: true,
+      table: { ...BLANK_PAGE, rows },
+      noisy: null,
+      why: null,
+      isLocked: false,
+      takesNumbers: false,
+      hasFinding: false,
+      likelihood: [],
+      belief: [],
+    };
+  }
+
+  /**
+   * Says whether the server's present panel is this node's. It is not if the name is about to change hands.
+   * @param {string} name
+   * @param {Numbered[]} pending
+   */
+  #takeAnswer(name, pending) {
+    const [panel, { nodes }] = [this.#mirror.get("nodePanel"), this.#mirror];
+    const node = nodes.get(name);
+    const isNewName = pending.some(
+      ({ body }) => (body.type === "AddNode" || body.type === "RenameNode") && body.name === name,
+    );
+    if (panel?.name !== name || !node || isNewName) return false;
+    this.answer = { panel, shape: shapeOf(node, nodes) };
+    return true;
+  }
+}
+
+/**
+ * Tables of one shape have the same rows and columns.
+ * @param {Shaped} node
+ * @param {ReadonlyMap<string, Shaped>} nodes
+ */
+function shapeOf({ states, parents, isNoisy }, nodes) {
+  return JSON.stringify([isNoisy, states, parents.map((parent) => [parent, nodes.get(parent)?.states])]);
+}
+
+/**
+ * The last parent's state changes fastest, as in the server's tables.
+ * @param {ShownNode} node
+ * @param {Nodes} nodes
+ */
+function firstRows({ states, parents }, nodes) {
+  const most = Math.ceil(MOST_OUTLINED_CELLS / states.length);
+  /** @type {string[][]} */
+  let givens = [[]];
+  for (const parent of parents) {
+    const choices = nodes.get(parent)?.states.slice(0, most) ?? [];
+    givens = givens.flatMap((given) => choices.map((state) => [...given, state])).slice(0, most);
+  }
+  return givens.map((given) => ({ ...BLANK_ROW, given, cells: states.map(() => BLANK_CELL) }));
+}
