@@ -1,5 +1,7 @@
 // Which nodes and arcs are selected. This is the browser's own state, and no part of the document.
+import { isField } from "../widgets/typing.js";
 
+/** @import {Channel} from "../sync/channel.js" */
 /** @import {Nodes} from "./expected_nodes.js" */
 /** @typedef {[parent: string, child: string]} ArcPair */
 
@@ -16,6 +18,25 @@ function newName(name, before, after) {
   const place = before.get(name)?.position;
   if (!place || before.size !== after.size) return undefined;
   return [...after.values()].find((node) => !before.has(node.name) && `${node.position}` === `${place}`)?.name;
+}
+
+/**
+ * The server selects what it has just made, unless the user has gone on to something else since asking for it.
+ * @param {Pick<Channel, "on">} channel
+ * @param {Pick<Selection, "turn">} selection
+ * @param {(names: string[]) => void} show
+ */
+export function selectWhatArrives(channel, selection, show) {
+  /** @type {number | null} */
+  let turnAtAsking = null;
+  channel.on("command", ({ type }) => {
+    if (type === "Paste" || type === "AddHiddenNode") turnAtAsking = selection.turn;
+  });
+  channel.on("select", ({ nodes }) => {
+    const hasMovedOn = turnAtAsking !== null && (turnAtAsking !== selection.turn || isField(document.activeElement));
+    turnAtAsking = null;
+    if (!hasMovedOn) show(nodes);
+  });
 }
 
 export class Selection {
