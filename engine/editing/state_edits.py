@@ -1,11 +1,12 @@
 """Edits to a node's states."""
 
 from engine.core.errors import UserError
-from engine.core.phrases import named, quoted, unused_name
+from engine.core.phrases import listed, named, quoted, unused_name
 from engine.editing.edit import Edit, Outcome
+from engine.editing.range_changes import renamed_range, with_range
 from engine.editing.state_changes import restated
 from engine.model.document import Document
-from engine.model.domains import Ranges
+from engine.model.domains import Ranges, Sources
 from engine.model.losses import Lost
 
 
@@ -18,8 +19,11 @@ class AddState(Edit, frozen=True, tag="AddState"):
     def perform(self, document: Document) -> Outcome:
         node = document.node(self.node)
         state = self.state.strip() or unused_name("new state", node.domain.names)
-        sources = [*range(node.variable.size), None]
-        changed = restated(document, self.node, node.domain.rearranged(sources, state), sources)
+        sources: Sources = [*range(node.variable.size), None]
+        domain = node.domain.rearranged(sources, state)
+        if isinstance(node.domain, Ranges) and (wider := with_range(node.domain, state)):
+            domain, sources = wider
+        changed = restated(document, self.node, domain, sources)
         if node.annotations.never_filled:
             message = f"Added {quoted(state)}. The table was never filled, so it stays uniform."
         else:
@@ -37,12 +41,17 @@ class RenameState(Edit, frozen=True, tag="RenameState"):
 
     def perform(self, document: Document) -> Outcome:
         node = document.node(self.node)
-        names = list(node.domain.names)
-        names[place := node.variable.index(self.state)] = self.name.strip()
-        message = ""
-        if isinstance(node.domain, Ranges):
-            message = f"Only the name changed: {quoted(names[place])} holds {node.domain.numbers_of(place, place)}."
-        return Outcome(restated(document, self.node, node.domain.renamed(names)), message)
+        before, place, name = node.domain, node.variable.index(self.state), self.name.strip()
+        if not isinstance(before, Ranges):
+            names = [name if state == self.state else state for state in before.names]
+            return Outcome(restated(document, self.node, before.renamed(names)))
+        after = renamed_range(before, place, name)
+        moved = [other for other, (old, new) in enumerate(zip(before.spans, after.spans, strict=True)) if old != new]
+        message = f"Only the name changed: {quoted(name)} holds {after.numbers_of(place, place)}."
+        if moved:
+            held = listed(f"{quoted(after.names[other])} holds {after.numbers_of(other, other)}" for other in moved)
+            message = f"Now {held}. The probabilities are unchanged, so check them."
+        return Outcome(restated(document, self.node, after), message)
 
 
 class MoveState(Edit, frozen=True, tag="MoveState"):
@@ -72,8 +81,8 @@ class RemoveState(Edit, frozen=True, tag="RemoveState"):
         kept = [place for place in range(size) if place != gone]
         domain = node.domain.rearranged(kept)
         changed, message = restated(document, self.node, domain, kept), f"Removed {quoted(self.state)}."
-        if isinstance(domain, Ranges) and 0 < gone < size - 1:
-            message += f" {quoted(domain.names[gone])} now holds {domain.numbers_of(gone, gone)}."
+        if isinstance(node.domain, Ranges):
+            message += f" No state now holds {node.domain.numbers_of(gone, gone)}."
         if not node.annotations.never_filled:
             message += " The other probabilities were scaled up to sum to 1."
         if changed.node(self.node).annotations.unfilled.sum() > node.annotations.unfilled.sum():

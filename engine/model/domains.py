@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Self, TypeVar
 
 from msgspec import Struct, structs
@@ -10,8 +11,10 @@ from msgspec import Struct, structs
 from engine.core.errors import UserError
 from engine.core.phrases import named, quoted
 from engine.core.variable import Variable
+from engine.model.range_names import holders, named_ranges
 
 Sources = Sequence[int | None]  # per new state: the old state that it continues, or None
+Span = tuple[float, float]
 Detail = TypeVar("Detail")
 
 
@@ -42,6 +45,10 @@ class States(_Discrete, frozen=True, tag="states"):
         """What the states stand for besides their names."""
         return "single numbers" if self.numbers else ""
 
+    @property
+    def takes_numbers(self) -> bool:
+        return bool(self.numbers or named_ranges(self.names))
+
     def variable(self, node: str, identifier: str = "") -> Variable:
         self._check_one_each(node, self.descriptions, "description")
         self._check_one_each(node, self.numbers, "number")
@@ -52,12 +59,19 @@ class States(_Discrete, frozen=True, tag="states"):
         return structs.replace(self._as_states(sources, new_name), numbers=_taken(self.numbers, sources, None))
 
     def state_at(self, node: str, number: float) -> str:
-        """The state that stands for this number, or else is named like it."""
+        """The state that stands for this number, or else is named like it or like a range that holds it."""
         if number in self.numbers:
             return self.names[self.numbers.index(number)]
         if (text := f"{number:.15g}") in self.names:
             return text
-        raise UserError(f"No state of {quoted(node)} stands for {text}. Choose {named(self.names, joiner='or')}.")
+        ranges = named_ranges(self.names)
+        holding = holders(ranges, number)
+        if holding[1:]:
+            raise UserError(f"{named(holding)} each hold {text}. Click one of them, or correct their names.")
+        if not holding:
+            verb = "holds" if ranges else "stands for"
+            raise UserError(f"No state of {quoted(node)} {verb} {text}. Choose {named(self.names, joiner='or')}.")
+        return holding[0]
 
 
 class Ranges(_Discrete, frozen=True, tag="ranges"):
@@ -67,38 +81,55 @@ class Ranges(_Discrete, frozen=True, tag="ranges"):
     low: float | None = None  # the outer edges; None for an open end
     high: float | None = None
     unit: str = ""
+    gaps: tuple[Span, ...] = ()  # each from a cut up to where the next state really begins; no state holds these
 
     @property
     def edges(self) -> tuple[float, ...]:
         return -math.inf if self.low is None else self.low, *self.cuts, math.inf if self.high is None else self.high
 
     @property
+    def spans(self) -> list[Span]:
+        """Each state's lower and upper edge."""
+        beyond = dict(self.gaps)
+        return [(beyond.get(low, low), high) for low, high in pairwise(self.edges)]
+
+    def over(self, spans: Sequence[Span]) -> Self:
+        """With those edges, one pair for each state."""
+        low, high = (None if math.isinf(edge) else edge for edge in (spans[0][0], spans[-1][1]))
+        joints = [(end, start) for (_, end), (start, _) in pairwise(spans)]
+        gaps = tuple((end, start) for end, start in joints if end < start)
+        return structs.replace(self, cuts=tuple(end for end, _ in joints), low=low, high=high, gaps=gaps)
+
+    @property
     def meaning(self) -> str:
         return "ranges of numbers"
+
+    @property
+    def takes_numbers(self) -> bool:
+        return True
 
     def variable(self, node: str, identifier: str = "") -> Variable:
         self._check_one_each(node, self.descriptions, "description")
         edges = self.edges
         if not (edges[0] <= edges[1] and edges[-2] <= edges[-1]):
             raise UserError(f"The outer edges of {quoted(node)} must lie outside its cut points. Move them.")
-        return Variable(node, self.names, self.cuts, identifier, self.identifiers)
+        if self.gaps and not all(dict(pairwise(edges[1:])).get(low, low) >= high > low for low, high in self.gaps):
+            raise UserError(f"Each gap in the ranges of {quoted(node)} must begin at a cut point, and end by the next.")
+        bounds = float(edges[0]), float(edges[-1])
+        return Variable(node, self.names, self.cuts, identifier, self.identifiers, bounds, self.gaps)
 
     def rearranged(self, sources: Sources, new_name: str = "") -> "Domain":
-        """An outer range takes its numbers with it, and an inner one leaves them to the range above.
-
-        In another order, or with a new state, they are ranges no more.
-        """
+        """A range takes its numbers with it. In another order, or with a new state, they are ranges no more."""
         states = self._as_states(sources, new_name)
         kept = [source for source in sources if source is not None]
         if sorted(kept) != list(sources):
             return states
-        cuts, edges = tuple(self.cuts[place] for place in kept[:-1]), (self.low, *self.cuts, self.high)
-        low, high = edges[kept[0]], edges[kept[-1] + 1]
-        return Ranges(states.names, states.identifiers, states.descriptions, cuts, low, high, self.unit)
+        spans, ranges = self.spans, Ranges(states.names, states.identifiers, states.descriptions, unit=self.unit)
+        return ranges.over([spans[place] for place in kept])
 
     def numbers_of(self, first: int, last: int) -> str:
         """What those states hold together: 'numbers from 2 to 5 m'."""
-        low, high = self.edges[first], self.edges[last + 1]
+        low, high = self.spans[first][0], self.edges[last + 1]
         if math.isinf(low) and math.isinf(high):
             return "all numbers"
         if math.isinf(low) or math.isinf(high):
@@ -112,7 +143,11 @@ class Ranges(_Discrete, frozen=True, tag="ranges"):
         if not low <= number <= high:
             held = self.numbers_of(0, len(self.names) - 1)
             raise UserError(f"No state of {quoted(node)} holds {number:.15g}. It takes {held}.")
-        return self.names[bisect_right(self.cuts, number)]
+        place = bisect_right(self.cuts, number)
+        if number < self.spans[place][0]:
+            between = named(self.names[place - 1 : place + 1])
+            raise UserError(f"No state of {quoted(node)} holds {number:.15g}. It lies between {between}.")
+        return self.names[place]
 
 
 Domain = States | Ranges
@@ -121,7 +156,8 @@ Domain = States | Ranges
 def domain_of(variable: Variable) -> Domain:
     if variable.cuts is None:
         return States(variable.states, variable.state_identifiers)
-    return Ranges(variable.states, variable.state_identifiers, cuts=variable.cuts)
+    low, high = (None if math.isinf(bound) else bound for bound in variable.bounds)
+    return Ranges(variable.states, variable.state_identifiers, (), variable.cuts, low, high, gaps=variable.gaps)
 
 
 def _taken(details: tuple[Detail, ...], sources: Sources, blank: Detail) -> tuple[Detail, ...]:
