@@ -16,6 +16,7 @@ from engine.editing.graph_edits import Delete
 from engine.editing.rows import row_index
 from engine.editing.state_changes import restated
 from engine.learning.parameters.hidden_nodes import hidden_variable
+from engine.model.definitions.definition import Counts
 from engine.model.definitions.table import Table
 from engine.model.definitions.table_annotations import MOST_CASES, MOST_EXPERTS, as_rows
 from engine.model.diagram import Position
@@ -94,11 +95,15 @@ def _opinion_row(node: Node, cases: Mapping[str, float], total: float) -> Floats
 def _recounted(node: Node, table: Factor, row: int, change: Floats) -> Node:
     """A learnt row always includes its opinions, so adding a table later counts each of them exactly once."""
     noted = node.annotations
-    rows, imagined = table.rows.copy(), noted.rows("prior_cases").copy()
+    rows, imagined = as_rows(node.definition.counted(table.variables)).copy(), noted.rows("prior_cases").copy()
     cells = np.maximum(rows[row] * (noted.rows("cases")[row] + imagined[row]) + change, 0)
     imagined[row] = np.maximum(imagined[row] + change.sum(), 0).round(9)
     rows[row] = normalised(cells.round(12), rows[row])
     table = table.with_values(rows)
+    if node.definition.parameters:
+        return node.with_definition(
+            node.definition.learnt(Counts(table, noted.cases, imagined.reshape(noted.cases.shape)))
+        )
     annotations = replace(
         noted,
         prior_cases=imagined.reshape(noted.cases.shape),
@@ -131,7 +136,7 @@ class AddHiddenNode(Edit, frozen=True, tag="AddHiddenNode"):
             f"Added {quoted(variable.name)}, with {counted(variable.size, 'state')}, as a parent of "
             f"{named(child.name for child in children)}. Learn the tables to find out what its states mean."
         )
-        return Outcome(changed, f"{message} {thinned.message}".strip(), (variable.name,))
+        return Outcome(changed, f"{message} {thinned.message}".strip(), (variable.name,), thinned.losses)
 
 
 def arcs_among(document: Document, names: Collection[str]) -> tuple[tuple[str, str], ...]:

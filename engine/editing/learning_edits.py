@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.core.errors import UserError
+from engine.core.factor import Factor
 from engine.core.network import Network
-from engine.core.phrases import counted, quoted
+from engine.core.phrases import counted, named, quoted
 from engine.editing.edit import Edit, Outcome, apply
 from engine.editing.state_changes import restated
 from engine.learning.parameters.fitting import Fit
 from engine.learning.parameters.prior_knowledge import PriorKnowledge, Stored
-from engine.model.definitions.definition import Counts
 from engine.model.document import Document
 from engine.model.losses import Lost
 
@@ -30,13 +30,14 @@ class AdoptFit(Edit, frozen=True):
         if [table.variables for table in document.network.factors] != [t.variables for t in self.fit.network.factors]:
             raise UserError("The network has changed since these tables were learnt. Learn them again.")
         nodes = []
-        for name, cases in self.fit.cases.items():
+        for name in self.fit.cases:
             if (node := document.node(name)).is_locked:
                 raise UserError(f"The table of {quoted(name)} was locked after it was learnt. Learn the tables again.")
-            counts = Counts(self.fit.network.factor(name), cases, self.fit.prior_cases[name])
-            nodes.append(node.with_definition(node.definition.learnt(counts)))
+            nodes.append(node.with_definition(node.definition.learnt(self.fit.counts(name))))
         message = f"Learnt {counted(len(nodes), 'table')} from {counted(self.fit.case_count, 'case')}."
         document = document.with_changed(*nodes)
+        if noisy := [node.name for node in nodes if node.definition.parameters]:
+            message += f" The noisy parameters of {named(noisy)} were fitted to the cases."
         for name, states in (self.state_names or {}).items():
             document = restated(document, name, document.node(name).domain.renamed(states))
         return Outcome(document, message)
@@ -59,7 +60,7 @@ def prepared(document: Document, preparation: tuple[Edit, ...]) -> Document:
 
 
 def prior_knowledge_of(document: Document, is_adding: bool = False) -> PriorKnowledge:
-    """The document's locks and opinions; and its stored counts, if new cases are to be added to them."""
+    """The document's locks, opinions and noisy nodes; and its stored counts, if new cases are to be added to them."""
     table, noted = document.network.factor, {name: node.annotations for name, node in document.nodes.items()}
     return PriorKnowledge(
         locked={name: table(name) for name, node in document.nodes.items() if node.is_locked},
@@ -69,13 +70,18 @@ def prior_knowledge_of(document: Document, is_adding: bool = False) -> PriorKnow
             if own.opinions
         },
         stored={name: Stored(own.cases, own.prior_cases, own.new_zeros) for name, own in noted.items() if is_adding},
+        parametric={
+            name: node for name, node in document.nodes.items() if node.definition.parameters and not node.is_locked
+        },
     )
 
 
 def unlearnt(document: Document) -> Network:
     """The network with only the rows that the user gave it, so that a check cannot lean on what its cases taught."""
     return document.network.with_factors(
-        table.with_values(np.where(node.annotations.cases > 0, 1 / node.variable.size, table.values))
+        Factor.uniform(table.variables)  # every row leans on the same parameters
+        if node.definition.parameters
+        else table.with_values(np.where(node.annotations.cases > 0, 1 / node.variable.size, table.values))
         for node, table in zip(document.nodes.values(), document.network.factors, strict=True)
         if node.annotations.has("cases")
     )

@@ -9,35 +9,91 @@ from engine.core.factor import ROW_TOLERANCE
 from engine.core.numerals import Unit, parse_probability, remainder
 from engine.core.phrases import quoted
 from engine.editing.edit import Edit, Outcome
+from engine.editing.noisy_fitting import EXACT, closest_noisy, described_fit, misses
+from engine.model.definitions.changes import Family
 from engine.model.definitions.noisy_max import NoisyMax
+from engine.model.definitions.off_states import severity_from
 from engine.model.document import Document
+from engine.model.losses import Loss, Lost
 from engine.model.node import Node
 
 
 class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
-    """Start a noisy table. On one that already is, say which state means "absent"."""
+    """Fit noisy parameters to the table. On one that has them, say which state is "absent", or a parent's "off"."""
 
     node: str
     absent: str | None = None
+    off: tuple[str, str] | None = None  # a parent and its state
 
     def perform(self, document: Document) -> Outcome:
-        node = document.node(self.node)
-        variable, earlier = node.variable, node.definition
-        if not node.parents or variable.size < 2:
+        node, family = document.node(self.node), document.network.factor(self.node).variables
+        earlier = node.definition
+        if not node.parents or node.variable.size < 2:
             raise UserError(f"{quoted(self.node)} needs a parent and two states for a noisy table. Add those first.")
-        if isinstance(earlier, NoisyMax) and self.absent is None:
-            return Outcome(document)
-        absent = variable.off_index if self.absent is None else variable.index(self.absent)
-        noisy = NoisyMax.to_start_from(document.network.factor(self.node).variables, absent)
-        if isinstance(earlier, NoisyMax):  # each level of severity keeps its numbers
-            order = np.array(earlier.severity)[np.argsort(noisy.severity)]
-            noisy = NoisyMax.of(noisy.severity, [cause[:, order] for cause in earlier.causes], earlier.leak[order])
-        message = "The table now follows from one row per cause, and a leak for all other causes."
-        return Outcome(document.with_changed(_made_from(node, noisy)), message)
+        absent = None if self.absent is None else node.variable.index(self.absent)
+        off = dict([_cause(document, node, self.off)] if self.off else [])
+        if not isinstance(earlier, NoisyMax):
+            noisy = closest_noisy(earlier, family, absent, off)
+            is_lost = earlier.given_rows > 0 and misses(noisy, family).max() > EXACT
+            return _told(document, node, noisy, (Loss(Lost.NUMBERS, self.node),) if is_lost else ())
+        present = dict(enumerate(earlier.off_states(family)))
+        if absent in (None, earlier.severity[0]):
+            absent, off = earlier.severity[0], present | off
+            if off == present:
+                return Outcome(document)
+        if earlier.target:
+            return _told(document, node, closest_noisy(earlier, family, absent, off))
+        noisy = _with_absent(earlier, absent)
+        for axis in off:
+            if off[axis] != present[axis]:
+                noisy = _with_off(noisy, family, axis, off[axis])
+        return _told(document, node, _as_typed(noisy))
+
+
+def _told(document: Document, node: Node, noisy: NoisyMax, losses: tuple[Loss, ...] = ()) -> Outcome:
+    changed = document.with_changed(node.with_definition(noisy))
+    fit = described_fit(noisy, changed.network.factor(node.name))
+    return Outcome(changed, fit or "The table now follows from one row per cause, and a leak.", losses=losses)
+
+
+def _cause(document: Document, node: Node, cause: tuple[str, str]) -> tuple[int, int]:
+    """The parent's axis, and the place of its state."""
+    parent, state = cause
+    if parent not in node.parents:
+        raise UserError(f"{quoted(parent)} is no longer a parent of {quoted(node.name)}. Choose another cause.")
+    return node.parents.index(parent), document.node(parent).variable.index(state)
+
+
+def _with_absent(noisy: NoisyMax, absent: int) -> NoisyMax:
+    """Each level of severity keeps its numbers."""
+    if absent == noisy.severity[0]:
+        return noisy
+    severity = severity_from(absent, len(noisy.leak))
+    order = np.array(noisy.severity)[np.argsort(severity)]
+    causes = tuple(cause[:, order] for cause in noisy.causes)
+    invented = tuple(marks[:, order] for marks in noisy.invented)
+    return replace(noisy, severity=severity, causes=causes, leak=noisy.leak[order], invented=invented)
+
+
+def _with_off(noisy: NoisyMax, family: Family, axis: int, state: int) -> NoisyMax:
+    """The only other state takes over the cause's strength. Of several, the one that was off waits to be filled."""
+    off, causes, invented = list(noisy.off_states(family)), [cause.copy() for cause in noisy.causes], noisy.marks
+    earlier, off[axis] = off[axis], state
+    rows, marks = causes[axis], invented[axis]
+    if np.array_equal(rows[earlier], noisy.inert) and not np.array_equal(rows[state], noisy.inert):
+        if len(rows) == 2:
+            rows[earlier], marks[earlier] = rows[state], marks[state]
+        else:
+            start = NoisyMax.to_start_from([len(rows)], noisy.severity, [state])
+            rows[earlier], marks[earlier] = start.causes[0][earlier], start.invented[0][earlier]
+    rows[state], marks[state] = noisy.inert, False
+    return replace(noisy, causes=tuple(causes), off=tuple(off), invented=tuple(invented))
 
 
 class SetNoisyCell(Edit, frozen=True, tag="SetNoisyCell"):
     """The chance that one cause alone brings about `state`. The "absent" state takes what is left."""
+
+    discards = (Lost.NUMBERS,)
 
     node: str
     cause: tuple[str, str] | None  # a parent and its state, or None for the leak
@@ -48,22 +104,24 @@ class SetNoisyCell(Edit, frozen=True, tag="SetNoisyCell"):
     def perform(self, document: Document) -> Outcome:
         node = document.node(self.node)
         noisy = node.definition
-        if not isinstance(noisy, NoisyMax) or (self.cause and self.cause[0] not in node.parents):
-            raise UserError(f"{quoted(self.node)} no longer has that noisy parameter. Choose a noisy fill again.")
-        causes, leak = [cause.copy() for cause in noisy.causes], noisy.leak.copy()
-        row, place = leak, "for the leak"
+        if not isinstance(noisy, NoisyMax):
+            raise UserError(f"{quoted(self.node)} no longer has noisy parameters. Choose a noisy fill again.")
+        causes, leak, invented = [cause.copy() for cause in noisy.causes], noisy.leak.copy(), noisy.marks
+        row, marks, place = leak, np.zeros(len(leak), dtype=np.bool_), "for the leak"
         if self.cause:
-            parent, state = self.cause
-            row = causes[node.parents.index(parent)][document.node(parent).variable.index(state)]
-            place = f"for {parent} = {state}"
-        absent = noisy.severity[0]
-        row[node.variable.index(self.state)] = parse_probability(self.text, self.unit, place)
-        rest = remainder(list(np.delete(row, absent)))
-        if rest < -ROW_TOLERANCE:
+            axis, state = _cause(document, node, self.cause)
+            row, marks, place = causes[axis][state], invented[axis][state], f"for {' = '.join(self.cause)}"
+        absent, column = noisy.severity[0], node.variable.index(self.state)
+        row[column], marks[column] = parse_probability(self.text, self.unit, place), False
+        if remainder(list(np.delete(row, absent))) < 0:  # invented numbers make way for typed ones
+            row[marks] = 0
+        if (rest := remainder(list(np.delete(row, absent)))) < -ROW_TOLERANCE:
             raise UserError(f"The chances {place} would add up to more than 1. Lower another one first.")
         row[absent] = max(rest, 0)
-        return Outcome(document.with_changed(_made_from(node, NoisyMax.of(noisy.severity, causes, leak))))
+        typed = replace(noisy, causes=tuple(causes), leak=leak, invented=tuple(invented))
+        return Outcome(document.with_changed(node.with_definition(_as_typed(typed))))
 
 
-def _made_from(node: Node, noisy: NoisyMax) -> Node:
-    return node.with_definition(replace(noisy, annotations=node.annotations.with_only_opinions()))
+def _as_typed(noisy: NoisyMax) -> NoisyMax:
+    """The parameters are now the user's own, with no table or cases behind them."""
+    return replace(noisy, target=None, annotations=noisy.annotations.with_only_opinions()).marked()

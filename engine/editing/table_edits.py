@@ -1,5 +1,6 @@
 """Edits to the numbers in a node's table."""
 
+from dataclasses import replace
 from functools import reduce
 from typing import Literal
 
@@ -13,6 +14,9 @@ from engine.core.phrases import counted
 from engine.editing.edit import Ambiguous, Edit, Outcome
 from engine.editing.pasting import Orientation, readings
 from engine.editing.rows import as_plain_table, complemented, row_index, settled, shown_rows, with_drafts, with_typed
+from engine.model.definitions.noisy_max import NoisyMax
+from engine.model.definitions.off_states import likely_off
+from engine.model.definitions.table import Table
 from engine.model.document import Document
 from engine.model.losses import Lost
 
@@ -59,7 +63,7 @@ class PasteBlock(_TableEdit, frozen=True, tag="PasteBlock"):
                 )
                 for reading in found
             }
-            raise Ambiguous("Neither headers nor sums say how to read these cells. Which did you mean?", choices)
+            raise Ambiguous("These cells can be read in more than one way. Which did you mean?", choices)
         reading = found[0]
         changed = with_typed(node, table.variables, reading.cells)
         message = f"Pasted {counted((~np.isnan(reading.cells)).any(axis=1).sum(), 'row')}"
@@ -123,13 +127,13 @@ class QuickFill(_TableEdit, frozen=True, tag="QuickFill"):
             raise UserError(
                 f"{self.how.upper()} needs a node with two states and at least one parent. Pick another fill."
             )
-        off = node.variable.off_index
-        acting = reduce(np.add.outer, [1 - np.eye(parent.size)[parent.off_index] for parent in table.parents])
+        off = likely_off(node.variable)
+        acting = reduce(np.add.outer, [1 - np.eye(parent.size)[likely_off(parent)] for parent in table.parents])
         holds = np.ravel(acting) >= (len(table.parents) if self.how == "and" else 1)
         conditions = [
-            f"{parent.name} = {parent.states[1 - parent.off_index]}"
+            f"{parent.name} = {parent.states[1 - likely_off(parent)]}"
             if parent.size == 2
-            else f"{parent.name} ≠ {parent.states[parent.off_index]}"
+            else f"{parent.name} ≠ {parent.states[likely_off(parent)]}"
             for parent in table.parents
         ]
         message = f"{self.node} = {node.variable.states[1 - off]} exactly when {f' {self.how} '.join(conditions)}."
@@ -141,7 +145,13 @@ class MakePlain(Edit, frozen=True, tag="MakePlain"):
     discards = (Lost.PARAMETERS,)
 
     node: str
+    is_unfitted: bool = False  # take the rows that the parameters were fitted to, and not those that they give
 
     def perform(self, document: Document) -> Outcome:
-        plain = as_plain_table(document.node(self.node), document.network.factor(self.node).variables)
+        node, table = document.node(self.node), document.network.factor(self.node)
+        if self.is_unfitted and isinstance(node.definition, NoisyMax) and (target := node.definition.target):
+            noted = replace(node.annotations, unfilled=target.annotations.unfilled)
+            plain = node.with_definition(Table(target.values, annotations=noted))
+            return Outcome(document.with_changed(plain), "The table is as it was before the fit.")
+        plain = as_plain_table(node, table.variables)
         return Outcome(document.with_changed(plain), "The numbers are the same, and each can now be edited.")

@@ -2,13 +2,16 @@
 
 import math
 
+import numpy as np
+
 from engine import Document
 from engine.analysis.case_support import FEW_CASES, is_counted
 from engine.analysis.snapshot import Snapshot
-from engine.core.arrays import Floats
+from engine.core.arrays import Bools, Floats
 from engine.core.findings import likelihood_of
 from engine.core.numerals import Unit, cell_text
 from engine.core.phrases import counted
+from engine.editing.noisy_fitting import described_fit
 from engine.editing.rows import rows_in_force, shown_rows
 from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.node import Node
@@ -16,11 +19,12 @@ from engine.model.scenarios import Step
 from session.protocol.canvas import TableState
 from session.protocol.commands import Inspect
 from session.protocol.panels import (
-    Cell,
     ListedStep,
     NetworkPanel,
     NodePanel,
+    NoisyCell,
     NoisyPanel,
+    NoisyParent,
     NoisyRow,
     TableCell,
     TablePage,
@@ -63,7 +67,7 @@ def node_panel(document: Document, node: Node, inspected: Inspect, beliefs: Snap
         unit=unit,
         table=_table(document, node, inspected),
         noisy=_noisy(document, node, node.definition, unit) if isinstance(node.definition, NoisyMax) else None,
-        takes_numbers=bool(node.domain.meaning),
+        takes_numbers=node.domain.takes_numbers,
         has_finding=finding is not None,
         likelihood=[cell_text(value) for value in likelihood],
         belief=[cell_text(value, digits=5) for value in exact_belief],
@@ -121,18 +125,25 @@ def _noisy(document: Document, node: Node, noisy: NoisyMax, unit: Unit) -> Noisy
 
     There is a column per state of the node but "absent", most severe first.
     """
-    columns = noisy.severity[:0:-1]
-    causes: list[tuple[bool, tuple[str, str] | None, Floats]] = [
-        (place == parent.off_index, (parent.name, state), cause[place])
-        for parent, cause in zip(document.network.factor(node.name).parents, noisy.causes, strict=True)
+    table, columns = document.network.factor(node.name), noisy.severity[:0:-1]
+    off_states = noisy.off_states(table.variables)
+
+    def cells(row: Floats, invented: Bools) -> list[NoisyCell]:
+        return [NoisyCell(*_texts(float(row[state]), unit), bool(invented[state])) for state in columns]
+
+    rows = [
+        NoisyRow((parent.name, state), place == off, cells(cause[place], marks[place]))
+        for parent, cause, marks, off in zip(table.parents, noisy.causes, noisy.marks, off_states, strict=True)
         for place, state in enumerate(parent.states)
     ]
+    rows.append(NoisyRow(None, False, cells(noisy.leak, np.zeros(len(noisy.leak), dtype=np.bool_))))
     return NoisyPanel(
         kind="Noisy-OR" if node.variable.size == 2 else "Noisy-MAX",
         absent=node.variable.states[noisy.severity[0]],
-        states=[node.variable.states[state] for state in columns],
-        rows=[
-            NoisyRow(cause, is_off, [Cell(*_texts(float(row[state]), unit)) for state in columns])
-            for is_off, cause, row in sorted([*causes, (False, None, noisy.leak)], key=lambda entry: entry[0])
+        parents=[
+            NoisyParent(p.name, p.states, p.states[off]) for p, off in zip(table.parents, off_states, strict=True)
         ],
+        states=[node.variable.states[state] for state in columns],
+        rows=sorted(rows, key=lambda row: row.is_off),
+        fit=described_fit(noisy, table),
     )

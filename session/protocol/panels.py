@@ -42,17 +42,29 @@ class TablePage(Value, frozen=True):
     has_new_zeros: bool
 
 
+class NoisyCell(Cell, frozen=True):
+    is_invented: bool
+
+
 class NoisyRow(Value, frozen=True):
     cause: tuple[str, str] | None  # a parent and its state, or None for the leak
     is_off: bool
-    cells: list[Cell]
+    cells: list[NoisyCell]
+
+
+class NoisyParent(Value, frozen=True):
+    name: str
+    states: tuple[str, ...]
+    off: str
 
 
 class NoisyPanel(Value, frozen=True):
     kind: str
     absent: str
+    parents: list[NoisyParent]
     states: list[str]  # the columns
     rows: list[NoisyRow]
+    fit: str  # how close it is to the rows that it was fitted to; empty if there are none
 
 
 class Why(Value, frozen=True):

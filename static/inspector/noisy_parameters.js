@@ -1,6 +1,7 @@
 // Above the table of a noisy-OR or noisy-MAX node: the parameters that it is made from.
-import { classes, html } from "../widgets/dom.js";
+import { button, classes, html } from "../widgets/dom.js";
 import { grid } from "../widgets/grid.js";
+import { awaited } from "../widgets/typing.js";
 
 /** @import {NodePanel, NoisyPanel} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
@@ -21,23 +22,49 @@ export function noisyParameters({ name, states, unit }, noisy, send) {
       cells: noisy.states.map((state, place) => ({
         ...cells[place],
         label: `${state} from ${label}`,
+        className: classes(cells[place].isInvented && "is-unfilled"),
         enter: (text) => send("SetNoisyCell", { node: name, cause, state, text, unit }),
       })),
     };
   });
-  const absent = html(
-    "select",
-    {
-      value: noisy.absent,
-      onchange: ({ currentTarget }) => send("MakeNoisy", { node: name, absent: currentTarget.value }),
-    },
-    states.map((state) => html("option", { value: state }, state)),
-  );
+  const hasInvented = noisy.rows.some(({ cells }) => cells.some(({ isInvented }) => isInvented));
+  const unfit = button("Use the table as it was", () => send("MakePlain", { node: name, is_unfitted: true }), {
+    class: "bb-link",
+  });
+  const resting = [
+    ...noisy.parents.map((parent) =>
+      choice(`${parent.name} does nothing when`, parent.states, parent.off, (state) =>
+        send("MakeNoisy", { node: name, off: [parent.name, state] }),
+      ),
+    ),
+    choice(`When no cause acts, ${name} is`, states, noisy.absent, (absent) =>
+      send("MakeNoisy", { node: name, absent }),
+    ),
+  ];
   return html(
     "div",
     { key: "noisy" },
     html("p", {}, html("b", {}, `${noisy.kind}. `), "How likely is each cause, alone, to bring this about?"),
     grid(["Cause"], noisy.states, rows, "Noisy parameters"),
-    html("label", { class: "bb-inline" }, "When no cause acts:", absent),
+    hasInvented &&
+      html("p", { key: "invented", class: "bb-warning" }, "Numbers in italics are stand-ins. Type your own over them."),
+    noisy.fit && html("p", { key: "fit", class: "bb-note" }, noisy.fit, " ", unfit),
+    html("div", { key: "resting" }, resting),
   );
+}
+
+/**
+ * @param {string} label
+ * @param {string[]} states
+ * @param {string} value
+ * @param {(state: string) => void} choose
+ */
+function choice(label, states, value, choose) {
+  /** @param {{currentTarget: HTMLSelectElement}} event */
+  const onchange = ({ currentTarget: list }) => {
+    awaited.add(list);
+    choose(list.value);
+  };
+  const options = states.map((state) => html("option", { value: state }, state));
+  return html("label", { class: "bb-inline" }, label, html("select", { value, onchange, "aria-label": label }, options));
 }

@@ -118,6 +118,7 @@ export interface MakeNoisy {
   type: "MakeNoisy";
   node: string;
   absent?: string | null;
+  off?: [string, string] | null;
 }
 
 export interface SetNoisyCell {
@@ -132,6 +133,7 @@ export interface SetNoisyCell {
 export interface MakePlain {
   type: "MakePlain";
   node: string;
+  is_unfitted?: boolean;
 }
 
 export interface ToggleState {
@@ -553,22 +555,31 @@ export interface TablePage {
   hasNewZeros: boolean;
 }
 
-export interface Cell {
+export interface NoisyParent {
+  name: string;
+  states: string[];
+  off: string;
+}
+
+export interface NoisyCell {
   text: string;
   exact: string;
+  isInvented: boolean;
 }
 
 export interface NoisyRow {
   cause: [string, string] | null;
   isOff: boolean;
-  cells: Cell[];
+  cells: NoisyCell[];
 }
 
 export interface NoisyPanel {
   kind: string;
   absent: string;
+  parents: NoisyParent[];
   states: string[];
   rows: NoisyRow[];
+  fit: string;
 }
 
 export interface Why {

@@ -1,7 +1,7 @@
 """Learn a network's tables: by counting where the data are complete, and by EM where they are not."""
 
 from collections.abc import Generator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from engine.learning.parameters.hidden_states import reordered, state_orders, un
 from engine.learning.parameters.network_em import NetworkEm, weighted_log
 from engine.learning.parameters.prior_knowledge import NO_KNOWLEDGE, PriorKnowledge
 from engine.learning.parameters.starts import Start, starting_points
+from engine.model.definitions.definition import Counts
 
 _STARTS_WITH_HIDDEN = 8
 _STARTS_WITH_BLANKS = 3
@@ -48,6 +49,10 @@ class Fit:
     notes: tuple[str, ...] = ()
     unnamed: tuple[str, ...] = ()  # hidden nodes whose labels are arbitrary
     stuck: tuple[str, ...] = ()  # hidden nodes whose states all predict the same
+    counted: Mapping[str, Factor] = field(default_factory=dict)  # the rows to which a table's parameters were fitted
+
+    def counts(self, name: str) -> Counts:
+        return Counts(self.counted.get(name, self.network.factor(name)), self.cases[name], self.prior_cases[name])
 
 
 def learn_parameters(network: Network, data: Dataset, prior_count: float = 1.0, seed: int = 0) -> Fit:
@@ -87,6 +92,7 @@ class Problem:
             name: knowledge.pseudo_counts(network.factor(name), prior)
             for name in (*self.task.counted, *self.task.inferred)
         }
+        self._forms = {name: form for name in self.pseudo_counts if (form := knowledge.form_of(network.factor(name)))}
         for name in self.locked.keys() & self.pseudo_counts.keys():
             self.pseudo_counts[name] = np.zeros(network.table(name).shape)
         self.counts = {
@@ -100,7 +106,7 @@ class Problem:
         )
         self._model = None
         if self.task.inferred:
-            self._model = NetworkEm(network, self.task.inferred, seen, self.pseudo_counts, self.locked)
+            self._model = NetworkEm(network, self.task.inferred, seen, self.pseudo_counts, self.locked, self._forms)
             if locked := [name for name in self.task.inferred if name in self.locked and not network.table(name).all()]:
                 _check_possible(
                     locked, self.model.impossible_cases(self.model.softened(flat_tables(self.model.tables)))
@@ -117,7 +123,12 @@ class Problem:
         if name in self.locked:
             _check_possible([name], float(self.counts[name][table.values == 0].sum()))
             return table
+        if name in self._forms:
+            return self._forms[name].learnt(self._all_cases(name, self.counts)).table(table.variables)
         return table.with_values(estimate(self.counts[name], self.pseudo_counts[name], table.values))
+
+    def _all_cases(self, name: str, counts: Mapping[str, Floats]) -> Counts:
+        return Counts.of(self.network.factor(name), counts[name] + self.pseudo_counts[name])
 
     def expect(self, parameters: Floats) -> tuple[float, Floats]:
         """The E step: the whole network's log-likelihood, and the expected counts of EM's tables."""
@@ -192,7 +203,7 @@ class Problem:
         learnt, silent = [name for name in tables if name not in self.locked], self.task.silent
         earlier = {name: self._knowledge.earlier_cases(name) for name in learnt}
         imagined = {name: self.pseudo_counts[name].sum(axis=-1, keepdims=True) - earlier[name] for name in learnt}
-        return Fit(
+        fit = Fit(
             network=self.network.with_factors(tables[name] for name in learnt),
             log_likelihood=float(log_likelihood),
             iterations=0,
@@ -200,7 +211,11 @@ class Problem:
             cases={name: counts[name].sum(axis=-1, keepdims=True) + earlier[name] for name in learnt},
             prior_cases={name: np.where(rows > 1e-12 * earlier[name], rows, 0.0) for name, rows in imagined.items()},
             notes=(f"The data say nothing about {named(silent)}, so nothing was changed there.",) if silent else (),
+            counted={name: self._all_cases(name, counts).table for name in self._forms},
         )
+        # Just as the document will work them out
+        formed = [form.learnt(fit.counts(name)).table(tables[name].variables) for name, form in self._forms.items()]
+        return replace(fit, network=fit.network.with_factors(formed)) if formed else fit
 
 
 def _check_possible(locked: Sequence[str], impossible_cases: float) -> None:

@@ -17,6 +17,8 @@ def state_orders(model: NetworkEm, learnt: Floats, hidden: Sequence[str]) -> tup
     """Per hidden node, the learnt state to put in each place; and the nodes whose labels remain arbitrary."""
     # A locked table that tells the states apart has fixed their meaning throughout.
     hidden = [name for name in hidden if not any(_tells_apart(table, name) for table in model.locked)]
+    # So has a table with a form, such as a noisy one, in which the states play different parts.
+    hidden = [name for name in hidden if not any(name in table.names for table, _, _ in model.formed)]
     if not hidden:
         return {}, []
     from scipy.optimize import linear_sum_assignment  # noqa: PLC0415 - slow to import, and seldom needed

@@ -13,6 +13,7 @@ from engine.inference import caches
 from engine.inference.cases import Cases
 from engine.inference.propagation import Propagator, flat_tables, log
 from engine.learning.em import extrapolate
+from engine.model.definitions.definition import Counts, Definition
 
 
 class NetworkEm:
@@ -28,8 +29,16 @@ class NetworkEm:
         seen: Observations,
         pseudo_counts: Mapping[str, Floats],
         locked: Container[str] = (),
+        forms: Mapping[str, Definition] | None = None,
     ) -> None:
+        """A table that is in `forms` only ever takes the values that its definition's parameters can give."""
         self.tables = [network.factor(name) for name in names]
+        ends = np.cumsum([table.values.size for table in self.tables])
+        self.formed = [
+            (table, forms[name], slice(end - table.values.size, end))
+            for name, table, end in zip(names, self.tables, ends, strict=True)
+            if forms and name in forms
+        ]
         self.locked = [table for table in self.tables if table.node.name in locked]
         self._is_locked = np.repeat([name in locked for name in names], [table.values.size for table in self.tables])
         self._current = flat_tables(self.tables)
@@ -86,13 +95,18 @@ class NetworkEm:
 
     def normalised(self, weights: Floats, fallback: Floats) -> Floats:
         totals = self._row_totals(weights)
-        return self.with_locks(np.divide(weights, totals, out=fallback.copy(), where=totals > 0))
+        return self.allowed(np.divide(weights, totals, out=fallback.copy(), where=totals > 0), weights)
 
     def softened(self, parameters: Floats) -> Floats:
         """With a trace of the uniform in the unlocked tables, so that they call nothing impossible."""
         return self.normalised(parameters + 1e-6, parameters)
 
-    def with_locks(self, parameters: Floats) -> Floats:
+    def allowed(self, parameters: Floats, weights: Floats) -> Floats:
+        """With the locked tables as they were, and those that have a form fitted to the cases in `weights`."""
+        parameters = parameters.copy() if self.formed else parameters
+        for table, form, cells in self.formed:
+            counts = Counts.of(table, weights[cells].reshape(table.values.shape))
+            parameters[cells] = form.learnt(counts).probabilities(table.variables).ravel()
         return np.where(self._is_locked, self._current, parameters) if self.locked else parameters
 
     def _row_totals(self, cells: Floats) -> Floats:

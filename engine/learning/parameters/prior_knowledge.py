@@ -9,6 +9,8 @@ from engine.core.arrays import Bools, Floats
 from engine.core.factor import Factor
 from engine.core.network import Network
 from engine.core.priors import Prior
+from engine.model.definitions.definition import Definition
+from engine.model.node import Node
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class PriorKnowledge:
     locked: Mapping[str, Factor] = field(default_factory=dict)
     opinions: Mapping[str, Factor] = field(default_factory=dict)  # all the experts' cases, added up
     stored: Mapping[str, Stored] = field(default_factory=dict)  # only when the new cases are to be added to them
+    parametric: Mapping[str, Node] = field(default_factory=dict)  # those whose tables follow from a few parameters
 
     def locked_in(self, network: Network) -> dict[str, Factor]:
         tables = (network.factor(name) for name in self.locked if name in network)
@@ -36,16 +39,25 @@ class PriorKnowledge:
             if (values := arranged_like(self.locked[table.node.name], table)) is not None
         }
 
+    def form_of(self, table: Factor) -> Definition | None:
+        """The definition whose parameters are to be learnt in place of the table's rows."""
+        node = self.parametric.get(table.node.name)
+        if node and node.parents == table.names[:-1] and node.annotations.shape == table.values.shape:
+            return node.definition
+        return None
+
     def pseudo_counts(self, table: Factor, prior: Prior) -> Floats:
         """The cases in each cell before the new ones. Stored rows already hold their prior and their opinions."""
-        name, counts = table.node.name, prior(table)
+        name, counts, shares = table.node.name, prior(table), table.values
+        if form := self.form_of(table):
+            counts, shares = counts * form.takes_prior(table.variables), form.counted(table.variables)
         fresh = counts
         if name in self.opinions and (opinions := arranged_like(self.opinions[name], table)) is not None:
             fresh = counts + opinions
         if (stored := self.stored.get(name)) is None:
             return fresh
         totals = stored.cases + stored.prior_cases
-        return np.where(totals > 0, table.values * totals + counts * stored.new_cells, fresh)
+        return np.where(totals > 0, shares * totals + counts * stored.new_cells, fresh)
 
     def earlier_cases(self, name: str) -> Floats | float:
         return self.stored[name].cases if name in self.stored else 0.0

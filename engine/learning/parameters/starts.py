@@ -31,7 +31,8 @@ def starting_points(model: NetworkEm, start: Start, start_count: int, seed: int)
             parts = [
                 (table if start == "current" else Factor.uniform(table.variables)).values for table in model.tables
             ]
-        points.append(model.with_locks(np.concatenate([part.ravel() for part in parts])))
+        point = np.concatenate([part.ravel() for part in parts])
+        points.append(model.allowed(point, point))
     if start == "current" and model.impossible_cases(points[0]):
         return [model.softened(points[0])]
     return points

@@ -4,9 +4,10 @@ from abc import abstractmethod
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Self
 
+import numpy as np
 from msgspec import Meta, Struct
 
-from engine.core.arrays import Digested, Floats
+from engine.core.arrays import Bools, Digested, Floats, normalised
 from engine.core.errors import UserError
 from engine.core.factor import ROW_TOLERANCE, Factor, table_shape
 from engine.core.phrases import quoted
@@ -23,6 +24,12 @@ class Counts:
     table: Factor  # each row's cases, real and imagined, as shares
     cases: Floats  # the real ones behind each row, (*parents, 1)
     prior_cases: Floats  # likewise, the imagined ones
+
+    @classmethod
+    def of(cls, table: Factor, cells: Floats) -> "Counts":
+        """From the cases in each cell. Rows that have none stay as they are in `table`."""
+        cases = cells.sum(axis=-1, keepdims=True)
+        return cls(table.with_values(normalised(cells, table.values)), cases, np.zeros_like(cases))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +50,16 @@ class Definition(Digested):
 
     @property
     def given_rows(self) -> int:
-        """How many rows of its table were given number by number, and not learnt or worked out."""
+        """How many rows of its table were given by the user, and not learnt."""
         return 0
+
+    def counted(self, family: Family) -> Floats:
+        """The cases behind each row, as shares."""
+        return self.table(family).values
+
+    def takes_prior(self, family: Family) -> Bools:
+        """The rows in which learning imagines cases, (*parents, 1)."""
+        return np.ones_like(self.annotations.unfilled)
 
     @abstractmethod
     def probabilities(self, family: Family) -> Floats:

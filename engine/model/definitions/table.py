@@ -87,7 +87,8 @@ class Table(Definition):
             return taken(layer, -1, sources, np.nan) if name == "drafts" else layer * survived
 
         annotations = self.annotations.transformed(followed, lambda counts: taken(counts, -1, sources, 0.0))
-        return Table(np.where(unfilled, 1 / len(sources), tidied(kept)), annotations=annotations)
+        is_blank = unfilled & (np.ptp(self.values, axis=-1, keepdims=True) == 0)
+        return Table(np.where(is_blank, 1 / len(sources), tidied(kept)), annotations=annotations)
 
     def _with_parent_states(self, change: ParentStates) -> "Table":
         """The rows of a new state wait to be filled."""

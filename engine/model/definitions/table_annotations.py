@@ -31,7 +31,7 @@ LAYERS: dict[str, tuple[bool | float, bool]] = {
 class Annotations(Digested):
     """Every layer has the table's parent axes. The last axis has length 1 in those that speak of whole rows."""
 
-    unfilled: Bools  # rows that no one has filled; they are uniform
+    unfilled: Bools  # rows that no one has filled: uniform, unless invented noisy parameters gave them
     cases: Floats  # real cases behind each row
     prior_cases: Floats  # imagined cases behind each row
     drafts: Floats  # typed numbers in rows that do not yet sum to 1; NaN elsewhere

@@ -18,12 +18,13 @@ from tests.engine.editing.random_edits import random_edit
 from tests.oracles import collider, seeds
 
 
-def check_valid(document):
+def check_valid(document, has_had_stand_ins):
     for node in document.nodes.values():
         table = document.network.factor(node.name)
         rows = table.rows
         assert np.abs(rows.sum(axis=1) - 1).max() < 1e-12
-        assert np.allclose(rows[node.annotations.unfilled.ravel()], 1 / node.variable.size)
+        # Only the invented parameters of a noisy table can give unfilled rows that are not uniform.
+        assert has_had_stand_ins or np.allclose(rows[node.annotations.unfilled.ravel()], 1 / node.variable.size)
         assert not table.values[node.annotations.new_zeros].any()
         assert np.array_equal(node.definition.probabilities(table.variables), table.values)
     assert engine.JunctionTree(document.acted_on).is_possible(document.findings)
@@ -37,8 +38,8 @@ def test_random_edits_leave_a_valid_document_that_saves_and_undoes_exactly(seed)
         with suppress(engine.UserError):
             history = history.after(apply(history.present, random_edit(history.present, random)).document)
         if len(history.past) == len(saved):
-            check_valid(history.present)
             saved.append(saved_file.write(history.present))
+            check_valid(history.present, any(b'"invented"' in text for text in saved))
             assert saved_file.read(saved[-1].decode()) == history.present
     for expected in saved[-2::-1]:
         history = history.undone()

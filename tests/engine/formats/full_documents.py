@@ -68,7 +68,8 @@ def _states(random):
 def _ranges(random):
     names, identifiers, descriptions = _names(random)
     low, *cuts, high = sorted(random.uniform(-9, 9) for _ in range(len(names) + 1))
-    return Ranges(names, identifiers, descriptions, tuple(cuts), low, high, random.choice(WORDS))
+    gap = cuts[0], (cuts[0] + cuts[1]) / 2
+    return Ranges(names, identifiers, descriptions, tuple(cuts), low, high, random.choice(WORDS), (gap,))
 
 
 def _annotations(shape, numbers):
@@ -90,4 +91,9 @@ def _table(shape, numbers):
 
 def _noisy_max(shape, numbers):
     *causes, leak = (numbers.dirichlet(np.ones(shape[-1]), size) for size in (*shape[:-1], 1))
-    return NoisyMax(numbers.permutation(shape[-1]), causes, leak[0], annotations=_annotations(shape, numbers))
+    off = tuple(int(numbers.integers(size)) for size in shape[:-1])
+    severity, noted = numbers.permutation(shape[-1]), _annotations(shape, numbers)
+    invented = tuple(np.arange(cause.size).reshape(cause.shape) == severity[-1] for cause in causes)
+    rows = np.where(noted.unfilled, 1 / shape[-1], numbers.dirichlet(np.ones(shape[-1]), shape[:-1]))
+    target = Table(rows, annotations=Annotations.blank(shape, unfilled=noted.unfilled))
+    return NoisyMax(severity, causes, leak[0], off, invented, target, annotations=noted)

@@ -1,0 +1,234 @@
+import itertools
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+from scipy.special import softmax, xlogy
+
+import engine
+from engine.core.priors import add_k
+from engine.data.matching import observe
+from engine.editing.graph_edits import AddArc, AddNode, Delete
+from engine.editing.knowledge_edits import SetOpinion
+from engine.editing.learning_edits import AdoptFit, prior_knowledge_of
+from engine.editing.noisy_edits import MakeNoisy, SetNoisyCell
+from engine.editing.state_edits import AddState, MoveState
+from engine.editing.table_edits import MakePlain, SetCell
+from engine.formats.native import saved_file
+from engine.learning.em import finish
+from engine.learning.parameters.fitting import learning
+from engine.model.definitions.noisy_fit import fitted
+from engine.model.definitions.noisy_max import NoisyMax
+from tests.engine.editing.helpers import edited, first_column
+from tests.oracles import YES_NO, binary_network, collider
+
+NOISY_OR = binary_network(A=([], 0.3), B=([], 0.4), C=(["A", "B"], 0.81, 0.62, 0.525, 0.05))
+
+
+def drawn(states=("yes", "no"), **parents):
+    nodes = [AddNode(name, states=names) for name, names in parents.items()]
+    return edited(engine.Document(), AddNode("C", states=states), *nodes, *(AddArc(p, "C") for p in parents)).document
+
+
+def resting(document):
+    """The absent state, and each parent's off state."""
+    noisy, family = document.node("C").definition, document.network.factor("C").variables
+    off = [parent.states[state] for parent, state in zip(family, noisy.off_states(family), strict=False)]
+    return family[-1].states[noisy.severity[0]], *off
+
+
+def strengths(document):
+    noisy = document.node("C").definition
+    return [*(cause[0, 0] for cause in noisy.causes), noisy.leak[0]]
+
+
+def by_enumeration(causes, leak):
+    """The table in which the last state is the most severe."""
+    table = np.zeros((*map(len, causes), len(leak)))
+    for row in np.ndindex(table.shape[:-1]):
+        effects = [leak, *(cause[state] for cause, state in zip(causes, row, strict=True))]
+        for states in itertools.product(range(len(leak)), repeat=len(effects)):
+            table[(*row, max(states))] += np.prod([effect[s] for effect, s in zip(effects, states, strict=True)])
+    return table
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_the_fit_is_as_likely_as_the_best_that_scipy_finds(seed):
+    random = np.random.default_rng(seed)
+    sizes, count = [(2, 2), (3, 2), (2, 2, 2)][seed % 3], 2 + seed // 6
+    cases = random.poisson(random.choice([0.7, 5, 40], (*sizes, count))).astype(float)
+    cases[(0,) * len(sizes)] += 1
+
+    def cost(free):
+        leak, *rows = softmax(free.reshape(-1, count), axis=1)
+        parts = np.split(np.array(rows), np.cumsum([size - 1 for size in sizes])[:-1])
+        causes = [np.vstack([np.eye(count)[0], part]) for part in parts]
+        return -xlogy(cases, NoisyMax.of(range(count), causes, leak).probabilities() + 1e-300).sum()
+
+    best = minimize(cost, np.zeros((1 + sum(sizes) - len(sizes)) * count), method="BFGS").fun
+    fit = fitted(cases, range(count), [0] * len(sizes))
+    ours = -xlogy(cases, by_enumeration(fit.causes, fit.leak)).sum()
+    assert best - 0.01 <= ours <= best + 1e-8
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_table_that_is_noisy_gives_back_its_parameters_and_its_off_states(seed):
+    random = np.random.default_rng(seed)
+    count, states = 2 + seed % 2, ["p", "q", "r"]
+    causes, leak = random.dirichlet(np.ones(count), (2, 3)), random.dirichlet(np.ones(count))
+    causes[0, seed % 3] = causes[1, 1] = np.eye(count)[0]
+    table = by_enumeration(causes, leak)
+    roots = {name: (states, [], [0.2, 0.3, 0.5]) for name in "AB"}
+    network = engine.Network.from_tables({**roots, "C": (["none", "some", "all"][:count], ["A", "B"], table)})
+    outcome = edited(network, MakeNoisy("C"))
+    assert (outcome.message, outcome.losses) == ("Fitted to your table, which it gives exactly.", ())
+    assert resting(outcome.document) == ("none", states[seed % 3], "q")
+    assert np.array(outcome.document.node("C").definition.causes) == pytest.approx(causes, abs=1e-8)
+
+
+def test_round_numbers_come_back_round():
+    assert strengths(edited(NOISY_OR, MakeNoisy("C")).document) == [0.6, 0.5, 0.05]
+    either = binary_network(A=([], 0.3), B=([], 0.4), C=(["A", "B"], 1, 1, 1, 0))
+    assert strengths(edited(either, MakeNoisy("C")).document) == [1, 1, 0]
+
+
+def test_a_table_that_is_not_noisy_is_told_how_far_it_moved_and_can_be_had_back():
+    outcome = edited(collider(), MakeNoisy("C", "no"))
+    moved = np.abs(outcome.document.network.table("C") - collider().table("C"))
+    assert f"The largest difference is {100 * moved.max():.1f} percentage points: P(C = yes | A = " in outcome.message
+    reopened = saved_file.read(saved_file.write(outcome.document))
+    assert edited(reopened, MakePlain("C", is_unfitted=True)).document == engine.Document(collider())
+
+
+def test_another_choice_is_fitted_to_the_typed_table_again():
+    wrong = edited(NOISY_OR, MakeNoisy("C"), MakeNoisy("C", off=("A", "yes")))
+    assert resting(wrong.document) == ("no", "yes", "no")
+    assert "do not seem to act on their own" in wrong.message
+    assert strengths(edited(wrong.document, MakeNoisy("C", off=("A", "no"))).document) == [0.6, 0.5, 0.05]
+
+
+@pytest.mark.parametrize(
+    ("states", "off"),
+    [
+        (("good", "weak", "dead"), "good"),
+        (("dead", "weak", "Good"), "Good"),
+        (("high", "low"), "low"),
+        (("low", "medium", "high"), "low"),
+        (("low", "normal", "high"), "normal"),
+        (("never", "sometimes", "daily"), "never"),
+        (("no rain", "rain"), "no rain"),
+    ],
+)
+def test_names_say_which_state_is_off_or_absent(states, off):
+    assert resting(edited(drawn(states, A=states), MakeNoisy("C")).document) == (off, off)
+
+
+def test_a_table_overrules_the_names():
+    def car(battery):
+        tables = {"A": (battery, [], [0.8, 0.1, 0.1]), "B": (YES_NO, [], [0.9, 0.1])}
+        starts = np.outer([0.99, 0.5, 0.01], [1, 0.1])
+        tables["C"] = YES_NO, ["A", "B"], np.stack([starts, 1 - starts], axis=-1)
+        return edited(engine.Network.from_tables(tables), MakeNoisy("C"))
+
+    assert resting(car(["good", "weak", "dead"]).document) == ("yes", "good", "yes")
+    assert "exactly" in car(["dead", "weak", "good"]).message
+
+
+def test_the_user_chooses_the_off_state_and_it_follows_the_states():
+    start = edited(drawn(A=("red", "amber", "green"), B=("x", "z")), MakeNoisy("C")).document
+    typed = edited(start, SetNoisyCell("C", ("A", "amber"), "yes", "0.3"), SetNoisyCell("C", ("B", "x"), "yes", "0.8"))
+    outcome = edited(typed.document, MakeNoisy("C", off=("A", "red")), MakeNoisy("C", off=("B", "x")))
+    noisy = outcome.document.node("C").definition
+    assert [cause[:, 0].tolist() for cause in noisy.causes] == [[0, 0.3, 0.5], [0, 0.8]]
+    assert noisy.invented[0][:, 0].tolist() == [False, False, True]
+    assert resting(edited(outcome.document, MoveState("A", "red", 1)).document) == ("no", "red", "x")
+    assert "earlier numbers" in edited(typed.document, MakeNoisy("C", off=("A", "amber"))).told
+
+
+def test_invented_numbers_stay_marked_until_they_are_typed():
+    def unfilled(*edits):
+        document = saved_file.read(saved_file.write(edited(start, MakeNoisy("C"), *edits).document))
+        return document.node("C").annotations.unfilled.ravel().tolist()
+
+    start = drawn(A=YES_NO, B=YES_NO)
+    first, second = (SetNoisyCell("C", (name, "yes"), "yes", "0.5") for name in "AB")
+    assert unfilled() == [True, True, True, False]
+    assert unfilled(first) == unfilled(first, MakePlain("C")) == [True, False, True, False]
+    assert unfilled(first, AddState("C"), MoveState("C", "no", -1)) == [True, False, True, False]
+    assert not any(unfilled(first, second))
+    assert unfilled(first, second, AddState("A")) == [False] * 4 + [True] * 2
+    assert first_column(edited(start, MakeNoisy("C"), first, Delete(("B",))), "C") == [0.5, 0]
+
+
+def test_an_invented_number_never_blocks_a_typed_one():
+    start = edited(drawn(("none", "mild", "severe"), A=YES_NO), MakeNoisy("C")).document
+    noisy = edited(start, SetNoisyCell("C", ("A", "yes"), "severe", "0.9")).document.node("C").definition
+    assert (noisy.causes[0][0].tolist(), noisy.invented[0][0].tolist()) == ([0.1, 0, 0.9], [False, True, False])
+
+
+def test_only_the_filled_rows_are_fitted():
+    row = SetCell("C", {"A": "yes", "B": "no"}, "yes", "0.8")
+    outcome = edited(drawn(A=YES_NO, B=YES_NO), row, MakeNoisy("C"))
+    assert (strengths(outcome.document), outcome.losses) == ([0.8, 0.5, 0], ())
+    assert outcome.document.node("C").annotations.unfilled.ravel().tolist() == [True, False, True, False]
+
+
+def simulated(count, chances, leak, seed=0):
+    random = np.random.default_rng(seed)
+    present = random.random((count, len(chances))) < 0.3
+    effect = (present & (random.random(present.shape) < chances)).any(axis=1) | (random.random(count) < leak)
+    columns = {**dict(zip("ABDEFGHI", present.T, strict=False)), "C": effect}
+    return {name: np.where(column, "yes", "no").tolist() for name, column in columns.items()}
+
+
+def learnt(document, columns, is_adding=False):
+    seen = observe(document.network, engine.Dataset.from_cells(columns))
+    fit = finish(learning(document.network, seen, add_k(1), 0, prior_knowledge_of(document, is_adding)))
+    outcome = edited(document, AdoptFit(fit))
+    assert outcome.document.network == fit.network
+    return outcome
+
+
+def test_a_noisy_node_learns_its_parameters_from_fewer_cases_than_its_table_has_cells():
+    chances = np.linspace(0.1, 0.8, 8)
+    start = edited(drawn(**dict.fromkeys("ABDEFGHI", YES_NO)), MakeNoisy("C")).document
+    outcome = learnt(start, simulated(500, chances, 0.05))
+    node = outcome.document.node("C")
+    plain = learnt(edited(start, MakePlain("C")).document, simulated(500, chances, 0.05))
+    truth = 1 - 0.95 * np.prod(list(itertools.product(*([1 - chance, 1] for chance in chances))), axis=1)
+    noisy_miss, plain_miss = (np.abs(first_column(one, "C") - truth).mean() for one in (outcome, plain))
+    assert noisy_miss < plain_miss / 5
+    assert (node.annotations.cases.sum(), node.annotations.has("unfilled"), node.definition.invented) == (
+        500,
+        False,
+        (),
+    )
+    assert "noisy parameters of “C” were fitted" in outcome.message
+
+
+def test_two_batches_teach_a_noisy_node_what_both_together_do():
+    start = edited(drawn(A=YES_NO, B=YES_NO), MakeNoisy("C"), SetOpinion("C", {"A": "yes", "B": "yes"}, "Vet", {}, 4))
+    first, second = simulated(60, [0.6, 0.3], 0.1), simulated(40, [0.2, 0.9], 0.1, seed=1)
+    together = learnt(start.document, {name: first[name] + second[name] for name in first}).document
+    half = saved_file.read(saved_file.write(learnt(start.document, first).document))
+    assert strengths(learnt(half, second, is_adding=True).document) == pytest.approx(strengths(together))
+    opinion = SetOpinion("C", {"A": "yes", "B": "no"}, "Vet", {"yes": 30}, 30)
+    before, after = learnt(edited(start.document, opinion).document, first), edited(half, opinion)
+    assert strengths(after.document) == pytest.approx(strengths(before.document))
+
+
+def test_with_blanks_em_finds_the_likeliest_noisy_parameters():
+    columns = simulated(300, [0.7, 0.4], 0.1)
+    columns["A"][::2] = [""] * 150
+    start = edited(drawn(A=YES_NO, B=YES_NO), MakeNoisy("C")).document
+    fit = engine.learn_parameters(start, engine.Dataset.from_cells(columns), prior_count=0)
+    a, b, c = (np.array(columns[name]) for name in "ABC")
+
+    def cost(free):
+        prior, first, second, leak = free
+        calm = (1 - leak) * np.where(b == "yes", 1 - second, 1)
+        if_yes, if_no = (np.where(c == "yes", 1 - chance, chance) for chance in (calm * (1 - first), calm))
+        return -np.log(prior * if_yes * (a != "no") + (1 - prior) * if_no * (a != "yes")).sum()
+
+    best = minimize(cost, [0.5] * 4, bounds=[(0.001, 0.999)] * 4)
+    assert strengths(fit.document) == pytest.approx(best.x[1:], abs=1e-3)
