@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.analysis.zeros import ZeroCell, responsible_zeros
-from engine.core.errors import ImpossibleEvidence, UserError
+from engine.core.errors import ImpossibleEvidence
 from engine.core.findings import describe, likelihood_of
-from engine.core.numerals import parse_number
+from engine.core.numerals import read_number
 from engine.core.phrases import listed, quoted
 from engine.data.discretisation import state_of_typed
 from engine.editing.edit import Edit, Outcome, check_findings
@@ -54,14 +54,10 @@ class SetLikelihood(EvidenceEdit, frozen=True, tag="SetLikelihood"):
     texts: dict[str, str]  # by state, as typed
 
     def perform(self, document: Document) -> Outcome:
-        likelihood = []
-        for state in document.network.states(self.node):
-            value = parse_number(text := self.texts.get(state, ""))
-            if value is None or value < 0:
-                raise UserError(
-                    f"{quoted(text)} is no likelihood for {quoted(state)}. Type a number of 0 or more, such as 80%."
-                )
-            likelihood.append(value)
+        likelihood = [
+            read_number(self.texts.get(state, ""), 0, place=f"for the likelihood of {quoted(state)}")
+            for state in document.network.states(self.node)
+        ]
         return _with_finding(document, self.node, likelihood)
 
 

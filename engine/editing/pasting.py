@@ -1,4 +1,4 @@
-"""Work out how a block of spreadsheet cells maps onto a table: by its headers, then by its sums."""
+"""Work out how a block of spreadsheet cells maps onto a table: by its headers, its shape, and then its sums."""
 
 import csv
 import io
@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.core import limits
+from engine.core import limits, numerals
 from engine.core.arrays import Floats
 from engine.core.errors import TooLarge, UserError
 from engine.core.factor import Factor
@@ -41,6 +41,12 @@ class Reading:
     @property
     def misfits(self) -> int:
         return int((np.abs(self.cells.sum(axis=1) - 1) > _SUM_TOLERANCE).sum())
+
+    @property
+    def is_whole_column(self) -> bool:
+        """Whether it gives one state's number in every row."""
+        is_given = ~np.isnan(self.cells)
+        return bool(is_given.all(axis=0).any() and is_given.sum() == len(is_given))
 
     def label(self, rivals: Sequence["Reading"]) -> str:
         """What sets it apart from its rivals."""
@@ -85,13 +91,21 @@ def readings(table: Factor, text: str, anchor: tuple[int, int], unit_on_show: Un
                 found.append(Reading(placement.orientation, unit, cells))
     if not found:
         raise UserError("The block holds numbers below 0 or above 100%, which are no probabilities. Correct them.")
+    return _likeliest(found, unit_on_show)
+
+
+def _likeliest(found: list[Reading], unit_on_show: Unit) -> list[Reading]:
+    in_unit = [reading for reading in found if reading.unit == unit_on_show] or found
+    # A part of some rows has no sums to go by, and lands as it would in a spreadsheet.
+    upright = [reading for reading in in_unit if reading.orientation == "rows" and not reading.misfits]
+    if upright and upright[0].is_whole_column:
+        return upright
     if fitting := [reading for reading in found if reading.sums_fit]:
         fewest = min(reading.misfits for reading in fitting)
-        return [reading for reading in fitting if reading.misfits == fewest]
-    found = [reading for reading in found if reading.unit == unit_on_show] or found
-    # A part of some rows has no sums to go by, and lands as it would in a spreadsheet.
-    upright = [reading for reading in found if reading.orientation == "rows" and not reading.misfits]
-    return upright or found
+        best = [reading for reading in fitting if reading.misfits == fewest]
+        # Numbers that run down may add up to 1 by chance, so that alone does not turn them on their side.
+        return best if any(reading.orientation == "rows" for reading in best) else upright + best
+    return upright or in_unit
 
 
 class _MisfitError(Exception):
@@ -135,7 +149,7 @@ def _state_in(cell: str, variable: Variable) -> int | None:
 
 
 def _is_number(cell: str) -> bool:
-    return parse_number(cell) is not None
+    return bool(numerals.readings(cell))
 
 
 def _place(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orientation) -> _Placement:
@@ -248,8 +262,14 @@ def _rows_by_label(table: Factor, labels: Grid, titles: Grid, headers: int) -> l
     return [int(row) for row in rows]
 
 
+def _number(cell: str, unit: Unit) -> float:
+    """NaN for a blank, and infinity for what cannot be read as one probability."""
+    number = parse_number(cell, unit) if cell else np.nan
+    return np.inf if number is None else number
+
+
 def _cells(table: Factor, placement: _Placement, unit: Unit) -> Floats:
     cells = np.full(table.rows.shape, np.nan)
-    numbers = [[parse_number(cell, unit) for cell in line] for line in placement.body]
+    numbers = [[_number(cell, unit) for cell in line] for line in placement.body]
     cells[np.ix_(placement.rows, placement.states)] = np.array(numbers, dtype=np.float64)
     return cells

@@ -114,6 +114,30 @@ def test_part_of_a_table_lands_at_the_cursor():
     assert first_column(paste(collider(), "C", "0.5\n0.25", row=2, state=1), "C") == [0.9, 0.6, 0.5, 0.75]
 
 
+@pytest.mark.parametrize("text", ["0.95\n0.05", "0,95\r\n0,05\r\n", "95\n5", "95%\n5%", "wet\n0.95\n0.05"])
+@pytest.mark.parametrize("row", [0, 1])
+def test_a_column_as_tall_as_the_table_fills_it_even_if_it_sums_to_one(text, row):
+    assert paste(SQUARE, "Grass", text, row=row).document.network.table("Grass").tolist() == [
+        [0.95, 0.05],
+        [0.05, 0.95],
+    ]
+
+
+def test_a_column_is_turned_only_by_its_headers_or_where_it_fits_no_other_way():
+    assert first_column(paste(SQUARE, "Grass", "wet\t0.95\ndry\t0.05"), "Grass") == [0.95, 0.5]
+    assert first_column(paste(SQUARE, "Grass", "0.95\t0.05"), "Grass") == [0.95, 0.5]
+    assert paste(THREE, "A", "0.5\n0.1\n0.4").document.network.table("A").tolist() == [0.5, 0.1, 0.4]
+
+
+def test_a_short_column_that_sums_to_one_is_asked_about():
+    with pytest.raises(Ambiguous) as question:
+        paste(collider(), "C", "0.95\n0.05")
+    assert {label: first_column(edited(collider(), edit), "C") for label, edit in question.value.choices.items()} == {
+        "States run across": [0.95, 0.05, 0.3, 0.1],
+        "States run down": [0.95, 0.6, 0.3, 0.1],
+    }
+
+
 def test_the_user_is_asked_when_nothing_decides():
     states = ["a", "b", "c"]
     network = engine.Network.from_tables({"X": (states, [], [1, 0, 0]), "Y": (states, ["X"], np.eye(3))})
