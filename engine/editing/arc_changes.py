@@ -1,6 +1,6 @@
 """What happens to nodes when arcs are added, removed or reversed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from engine.core.arrays import Floats, normalised
 from engine.core.factor import Factor, table_shape
 from engine.core.network import Network
+from engine.core.phrases import named
 from engine.core.variable import Variable
 from engine.inference.approximate import Estimate
 from engine.inference.solver import joint_posterior
@@ -15,6 +16,7 @@ from engine.model.definitions.changes import AddedParent, RemovedParents
 from engine.model.definitions.table import Table, is_constant
 from engine.model.definitions.table_annotations import Annotations
 from engine.model.document import Document
+from engine.model.losses import Loss, Lost
 from engine.model.node import Node
 
 
@@ -45,30 +47,82 @@ def without_parents(network: Network, node: Node, leaving: Collection[str]) -> t
     return changed, any(estimate.errors is not None for estimate in weights)
 
 
+def averaged(
+    document: Document, names: Iterable[str], leaving: Mapping[str, Collection[str]]
+) -> tuple[list[Node], str, list[Loss]]:
+    """The nodes `names`, each without its `leaving` parents; sentences on what that did to their tables; and losses."""
+    nodes, filled, losses, estimated = [], [], [], False
+    for name in names:
+        node = before = document.node(name)
+        if leaving.get(name):
+            node, sampled = without_parents(document.network, before, leaving[name])
+            estimated |= sampled
+            if not before.annotations.never_filled:
+                filled.append(name)
+            if not node.definition.parameters and node.annotations.unfilled.mean() < before.annotations.unfilled.mean():
+                losses.append(Loss(Lost.UNFILLED, name))
+        nodes.append(node)
+    if not filled:
+        return nodes, "", losses
+    parents = sorted({parent for name in filled for parent in leaving[name]})
+    subject = f"The table of {named(filled)} is" if len(filled) == 1 else f"The tables of {named(filled, 4)} are"
+    effect = f" {subject} now averaged over {named(parents, 4)}, weighted by how likely each state is."
+    if estimated:
+        effect += " The network is too dense for exact weights, so they come from simulated cases."
+    return nodes, effect, losses
+
+
 def reversed_arc(document: Document, parent: Node, child: Node) -> tuple[Node, Node]:
     """Both nodes after Bayes' rule has turned the arc round (Shachter, 1986). The joint distribution is the same."""
     upper, lower = document.network.factor(parent.name), document.network.factor(child.name)
     old, new = parent.variable, child.variable
+    if child.annotations.never_filled and is_constant(lower.values, (lower.variables.index(old),)):
+        return with_parents(parent, upper.parents, [new]), without_parents(document.network, child, [parent.name])[0]
     own = [variable for variable in lower.parents if variable != old]
     shared = (*upper.parents, *(variable for variable in own if variable not in upper.parents))
-    table_shape((*shared, new, old))
-    joint = (upper * lower).aligned((*shared, new, old))
+    table_shape(family := (*shared, new, old))
+    joint = (upper * lower).aligned(family)
     new_parent = Factor((*shared, new), normalised(joint.sum(axis=-1)))
-    new_child = Factor((*shared, new, old), normalised(joint, fallback=upper.aligned((*shared, new, old))))
-    is_child_unfilled = child.annotations.never_filled
-    return (
-        _rebuilt(parent, new_child, (*upper.parents, new), parent.annotations.never_filled and is_child_unfilled),
-        _rebuilt(child, new_parent, own, is_child_unfilled),
-    )
+    new_child = Factor(family, normalised(joint, fallback=upper.aligned(family)))
+    of_child, of_parent = dict[str, Floats](), dict[str, Floats]()
+    if parent.annotations.has("cases") and child.annotations.has("cases"):
+        for layer, above, below in zip(
+            ("cases", "prior_cases"), _cells(parent, upper), _cells(child, lower), strict=True
+        ):
+            cells = _joined(above, below, family)
+            of_child[layer] = cells.sum(axis=-1, keepdims=True)
+            of_parent[layer] = cells.sum(axis=(-1, -2))[..., np.newaxis]
+        if imagined := of_parent["prior_cases"].sum():  # each of the two places keeps the weight of its prior
+            of_parent["prior_cases"] *= parent.annotations.prior_cases.sum() / imagined
+    return _rebuilt(parent, new_child, (*upper.parents, new), of_child), _rebuilt(child, new_parent, own, of_parent)
 
 
-def _rebuilt(node: Node, table: Factor, needed: Sequence[Variable], is_unfilled: bool) -> Node:
-    """With a plain table, less the parents that make no difference. What was noted was about other rows."""
+def _cells(node: Node, table: Factor) -> tuple[Factor, Factor]:
+    """The real and the imagined cases in each cell. Opinions apart, a row's imagined ones are taken to be even."""
+    noted = node.annotations
+    shares = node.definition.counted(table.variables)
+    everything = shares * (noted.cases + noted.prior_cases)
+    opinions = sum(noted.opinions.values(), np.zeros(shares.shape))
+    even = (noted.prior_cases - opinions.sum(axis=-1, keepdims=True)).clip(min=0) / table.node.size
+    real = normalised((everything - opinions - even).clip(min=0), shares) * noted.cases
+    return table.with_values(real.round(9)), table.with_values((everything - real).clip(min=0).round(9))
+
+
+def _joined(upper: Factor, lower: Factor, family: Sequence[Variable]) -> Floats:
+    """The lower table's cases, shared among the states of the upper one's other parents as its own cases are."""
+    weights = upper.aligned(family)
+    others = tuple(axis for axis, variable in enumerate(family) if variable not in lower.variables)
+    weights = np.where(weights.sum(axis=others, keepdims=True) > 0, weights, 1.0)
+    return np.asarray(lower.aligned(family) * (weights / weights.sum(axis=others, keepdims=True)))
+
+
+def _rebuilt(node: Node, table: Factor, needed: Sequence[Variable], cases: Mapping[str, Floats]) -> Node:
+    """With a plain table and these layers of cases, less the parents that make no difference."""
     for variable in table.parents:
         axis = table.variables.index(variable)
         if variable not in needed and is_constant(table.values, (axis,)):
             others = tuple(other for other in table.variables if other != variable)
             table = Factor(others, np.asarray(table.values.take(0, axis=axis)))
-    table = Factor.uniform(table.variables) if is_unfilled else table
-    definition = Table.of(table, Annotations.blank(table.values.shape, unfilled=is_unfilled))
+            cases = {name: layer.sum(axis=axis) for name, layer in cases.items()}
+    definition = Table.of(table, Annotations.blank(table.values.shape, **cases))
     return replace(node, parents=table.names[:-1], definition=definition)

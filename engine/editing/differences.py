@@ -31,7 +31,8 @@ def _of_node(before: Node, after: Node) -> Iterator[tuple[Lost, str]]:
     if old.parameters and old.parameters != new.parameters:
         yield Lost.PARAMETERS, old.parameters
     is_same_shape = old.annotations.shape == new.annotations.shape
-    if new is not old and new.given_rows < old.given_rows and (is_same_shape or not new.given_rows):
+    is_emptied = new.annotations.never_filled and not old.annotations.never_filled
+    if new is not old and (is_emptied or (new.given_rows < old.given_rows and (is_same_shape or not new.given_rows))):
         yield Lost.NUMBERS, ""
     if new is not old and not old.annotations.is_blank:
         yield from ((kind, "") for kind in _of_annotations(old.annotations, new.annotations))

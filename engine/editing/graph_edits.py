@@ -1,21 +1,24 @@
 """Edits to nodes and arcs."""
 
-from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from typing import ClassVar
+
+from msgspec import field
 
 from engine.core.errors import UserError
 from engine.core.graph import directed_path
 from engine.core.network import Network
-from engine.core.phrases import counted, listed, named, quoted, unused_name
+from engine.core.phrases import counted, listed, quoted
 from engine.core.variable import Variable
-from engine.editing.arc_changes import reversed_arc, with_parents, without_parents
-from engine.editing.differences import losses_of_node
+from engine.editing.arc_changes import averaged, reversed_arc, with_parents
+from engine.editing.counterparts import Layout
 from engine.editing.edit import Edit, Outcome
+from engine.editing.node_pasting import pasted
 from engine.editing.state_changes import restated
 from engine.model.diagram import Position
 from engine.model.document import Document
 from engine.model.geometry import free_places
-from engine.model.losses import Lost
+from engine.model.losses import Loss, Lost
 from engine.model.node import Node
 
 
@@ -128,10 +131,14 @@ class ReverseArc(Edit, frozen=True, tag="ReverseArc"):
             message += " Both tables were recalculated, so no belief changed."
         if added:
             message += f" That also needed {listed(added)}."
-        return Outcome(changed, message)
+        waiting = [node for node in after if document.node(node.name).annotations.has("unfilled")]
+        losses = tuple(Loss(Lost.UNFILLED, node.name) for node in waiting if not node.annotations.has("unfilled"))
+        return Outcome(changed, message, losses=losses)
 
 
 class Delete(Edit, frozen=True, tag="Delete"):
+    verb: ClassVar[str] = "Deleted"
+
     nodes: tuple[str, ...] = ()
     arcs: tuple[tuple[str, str], ...] = ()
 
@@ -143,10 +150,15 @@ class Delete(Edit, frozen=True, tag="Delete"):
         for parent, child in (*self.arcs, *((name, child) for name in self.nodes for child in network.children(name))):
             leaving.setdefault(child, set()).add(parent)
         gone = set(self.nodes)
-        kept, effect = _averaged(document, [name for name in network.names if name not in gone], leaving)
+        kept, effect, losses = averaged(document, [name for name in network.names if name not in gone], leaving)
         evidence = document.evidence_through(lambda scenario: scenario.renamed(dict.fromkeys(gone)))
         what = listed([*map(quoted, self.nodes), *(f"{parent} → {child}" for parent, child in self.arcs)], most=4)
-        return Outcome(document.with_nodes(kept, **evidence), f"Deleted {what}.{effect}" if what else "")
+        message = f"{self.verb} {what}.{effect}" if what else ""
+        return Outcome(document.with_nodes(kept, **evidence), message, losses=tuple(losses))
+
+
+class Cut(Delete, frozen=True, tag="Cut"):
+    verb = "Cut"
 
 
 class PasteNodes(Edit, frozen=True):
@@ -154,63 +166,13 @@ class PasteNodes(Edit, frozen=True):
 
     source: Document
     names: tuple[str, ...]
+    remains: Document | None = None  # what was left of `source`, if they were cut
+    layout: Layout = field(default_factory=dict)  # of their network at the time, if this is that network
 
     def perform(self, document: Document) -> Outcome:
-        source, here, names = self.source.network, document.network, set(self.names)
-        absent = {
-            name
-            for name in source.names
-            if name not in names and (name not in here or here.variable(name) != source.variable(name))
-        }
-        nodes, effect = _averaged(self.source, self.names, {name: absent & set(source.parents(name)) for name in names})
-        taken, renamed = set(here.names), dict[str, str]()
-        for node in nodes:
-            renamed[node.name] = unused_name(node.name, taken)
-            taken.add(renamed[node.name])
-        copies = [_copy(node, renamed) for node in nodes]
-        drawn = [
-            (copy.variable, self.source.diagram.positions.get(old)) for old, copy in zip(renamed, copies, strict=True)
-        ]
-        diagram = document.diagram.moved(free_places(document, drawn, step=(40, 12)))
-        changed = document.with_nodes([*document.nodes.values(), *copies], diagram=diagram)
-        losses = tuple(
-            loss
-            for old, copy in zip(renamed, copies, strict=True)
-            for loss in losses_of_node(self.source.node(old), copy)
-        )
-        return Outcome(changed, f"Pasted {counted(len(copies), 'node')}.{effect}", tuple(renamed.values()), losses)
-
-
-def _copy(node: Node, renamed: Mapping[str, str]) -> Node:
-    name, parents = renamed[node.name], tuple(renamed.get(parent, parent) for parent in node.parents)
-    identifier = node.identifier if name == node.name else ""
-    # Its own definition, since each remembers the table of one node.
-    return replace(node, name=name, parents=parents, identifier=identifier, definition=replace(node.definition))
+        return pasted(document, self.source, self.names, self.remains, self.layout)
 
 
 def _check_arc(network: Network, arc: tuple[str, str]) -> None:
     if arc[0] not in network.parents(arc[1]):
         raise UserError(f"There is no arc from {quoted(arc[0])} to {quoted(arc[1])}. Pick one that is drawn.")
-
-
-def _averaged(
-    document: Document, names: Iterable[str], leaving: Mapping[str, Collection[str]]
-) -> tuple[list[Node], str]:
-    """The nodes `names`, each without its `leaving` parents, and sentences on what that did to their tables."""
-    nodes, filled, estimated = [], [], False
-    for name in names:
-        node = document.node(name)
-        if leaving.get(name):
-            if not node.annotations.never_filled:
-                filled.append(name)
-            node, sampled = without_parents(document.network, node, leaving[name])
-            estimated |= sampled
-        nodes.append(node)
-    if not filled:
-        return nodes, ""
-    parents = sorted({parent for name in filled for parent in leaving[name]})
-    subject = f"The table of {named(filled)} is" if len(filled) == 1 else f"The tables of {named(filled, 4)} are"
-    effect = f" {subject} now averaged over {named(parents, 4)}, weighted by how likely each state is."
-    if estimated:
-        effect += " The network is too dense for exact weights, so they come from simulated cases."
-    return nodes, effect

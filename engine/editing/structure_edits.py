@@ -5,9 +5,8 @@ from collections import Counter
 from engine.core.errors import UserError
 from engine.core.phrases import counted, listed
 from engine.core.variable import Variable
-from engine.editing.arc_changes import with_parents
+from engine.editing.arc_changes import averaged, with_parents
 from engine.editing.edit import Edit, Outcome
-from engine.editing.graph_edits import Delete
 from engine.learning.structure.proposal import Change, cycle_in
 from engine.model.document import Document
 from engine.model.node import Node
@@ -30,12 +29,13 @@ class AcceptChanges(Edit, frozen=True):
         leaving += [(change.child, change.parent) for change in self.changes if change.kind == "reversed"]
         coming = [change.arc for change in self.changes if change.kind in ("added", "reversed")]
         self._check(document, leaving, coming)
-        thinned = Delete(arcs=tuple(leaving)).perform(document).document
-        nodes = {**thinned.nodes, **{variable.name: Node.unfilled((variable,)) for variable in self.new_variables}}
+        lost_parents = {child: [parent for parent, other in leaving if other == child] for _, child in leaving}
+        thinned, effect, losses = averaged(document, document.nodes, lost_parents)
+        nodes = {node.name: node for node in (*thinned, *(Node.unfilled((new,)) for new in self.new_variables))}
         for parent, child in coming:
             present = [nodes[name].variable for name in nodes[child].parents]
             nodes[child] = with_parents(nodes[child], present, [nodes[parent].variable])
-        return Outcome(thinned.with_nodes(nodes.values()), self._summary())
+        return Outcome(document.with_nodes(nodes.values()), self._summary() + effect, losses=tuple(losses))
 
     def _check(self, document: Document, leaving: list[tuple[str, str]], coming: list[tuple[str, str]]) -> None:
         old, drawn = set(document.network.names), set(document.network.arcs)

@@ -94,6 +94,16 @@ def free_places(
     return {variable.name: (x + offset[0], y + offset[1]) for variable, (x, y) in placed}
 
 
+def covers_any(
+    document: Document, newcomers: Iterable[tuple[Variable, Position | None]], except_at: Iterable[Position | None]
+) -> bool:
+    """Whether any of the newcomers would overlap a node, other than one that stands at one of those places."""
+    known = set(except_at)
+    fixed = _boxes((document.nodes[n].variable, at) for n, at in document.diagram.positions.items() if at not in known)
+    moving = _boxes((variable, position) for variable, position in newcomers if position)
+    return any((np.abs(fixed[:, 0] - centre) < fixed[:, 1] + reach).all(axis=1).any() for centre, reach in moving)
+
+
 def _boxes(placed: Iterable[tuple[Variable, Position]]) -> Floats:
     """Shape (nodes, centre or half size, x or y)."""
     boxes = np.array([(position, node_size(variable)) for variable, position in placed], dtype=np.float64)

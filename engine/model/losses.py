@@ -42,6 +42,21 @@ class Lost(Enum):
     SCENARIO_FINDING = _Words("The set {detail} no longer says anything about {nodes}.")
     STEPS = _Words("The presentation lost {detail}.", thing="the presentation's {detail}")
     STEP_FINDING = _Words("Step {detail} no longer says anything about {nodes}.")
+    # Of a paste
+    CHANGED_SINCE_CUT = _Words(
+        "{nodes} changed after the cut, so its old table did not come back. "
+        "It keeps its newer numbers for each state of {detail}.",
+        "{nodes} changed after the cut, so their old tables did not come back. "
+        "They keep their newer numbers for each state of {detail}.",
+    )
+    STEP_CHANGED_SINCE_CUT = _Words("A step that was changed or deleted after the cut did not get back {nodes}.")
+    ARC_TO_NOWHERE = _Words(
+        "No arc from {detail} could come back to {nodes}, which is gone.",
+        "No arcs from {detail} could come back to {nodes}, which are gone.",
+    )
+    ARC_REFUSED = _Words(
+        "No arc from {detail} could come back to {nodes}: it would now make a cycle, or too large a table."
+    )
     # Of a file
     NO_TABLE = _Words(
         "{nodes} has no table. It is marked for you to fill.", "{nodes} have no table. They are marked for you to fill."

@@ -1,23 +1,32 @@
-"""Copied nodes. They can be pasted into any document that this tab opens."""
+"""Copying, cutting and pasting nodes. The browser keeps the text, for other tabs and for after a reload."""
 
 from engine.core.phrases import counted
+from engine.editing.graph_edits import Cut
 from engine.formats.native import clipboard
 from session.outbox import Outbox
 from session.protocol.commands import Copy, Paste
+from session.protocol.effects import Copied
 from session.work import Work
 
 
 class Clipboard:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
-        self._content: bytes | None = None
+        self._text: str | None = None  # for a paste that was sent before the browser had it
 
     def copy(self, request: Copy, work: Work) -> None:
-        self._content = clipboard.copy(work.document, request.nodes)
-        self._outbox.tell(f"Copied {counted(len(request.nodes), 'node')}.")
+        if not request.nodes:
+            return
+        before = work.document
+        if request.is_cut:
+            work.dispatch(Cut(request.nodes))
+        self._text = clipboard.copy(before, request.nodes, work.id, work.document if request.is_cut else None)
+        self._outbox.send(Copied(self._text))
+        if not request.is_cut:
+            self._outbox.tell(f"Copied {counted(len(request.nodes), 'node')}.")
 
-    def paste(self, _: Paste, work: Work) -> None:
-        if self._content is None:
-            self._outbox.tell("There is nothing to paste. Select some nodes, and copy them first.")
+    def paste(self, request: Paste, work: Work) -> None:
+        if text := request.text or self._text:
+            work.dispatch(clipboard.pasting(text, work.id))
         else:
-            work.dispatch(clipboard.pasting(self._content))
+            self._outbox.tell("There is nothing to paste. Select some nodes, and copy them first.")

@@ -1,22 +1,20 @@
-from dataclasses import replace
+from collections import Counter
 
+import numpy as np
 import pytest
 
 import engine
-from engine.core.variable import Variable
-from engine.editing.finding_edits import ObserveNumber, Retract, ToggleState
-from engine.editing.graph_edits import AddArc, Delete, PasteNodes, RenameNode, ReverseArc
+from engine.editing.finding_edits import Retract, ToggleState
+from engine.editing.graph_edits import AddArc, AddNode, Delete, PasteNodes, RenameNode, ReverseArc
 from engine.editing.knowledge_edits import LockTables, SetOpinion
 from engine.editing.noisy_edits import MakeNoisy
 from engine.editing.scenario_edits import DeleteScenario, SaveScenario
 from engine.editing.state_edits import AddState, MoveState, RemoveState, RenameState
 from engine.editing.step_edits import MoveStep, RecordStep
 from engine.editing.table_edits import MakePlain, QuickFill, SetCell
-from engine.model.domains import Ranges
 from engine.model.losses import Loss, Lost, worded
-from engine.model.node import Node
 from tests.engine.editing.helpers import edited
-from tests.oracles import binary_network, collider
+from tests.oracles import YES_NO, binary_network, collider
 
 ROW = {"A": "yes", "B": "yes"}
 DATA = engine.Dataset.from_cells({"A": ["yes", "no", "no"], "B": ["yes", "yes", "no"], "C": ["yes", "no", "no"]})
@@ -37,6 +35,8 @@ def lost(start, *edits):
         ([SetOpinion("C", ROW, "Vet", {"yes": 1}, 4), ReverseArc("A", "C")], [("OPINIONS", "C")]),
         ([SetOpinion("C", ROW, "Vet", {"yes": 1}, 4), RemoveState("A", "yes")], [("OPINIONS", "C")]),
         ([AddState("C"), SetCell("C", ROW, "yes", "0.01"), Delete(arcs=(("A", "C"),))], [("DRAFTS", "C")]),
+        ([AddState("A"), ReverseArc("A", "C")], [("UNFILLED", "C")]),
+        ([AddState("A"), Delete(("A",))], [("UNFILLED", "C")]),
         ([ToggleState("A", "yes"), RemoveState("A", "yes")], [("FINDING", "A")]),
         ([*RECORDED, Delete(("A",))], [("SCENARIO_FINDING", "A"), ("STEP_FINDING", "A")]),
         ([*RECORDED, RemoveState("A", "yes")], [("SCENARIO_FINDING", "A"), ("STEP_FINDING", "A")]),
@@ -54,6 +54,7 @@ def test_an_edit_returns_what_it_could_not_keep(edits, expected):
         [MakeNoisy("C"), MakePlain("C")],
         [MakeNoisy("C"), AddState("A"), MoveState("C", "no", -1)],
         [MakeNoisy("C"), Delete(("A",))],
+        [MakeNoisy("C"), AddNode("D"), AddArc("C", "D"), ReverseArc("C", "D")],
         [SetOpinion("C", ROW, "Vet", {"yes": 1}, 4), SetOpinion("C", ROW, "Vet")],
         [LockTables(("A",)), LockTables(("A",), False)],
         [ToggleState("A", "yes"), Delete(("A",))],
@@ -71,14 +72,14 @@ def test_what_is_kept_or_was_asked_for_is_no_loss(edits):
 def test_the_cases_behind_rows_are_kept_or_named():
     learnt = engine.learn_parameters(engine.Document(collider()), DATA).document
     assert lost(learnt, AddArc("A", "B")) == lost(learnt, Delete(("A",))) == []
-    assert lost(learnt, ReverseArc("A", "C")) == [("CASES", "A"), ("CASES", "C")]
+    assert lost(learnt, SetCell("A", {}, "yes", "0.1"), ReverseArc("A", "C")) == [("CASES", "C")]
     assert lost(learnt, SetCell("C", ROW, "yes", "0.1")) == [("CASES", "C")]
 
 
 def test_a_learner_returns_what_it_replaced_and_heeds_locks_and_opinions():
     start = edited(collider(), MakeNoisy("C"), LockTables(("B",)), SetOpinion("A", {}, "Vet", {"yes": 5}, 5)).document
     fit = engine.learn_parameters(start, DATA)
-    assert [(loss.kind, loss.node) for loss in fit.losses] == [(Lost.NUMBERS, "A"), (Lost.PARAMETERS, "C")]
+    assert [(loss.kind, loss.node) for loss in fit.losses] == [(Lost.NUMBERS, "A"), (Lost.NUMBERS, "C")]
     assert fit.document.network == fit.network
     assert fit.network.table("A")[0] == pytest.approx((1 + 1 + 5) / (3 + 2 + 5))
     assert fit.document.node("B") == start.node("B")
@@ -92,16 +93,39 @@ def test_a_pasted_copy_names_what_it_lacks():
     assert lost(here, PasteNodes(source, ("C",))) == [("PARAMETERS", "C")]
 
 
-def test_ranges_keep_their_edges_or_say_that_they_are_gone():
-    depth = Node.unfilled([Variable("Depth", ("low", "mid", "high"))])
-    start = engine.Document([replace(depth, domain=Ranges(depth.domain.names, cuts=(2, 5), low=0, high=9))])
-    for state, edges in [("low", (2, 5, 9)), ("mid", (0, 2, 9)), ("high", (0, 2, 5))]:
-        assert edited(start, RemoveState("Depth", state)).document.node("Depth").domain.edges == edges
-    assert "“high” now holds numbers from 2 to 9." in edited(start, RemoveState("Depth", "mid")).message
-    assert "“0 to 3” holds numbers from 0 to 2." in edited(start, RenameState("Depth", "low", "0 to 3")).message
-    assert lost(start, AddState("Depth")) == lost(start, MoveState("Depth", "low", 1)) == [("MEANING", "Depth")]
-    with pytest.raises(engine.UserError, match="from 0 to 9"):
-        edited(start, ObserveNumber("Depth", "-9999"))
+def cases_of(document, name):
+    return document.node(name).annotations.cases.squeeze(-1)
+
+
+def test_reversing_an_arc_carries_over_the_cases_that_counting_again_would_give():
+    random = np.random.default_rng(3)
+    columns = {name: random.choice(["yes", "no"], 200, p=[0.3, 0.7]).tolist() for name in "ABC"}
+    data = engine.Dataset.from_cells(columns)
+    learnt = engine.learn_parameters(engine.Document(collider()), data).document
+    outcome = edited(learnt, ReverseArc("A", "C"))
+    assert outcome.losses == ()
+    rows = Counter(zip(columns["B"], columns["C"], strict=True))
+    assert outcome.document.network.parents("A") == ("B", "C")
+    assert cases_of(outcome.document, "A").tolist() == [[rows[b, c] for c in YES_NO] for b in YES_NO]
+    assert cases_of(outcome.document, "C").tolist() == [columns["B"].count(b) for b in YES_NO]
+
+
+def test_reversing_an_arc_twice_gives_back_the_real_and_the_imagined_cases():
+    start = engine.Document(binary_network(A=([], 0.5), C=(["A"], 0.5, 0.5)))
+    learnt = engine.learn_parameters(start, DATA).document
+    back = edited(learnt, ReverseArc("A", "C"), ReverseArc("C", "A")).document
+    for name in "AC":
+        imagined = learnt.node(name).annotations.prior_cases.sum()
+        assert back.node(name).annotations.prior_cases.sum() == pytest.approx(imagined)
+        assert cases_of(back, name).sum() == pytest.approx(3)
+
+
+def test_cases_are_shared_among_the_states_of_a_parent_that_a_reversal_brings():
+    chain = binary_network(A=([], 0.5), B=(["A"], 0.5, 0.5), C=(["B"], 0.5, 0.5))
+    outcome = edited(engine.learn_parameters(engine.Document(chain), DATA).document, ReverseArc("B", "C"))
+    assert outcome.losses == ()
+    assert cases_of(outcome.document, "C") == pytest.approx([1, 2])
+    assert cases_of(outcome.document, "B").sum() == pytest.approx(3)
 
 
 def test_nodes_that_lost_the_same_share_a_sentence_and_users_text_stays_text():

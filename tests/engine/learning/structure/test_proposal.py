@@ -79,7 +79,10 @@ def test_accepting_everything_with_its_tables_is_one_edit():
     found = learn_structure(DATA, drawing=document.network)
     proposal = proposal_for(found)
     accept = AcceptChanges(proposal.changes, proposal.new_variables)
-    assert apply(document, accept).message == "Made 2 nodes, added 3 arcs, removed 1 arc and reversed 1 arc."
+    assert apply(document, accept).message == (
+        "Made 2 nodes, added 3 arcs, removed 1 arc and reversed 1 arc. "
+        "The tables of “C” and “E” are now averaged over “A” and “D”, weighted by how likely each state is."
+    )
     fit = finish(learning(prepared(document, (accept,)).network, found.sample.seen, add_k(1)))
     network = apply(document, AdoptFit(fit, (accept,))).document.network
     assert set(network.arcs) == set(found.network.arcs)
