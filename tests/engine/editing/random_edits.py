@@ -1,64 +1,111 @@
-"""Any edit that the editor can send, sensible or not."""
+"""Every kind of edit, sensible or not."""
 
+import numpy as np
+
+import engine
+from engine.core.priors import add_k
+from engine.core.variable import Variable
+from engine.data.matching import observe
 from engine.editing import finding_edits as findings
 from engine.editing import graph_edits as graph
 from engine.editing import knowledge_edits as knowledge
+from engine.editing import learning_edits as learning
 from engine.editing import noisy_edits as noisy
 from engine.editing import scenario_edits as scenarios
 from engine.editing import state_edits as states
 from engine.editing import step_edits as steps
 from engine.editing import table_edits as tables
+from engine.editing.reconciling import TakeStates
+from engine.editing.structure_edits import AcceptChanges
+from engine.formats.native import clipboard
+from engine.inference.sampling import sample_states
+from engine.learning import em
+from engine.learning.parameters import fitting
+from engine.learning.structure.proposal import Change
+from engine.model.domains import States
 
 NAMES = ["A", "B", "C", "D", "E", "yes", "no", "<5", 'a "b"', "Größe", "__proto__", "0"]
+RANGES = ["under 0", "1 to 2", "-3 to <1", "9 or more", "10 to 20"]
 NUMBERS = ["0", "1", "0.25", "1/3", "90%", "0,5", "2", "x"]
 
 
 def random_edit(document, random):
-    """`random` is a `random.Random`."""
+    """One that is quick to make. `random` is a `random.Random`."""
+    if len(document.nodes) < 3:
+        return graph.AddNode(random.choice(NAMES), (0, 0), avoid_others=True)
+    return random.choice(_gestures(document, random))
+
+
+def every_edit(document, random):
+    """At least one of each kind."""
     pick, network = random.choice, document.network
-    if len(network) < 3:
-        return graph.AddNode(pick(NAMES), (0, 0), avoid_others=True)
+    node, other = pick(network.names), pick(network.names)
+    arc = pick(network.arcs or [(node, other)])
+    drawn = sample_states(network, 12, np.random.default_rng(random.getrandbits(32)))
+    columns = {name: [network.states(name)[code] for code in codes] for name, codes in drawn.items()}
+    known = learning.prior_knowledge_of(document, is_adding=pick([True, False]))
+    fit = em.finish(fitting.learning(network, observe(network, engine.Dataset.from_cells(columns)), add_k(1), 0, known))
+    return [
+        *_gestures(document, random),
+        graph.AddNodes((Variable(pick(NAMES), ("on", "off")),)),
+        graph.Cut((node,)),
+        clipboard.pasting(clipboard.copy(document, (node, other))),
+        knowledge.ResizeHiddenNode(node, pick([2, 3])),
+        knowledge.AddHiddenNode((node, other), 2, replaces_arcs=True),
+        findings.ObserveNumber(node, pick(NUMBERS)),
+        scenarios.DeleteScenario(pick([*document.scenarios, "none"])),
+        scenarios.LoadScenario(pick([*document.scenarios, "none"])),
+        scenarios.SaveScenario(pick([*document.scenarios, "new"])),
+        steps.MoveStep(1, pick([0, None])),
+        steps.GoToStep(0),
+        TakeStates(node, States(("this", "that")), (None, None)),
+        AcceptChanges((Change(pick(["removed", "reversed"]), *pick([arc, arc[::-1]])),)),
+        learning.AdoptFit(fit),
+        learning.Prepared(graph.AddArc(other, node), (states.AddState(node, "fresh"),)),
+    ]
+
+
+def _gestures(document, random):
+    pick, network = random.choice, document.network
     node, other = pick(network.names), pick(network.names)
     state, arc = pick(network.states(node)), pick(network.arcs or [(node, other)])
     given = {parent: pick(network.states(parent)) for parent in network.parents(node)}
-    return pick(
-        [
-            graph.AddNode(pick(NAMES), (random.random(), 5)),
-            graph.RenameNode(node, pick(NAMES)),
-            graph.MoveNodes({node: (random.randrange(500), 0)}),
-            graph.DescribeNode(node, pick(NAMES)),
-            graph.DescribeNetwork(pick(NAMES), pick(NAMES)),
-            *[graph.AddArc(other, node)] * 4,
-            graph.ReverseArc(*arc),
-            graph.Delete(nodes=(node,)),
-            graph.Delete(arcs=(arc,)),
-            graph.PasteNodes(document, (node,)) if len(network) < 6 else graph.Delete(nodes=(node, other)),
-            states.AddState(node, pick(NAMES)),
-            states.RenameState(node, state, pick(NAMES)),
-            states.MoveState(node, state, pick([-1, 1])),
-            states.RemoveState(node, state),
-            *[tables.SetCell(node, given, state, pick(NUMBERS))] * 3,
-            tables.PasteBlock(node, given, state, f"{pick(NUMBERS)}\t{pick(NUMBERS)}\n{pick(NUMBERS + NAMES)}"),
-            tables.SettleDrafts(node, pick(["normalise", "complement", "discard"])),
-            tables.ChooseState(node, state, given),
-            tables.QuickFill(node, pick(["uniform", "and", "or"])),
-            noisy.MakeNoisy(node, pick([None, state])),
-            noisy.SetNoisyCell(node, pick([None, *given.items()]), state, pick(NUMBERS)),
-            tables.MakePlain(node),
-            knowledge.LockTables((node,), pick([True, False])),
-            *[knowledge.SetOpinion(node, given, pick(NAMES[-3:]), {state: pick([0, 2])}, pick([0, 2, 7.5]))] * 2,
-            knowledge.AddHiddenNode((node, other), pick([0, 1, 3]), replaces_arcs=pick([True, False]))
-            if len(network) < 6
-            else knowledge.ResizeHiddenNode(node, pick([0, 1, 3])),
-            *[findings.ToggleState(node, state)] * 2,
-            findings.ToggleRuledOut(node, state),
-            findings.SetLikelihood(node, {state: pick(NUMBERS) for state in network.states(node)}),
-            findings.Retract((node,)),
-            scenarios.ToggleIntervention(node, state),
-            steps.RecordStep(node, pick([None, (0, 0, 90, 90)]), pick([None, 0])),
-            steps.DescribeStep(0, pick(NAMES), pick([True, False])),
-            pick([steps.MoveStep(1, pick([0, None])), steps.GoToStep(0)]),
-            scenarios.SaveScenario(pick(NAMES[:2])),
-            scenarios.LoadScenario(pick(NAMES[:2])),
-        ]
-    )
+    return [
+        graph.AddNode(pick(NAMES), (random.random(), 5)),
+        graph.RenameNode(node, pick(NAMES)),
+        graph.MoveNodes({node: (random.randrange(500), 0)}),
+        graph.DescribeNode(node, pick(NAMES)),
+        graph.DescribeNetwork(pick(NAMES), pick(NAMES)),
+        *[graph.AddArc(other, node)] * 4,
+        graph.ReverseArc(*arc),
+        graph.Delete(nodes=(node,)),
+        graph.Delete(arcs=(arc,)),
+        graph.PasteNodes(document, (node,)) if len(network) < 6 else graph.Delete(nodes=(node, other)),
+        states.AddState(node, pick(NAMES + RANGES)),
+        states.RenameState(node, state, pick(NAMES + RANGES)),
+        states.MoveState(node, state, pick([-1, 1])),
+        states.RemoveState(node, state),
+        *[tables.SetCell(node, given, state, pick(NUMBERS))] * 3,
+        tables.PasteBlock(node, given, state, f"{pick(NUMBERS)}\t{pick(NUMBERS)}\n{pick(NUMBERS + NAMES)}"),
+        tables.SettleDrafts(node, pick(["normalise", "complement", "discard"])),
+        tables.ChooseState(node, state, given),
+        tables.QuickFill(node, pick(["uniform", "and", "or"])),
+        noisy.MakeNoisy(node, pick([None, state]), pick([None, *given.items()])),
+        noisy.SetNoisyCell(node, pick([None, *given.items()]), state, pick(NUMBERS)),
+        tables.MakePlain(node, pick([True, False])),
+        knowledge.LockTables((node,), pick([True, False])),
+        *[knowledge.SetOpinion(node, given, pick(NAMES[-3:]), {state: pick([0, 2])}, pick([0, 2, 7.5]))] * 2,
+        knowledge.AddHiddenNode((node, other), pick([0, 1, 3]), replaces_arcs=pick([True, False]))
+        if len(network) < 6
+        else knowledge.ResizeHiddenNode(node, pick([0, 1, 3])),
+        *[findings.ToggleState(node, state)] * 2,
+        findings.ToggleRuledOut(node, state),
+        findings.SetLikelihood(node, {state: pick(NUMBERS) for state in network.states(node)}),
+        findings.Retract((node,)),
+        scenarios.ToggleIntervention(node, state),
+        steps.RecordStep(node, pick([None, (0, 0, 90, 90)]), pick([None, 0])),
+        steps.DescribeStep(0, pick(NAMES), pick([True, False])),
+        pick([steps.MoveStep(1, pick([0, None])), steps.GoToStep(0)]),
+        scenarios.SaveScenario(pick(NAMES[:2])),
+        scenarios.LoadScenario(pick(NAMES[:2])),
+    ]

@@ -1,0 +1,102 @@
+"""A saved file as separate facts, read from its JSON alone. A field that is not listed here is an error."""
+
+import itertools
+import json
+import math
+
+import numpy as np
+
+from engine.formats.native import saved_file
+
+AMOUNTS = ("cases", "opinion", "drafts", "unfilled", "invented")  # these may grow, and move between rows
+
+
+def facts_of(document):
+    """By (kind, node or None, whatever else tells it apart)."""
+    file = json.loads(saved_file.write(document))
+    del file["format"], file["version"]
+    facts = {(kind, None): file.pop(kind, "") for kind in ("title", "description")}
+    diagram = file.pop("diagram", {})
+    facts |= {("position", name): place for name, place in diagram.pop("positions", {}).items()}
+    facts |= {("finding", name): said for name, said in _evidence(file).items()}
+    for title, scenario in file.pop("scenarios", {}).items():
+        facts["set", None, title] = True
+        facts |= {("set finding", name, title): said for name, said in _evidence(scenario).items()}
+        assert not scenario
+    for number, step in enumerate(file.pop("steps", [])):
+        facts["step", None, number] = True
+        facts |= {("step finding", name, number): said for name, said in _evidence(step).items()}
+        facts["step selection", step.pop("node", None), number] = True
+        facts |= {("step detail", None, number, field): value for field, value in step.items()}
+    nodes = file.pop("nodes", [])
+    states = {node["name"]: node["domain"]["names"] for node in nodes}
+    for node in nodes:
+        name = node.pop("name")
+        facts |= {(kind, name, *more): value for (kind, *more), value in _node(node, name, states)}
+    assert (file, diagram) == ({}, {})
+    return {key: value for key, value in facts.items() if value and key[:2] != ("step selection", None)}
+
+
+def _evidence(holder):
+    done = {name: {"do": state} for name, state in holder.pop("interventions", {}).items()}
+    return holder.pop("findings", {}) | done
+
+
+def _node(node, name, states):
+    parents = node.pop("parents", [])
+    yield ("node",), True
+    yield from ((("arc", parent), True) for parent in parents)
+    yield from (((field,), node.pop(field, None)) for field in ("identifier", "description", "locked"))
+    yield from _domain(node.pop("domain"))
+    definition = node.pop("definition")
+    noted = definition.pop("annotations", {})
+    givens = list(itertools.product(*([(parent, state) for state in states[parent]] for parent in parents)))
+    unfilled = noted.pop("unfilled", [False] * len(givens))
+    if definition.pop("kind") == "noisy_max":
+        yield ("noisy",), True
+        for parent, marks in zip(parents, definition.pop("invented", []), strict=False):
+            yield ("invented", parent), np.sum(marks)
+        yield ("fitted rows",), bool(definition.pop("target", None))
+        yield from (
+            (("off", p), s is not None and states[p][s])
+            for p, s in zip(parents, definition.pop("off", []), strict=False)
+        )
+        rows = _noisy_rows(definition.pop("severity"), definition.pop("causes"), definition.pop("leak"))
+    else:
+        rows = definition.pop("rows")
+    cells = [dict(zip(states[name], row, strict=True)) for row in rows]
+    yield (
+        ("numbers",),
+        [(dict(given), row) for given, row, waits in zip(givens, cells, unfilled, strict=True) if not waits],
+    )
+    yield ("unfilled",), sum(unfilled) / len(unfilled)
+    yield ("cases",), sum(noted.pop("cases", []))
+    yield ("drafts",), sum(any(cell is not None for cell in row) for row in noted.pop("drafts", []))
+    yield from ((("opinion", expert), np.sum(cases)) for expert, cases in noted.pop("opinions", {}).items())
+    # Neither is the user's work: they go with the cases, and with the numbers.
+    assert noted.keys() <= {"prior_cases", "new_zeros"}
+    assert (node, definition) == ({}, {})
+
+
+def _domain(domain):
+    names = domain.pop("names")
+    yield from ((("state", state), True) for state in names)
+    for field in ("identifiers", "descriptions", "numbers"):
+        details = domain.pop(field, [None] * len(names))
+        yield from ((("state detail", state, field), detail) for state, detail in zip(names, details, strict=True))
+    if domain.pop("kind") == "ranges":
+        edges = [domain.pop("low", -math.inf), *domain.pop("cuts", []), domain.pop("high", math.inf)]
+        gaps = dict(domain.pop("gaps", []))
+        for state, (low, high) in zip(names, itertools.pairwise(edges), strict=True):
+            yield ("range", state), (gaps.get(low, low), high)
+        yield ("unit",), domain.pop("unit", "")
+    assert not domain
+
+
+def _noisy_rows(severity, causes, leak):
+    for effects in itertools.product(*causes, [leak]):
+        row = [0.0] * len(leak)
+        for level, state in enumerate(severity):
+            at_most = math.prod(sum(effect[milder] for milder in severity[: level + 1]) for effect in effects)
+            row[state] = at_most - sum(row)
+        yield row

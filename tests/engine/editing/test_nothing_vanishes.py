@@ -1,0 +1,224 @@
+"""Whatever is missing from the saved file after an edit was either asked for, or named in what the user is told."""
+
+import importlib
+import pkgutil
+import re
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+import engine
+import engine.editing
+from engine.editing.edit import Edit, apply
+from engine.editing.graph_edits import Delete
+from tests.engine.editing.random_edits import every_edit
+from tests.engine.editing.saved_facts import AMOUNTS, facts_of
+from tests.engine.formats.full_documents import full_document
+
+TYPED_OVER = ("numbers", "unfilled", "drafts", "invented")
+OF_AN_ARC = ("arc", "off", "invented")
+STEPS = ("step", "step finding", "step selection", "step detail")
+OF_ITS_NODE = {  # what each edit asks to change, of the nodes that it names
+    "SetCell": TYPED_OVER,
+    "PasteBlock": TYPED_OVER,
+    "SettleDrafts": TYPED_OVER,
+    "ChooseState": TYPED_OVER,
+    "QuickFill": TYPED_OVER,
+    "SetNoisyCell": ("numbers", "unfilled", "invented", "fitted rows"),
+    "MakeNoisy": ("numbers", "unfilled", "invented", "off", "fitted rows"),
+    "MakePlain": ("noisy", "numbers", "unfilled"),
+    "SetOpinion": ("opinion", "numbers", "unfilled", "invented"),
+    "AddState": ("drafts",),
+    "DescribeNode": ("description",),
+    "LockTables": ("locked",),
+    "ToggleState": ("finding",),
+    "ToggleRuledOut": ("finding",),
+    "ToggleIntervention": ("finding",),
+    "SetLikelihood": ("finding",),
+    "ObserveNumber": ("finding",),
+    "Retract": ("finding",),
+    "ResizeHiddenNode": ("numbers",),
+    "ReverseArc": ("numbers",),  # the joint distribution, which stays, is checked elsewhere
+    "MoveNodes": ("position",),
+}
+OF_ANYTHING = {
+    "DescribeNetwork": ("title", "description"),
+    "LoadScenario": ("finding",),
+    "GoToStep": ("finding",),
+    "MoveStep": STEPS,
+    "AdoptFit": ("cases", "unfilled", "invented", "fitted rows"),
+}
+WORDS = {  # one of these must stand in a sentence that names the node
+    "numbers": r"earlier numbers|averaged over|rows are gone",
+    "noisy": r"noisy parameters",
+    "cases": r"lost the cases",
+    "opinion": r"opinions",
+    "drafts": r"draft rows",
+    "unfilled": r"count as filled",
+    "range": r"no longer stand for",
+    "unit": r"no longer stand for",
+    "state detail": r"no longer stand for",
+    "finding": r"Retracted",
+    "set finding": r"The set .* no longer says",
+    "step finding": r"Step \d+ no longer says",
+}
+
+
+def all_edit_classes():
+    for module in pkgutil.iter_modules(engine.editing.__path__):
+        importlib.import_module(f"engine.editing.{module.name}")
+    found, waiting = set(), [Edit]
+    while waiting:
+        waiting += (heirs := waiting.pop().__subclasses__())
+        found.update(heir for heir in heirs if heir.perform is not Edit.perform)
+    return {kind for kind in found if kind.__module__.startswith("engine.")}
+
+
+def renamed(value, old, new):
+    if isinstance(value, dict):
+        return {renamed(key, old, new): renamed(inner, old, new) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(renamed(inner, old, new) for inner in value)
+    return new if value == old else value
+
+
+def expected_facts(facts, edit, kind):
+    """Under the names that the edit gives."""
+    for (what, node, *more), value in facts.items():
+        if kind == "RenameNode":
+            node = renamed(node, edit.node, edit.name)
+            more = renamed(more, edit.node, edit.name) if what in OF_AN_ARC else more
+            if what == "numbers":
+                value = [({renamed(p, edit.node, edit.name): s for p, s in given.items()}, row) for given, row in value]
+        elif kind == "RenameState":
+            if node == edit.node and what in ("state", "state detail", "range"):
+                more = [renamed(more[0], edit.state, edit.name), *more[1:]]
+            elif (node == edit.node and what.endswith("finding")) or (what, *more) == ("off", edit.node):
+                value = renamed(value, edit.state, edit.name)
+            elif what == "numbers":
+                value = [
+                    (
+                        {p: renamed(s, edit.state, edit.name) if p == edit.node else s for p, s in given.items()},
+                        renamed(row, edit.state, edit.name) if node == edit.node else row,
+                    )
+                    for given, row in value
+                ]
+        yield (what, node, *more), value
+
+
+def is_kept(key, before, after):
+    if after is None:
+        return False
+    if key[0] in AMOUNTS:
+        return after >= before * (1 - 1e-6)
+    if key[0] == "numbers":
+        return all(has_row(after, given, row) for given, row in before)
+    if key[0].endswith("finding") and isinstance(before, list):  # a likelihood follows its states
+        return isinstance(after, list) and not Counter(before) - Counter(after)
+    return before == after
+
+
+def has_row(rows, given, row):
+    found = [new for states, new in rows if all(states.get(parent, state) == state for parent, state in given.items())]
+    return found and all({state: new.get(state) for state in row} == pytest.approx(row, abs=1e-9) for new in found)
+
+
+def is_asked_for(key, edit, kind, facts):
+    what, node, *more = key
+    about = {getattr(edit, field, None) for field in ("node", "parent", "child")}
+    about |= {*(getattr(edit, "nodes", None) or ()), *getattr(edit, "positions", ())}
+    if what in OF_ANYTHING.get(kind, ()) or (node in about and what in OF_ITS_NODE.get(kind, ())):
+        return True
+    match kind:
+        case "Delete" | "Cut":
+            is_own = node in edit.nodes and what not in ("set finding", "step finding")
+            return is_own or (what in OF_AN_ARC and (more[0] in edit.nodes or (more[0], node) in edit.arcs))
+        case "ReverseArc":
+            return (what, node, *more) == ("arc", edit.child, edit.parent)
+        case "AddHiddenNode":
+            return what in OF_AN_ARC and edit.replaces_arcs and {node, more[0]} <= set(edit.children)
+        case "AcceptChanges":
+            return what in OF_AN_ARC and any({node, more[0]} == set(change.arc) for change in edit.changes)
+        case "RemoveState":
+            is_own = node == edit.node and (more[:1] == [edit.state] or what in ("numbers", "unfilled", "invented"))
+            is_likelihood = node == edit.node and what.endswith("finding") and isinstance(facts[key], list)
+            is_row = ("arc", node, edit.node) in facts and what in ("unfilled", "invented", "off")
+            return is_own or is_likelihood or is_row
+        case "ResizeHiddenNode" | "TakeStates":
+            is_own = node == edit.node and what in ("state", "state detail", "invented")
+            return is_own or (what == "off" and more == [edit.node])
+        case "RenameState":
+            return node == edit.node and (what, *more) == ("range", edit.name)
+        case "AdoptFit":  # learnt numbers are learnt again
+            return what == "numbers" and ("cases", node) in facts
+        case "DeleteScenario":
+            return what.startswith("set") and more == [edit.name]
+        case "RecordStep" | "DescribeStep":
+            return what in STEPS and more[0] == edit.number
+    return False
+
+
+def is_named(key, told):
+    what, node, *more = key
+    if what.startswith("set") and f"The earlier set of findings “{more[0]}” is gone" in told:
+        return True
+    if what == "range" and re.search(f"Now .*“{re.escape(more[0])}” holds", told):
+        return True
+    sentences = re.split(r"(?<=\.) (?=[A-Z“])", told)
+    return what in WORDS and any(re.search(WORDS[what], words) and node in words for words in sentences)
+
+
+def unaccounted(document, edit, outcome):
+    if type(edit).__name__ == "Prepared":
+        edit = edit.preparation[0]
+    kind, after = type(edit).__name__, facts_of(outcome.document)
+    before = dict(expected_facts(facts_of(document), edit, kind))
+    # A noisy table's unfilled rows only repeat its invented numbers.
+    before = {
+        key: value
+        for key, value in before.items()
+        if key[0] != "unfilled" or ("noisy", key[1]) not in after.keys() & before
+    }
+    missing = [key for key, value in before.items() if not is_kept(key, value, after.get(key))]
+    # These are parts of the noisy parameters, and are accounted for with them.
+    missing = [
+        key for key in missing if key[0] not in ("off", "invented", "fitted rows") or ("noisy", key[1]) not in missing
+    ]
+    return [key for key in missing if not is_asked_for(key, edit, kind, before) and not is_named(key, outcome.told)]
+
+
+def outcomes(seed):
+    """Every edit on a full document, and then on what some of them leave."""
+    random = Random(seed)
+    document = full_document(random)
+    for _ in range(4):
+        results = []
+        for edit in every_edit(document, random):
+            with suppress(engine.UserError):
+                results.append((document, edit, apply(document, edit)))
+        yield from results
+        document = random.choice(results)[2].document
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_whatever_is_missing_after_an_edit_was_asked_for_or_named(seed):
+    for document, edit, outcome in outcomes(seed):
+        assert unaccounted(document, edit, outcome) == [], (repr(edit)[:200], outcome.told)
+
+
+def test_every_kind_of_edit_is_carried_out():
+    waiting = all_edit_classes()
+    for seed in range(12):
+        waiting -= {type(edit) for document, edit, outcome in outcomes(seed) if outcome.document != document}
+        if not waiting:
+            break
+    assert waiting == set()
+
+
+def test_the_comparison_notices_a_loss_that_is_not_told():
+    document = full_document(Random(0))
+    edit = Delete((document.steps[0].nodes[0],))
+    outcome = apply(document, edit)
+    assert ("step finding", edit.nodes[0], 0) in unaccounted(document, edit, type(outcome)(outcome.document))
