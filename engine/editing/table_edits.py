@@ -152,6 +152,8 @@ class MakePlain(Edit, frozen=True, tag="MakePlain"):
         if self.is_unfitted and isinstance(node.definition, NoisyMax) and (target := node.definition.target):
             noted = replace(node.annotations, unfilled=target.annotations.unfilled)
             plain = node.with_definition(Table(target.values, annotations=noted))
-            return Outcome(document.with_changed(plain), "The table is as it was before the fit.")
+            return Outcome(
+                document.with_changed(plain), "The table now has the rows that the parameters were fitted to."
+            )
         plain = as_plain_table(node, table.variables)
         return Outcome(document.with_changed(plain), "The numbers are the same, and each can now be edited.")

@@ -12,7 +12,7 @@ import { awaited } from "../widgets/typing.js";
  * @param {NoisyPanel} noisy
  * @param {Send} send
  */
-export function noisyParameters({ name, states, unit }, noisy, send) {
+export function noisyParameters({ name, states, unit, table }, noisy, send) {
   /** @type {GridRow[]} */
   const rows = noisy.rows.map(({ cause, isOff, cells }) => {
     const label = cause ? cause.join(" = ") : "Leak (anything else)";
@@ -28,9 +28,13 @@ export function noisyParameters({ name, states, unit }, noisy, send) {
     };
   });
   const hasInvented = noisy.rows.some(({ cells }) => cells.some(({ isInvented }) => isInvented));
-  const unfit = button("Use the table as it was", () => send("MakePlain", { node: name, is_unfitted: true }), {
-    class: "bb-link",
-  });
+  const unfit = button(
+    table.hasCases ? "Use the counted rows" : "Use the table as it was",
+    () => send("MakePlain", { node: name, is_unfitted: true }),
+    {
+      class: "bb-link",
+    },
+  );
   const resting = [
     ...noisy.parents.map((parent) =>
       choice(`${parent.name} does nothing when`, parent.states, parent.off, (state) =>
@@ -47,7 +51,7 @@ export function noisyParameters({ name, states, unit }, noisy, send) {
     html("p", {}, html("b", {}, `${noisy.kind}. `), "How likely is each cause, alone, to bring this about?"),
     grid(["Cause"], noisy.states, rows, "Noisy parameters"),
     hasInvented &&
-      html("p", { key: "invented", class: "bb-warning" }, "Numbers in italics are stand-ins. Type your own over them."),
+      html("p", { key: "invented", class: "bb-warning" }, "Numbers in italics are stand-ins for your own."),
     noisy.fit && html("p", { key: "fit", class: "bb-note" }, noisy.fit, " ", unfit),
     html("div", { key: "resting" }, resting),
   );
@@ -66,5 +70,10 @@ function choice(label, states, value, choose) {
     choose(list.value);
   };
   const options = states.map((state) => html("option", { value: state }, state));
-  return html("label", { class: "bb-inline" }, label, html("select", { value, onchange, "aria-label": label }, options));
+  return html(
+    "label",
+    { class: "bb-inline" },
+    label,
+    html("select", { value, onchange, "aria-label": label }, options),
+  );
 }
