@@ -71,7 +71,9 @@ def _section(node: Node, table: Factor, beliefs: Snapshot, has_evidence: bool) -
         parts.append(_tag("p", f"These are the first {most_rows:,} of {len(table.rows):,} rows."))
     if node.annotations.has("unfilled"):
         parts.append(
-            _tag("p", f"{counted(node.annotations.unfilled.sum(), 'row is', 'rows are')} not filled: the numbers are stand-ins.")
+            _tag(
+                "p", f"{counted(node.annotations.unfilled.sum(), 'row is', 'rows are')} not filled, and only stand in."
+            )
         )
     return f"<section>{''.join(parts)}</section>"
 
