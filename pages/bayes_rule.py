@@ -12,6 +12,7 @@ lesson.in_parts(
         "Lab test": lab_test.as_areas,
         "10,000 people": lab_test.as_people,
         "Repeated tests": lab_test.repeated,
+        "Two tests": lab_test.two_tests,
         "Toothache": examples.toothache,
         "Hair length": examples.hair_length,
         "Any hypotheses": examples.any_hypotheses,

@@ -9,13 +9,17 @@ from numpy.typing import ArrayLike
 
 from engine.core.arrays import Floats, Ints, normalised
 from engine.core.errors import ImpossibleEvidence, TooLarge, UserError
+from engine.core.factor import Factor
+from engine.core.network import Network
 from engine.core.numerals import cell_text, remainder
 from engine.core.phrases import quoted
+from engine.core.variable import Variable
 from engine.data.categories import Categories
 from engine.data.counting import count
 from engine.inference.propagation import log
 from engine.lessons.class_scores import leaders, posteriors
 from engine.lessons.entries import ROUNDING, Entry, read_distribution, read_names
+from engine.model.document import Document
 
 MOST_HYPOTHESES = 200
 MOST_OUTCOMES = 50
@@ -55,8 +59,8 @@ class Update:
         return from_log(self.log_scores)
 
     @property
-    def evidence(self) -> float:
-        return max(float(np.average(self.likelihood, weights=self.prior)), _TINY)
+    def log_evidence(self) -> float:
+        return float(np.logaddexp.reduce(self.log_scores))
 
     @property
     def posterior(self) -> Floats:
@@ -87,8 +91,12 @@ class Problem:
         self.update(observed)  # refuses what is impossible
         return posteriors(log(np.column_stack([self.prior, self.chances[:, observed]])).cumsum(axis=1)).T
 
+    def expected_counts(self, people: int) -> Floats:
+        """So many people by hypothesis and outcome."""
+        return np.asarray(people * self.prior[:, None] * self.chances)
+
     def head_counts(self, people: int) -> Ints:
-        """So many people by hypothesis and outcome, rounded so that the totals stay right."""
+        """`expected_counts`, rounded so that the totals stay right."""
         groups = _whole(people * self.prior)
         return np.array([_whole(size * row) for size, row in zip(groups, self.chances, strict=True)])
 
@@ -101,6 +109,23 @@ def two_way(names: tuple[str, str], prior: float, chance_if_so: float, chance_if
     """A hypothesis and its opposite. Outcome 0 is the sign whose chances are given, and outcome 1 its absence."""
     rows = np.array([[value, remainder([value])] for value in (prior, chance_if_so, chance_if_not)])
     return Problem(names, rows[0], rows[1:])
+
+
+def in_turn(tests: Sequence[Problem]) -> Problem:
+    """Several `two_way` tests of one hypothesis. Test t has the outcomes 2t and 2t + 1."""
+    return Problem(tests[0].names, tests[0].prior, np.hstack([test.chances for test in tests]))
+
+
+def tests_network(problem: Problem, observed: Sequence[int] | Ints, results: tuple[str, str]) -> Document:
+    """A node for the hypothesis, and a child for each outcome observed of the tests `in_turn`, with that finding."""
+    cause = Variable("Condition", problem.names)
+    tables, findings = [Factor((cause,), problem.prior)], {}
+    for number, outcome in enumerate(observed, 1):
+        test, result = divmod(int(outcome), 2)
+        node = Variable("Test" if len(observed) == 1 else f"Test {number}", results)
+        tables.append(Factor((cause, node), problem.chances[:, 2 * test : 2 * test + 2]))
+        findings[node.name] = results[result]
+    return Document(Network(tuple(tables)), title="Bayes' rule for a lab test", findings=findings)
 
 
 def chance_otherwise(prior: float, chance_if_so: float, chance_overall: float) -> float:

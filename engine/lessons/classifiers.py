@@ -33,6 +33,10 @@ class Vote:
         return self._by_class(self.posterior)
 
     @property
+    def is_map(self) -> Bools:
+        return leaders(log(self.posterior))
+
+    @property
     def answers(self) -> Floats:
         """Each classifier's chance of giving each class, shape (3, classes). Ties are drawn by lot."""
         return np.array([self._by_class(_winners(self.posterior)), _winners(self.shares), self.shares])

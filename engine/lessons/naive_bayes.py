@@ -1,9 +1,7 @@
 """Naive Bayes: one small model per feature and class. A blank is left out, in learning and in classifying."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Literal
 
 import numpy as np
@@ -13,12 +11,9 @@ from engine.core.factor import Factor
 from engine.core.priors import Prior, add_k, current_tables, estimate
 from engine.core.variable import Variable
 from engine.data.counting import count
-from engine.data.discretisation import interval_variable
 from engine.inference.propagation import log
 from engine.lessons.examples import Cells, Examples, FeatureCells
 from engine.lessons.feature_kernels import add_log_densities, add_looked_up, class_moments
-
-_MOST_INTERVALS = 9  # for a Gaussian feature in a network
 
 
 @dataclass(frozen=True)
@@ -67,25 +62,6 @@ class Gaussian:
         scores = np.zeros((len(self.means), len(along)))
         self.add_scores(scores, along)
         return along, np.exp(scores)
-
-    @property
-    def table(self) -> Factor:
-        """The area under each class's bell in equally wide intervals."""
-        from scipy.special import ndtr  # noqa: PLC0415 - slow to import
-
-        cuts = _round_cuts((self.means - 2 * self.spreads).min(), (self.means + 2 * self.spreads).max())
-        edges = (np.array([-np.inf, *cuts, np.inf]) - self.means[:, None]) / self.spreads[:, None]
-        # Each tail is measured from its own end, where 1 − 1 would make a rare interval impossible.
-        areas = np.where(edges[:, :-1] > 0, -np.diff(ndtr(-edges)), np.diff(ndtr(edges)))
-        return Factor((self.target, interval_variable(self.name, cuts)), normalised(np.maximum(areas, 1e-300)))
-
-
-def _round_cuts(low: float, high: float) -> list[float]:
-    """The multiples of a round step that lie between the two."""
-    least = max(high - low, 1e-12 * abs(high)) / (_MOST_INTERVALS - 1)
-    power = Decimal(10) ** math.floor(math.log10(least))
-    step = next(power * Decimal(digit) for digit in ("1", "2", "2.5", "5", "10") if power * Decimal(digit) >= least)
-    return [float(step * times) for times in range(math.floor(low / float(step)) + 1, math.ceil(high / float(step)))]
 
 
 Feature = Categorical | Gaussian

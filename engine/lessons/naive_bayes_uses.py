@@ -1,4 +1,4 @@
-"""What is done with a naive Bayes model: work one case, test it, copy a feature, classify a table, make a network."""
+"""What is done with a naive Bayes model: work one case, test it, copy a feature, classify a table."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -9,18 +9,15 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import UserError
-from engine.core.factor import Factor
-from engine.core.network import Network
-from engine.core.numerals import number_text
+from engine.core.numerals import number_text, only_reading, readings
 from engine.core.phrases import listed, named, quoted, unused_name
 from engine.data.counting import count
 from engine.data.dataset import Dataset
 from engine.inference.propagation import log
-from engine.learning.parameters.fitting import Fit
 from engine.learning.validation.folds import Confusion, stratified_folds
 from engine.lessons.class_scores import Validation, answers, leaders, posteriors, validate
 from engine.lessons.examples import Examples, NewCases, cell_texts, new_cases
-from engine.lessons.naive_bayes import Categorical, Estimation, Gaussian, NaiveBayes, fit
+from engine.lessons.naive_bayes import Estimation, Gaussian, NaiveBayes, fit
 
 
 @dataclass(frozen=True)
@@ -101,9 +98,8 @@ class WorkedCase:
 
 def work_case(model: NaiveBayes, examples: Examples, typed: Mapping[str, str]) -> WorkedCase:
     """`typed` gives features' values as text. One that is blank or unknown is left out of the product."""
-    case = new_cases(
-        examples, Dataset.from_cells({name: [typed.get(name, "").strip()] for name in examples.cells} or {"?": [""]})
-    )
+    cells = {name: [_as_cell(examples, name, typed.get(name, "").strip())] for name in examples.cells}
+    case = new_cases(examples, Dataset.from_cells(cells or {"?": [""]}))
     nothing = np.zeros(model.target.size)
     totals = nothing + model.class_cases.sum()
     terms = [Term(model.target.name, "", log(model.prior), model.class_cases, totals, nothing, nothing)]
@@ -122,6 +118,14 @@ def work_case(model: NaiveBayes, examples: Examples, typed: Mapping[str, str]) -
         for name in case.unknown
     ]
     return WorkedCase(model.target.states, tuple(terms), tuple(notes))
+
+
+def _as_cell(examples: Examples, name: str, typed: str) -> str:
+    """A typed number in its plainest form, since a table's cells are read by other rules."""
+    variable = examples.variables.get(name)
+    takes_numbers = variable is None or (variable.cuts is not None and typed not in variable.states)
+    found = readings(typed) if takes_numbers else ()
+    return number_text(only_reading(typed, found, f"for {quoted(name)}")) if found else typed
 
 
 def first_case(examples: Examples) -> dict[str, str]:
@@ -215,24 +219,3 @@ def _remarks(cases: NewCases, scores: Floats, classes: tuple[str, ...]) -> list[
         for row in np.flatnonzero(column.codes >= 0):
             remarks[row] = f"{remarks[row]} Left out {name} = {column.values[column.codes[row]]}.".lstrip()
     return remarks
-
-
-def as_network(model: NaiveBayes) -> Fit:
-    """The class as the parent of every feature, with the cases behind each row."""
-    tables = [Factor((model.target,), model.prior), *(feature.table for feature in model.features.values())]
-    cases = {model.target.name: model.class_cases.sum(keepdims=True)}
-    imagined = {model.target.name: np.zeros(1)}
-    for name, feature in model.features.items():
-        if isinstance(feature, Categorical):
-            cases[name], imagined[name] = (
-                part.sum(axis=1, keepdims=True) for part in (feature.counts, feature.imagined)
-            )
-        else:
-            cases[name], imagined[name] = feature.cases[:, None], np.zeros((model.target.size, 1))
-    cut = [name for name, feature in model.features.items() if isinstance(feature, Gaussian)]
-    note = (
-        f"A node has states, so the bell curves of {named(cut)} were cut into intervals, each with the "
-        "area under its curve. Beliefs here differ a little from those of the Naive Bayes lesson."
-    )
-    notes = (note,) if cut else ()
-    return Fit(Network(tuple(tables)), np.nan, 0, float(model.class_cases.sum()), cases, imagined, notes=notes)

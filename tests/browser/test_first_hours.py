@@ -181,7 +181,7 @@ def test_a_student_checks_naive_bayes_an_entropy_a_code_and_a_beta(clicks, page)
     lesson.press("Open as a network")
     expect(editor.nodes).to_have_count(5)
     for name, state in {"outlook": "overcast", "temperature": "cool", "humidity": "high", "windy": "true"}.items():
-        editor.settle().state(name, state).click()
+        expect(editor.state(name, state)).to_have_attribute("aria-pressed", "true")
     editor.expect_belief("tennis", "yes", "72.2%")
 
     lesson.go_to("Information and codes").says("1.75 bits")

@@ -25,7 +25,7 @@ def test_bayes_rule_shows_the_lectures_answers_and_keeps_the_users_numbers(page)
     lesson.says("After 1 test", "97.0%")
     lesson.reload()
     lesson.says("After 1 test", "97.0%")
-    lesson.press("Back to the lecture's numbers")
+    lesson.press("Back to the example")
     lesson.says("0.89590")
     expect(lesson.field("Share of people who are ill")).to_have_value("0.008")
     page.get_by_role("slider", name="Share of people who are ill").press("ArrowRight")
@@ -104,3 +104,32 @@ def test_a_long_paste_adds_rows_and_a_ticked_row_can_be_deleted(new_context):
     expect(page.get_by_role("button", name="Delete row(s)")).to_be_attached()
     page.keyboard.press("Delete")
     expect(lesson.stage).to_contain_text("24 points")
+
+
+def test_two_tests_of_a_rare_disease_go_to_the_editor(page):
+    lesson = Lesson(page, "bayes-rule")
+    lesson.part("Two tests")
+    for label, typed in [
+        ("Share of people", "1 in 10,000"),
+        ("1: positive if ill", "99 %"),
+        ("1: positive if not", "0,01"),
+    ]:
+        lesson.enter(label, typed)
+    lesson.says("to 0.98%, and a positive test 2 to 47.1%")
+    lesson.is_a_slide()
+    lesson.press("Open as a network")
+    expect(page.locator("[data-node=Condition] [data-state=ill]")).to_contain_text("47.1%")
+
+
+def test_a_number_field_keeps_a_refused_text_and_steps(page):
+    lesson = Lesson(page, "naive-bayes")
+    lesson.part("Accuracy")
+    lesson.enter("Folds", "2,5")
+    expect(page.get_by_role("alert")).to_contain_text("“2,5” is not a whole number")
+    expect(lesson.field("Folds")).to_have_value("2,5")
+    lesson.enter("Folds", "4")
+    expect(lesson.stage).to_contain_text("Tested in 4 folds")
+    page.get_by_role("button", name="+", exact=True).first.click()
+    expect(lesson.stage).to_contain_text("Tested in 5 folds")
+    lesson.reload()
+    expect(lesson.field("Folds")).to_have_value("5")

@@ -25,7 +25,7 @@ def test_naive_bayes_shows_the_lectures_answers_and_opens_as_a_network(page):
         lesson.is_a_slide()
     lesson.press("Open as a network")
     expect(page.locator("[data-node]")).to_have_count(5)
-    expect(page.locator("[data-node=play] [data-state=yes]")).to_contain_text("64.3%")
+    expect(page.locator("[data-node=play] [data-state=no]")).to_contain_text("72.0%")
 
 
 def test_a_second_table_is_classified_and_downloaded(page):

@@ -33,7 +33,7 @@ def pasted(text):
     ("where", "settings", "expected"),
     [
         (LAB, {"lab.prior": "0"}, "**0%**"),
-        (LAB, {"lab.result": "negative"}, "**0.02%**"),
+        (LAB, {"lab.result": "negative"}, "**0.017%**"),
         (PEOPLE, {"lab.prior": "1"}, "**100%**"),
         (REPEATED, {"lab.results": ""}, "Before any test"),
         (REPEATED, {"lab.results": "+-" + "+" * 900}, "**>99.99%**"),

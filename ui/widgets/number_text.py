@@ -3,6 +3,8 @@
 import math
 from fractions import Fraction
 
+from engine.core.numerals import percent
+
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -26,6 +28,13 @@ def decimal(probability: float) -> str:
     return f"{probability:.5g}" if math.isclose(probability, round(probability, 5)) else f"{probability:.5f}"
 
 
+def fine_percent(probability: float) -> str:
+    """As `percent`, but a small chance keeps two digits: 0.98%, 0.017%."""
+    if not 0 < probability < 0.00995:
+        return percent(probability)
+    return f"{figure(100 * probability, 2)}%" if probability >= 1e-6 else "<0.0001%"
+
+
 def fraction(probability: float) -> str:
     """1/6 where a small fraction is exact."""
     near = Fraction(probability).limit_denominator(1000)
@@ -34,7 +43,7 @@ def fraction(probability: float) -> str:
 
 def cases(count: float) -> str:
     """A count, which imagined or weighted cases can make fractional."""
-    return f"{count:,.3f}".rstrip("0").removesuffix(".") if count >= 0.01 else f"{count:.3g}"
+    return f"{count:,.3f}".rstrip("0").removesuffix(".") if count >= 0.1 else f"{count:.3g}"
 
 
 def signed(value: float, decimals: int = 4) -> str:
@@ -48,6 +57,8 @@ def from_log(log_value: float, decimals: int = 7, latex: bool = False) -> str:
     if math.log(1e-4) <= log_value < math.log(1e4):
         return f"{math.exp(log_value):.{decimals}f}" if decimals else f"{math.exp(log_value):.4g}"
     exponent, rest = divmod(round(log_value / math.log(10), 9), 1)
+    if round(10**rest, 2) == 10:
+        exponent, rest = exponent + 1, 0
     if latex:
         return rf"{10**rest:.2f} \times 10^{{{exponent:.0f}}}"
     return f"{10**rest:.2f} × 10{f'{exponent:.0f}'.translate(_RAISED)}"

@@ -17,7 +17,7 @@ LAB = two_way(("ill", "not ill"), 0.008, 0.98, 0.03)
 def test_the_lab_test():
     update = LAB.update([0])
     assert update.scores == pytest.approx([0.00784, 0.02976])
-    assert update.evidence == pytest.approx(0.0376)
+    assert np.exp(update.log_evidence) == pytest.approx(0.0376)
     assert (update.map_names, update.ml_names) == (["not ill"], ["ill"])
     assert LAB.history([0, 0])[:, 0] == pytest.approx([0.008, 0.20851, 0.89590], abs=5e-6)
     assert LAB.head_counts(10_000).tolist() == [[78, 2], [298, 9622]]
@@ -45,7 +45,7 @@ def test_the_posterior_agrees_with_exact_fractions(hypotheses, observed):
 
 
 def test_long_runs_neither_underflow_nor_become_certain():
-    assert LAB.update([]).evidence == 1
+    assert LAB.update([]).log_evidence == pytest.approx(0)
     low, high = LAB.update([1] * 5000).posterior
     assert 0 < low < high < 1
     balanced = two_way(("a", "b"), 0.3, 0.2, 0.8).history([0] * 2000 + [1] * 2000)

@@ -92,7 +92,7 @@ def test_simulated_errors_match_the_expectation_over_every_possible_example(nois
     for pair in itertools.product(range(1, 7), [False, True]):
         update = concepts.learn(space, examples_of([pair]), noise)
         errors = [classifiers.vote_on(space, update.posterior, case).errors for case in range(6)]
-        expected += update.evidence / 6 * np.mean(errors, axis=0)
+        expected += np.exp(update.log_evidence) / 6 * np.mean(errors, axis=0)
     simulated = classifiers.simulate(space, noise, most_examples=5, runs=8000, seed=0)
     assert simulated[1] == pytest.approx(expected, abs=0.008)
     assert (simulated[:, 2] <= 2 * simulated[:, 1]).all()

@@ -11,7 +11,8 @@ from engine.learning.validation.folds import stratified_folds
 from engine.lessons.class_scores import posteriors
 from engine.lessons.examples import examples_in, suggest_roles
 from engine.lessons.naive_bayes import Estimation, fit
-from engine.lessons.naive_bayes_uses import as_network, classify, cross_validate, on_own_rows, with_copies, work_case
+from engine.lessons.naive_bayes_network import as_network
+from engine.lessons.naive_bayes_uses import classify, cross_validate, on_own_rows, with_copies, work_case
 from session.samples import table_path
 
 NONE, ADD_ONE = Estimation(), Estimation("add-one")
@@ -148,19 +149,32 @@ def test_copies_are_as_if_the_column_were_there_twice():
 
 
 def test_the_network_gives_the_same_beliefs():
-    network = as_network(fit(examples_of("tennis.csv"), ADD_ONE)).network
-    assert engine.JunctionTree(network).query(DAY)["play"][1] == pytest.approx(0.72007, abs=5e-6)
+    examples = examples_of("tennis.csv")
+    model = fit(examples, ADD_ONE)
+    made, findings = as_network(model, work_case(model, examples, DAY))
+    assert findings == DAY
+    assert engine.JunctionTree(made.network).query(findings)["play"][1] == pytest.approx(0.72007, abs=5e-6)
 
 
-def test_bell_curves_become_areas_with_a_note():
-    model = fit(examples_of("iris.csv"), NONE)
-    made, bell = as_network(model), model.features["petal length"]
-    edges = [-np.inf, *made.network.variable("petal length").cuts, np.inf]
-    assert edges[1:-1] == [2, 3, 4, 5, 6]
-    areas = np.diff(norm.cdf(edges, bell.means[:, None], bell.spreads[:, None]))
-    assert made.network.table("petal length") == pytest.approx(areas)
-    assert made.network.table("petal length").min() > 0
-    assert "cut into intervals" in made.notes[0]
+@pytest.mark.parametrize(("typed", "cuts"), [("", [2, 3, 4, 5, 6]), ("4,7", [2, 3, 4, 4.6995, 4.7005, 5, 6])])
+def test_bell_curves_become_areas_with_a_note(typed, cuts):
+    examples = examples_of("iris.csv")
+    model = fit(examples, NONE)
+    made, _ = as_network(model, work_case(model, examples, {"petal length": typed}))
+    bell, table = model.features["petal length"], made.network.table("petal length")
+    assert list(made.network.variable("petal length").cuts) == cuts
+    areas = np.diff(norm.cdf([-np.inf, *cuts, np.inf], bell.means[:, None], bell.spreads[:, None]))
+    assert table == pytest.approx(areas)
+    assert table.min() > 0
+    assert "cut into ranges" in made.notes[0]
+
+
+def test_a_case_takes_numbers_as_any_field_does():
+    examples = examples_of("iris.csv")
+    model = fit(examples, NONE)
+    assert work_case(model, examples, {"petal length": "9/2"}).terms[1].value == "4.5"
+    with pytest.raises(UserError, match="for “petal length” could mean 4500 or 4"):
+        work_case(model, examples, {"petal length": "4,500"})
 
 
 def test_a_second_table_is_matched_by_name_and_doubts_are_remarked():

@@ -7,7 +7,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine import UserError
-from engine.core.numerals import percent
 from engine.core.phrases import counted, folded, listed
 from engine.lessons import bayes_rule
 from engine.lessons.entries import read_names, read_sequence, split_list
@@ -18,7 +17,8 @@ from ui.lessons.shared.bayes_working import score_table, verdicts, worked_poster
 from ui.state import saved_settings
 from ui.widgets import charts
 from ui.widgets.latex import equations
-from ui.widgets.number_text import figure, fraction
+from ui.widgets.number_text import figure, fine_percent, fraction
+from ui.widgets.shortening import shortened
 from ui.widgets.text_grid import grid_rows, set_rows, text_grid
 
 _COINS = [["fair", "0.8", "0.5", "0.5"], ["bent", "0.15", "0.75", "0.25"], ["two-headed", "0.05", "1", "0"]]
@@ -39,7 +39,7 @@ def toothache(controls: DeltaGenerator) -> None:
     update = problem.update([0])
     chance = update.posterior[0]
     lesson.result(
-        f"With a toothache, the chance of a cavity is **{fraction(chance)}**, or {percent(chance)}.  \n"
+        f"With a toothache, the chance of a cavity is **{fraction(chance)}**, or {fine_percent(chance)}.  \n"
         f"The other way round, the chance of a toothache with a cavity is {fraction(if_cavity)}."
     )
     charts.show(pictures.areas(problem, 0, "a toothache"), "areas")
@@ -69,9 +69,9 @@ def hair_length(controls: DeltaGenerator) -> None:
         rule: [at for at in version.boundaries() if at >= 0]
         for rule, version in (("MAP", model), ("ML", replace(model, first_prior=0.5)))
     }
+    chance = fine_percent(update.posterior[1])
     lesson.result(
-        f"With {figure(length)} cm of hair, the chance that this is a woman is **{percent(update.posterior[1])}**.  \n"
-        f"{verdicts(update)}"
+        f"With {figure(length)} cm of hair, the chance that this is a woman is **{chance}**.  \n{verdicts(update)}"
     )
     charts.show(pictures.bells(model, length, boundaries), "bells")
     st.caption(
@@ -108,7 +108,8 @@ def any_hypotheses(controls: DeltaGenerator) -> None:
         lesson.reset_button("bayes.own.", "Back to the three coins")
     # Its height is fixed so that the grid stays under the pointer when a message replaces the plot.
     answer = st.container(height=pictures.ABOVE_GRID + 75, border=False, gap="xsmall")
-    rows = text_grid("bayes.own.grid", ["Hypothesis", "Prior", *(f"Chance of {name}" for name in columns)], _COINS)
+    chances = [f"Chance of {name}" for name in shortened(columns, 20)]
+    rows = text_grid("bayes.own.grid", ["Hypothesis", "Prior", *chances], _COINS)
     working = st.container()
     with lesson.errors_in(answer):
         outcomes = _outcomes(typed_outcomes)
@@ -117,9 +118,10 @@ def any_hypotheses(controls: DeltaGenerator) -> None:
         best = update.names.index(update.map_names[0])
         lesson.result(
             f"After {counted(len(observed), 'observation')}, the most probable hypothesis has gone from "
-            f"{percent(update.prior[best])} to **{percent(update.posterior[best])}**.  \n{verdicts(update)}"
+            f"{fine_percent(update.prior[best])} to **{fine_percent(update.posterior[best])}**.  \n{verdicts(update)}"
         )
-        charts.show(pictures.prior_to_posterior(update), "bars")
+        wrapped = len(verdicts(update)) // 95  # further lines of the result, which the plot gives way to
+        charts.show(pictures.prior_to_posterior(update, pictures.ABOVE_GRID - 27 * min(wrapped, 3)), "bars")
         if len(update.names) > pictures.MOST_BARS:
             working.caption(f"The {pictures.MOST_BARS} most probable are drawn. All are listed with the formula.")
         with working, lesson.formula():

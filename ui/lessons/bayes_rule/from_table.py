@@ -4,7 +4,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine import UserError
-from engine.core.numerals import percent
 from engine.core.phrases import counted
 from engine.lessons.bayes_rule import Counted
 from ui.frames import lesson
@@ -15,7 +14,8 @@ from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.widgets import charts, text
 from ui.widgets.html_table import show_table
-from ui.widgets.number_text import cases
+from ui.widgets.number_text import cases, fine_percent
+from ui.widgets.shortening import shortened
 from ui.widgets.table_picker import NO_TABLE
 from ui.widgets.text import short
 
@@ -24,7 +24,7 @@ _SAMPLES = ("tennis.csv", "cold-or-flu.csv", "chest-clinic-patients.csv")
 
 def from_a_table(controls: DeltaGenerator) -> None:
     with controls:
-        choices = st.container(horizontal=True, gap="xsmall")
+        choices = st.container()
         picked = pick_columns("bayes.counted", _SAMPLES, "The hypotheses are the values of")
     if picked is None:
         raise UserError(NO_TABLE)
@@ -32,26 +32,31 @@ def from_a_table(controls: DeltaGenerator) -> None:
     others = [name for name in table.names if name != target]
     if not others:
         raise UserError("The table needs two columns: one for the hypotheses, and one for what is observed.")
-    with choices:
+    is_brief = all(len(word) <= 16 for name in others for word in (name, *table.variable(name).states))
+    with choices.container(horizontal=is_brief, gap="xsmall"):
         column = saved_settings.widget(
             st.selectbox, "Observe", key_for("bayes.counted.column", others), others[0], options=others
         )
         values = table.variable(column).states
+        shown = dict(zip(values, shortened(values, 36), strict=True))
         first = values[max(table.codes[column][0], 0)]  # as in the first row
         value = saved_settings.widget(
-            st.selectbox, "to be", key_for("bayes.counted.value", values), first, options=values
+            st.selectbox, "to be", key_for("bayes.counted.value", values), first, options=values, format_func=shown.get
         )
     found, outcome = Counted.of(table, target, column), values.index(value)
-    update, seen = found.problem.update([outcome]), f"{short(column)} = {short(value)}"
+    update, seen = found.problem.update([outcome]), f"{short(column, among=table.names)} = {short(value, among=values)}"
     best = update.names.index(update.map_names[0])
+    heading, names = short(target, among=table.names), shortened(update.names)
     lesson.result(
-        f"Given {text.plain(seen)}, the chance of {text.plain(f'{short(target)} = {short(update.names[best])}')}"
-        f" goes from {percent(update.prior[best])} to **{percent(update.posterior[best])}**.  \n{verdicts(update)}"
+        f"Given {text.plain(seen)}, the chance of {text.plain(f'{heading} = {names[best]}')}"
+        f" goes from {fine_percent(update.prior[best])} to **{fine_percent(update.posterior[best])}**."
+        f"  \n{verdicts(update)}"
     )
     charts.show(pictures.prior_to_posterior(update), "bars")
-    rows = zip(found.names, map(cases, found.counts.sum(axis=1)), map(cases, found.counts[:, outcome]), strict=True)
-    show_table([target, "Cases", f"Of those, with {seen}"], rows, marked=[best])
-    st.caption(f"Counted in the {counted(found.counts.sum(), 'case')} with a value in both columns.")
+    rows = zip(names, map(cases, found.counts.sum(axis=1)), map(cases, found.counts[:, outcome]), strict=True)
+    show_table([heading, "Cases", f"Of those, with {seen}"], rows, marked=[best])
+    drawn = f" The {pictures.MOST_BARS} most probable are drawn." if len(names) > pictures.MOST_BARS else ""
+    st.caption(f"Counted in the {counted(found.counts.sum(), 'case')} with a value in both columns.{drawn}")
     with lesson.formula():
         score_table(update)
         worked_posterior(update, best, seen)

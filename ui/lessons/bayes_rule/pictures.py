@@ -1,18 +1,19 @@
 """The pictures of Bayes' rule."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.core.arrays import Floats, Ints
-from engine.core.numerals import percent
+from engine.core.arrays import Floats
 from engine.lessons.bayes_rule import Problem, TwoBells, Update
 from ui.frames import lesson
+from ui.lessons.shared.bayes_working import amount
 from ui.widgets import charts
 from ui.widgets.charts import BLUE, GREY, ORANGE, faint
-from ui.widgets.number_text import decimal
-from ui.widgets.text import in_chart, short
+from ui.widgets.number_text import decimal, figure, fine_percent
+from ui.widgets.text import labels
 
 ABOVE_TABLE = 355  # pixels: leaves room for a table of two hypotheses
 CROWD = (80, 125)  # rows and columns of people
@@ -31,14 +32,14 @@ def areas(problem: Problem, outcome: int, observed: str) -> go.Figure:
         _box(chart, left, right, update.likelihood[place], 1, faint(colour, 0.12), f"{name}, otherwise")
         label = f"{name} and {observed}: area {decimal(update.scores[place])}"
         _box(chart, left, right, 0, update.likelihood[place], colour, label, showlegend=True)
-        _box(chart, 0, 1, floor, floor + share, colour, f"{name}: {percent(share)}", xaxis="x2")
+        _box(chart, 0, 1, floor, floor + share, colour, f"{name}: {fine_percent(share)}", xaxis="x2")
         chart.add_annotation(
             x=1.1,
             y=min(max(floor + share / 2, 0.07), 0.93),
             xref="x2",
             xanchor="left",
             align="left",
-            text=f"{name}<br><b>{percent(share)}</b>",
+            text=f"{name}<br><b>{fine_percent(share)}</b>",
             showarrow=False,
             font_size=16,
         )
@@ -73,14 +74,20 @@ def _box(
     )
 
 
-def crowd(counts: Ints, names: Sequence[str], outcomes: Sequence[str], outcome: int) -> go.Figure:
-    """A square per person, from `counts` by hypothesis and outcome. Those with `outcome` come first, and are solid."""
+def people(count: int, expected: float) -> str:
+    """A group that rounds to nobody is given as its average size, since 0 would call it impossible."""
+    return f"{count:,}" if count else figure(expected, 2)
+
+
+def crowd(problem: Problem, outcomes: Sequence[str], outcome: int) -> go.Figure:
+    """A square per person. Those with `outcome` come first, and are solid."""
+    counts, expected = problem.head_counts(math.prod(CROWD)), problem.expected_counts(math.prod(CROWD))
     groups = [(0, outcome), (1, outcome), (0, 1 - outcome), (1, 1 - outcome)]
     colours = [ORANGE, BLUE, faint(ORANGE, 0.4), faint(GREY, 0.3)]
-    people = np.repeat(np.arange(4, dtype=np.int8), [counts[group] for group in groups]).reshape(CROWD[::-1]).T
+    squares = np.repeat(np.arange(4, dtype=np.int8), [counts[group] for group in groups]).reshape(CROWD[::-1]).T
     chart = charts.figure(height=lesson.PLOT_HEIGHT + 30)
     chart.add_heatmap(
-        z=people,
+        z=squares,
         zmin=0,
         zmax=3,
         colorscale=[[place / 3, colour] for place, colour in enumerate(colours)],
@@ -95,7 +102,8 @@ def crowd(counts: Ints, names: Sequence[str], outcomes: Sequence[str], outcome: 
             y=[None],
             mode="markers",
             marker={"symbol": "square", "size": 16, "color": colour},
-            name=f"<b>{counts[row, column]:,}</b><br>{names[row]}, {outcomes[column]}<br> ",
+            name=f"<b>{people(counts[row, column], expected[row, column])}</b><br>"
+            f"{problem.names[row]}, {outcomes[column]}<br> ",
         )
     return chart.update_layout(
         xaxis={"visible": False, "constrain": "domain", "range": [-0.5, CROWD[1] - 0.5]},
@@ -110,7 +118,7 @@ def test_after_test(beliefs: Floats, results: Sequence[str]) -> go.Figure:
     chart = charts.figure("" if is_short else "Tests taken", "The chance of being ill", lesson.PLOT_HEIGHT)
     chart.add_scatter(
         y=beliefs,
-        text=[f"<b>{percent(belief)}</b>" for belief in beliefs],
+        text=[f"<b>{fine_percent(belief)}</b>" for belief in beliefs],
         textposition="top left",
         textfont_size=16,
         mode="lines+markers+text" if is_short else "lines",
@@ -198,32 +206,36 @@ def _add_boundary(chart: go.Figure, at: float, rule: str, colour: str) -> None:
     )
 
 
-def prior_to_posterior(update: Update) -> go.Figure:
+def prior_to_posterior(update: Update, height: int = ABOVE_GRID) -> go.Figure:
     """Three panels of bars, for the most probable hypotheses in the order given."""
     shown = np.sort(np.argsort(-update.log_scores, kind="stable")[:MOST_BARS])
-    rows = list(range(len(shown)))
-    chart = charts.figure(height=ABOVE_GRID)
+    rows, logs = list(range(len(shown))), update.log_likelihood
+    chart = charts.figure(height=height)
     panels = [
-        ("Prior", update.prior, GREY, [], ""),
-        ("×  Likelihood", update.likelihood, ORANGE, update.ml_names, "ML"),
-        ("→  Posterior", update.posterior, BLUE, update.map_names, "MAP"),
+        ("Prior", update.prior, map(decimal, update.prior[shown]), GREY, [], ""),
+        ("×  Likelihood", np.exp(logs - logs.max()), map(amount, logs[shown]), ORANGE, update.ml_names, "ML"),
+        ("→  Posterior", update.posterior, map(decimal, update.posterior[shown]), BLUE, update.map_names, "MAP"),
     ]
-    for place, (title, values, colour, winners, rule) in enumerate(panels):
-        axis = str(place + 1) if place else ""
+    for place, (title, values, figures, colour, winners, rule) in enumerate(panels):
+        axis, numbers = str(place + 1) if place else "", list(figures)
+        reach = 2.2 if max(map(len, numbers)) <= 7 else 4.5  # a long figure takes room from its bar
         chart.add_bar(
             x=values[shown] / values.max(),
             y=rows,
             orientation="h",
             xaxis=f"x{axis}",
             marker_color=colour,
-            text=[decimal(values[at]) + (f"  <b>{rule}</b>" if update.names[at] in winners else "") for at in shown],
+            text=[
+                f"{number}  <b>{rule}</b>" if update.names[at] in winners else number
+                for at, number in zip(shown, numbers, strict=True)
+            ],
             textposition="outside",
             textfont_size=15,
             cliponaxis=False,
             constraintext="none",
             hoverinfo="skip",
         )
-        chart.layout[f"xaxis{axis}"] = {"domain": [place / 3, place / 3 + 0.31], "range": [0, 1.9], "visible": False}
+        chart.layout[f"xaxis{axis}"] = {"domain": [place / 3, place / 3 + 0.31], "range": [0, reach], "visible": False}
         chart.add_annotation(
             x=place / 3,
             y=1,
@@ -235,6 +247,8 @@ def prior_to_posterior(update: Update) -> go.Figure:
             text=f"<b>{title}</b>",
             font_size=17,
         )
-    names = [in_chart(short(update.names[at])) for at in shown]
-    chart.update_yaxes(tickvals=rows, ticktext=names, autorange="reversed", tickfont_size=16, showgrid=False)
+    names = labels(update.names, 22)
+    chart.update_yaxes(
+        tickvals=rows, ticktext=[names[at] for at in shown], autorange="reversed", tickfont_size=16, showgrid=False
+    )
     return chart.update_layout(showlegend=False, bargap=0.35, margin_t=44)

@@ -14,19 +14,20 @@ from engine.data.counting import count
 from engine.lessons.beta import read_tally, running_tallies, tossed_tallies
 from engine.lessons.entries import Entry, read_sequence
 from ui.frames import lesson
-from ui.lessons.beta.working import estimates, mode_text, worked_estimates
+from ui.lessons.beta.working import estimates, interval_texts, mean_text, mode_text, worked_estimates
 from ui.lessons.shared import fields
 from ui.state import saved_settings
 from ui.widgets import beta_chart, charts, text
 from ui.widgets.column_editor import categorical_columns
 from ui.widgets.html_table import show_table
-from ui.widgets.number_text import decimal, figure
+from ui.widgets.number_text import figure
+from ui.widgets.shortening import shortened
 from ui.widgets.table_picker import pick_table
-from ui.widgets.text import short
 from ui.widgets.text_grid import text_grid
 
 _SIDES = ("heads", "tails")
 _DASHES = ("solid", "dash", "dot", "dashdot")
+_EXPERT_COLOURS = charts.SERIES[::-1]
 _MOST_CURVES = 24
 _X_TITLE = "p, the probability of a success"
 _DATA_SETS = [["", "0", "0"], ["", "1", "3"], ["", "4", "12"], ["", "20", "60"], ["", "3", "3"]]
@@ -56,7 +57,7 @@ def n_of_m(controls: DeltaGenerator) -> None:
     # Broad, so that it still shows where the posterior lies right on top of it.
     beta_chart.add_curve(chart, Beta().after(tally), "Likelihood, scaled", charts.faint(charts.ORANGE, 0.45), width=9)
     beta_chart.add_curve(chart, belief, "Posterior")
-    _show(chart, belief, mass)
+    _show(chart, belief, mass, [prior, Beta().after(tally)])
     with lesson.formula():
         worked_estimates(prior, tally)
 
@@ -96,8 +97,8 @@ def converging(controls: DeltaGenerator) -> None:
     tallies = tossed_tallies(chance, most, seed)
     first, last = prior.after(tallies[0]), prior.after(tallies[-1])
     lesson.result(
-        f"After one flip, MAP is {mode_text(first)} and the expected value is {decimal(first.mean)}.  \n"
-        f"After {tallies[-1]} heads they are **{mode_text(last)}** and **{decimal(last.mean)}**."
+        f"After one flip, MAP is {mode_text(first)} and the expected value is {mean_text(first)}.  \n"
+        f"After {tallies[-1]} heads they are **{mode_text(last)}** and **{mean_text(last)}**."
     )
     charts.show(_convergence_chart(prior, tallies, chance, mass), "converging")
     st.caption("MAP is the curve's peak. The expected value averages over all of it, so it is more cautious at first.")
@@ -115,14 +116,16 @@ def several(controls: DeltaGenerator) -> None:
         raise UserError("There is no data set yet. Add a row with its successes and trials.")
     beliefs = [(name, prior.after(tally)) for name, tally in tallies]
     name, surest = min(beliefs, key=lambda pair: pair[1].interval(mass)[1] - pair[1].interval(mass)[0])
-    low, high = surest.interval(mass)
+    low, high = interval_texts(surest, mass)
     lesson.result(
         "The share of successes places a curve, and more trials narrow it.  \n"
-        f"The narrowest is **{text.plain(name)}**, with a {mass:.0%} interval from {decimal(low)} to {decimal(high)}."
+        f"The narrowest is **{text.plain(name)}**, with a {mass:.0%} interval from {low} to {high}."
     )
     chart = beta_chart.empty_chart(_X_TITLE, lesson.PLOT_HEIGHT + 20)
     for place, (name, belief) in enumerate(beliefs):
         beta_chart.add_curve(chart, belief, name, charts.SERIES[place % 6], _DASHES[(place + place // 12) % 4])
+    if all(beta_chart.is_narrow(belief) for _, belief in beliefs):
+        beta_chart.zoom(chart, [belief for _, belief in beliefs])
     charts.show(chart, "beta")
     with lesson.formula():
         st.latex(rf"P(p \mid n, m) = \operatorname{{Beta}}({figure(prior.a)} + n,\ {figure(prior.b)} + m - n)")
@@ -131,10 +134,11 @@ def several(controls: DeltaGenerator) -> None:
             [
                 [
                     name,
-                    figure(one.a, 7),
-                    figure(one.b, 7),
+                    figure(one.a, 12),
+                    figure(one.b, 12),
                     mode_text(one),
-                    *map(decimal, (one.mean, *one.interval(mass))),
+                    mean_text(one),
+                    *interval_texts(one, mass),
                 ]
                 for name, one in beliefs
             ],
@@ -156,13 +160,14 @@ def experts(controls: DeltaGenerator) -> None:
     lesson.result(f"Pooled, they make ⟨{total.hits}, {total.trials}⟩: {estimates(belief, mass, as_fractions=True)}")
     chart = beta_chart.empty_chart(_X_TITLE, lesson.PLOT_HEIGHT + 20)
     for place, (name, tally) in enumerate(opinions):
-        beta_chart.add_curve(chart, prior.after(tally), name, charts.GREY, _DASHES[1 + place % 3], 2)
+        colour = _EXPERT_COLOURS[place // 3 % len(_EXPERT_COLOURS)]
+        beta_chart.add_curve(chart, prior.after(tally), name, colour, _DASHES[1 + place % 3], 2)
     if len(opinions) > 1:
         beta_chart.add_curve(chart, prior.after(panel), f"Experts together: {panel}", charts.RED, width=2)
     beta_chart.add_curve(chart, prior.after(seen), f"Data: {seen}", charts.ORANGE, width=2)
     beta_chart.add_curve(chart, belief, f"All pooled: {total}", width=4)
     chart.update_layout(legend={"orientation": "v", "x": 1.01, "yanchor": "top"})
-    _show(chart, belief, mass)
+    _show(chart, belief, mass, [prior.after(tally) for tally in (*tallies, seen)])
     with lesson.formula():
         pairs = [rf"\langle {one.hits}, {one.trials} \rangle" for one in (*tallies, seen, total)]
         st.latex(f"{' + '.join(pairs[:-1])} = {pairs[-1]}")
@@ -210,19 +215,21 @@ def _named_tallies(rows: Sequence[Sequence[str]]) -> list[tuple[str, Tally]]:
     """A row that is only half typed is left until it is whole."""
     if len(rows) > _MOST_CURVES:
         raise TooLarge(f"{counted(len(rows), 'curve')} are too many to tell apart. Keep at most {_MOST_CURVES} rows.")
-    tallies = []
+    tallies, names = [], shortened(row[0] for row in rows)
     for number, (name, hits, trials) in enumerate(rows, 1):
         place = f"for {quoted(name)}" if name else f"in row {number}"
         if hits and trials:
             tally = read_tally(Entry(hits, place), Entry(trials, place))
-            tallies.append((f"{short(name)}: {tally}" if name else str(tally), tally))
+            tallies.append((f"{names[number - 1]}: {tally}" if name else str(tally), tally))
         else:
             text.note(f"Left out until both numbers are there: {quoted(name) if name else f'row {number}'}.")
     return tallies
 
 
-def _show(chart: go.Figure, belief: Beta, mass: float) -> None:
+def _show(chart: go.Figure, belief: Beta, mass: float, others: Sequence[Beta] = ()) -> None:
     beta_chart.add_summary(chart, belief, mass)
+    if beta_chart.is_narrow(belief):
+        beta_chart.zoom(chart, [belief, *filter(beta_chart.is_narrow, others)])
     charts.show(chart, "beta")
 
 

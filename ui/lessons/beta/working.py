@@ -1,5 +1,7 @@
 """A Beta posterior's estimates, in words and worked out."""
 
+import math
+
 import streamlit as st
 
 from engine.core.beta import Beta, Tally
@@ -7,22 +9,38 @@ from ui.widgets.latex import equations
 from ui.widgets.number_text import decimal, figure
 
 
+def value_text(belief: Beta, value: float) -> str:
+    """A value of p, with enough digits to tell it from others under the same curve, however narrow that is."""
+    low, high = belief.interval(0.5)
+    if high - low > 1e-4 or (value < 0.001 and high - low > value / 100) or value in (0, 1):
+        return decimal(value)
+    return f"{value:.{min(15, 1 - math.floor(math.log10(max(high - low, 1e-15))))}f}"
+
+
 def mode_text(belief: Beta) -> str:
-    return "not unique" if belief.mode is None else decimal(belief.mode)
+    return "not unique" if belief.mode is None else value_text(belief, belief.mode)
+
+
+def mean_text(belief: Beta) -> str:
+    return value_text(belief, belief.mean)
+
+
+def interval_texts(belief: Beta, mass: float) -> list[str]:
+    return [value_text(belief, end) for end in belief.interval(mass)]
 
 
 def estimates(belief: Beta, mass: float, as_fractions: bool = False) -> str:
     """Markdown that follows 'After 3 of 3, '."""
     a, b = belief.a, belief.b
-    mean = f"**{_exact(a)}/{_exact(a + b)}**" if as_fractions else f"**{decimal(belief.mean)}**"
+    mean = f"**{_exact(a)}/{_exact(a + b)}**" if as_fractions else f"**{mean_text(belief)}**"
     if belief.mode is None:
         reason = "the curve is flat" if belief.is_flat else "it peaks at both ends"
         peak = f"there is **no single MAP** ({reason})"
     elif as_fractions and min(a, b) > 1:
         peak = f"MAP is **{_exact(a - 1)}/{_exact(a + b - 2)}**"
     else:
-        peak = f"the most probable p (MAP) is **{decimal(belief.mode)}**"
-    low, high = map(decimal, belief.interval(mass))
+        peak = f"the most probable p (MAP) is **{mode_text(belief)}**"
+    low, high = interval_texts(belief, mass)
     return f"{peak} and the expected value is {mean}.  \nWith probability {mass:.0%}, p lies between {low} and {high}."
 
 
@@ -40,16 +58,16 @@ def worked_estimates(prior: Beta, tally: Tally) -> None:
     if belief.mode is None:
         mode_line = r"&\text{ has no single value}"
     elif min(belief.a, belief.b) < 1:
-        mode_line = rf"&= {decimal(belief.mode)} \text{{, the end at which the curve rises without bound}}"
+        mode_line = rf"&= {mode_text(belief)} \text{{, the end at which the curve rises without bound}}"
     else:
-        mode_line = f"&= {mode} = {decimal(belief.mode)}"
+        mode_line = f"&= {mode} = {mode_text(belief)}"
     equations(
         r"P(p \mid \text{data}) &\propto "
         rf"\underbrace{{p^{{{n}}} (1-p)^{{{_exact(tally.misses)}}}}}_\text{{likelihood}}"
         rf" \times \underbrace{{p^{{{_exact(prior.a - 1)}}} (1-p)^{{{_exact(prior.b - 1)}}}}}_\text{{prior}}"
         rf" \quad\text{{which is}}\quad \operatorname{{Beta}}({_exact(belief.a)},\ {_exact(belief.b)})",
         rf"\text{{MAP}} {mode_line}",
-        rf"\text{{Expected}} &= {mean} = {decimal(belief.mean)}",
+        rf"\text{{Expected}} &= {mean} = {mean_text(belief)}",
     )
     st.caption(
         "The expected value averages over every p, so it is also the chance of a success next time. Scaled to the same "

@@ -20,13 +20,14 @@ from ui.state import saved_settings
 from ui.widgets import charts, text
 from ui.widgets.html_table import show_table
 from ui.widgets.latex import equations
-from ui.widgets.number_text import decimal
+from ui.widgets.number_text import cases, decimal
+from ui.widgets.shortening import shortened
 from ui.widgets.text import bold_names, short
 from ui.widgets.text_grid import text_grid
 
 _DISAGREEING = [["h1", "0.4", "yes"], ["h2", "0.3", "no"], ["h3", "0.3", "no"]]
 _STEPS_DRAWN = 6
-_MOST_LISTED = 100
+_MOST_LISTED, _LONGEST_LISTED = 100, 60
 _VOTE_RUNS = 10_000
 _MOST_EXAMPLES = 20
 
@@ -43,7 +44,7 @@ def concept_learning(controls: DeltaGenerator) -> None:
     steps = [concepts.learn(space, examples.first(number), noise) for number in numbers]
     update, wrong = steps[-1], concepts.mistakes(space, examples.first(seen))
     lesson.result(_learnt(update, wrong, float(examples.weights[:seen].sum())))
-    labels = {number: _step_label(space, examples, number) for number in numbers}
+    labels = _step_labels(space, examples, numbers)
     charts.show(pictures.narrowing(steps, labels), "narrowing")
     caption = "Each strip shows what remains after one more example; a stronger colour is more probable."
     if not noise and seen < len(examples) and concepts.fitting_start(space, examples) == seen:
@@ -75,12 +76,15 @@ def three_classifiers(controls: DeltaGenerator) -> None:
         )
         lesson.reset_button("hypotheses.vote.", "Back to the first case")
     vote = classifiers.read_vote(rows)
-    by_map, by_vote = (bold_names([vote.classes[at] for at in row.nonzero()[0]]) for row in vote.answers[:2])
+    by_map, by_vote = (
+        bold_names([vote.classes[at] for at in row.nonzero()[0]], vote.classes) for row in vote.answers[:2]
+    )
     drawn = vote.gibbs_draw(seed)
+    drawn_name = text.plain(short(vote.names[drawn], among=vote.names))
     lesson.result(
         f"MAP says {by_map}, {'and' if by_map == by_vote else 'but'} the Bayes-optimal classifier says {by_vote}, with "
-        f"{percent(vote.shares.max())} of the vote.  \nGibbs drew {text.plain(short(vote.names[drawn]))} this time, "
-        f"and says {bold_names([vote.classes[vote.says[drawn]]])}."
+        f"{percent(vote.shares.max())} of the vote.  \nGibbs drew {drawn_name} this time, "
+        f"and says {bold_names([vote.classes[vote.says[drawn]]], vote.classes)}."
     )
     charts.show(pictures.voting(vote, vote.simulated_errors(_VOTE_RUNS, seed), _VOTE_RUNS), "voting")
     st.caption("In each simulated run, the true hypothesis is drawn from the posterior. Ties are settled by lot.")
@@ -131,7 +135,7 @@ def simulated_errors(controls: DeltaGenerator) -> None:
 
 
 def _noise_field(key: str, default: str) -> Entry:
-    return fields.slid("Noise: chance of a wrong answer", key, default, most=0.5, step=0.01)
+    return fields.slid("Noise: chance of a mistake", key, default, most=0.5, step=0.01)
 
 
 def _examples_seen(space: Space, examples: Examples, noise: float) -> int:
@@ -156,26 +160,34 @@ def _learnt(update: Update, wrong: Floats, seen: float) -> str:
     if fitting > 1 and winners == [name for name, count in zip(update.names, wrong, strict=True) if not count]:
         return f"{start}  \nEach of them is a MAP hypothesis, with a posterior of **{top}**."
     each = " each" if len(winners) > 1 else ""
-    return f"{start}  \nMAP is {bold_names(winners)}, with a posterior of **{top}**{each}."
+    return f"{start}  \nMAP is {bold_names(winners, update.names)}, with a posterior of **{top}**{each}."
 
 
-def _step_label(space: Space, examples: Examples, number: int) -> str:
-    if not number:
-        return "Before any"
-    return f"{short(space.cases[examples.cases[number - 1]], 32)}: {'yes' if examples.answers[number - 1] else 'no'}"
+def _step_labels(space: Space, examples: Examples, numbers: range) -> dict[int, str]:
+    """For each number of examples seen, the last of them."""
+    places = [number - 1 for number in numbers if number]
+    names = shortened([space.cases[examples.cases[at]] for at in places], 28)
+    labels = {
+        at + 1: f"{name}: {'yes' if examples.answers[at] else 'no'}" for at, name in zip(places, names, strict=True)
+    }
+    return {number: labels.get(number, "Before any") for number in numbers}
 
 
 def _ranking(update: Update, wrong: Floats) -> None:
     order, posterior = np.argsort(-update.log_scores, kind="stable")[:_MOST_LISTED], update.posterior
+    names = shortened([update.names[at] for at in order], _LONGEST_LISTED)
     show_table(
         [_heading("Hypothesis", len(wrong)), "Wrong answers", "Prior", "Posterior"],
-        [[update.names[at], f"{wrong[at]:g}", decimal(update.prior[at]), decimal(posterior[at])] for at in order],
+        [
+            [name, cases(wrong[at]), decimal(update.prior[at]), decimal(posterior[at])]
+            for name, at in zip(names, order, strict=True)
+        ],
     )
 
 
 def _verdicts(space: Space, posterior: Floats) -> None:
     rows = []
-    for case, name in enumerate(space.cases[:_MOST_LISTED]):
+    for case, name in enumerate(shortened(space.cases[:_MOST_LISTED], _LONGEST_LISTED)):
         by_map, by_vote, gibbs = classifiers.vote_on(space, posterior, case).answers[:, 1]
         words = ({0: "no", 1: "yes"}.get(chance, f"tied: yes {percent(chance)}") for chance in (by_map, by_vote))
         rows.append([name, *words, percent(gibbs)])

@@ -11,11 +11,13 @@ from engine.lessons.bayes_rule import Update
 from engine.lessons.class_scores import leaders
 from engine.lessons.classifiers import CLASSIFIERS, Vote
 from ui.frames import lesson
-from ui.widgets import charts
+from ui.widgets import charts, text
 from ui.widgets.charts import BLUE, GREY, ORANGE, TEAL, VIOLET, faint
-from ui.widgets.text import in_chart, short
+from ui.widgets.shortening import shortened
+from ui.widgets.text import in_chart
 
 _MOST_COLUMNS, _MOST_ROWS = 45, 16
+_LINES = 14  # of text that fit the height of the plot
 _SLATE = "#64748b"  # a grey that carries white text
 _COLOURS = VIOLET, BLUE, ORANGE  # as in CLASSIFIERS
 
@@ -34,7 +36,7 @@ def narrowing(steps: Sequence[Update], labels: Mapping[int, str]) -> go.Figure:
     upright = room_for(now.names) == _MOST_COLUMNS
     along, across = ("x", "y") if upright else ("y", "x")
     shown = np.sort(np.lexsort(-trail)[: room_for(now.names)])
-    places, names = list(range(len(shown))), [in_chart(short(now.names[at], 48)) for at in shown]
+    places, names = list(range(len(shown))), text.labels([now.names[at] for at in shown], 48)
     chart = charts.figure(height=lesson.PLOT_HEIGHT)
     _add_strips(chart, trail, shown, upright)
     is_map, on_bars = leaders(now.log_scores)[shown], {f"{across}axis": f"{across}2"}
@@ -109,28 +111,36 @@ def _set_axes(chart: go.Figure, names: Sequence[str], labels: Mapping[int, str],
 def voting(vote: Vote, simulated: Floats, runs: int) -> go.Figure:
     """The hypotheses stacked on the class that each votes for, beside the three classifiers' errors."""
     chart = charts.figure("The hypotheses vote", "Posterior", lesson.PLOT_HEIGHT)
-    is_map = vote.posterior == vote.posterior.max()
+    top = min(1.05, 1.2 * max(*vote.shares, *vote.errors))
+    room = 28 // len(vote.classes)  # letters across a bar
     chart.add_bar(
         x=vote.says,
         y=vote.posterior,
         showlegend=False,
         textposition="inside",
         insidetextanchor="middle",
-        text=[
-            f"{in_chart(short(name))}{' (MAP)' if top else ''}<br>{percent(share)}"
-            for name, share, top in zip(vote.names, vote.posterior, is_map, strict=True)
+        textangle=0,
+        constraintext="none",
+        text=_block_texts(vote, room, top),
+        marker={
+            "color": [VIOLET if is_map else _SLATE for is_map in vote.is_map],
+            "line": {"color": "white", "width": 1},
+        },
+        hovertext=[
+            f"{in_chart(name)}: {percent(share)}" for name, share in zip(vote.names, vote.posterior, strict=True)
         ],
-        marker={"color": [VIOLET if top else _SLATE for top in is_map], "line": {"color": "white", "width": 1}},
         hoverinfo="text",
         textfont={"size": 15, "color": "white"},
     )
     _add_errors(chart, vote.errors, simulated, runs)
     classes = [
-        f"{in_chart(short(name))}<br><b>{percent(share)}</b>"
-        for name, share in zip(vote.classes, vote.shares, strict=True)
+        f"{name}{'<br>' if len(vote.classes) <= 4 else ' '}<b>{percent(share)}</b>"
+        for name, share in zip(
+            text.labels(vote.classes, room + 2 if len(vote.classes) <= 4 else 16), vote.shares, strict=True
+        )
     ]
     errors = [f"{name}<br><b>{percent(error)}</b>" for name, error in zip(CLASSIFIERS, vote.errors, strict=True)]
-    scale = {"range": [0, min(1.05, 1.2 * max(*vote.shares, *vote.errors))], "tickformat": ".0%", "tickfont_size": 13}
+    scale = {"range": [0, top], "tickformat": ".0%", "tickfont_size": 13}
     return chart.update_layout(
         xaxis={"domain": [0, 0.42], "tickvals": list(range(len(classes))), "ticktext": classes, "tickfont_size": 15},
         xaxis2={
@@ -146,6 +156,15 @@ def voting(vote: Vote, simulated: Floats, runs: int) -> go.Figure:
         barmode="stack",
         legend_x=0.55,
     )
+
+
+def _block_texts(vote: Vote, room: int, top: float) -> list[str]:
+    """Whatever fits each hypothesis's block at full size. A block too small has its text on hover only."""
+    texts = []
+    for name, share, is_map in zip(shortened(vote.names, max(room, 8)), vote.posterior, vote.is_map, strict=True):
+        lines = [line for line in (name, percent(share), "(MAP)" if is_map else "") if 0 < len(line) <= room + 2]
+        texts.append("<br>".join(map(in_chart, lines[: int(share / top * _LINES)])))
+    return texts
 
 
 def _add_errors(chart: go.Figure, errors: Floats, simulated: Floats, runs: int) -> None:

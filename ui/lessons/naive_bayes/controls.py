@@ -1,7 +1,7 @@
 """The naive Bayes lesson's controls: the table, the class, the features, the smoothing, and one case."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -10,19 +10,22 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.core.phrases import folded
 from engine.lessons.examples import Examples, Roles, examples_in, suggest_roles
 from engine.lessons.naive_bayes import Estimation, NaiveBayes, fit
-from engine.lessons.naive_bayes_uses import as_network, first_case
+from engine.lessons.naive_bayes_network import as_network
+from engine.lessons.naive_bayes_uses import first_case, work_case
 from ui.frames import lesson
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
-from ui.widgets import number_field, text
-from ui.widgets.open_network import open_as_network
+from ui.widgets import number_field, open_network, text
+from ui.widgets.callbacks import with_value
+from ui.widgets.shortening import shortened
 from ui.widgets.table_picker import NO_TABLE, pick_table
 from ui.widgets.text import short
 
 SAMPLES = ["tennis.csv", "iris.csv", "wine.csv", "cold-or-flu.csv"]
-_LECTURE_CASE = {"outlook": "sunny", "temperature": "cool", "humidity": "high", "windy": "true"}
+_TENNIS_DAY = {"outlook": "sunny", "temperature": "cool", "humidity": "high", "windy": "true"}
 _SMOOTHINGS = {"none": "None", "add-one": "Add-one", "m-estimate": "m-estimate"}
+_LAST_SMOOTHING = "naive-bayes.smoothing"  # the user's latest choice, with which the next table starts
 _MOST_FIELDS = 40
 
 
@@ -61,14 +64,23 @@ def _set_up(controls: DeltaGenerator) -> Setup | None:
             _estimation(key, examples, n_minus_one) if examples.variables else Estimation(n_minus_one=n_minus_one)
         )
     model = remembered("naive-bayes.model", (choice, estimation), lambda: fit(examples, estimation))
+    setup = Setup(examples, estimation, model, (choice, estimation), key, part_place)
     with controls:
-        if st.button("Open as a network", icon=":material/account_tree:"):
-            open_as_network(as_network(model), f"Naive Bayes for {short(target, 40)}")
+        if open_network.is_asked_for():
+            _open_in_editor(setup)
         if unused := [name for name in data.names if name != target and name not in features]:
             text.note(f"Not used: {', '.join(unused[:12])}{'…' if len(unused) > 12 else '.'}")
         for note in examples.notes[:6]:
             text.note(note)
-    return Setup(examples, estimation, model, (choice, estimation), key, part_place)
+    return setup
+
+
+def _open_in_editor(setup: Setup) -> None:
+    learnt, findings = as_network(setup.model, work_case(setup.model, setup.examples, _present_case(setup)))
+    if setup.examples.variables:
+        smoothing = f"Smoothing, as in the lesson: {_SMOOTHINGS[setup.estimation.smoothing].lower()}."
+        learnt = replace(learnt, notes=(smoothing, *learnt.notes))
+    open_network.open_as_network(learnt, f"Naive Bayes for {short(setup.model.target.name, 40)}", findings)
 
 
 def _feature_choices(key: str, names: tuple[str, ...], roles: Roles) -> tuple[list[str], list[str], bool]:
@@ -94,17 +106,19 @@ def _feature_choices(key: str, names: tuple[str, ...], roles: Roles) -> tuple[li
     return features, gaussian, n_minus_one
 
 
-def _is_the_lectures(examples: Examples) -> bool:
-    return list(map(folded, examples.variables)) == list(_LECTURE_CASE)
+def _is_tennis(examples: Examples) -> bool:
+    return list(map(folded, examples.variables)) == list(_TENNIS_DAY)
 
 
 def _estimation(key: str, examples: Examples, n_minus_one: bool) -> Estimation:
-    default = "none" if _is_the_lectures(examples) else "add-one"  # the lecture starts by showing what goes wrong
+    usual = "none" if _is_tennis(examples) else "add-one"  # that example starts by showing what goes wrong
+    chosen = saved_settings.recall(_LAST_SMOOTHING, str, usual)
     smoothing: Any = saved_settings.widget(
         st.segmented_control,
         "Smoothing",
         f"{key}.smoothing",
-        default,
+        chosen if chosen in _SMOOTHINGS else usual,
+        on_change=with_value(f"{key}.smoothing", lambda value: saved_settings.keep(_LAST_SMOOTHING, value)),
         options=list(_SMOOTHINGS),
         format_func=_SMOOTHINGS.get,
         required=True,
@@ -123,34 +137,50 @@ def _estimation(key: str, examples: Examples, n_minus_one: bool) -> Estimation:
 
 def case_fields(setup: Setup) -> dict[str, str]:
     """A field for each feature. Any of them may be left empty, or given a value that the table lacks."""
-    examples = setup.examples
-    values = first_case(examples)
-    if _is_the_lectures(examples):
-        lecture = dict(zip(examples.variables, _LECTURE_CASE.values(), strict=True))
-        values |= {name: value for name, value in lecture.items() if value in examples.variables[name].states}
+    values, variables = _present_case(setup), setup.examples.variables
     names = list(values)[:_MOST_FIELDS]
-    with st.container(height=200 if len(names) > 6 else "content", border=False, gap="xsmall"):
-        for first in range(0, len(names), 2):
-            for column, name in zip(st.columns(2, gap="xsmall"), names[first : first + 2], strict=False):
+    states = [state for name in names if name in variables for state in variables[name].states]
+    across = 2 if max(map(len, states), default=0) <= 16 else 1
+    headings = dict(zip(names, shortened(names, 40 // across), strict=True))
+    with st.container(height=200 if len(names) > 3 * across else "content", border=False, gap="xsmall"):
+        for first in range(0, len(names), across):
+            for column, name in zip(st.columns(across, gap="xsmall"), names[first : first + across], strict=False):
                 with column:
-                    values[name] = _field(setup, name, values[name])
+                    values[name] = _field(setup, name, text.plain(headings[name]), values[name])
     if len(values) > len(names):
         st.caption(f"The other {len(values) - len(names):,} features are as in the table's first row.")
     return values
 
 
-def _field(setup: Setup, name: str, default: str) -> str:
-    variable, heading = setup.examples.variables.get(name), text.plain(short(name, 20))
-    key = key_for(f"{setup.key}.case", name, variable and variable.states)
+def _present_case(setup: Setup) -> dict[str, str]:
+    """What the fields hold, whether or not this part draws them."""
+    examples = setup.examples
+    values = first_case(examples)
+    if _is_tennis(examples):
+        day = dict(zip(examples.variables, _TENNIS_DAY.values(), strict=True))
+        values |= {name: value for name, value in day.items() if value in examples.variables[name].states}
+    for name in list(values)[:_MOST_FIELDS]:
+        key = _field_key(setup, name)
+        values[name] = st.session_state.get(key, saved_settings.recall(key, str, values[name])) or ""
+    return values
+
+
+def _field_key(setup: Setup, name: str) -> str:
+    variable = setup.examples.variables.get(name)
+    return key_for(f"{setup.key}.case", name, variable and variable.states)
+
+
+def _field(setup: Setup, name: str, heading: str, present: str) -> str:
+    variable, key = setup.examples.variables.get(name), _field_key(setup, name)
     if variable is None:
-        return saved_settings.widget(st.text_input, heading, key, default, placeholder="not known")
-    present = st.session_state.get(key, saved_settings.recall(key, str, default)) or ""
+        return saved_settings.widget(st.text_input, heading, key, present, placeholder="not known")
+    shown = dict(zip(variable.states, shortened(variable.states, 36), strict=True))
     return saved_settings.widget(
         st.selectbox,
         heading,
         key,
-        default,
+        present,
         options=list(dict.fromkeys([*variable.states, present, ""])),
-        format_func=lambda value: value or "not known",
+        format_func=lambda value: shown.get(value, value or "not known"),
         accept_new_options=True,
     )

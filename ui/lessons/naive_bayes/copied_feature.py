@@ -17,6 +17,7 @@ from ui.state.session_cache import remembered
 from ui.widgets import charts, text
 from ui.widgets.latex import equations
 from ui.widgets.number_text import from_log
+from ui.widgets.shortening import shortened
 from ui.widgets.text import bold_names, label, short
 
 _MOST_COPIES = 8
@@ -43,7 +44,7 @@ def overconfidence(setup: Setup) -> None:
     )
     at = int(beliefs[:, times - 1].argmax())
     shares = [percents(column)[at] for column in beliefs.T.tolist()]
-    feature, answer = text.plain(quoted(name, 30)), bold_names([case.classes[at]])
+    feature, answer = text.plain(quoted(short(name, 30, names))), bold_names([case.classes[at]], case.classes)
     if not case.winners:
         lesson.result(sentence_for(case, setup))
     elif times == 1:
@@ -57,7 +58,8 @@ def overconfidence(setup: Setup) -> None:
     st.caption(
         "A copy tells nothing new, but naive Bayes takes it for fresh evidence. Correlated features do the same."
     )
-    charts.show(_copies_chart(label(case.classes[at]), beliefs[at], shares, sure, right, times), "naive-bayes.copied")
+    heading = label(case.classes[at], among=case.classes)
+    charts.show(_copies_chart(heading, beliefs[at], shares, sure, right, times), "naive-bayes.copied")
     with lesson.formula():
         _show_copied_formula(case, name, times)
 
@@ -66,11 +68,11 @@ def _show_copied_formula(case: WorkedCase, name: str, times: int) -> None:
     given = rf"P({latex_text(short(name))} \mid c)"
     lines = [rf"\text{{score}}(c) &= P(c) \prod_i P(x_i \mid c) \times {given}^{{{times - 1}}}"]
     term = next((term for term in case.terms[1:] if term.name == name), None)
-    scores = case.scores_with_copies(name, times)
+    scores, classes = case.scores_with_copies(name, times), shortened(case.classes)
     for at in case.likeliest(MOST_CLASSES):
         once, copied = (from_log(scores[at, place], latex=True) for place in (0, -1))
         factor = rf"\left({latex_factor(term, at) if term else 1}\right)^{{{times - 1}}}"
-        lines.append(rf"\text{{score}}({latex_text(short(case.classes[at]))}) &= {once} \times {factor} = {copied}")
+        lines.append(rf"\text{{score}}({latex_text(classes[at])}) &= {once} \times {factor} = {copied}")
     equations(*lines)
 
 
@@ -90,9 +92,10 @@ def _copies_chart(
         showlegend=False,
         textangle=0,
         constraintext="none",
-        textfont_size=12,
+        textfont_size=13,
     )
     _add_curves(chart, sure, right, times)
+    clearest = max((0.1, 0.3, 0.5, 0.7, 0.9), key=lambda level: min(0.2, *abs(sure - level), *abs(right - level)))
     percentages = {"range": [0, 1.06], "tickformat": ".0%", "tickfont_size": 13}
     heading = {"y": 1.02, "yref": "paper", "xref": "paper", "yanchor": "bottom", "xanchor": "left", "showarrow": False}
     return chart.update_layout(
@@ -100,7 +103,7 @@ def _copies_chart(
         xaxis2={"domain": [0.6, 1], "dtick": 1, "anchor": "y2", "title": chart.layout.xaxis.title, "tickfont_size": 13},
         yaxis=percentages,
         yaxis2={"anchor": "x2", **percentages},
-        legend={"x": 1, "xanchor": "right", "y": 0.03, "orientation": "v"},
+        legend={"x": 1, "xanchor": "right", "y": clearest / 1.06, "yanchor": "middle", "orientation": "v"},
         annotations=[
             {"x": 0, "text": f"<b>This case:</b> belief in {answer}", **heading},
             {"x": 0.6, "text": "<b>All cases,</b> each unseen in learning", **heading},

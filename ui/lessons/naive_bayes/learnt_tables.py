@@ -15,9 +15,11 @@ from ui.widgets.charts import colour, ticks
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.latex import equations
 from ui.widgets.number_text import cases, figure
-from ui.widgets.text import label, short
+from ui.widgets.shortening import shortened
+from ui.widgets.text import label, labels, short
 
 _MOST_CLASSES, _MOST_STATES = 12, 100
+_MOST_DRAWN = 20  # states
 Row = list[str | Cell]
 
 
@@ -33,13 +35,16 @@ def tables(setup: Setup) -> None:
     feature = model.features[name]
     if isinstance(feature, Categorical):
         lesson.result(_counts_sentence(feature, model))
-        rows, chart = _count_rows(feature), _bars(feature)
+        rows, chart = _count_rows(feature, short(name, 20, names)), _bars(feature)
     else:
         lesson.result(f"Each class gets its own bell curve for {text.plain(quoted(name))}, from its mean and spread.")
-        rows, chart = _bell_rows(feature), _bells(feature)
+        rows, chart = _bell_rows(feature, short(name, among=names)), _bells(feature)
         if feature.guessed:
             text.note(f"The numbers for {named(feature.guessed)} show no spread, so one was taken from the column.")
-    chart.layout.height = max(260, lesson.PLOT_HEIGHT - 32 * min(len(rows) + 1, 5))
+    is_crowded = model.target.size > 5  # the legend then takes several lines
+    chart.layout.height = (
+        lesson.PLOT_HEIGHT if is_crowded else max(260, lesson.PLOT_HEIGHT - 32 * min(len(rows) + 1, 5))
+    )
     charts.show(chart, "naive-bayes.feature")
     _show_rows(model, rows)
     with lesson.formula():
@@ -48,13 +53,13 @@ def tables(setup: Setup) -> None:
 
 def _counts_sentence(feature: Categorical, model: NaiveBayes) -> str:
     node, classes = feature.table.node, model.target.states
-    labels, states = (feature.counts == 0).nonzero()
-    if not len(labels):
+    places, states = (feature.counts == 0).nonzero()
+    if not len(places):
         total, name = counted(float(feature.counts.sum()), "case"), text.plain(quoted(node.name))
         return f"Each probability is a share of its class, counted in the {total} that give {name}."
-    value = f"{short(node.name)} = {short(node.states[states[0]])}"
-    gap = text.plain(f"In the table, {value} never goes with {quoted(classes[labels[0]], 24)}")
-    probability = feature.table.values[labels[0], states[0]]
+    value = f"{short(node.name, among=model.features)} = {short(node.states[states[0]], among=node.states)}"
+    gap = text.plain(f"In the table, {value} never goes with {quoted(short(classes[places[0]], 24, classes))}")
+    probability = feature.table.values[places[0], states[0]]
     if probability == 0:
         return (
             f"{gap}. Its probability there is **0**, which rules that class out whatever else is seen. Try smoothing."
@@ -68,13 +73,13 @@ def _show_rows(model: NaiveBayes, rows: list[Row]) -> None:
     prior += [
         Cell(cell_text(p), lead=f"{cases(n)}/{total} =") for n, p in zip(model.class_cases, model.prior, strict=True)
     ]
-    heads = [short(model.target.name), *map(short, model.target.states)]
+    heads = [short(model.target.name), *shortened(model.target.states, 20)]
     show_table(heads[: _MOST_CLASSES + 1], [row[: _MOST_CLASSES + 1] for row in (prior, *rows)])
     if model.target.size > _MOST_CLASSES or len(rows) >= _MOST_STATES:
         st.caption(f"At most {_MOST_CLASSES} classes and {_MOST_STATES} values show here. The network has them all.")
 
 
-def _count_rows(feature: Categorical) -> list[Row]:
+def _count_rows(feature: Categorical, name: str) -> list[Row]:
     totals, imagined = feature.counts.sum(axis=1), feature.imagined.sum(axis=1)
 
     def cell(at: int, state: int) -> Cell:
@@ -87,14 +92,14 @@ def _count_rows(feature: Categorical) -> list[Row]:
 
     node, shown = feature.table.node, range(min(len(totals), _MOST_CLASSES))
     return [
-        [f"{short(node.name)} = {short(value)}", *(cell(at, state) for at in shown)]
-        for state, value in enumerate(node.states[:_MOST_STATES])
+        [f"{name} = {value}", *(cell(at, state) for at in shown)]
+        for state, value in enumerate(shortened(node.states[:_MOST_STATES]))
     ]
 
 
-def _bell_rows(feature: Gaussian) -> list[Row]:
+def _bell_rows(feature: Gaussian, name: str) -> list[Row]:
     return [
-        [f"Cases that give {short(feature.name)}", *map(cases, feature.cases)],
+        [f"Cases that give {name}", *map(cases, feature.cases)],
         ["Mean", *(figure(mean, 5) for mean in feature.means)],
         ["Standard deviation", *(figure(spread, 5) for spread in feature.spreads)],
     ]
@@ -102,41 +107,43 @@ def _bell_rows(feature: Gaussian) -> list[Row]:
 
 def _bars(feature: Categorical) -> go.Figure:
     target, node = feature.table.variables
-    chart = charts.figure("", "Share of the class")
-    for at, name in enumerate(target.states[:_MOST_CLASSES]):
-        shares = feature.table.values[at, :_MOST_STATES]
+    note = f"The first {_MOST_DRAWN} of {node.size:,} values" if node.size > _MOST_DRAWN else ""
+    chart = charts.figure(note, "Share of the class")
+    is_roomy = min(target.size, _MOST_CLASSES) * node.size <= 16  # for a figure above each bar
+    for at, name in enumerate(labels(target.states[:_MOST_CLASSES], 20)):
+        shares = feature.table.values[at, :_MOST_DRAWN]
         chart.add_bar(
             y=shares,
-            name=label(name),
-            marker_color=colour(at),
+            name=name,
+            marker={"color": colour(at), "pattern_shape": "/" if at >= len(charts.SERIES) else ""},
             showlegend=True,
             hoverinfo="name+text",
             text=[cell_text(share, digits=3) for share in shares],
-            textposition="outside",
+            textposition="outside" if is_roomy else "none",
             cliponaxis=False,
         )
-    return chart.update_xaxes(ticks([label(state) for state in node.states[:_MOST_STATES]]))
+    return chart.update_xaxes(ticks(labels(node.states[:_MOST_DRAWN], 20)))
 
 
 def _bells(feature: Gaussian) -> go.Figure:
     chart = charts.figure(label(feature.name, 60), "Density")
     along, densities = feature.curves()
-    for at, name in enumerate(feature.target.states[:_MOST_CLASSES]):
+    for at, name in enumerate(labels(feature.target.states[:_MOST_CLASSES], 20)):
         chart.add_scatter(
             x=along,
             y=densities[at],
-            name=label(name),
+            name=name,
             mode="lines",
             fill="tozeroy",
             showlegend=True,
-            line={"color": colour(at), "width": 3, "dash": ("solid", "dash", "dot")[at % 3]},
+            line={"color": colour(at), "width": 3, "dash": ("solid", "dash", "dot")[(at + at // 6) % 3]},
             fillcolor=charts.faint(colour(at)),
         )
     return chart
 
 
 def _show_formula(feature: Categorical | Gaussian, model: NaiveBayes) -> None:
-    given = latex_text(short(model.target.states[0]))
+    given = latex_text(short(model.target.states[0], among=model.target.states))
     if isinstance(feature, Gaussian):
         mean, spread = latex_text(figure(feature.means[0], 5)), latex_text(figure(feature.spreads[0], 5))
         density = r"\frac{1}{S \sqrt{2\pi}} \exp\left(-\frac{1}{2}\left(\frac{x - (M)}{S}\right)^2\right)"
@@ -149,8 +156,8 @@ def _show_formula(feature: Categorical | Gaussian, model: NaiveBayes) -> None:
     lines = [r"P(x \mid c) &= \frac{n_c + m\,p}{n + m}"]
     if real.sum() + imagined.sum():
         lines.append(
-            rf"P({latex_text(short(feature.table.node.states[0]))} \mid {given}) &= "
-            rf"\frac{{{real[0]:g} + {imagined[0]:.4g}}}{{{real.sum():g} + {imagined.sum():g}}}"
+            rf"P({latex_text(shortened(feature.table.node.states)[0])} \mid {given}) &= "
+            rf"\frac{{{real[0]:.12g} + {imagined[0]:.4g}}}{{{real.sum():.12g} + {imagined.sum():g}}}"
             rf" = {cell_text(feature.table.values[0, 0])}"
         )
     equations(*lines)

@@ -1,5 +1,7 @@
 """An answer for each row of a second table."""
 
+from itertools import islice
+
 import streamlit as st
 
 from engine.core.phrases import counted, listed
@@ -12,8 +14,8 @@ from ui.widgets import text
 from ui.widgets.downloads import download_table
 from ui.widgets.html_table import show_table
 from ui.widgets.number_text import cases, decimal
+from ui.widgets.shortening import shortened
 from ui.widgets.table_picker import pick_table
-from ui.widgets.text import short
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 100, 12
 
@@ -43,8 +45,8 @@ def new_table(setup: Setup) -> None:
 
 
 def _summary(found: Classified, classes: tuple[str, ...]) -> str:
-    given = sorted(zip(found.class_cases.tolist(), classes, strict=True), reverse=True)
-    parts = [f"**{text.plain(short(name))}** for {counted(count, 'case')}" for count, name in given if count]
+    given = sorted(zip(found.class_cases.tolist(), shortened(classes), strict=True), reverse=True)
+    parts = [f"**{text.plain(name)}** for {counted(count, 'case')}" for count, name in given if count]
     if found.undecided:
         parts.append(f"none for {counted(found.undecided, 'case')}")
     sentence = f"The answer is {listed(parts, most=4) or 'for no cases'}."
@@ -59,6 +61,9 @@ def _preview(found: Classified) -> None:
     own = [name for name in found.columns if name not in found.added]
     remarks = [remark] if any(found.columns[remark]) else []
     names = [answer, *beliefs[:_PREVIEW_COLUMNS], *remarks, *own[:_PREVIEW_COLUMNS]]
-    rows = zip(range(_PREVIEW_ROWS), *(found.columns[name] for name in names), strict=False)
-    cells = [[short(c, 60) if isinstance(c, str) else decimal(c) if c >= 0 else "" for c in row[1:]] for row in rows]
-    show_table([short(name) for name in names], cells, label_columns=len(names))
+    columns = [list(islice(found.columns[name], _PREVIEW_ROWS)) for name in names]
+    texts = [
+        shortened((cell if isinstance(cell, str) else decimal(cell) if cell >= 0 else "" for cell in column), 40)
+        for column in columns
+    ]
+    show_table(shortened(names), zip(*texts, strict=True), label_columns=len(names))

@@ -2,22 +2,25 @@
 
 import math
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from engine.core.latex import latex_text
 from engine.core.numerals import percents
-from engine.core.phrases import listed, quoted
+from engine.core.phrases import counted, listed, quoted
 from engine.lessons.naive_bayes import Gaussian
 from engine.lessons.naive_bayes_uses import Term, WorkedCase, work_case
 from ui.frames import lesson
 from ui.lessons.naive_bayes.controls import Setup, case_fields
+from ui.lessons.shared.class_colours import distinct_colours
 from ui.widgets import charts, text
-from ui.widgets.charts import colour, ticks
+from ui.widgets.charts import ticks
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.latex import equations, series
 from ui.widgets.number_text import cases, decimal, from_log
-from ui.widgets.text import bold_names, label, short
+from ui.widgets.shortening import shortened
+from ui.widgets.text import bold_names, in_chart, labels, short
 
 MOST_CLASSES = 4
 _MOST_TERMS = 41
@@ -36,28 +39,41 @@ def one_case(setup: Setup) -> None:
         st.warning(text.plain(" ".join(notes)))
     elif notes:
         text.note(notes[0])
-    _show_factors(case, shown)
+    _show_factors(case, shown, setup)
     height = lesson.PLOT_HEIGHT + 20 - 34 * len(shown) - (55 if notes else 0) - (27 if case.vetoes else 0)
-    charts.show(_running_chart(case, shown, height), "naive-bayes.case")
+    height += 50 if len(shown) < len(case.classes) else 0  # for a longer legend
+    charts.show(_running_chart(case, shown, setup, height), "naive-bayes.case")
     with lesson.formula():
         _show_formula(case, shown, setup)
 
 
 def sentence_for(case: WorkedCase, setup: Setup) -> str:
+    classes, features = shortened(case.classes, 24), _feature_names(case, 28)
     vetoes = [
-        f"{short(t.name)} = {short(t.value)} never goes with {quoted(case.classes[at], 24)}" for at, t in case.vetoes
+        f"{features[term.name]} = {_value(term, setup, 28)} never goes with {quoted(classes[at])}"
+        for at, term in case.vetoes
     ]
     reasons = text.plain(listed(vetoes, most=2 if case.winners else 3))
     if not case.winners:
         remedy = "Smoothing cures that." if setup.examples.variables else "Check the numbers."
         return f"**No answer**: every class scores 0, because {reasons}. {remedy}"
     share = percents(case.beliefs.tolist())[case.winners[0]]
-    names = bold_names([case.classes[winner] for winner in case.winners])
+    names = bold_names([case.classes[winner] for winner in case.winners], case.classes)
     sentence = f"The answer for {text.plain(quoted(case.terms[0].name, 30))} is {names}, at **{share}**"
     sentence += " each." if len(case.winners) > 1 else "."
     if len(case.classes) == 1:
         return f"{sentence} The table has no other class."
     return f"{sentence} A zero count overrules everything else: {reasons}. Try smoothing." if vetoes else sentence
+
+
+def _feature_names(case: WorkedCase, longest: int) -> dict[str, str]:
+    names = [term.name for term in case.terms]
+    return dict(zip(names, shortened(names, longest), strict=True))
+
+
+def _value(term: Term, setup: Setup, longest: int) -> str:
+    variable = setup.examples.variables.get(term.name)
+    return short(term.value, longest, variable.states) if variable else term.value
 
 
 def _factor(term: Term, at: int) -> str:
@@ -71,10 +87,11 @@ def _shown_beliefs(case: WorkedCase) -> list[str]:
     return list(map(decimal, case.beliefs)) if case.winners else ["undefined"] * len(case.classes)
 
 
-def _show_factors(case: WorkedCase, shown: list[int]) -> None:
+def _show_factors(case: WorkedCase, shown: list[int], setup: Setup) -> None:
     terms, beliefs, winners = case.terms[:_MOST_TERMS], _shown_beliefs(case), case.winners
     rest = ["…"] if len(terms) < len(case.terms) else []
-    heads = ["Prior", *(f"{short(term.name, 16)}: {short(term.value, 14)}" for term in terms[1:]), *rest]
+    classes, features = shortened(case.classes, 20), _feature_names(case, 16)
+    heads = ["Prior", *(f"{features[term.name]}: {_value(term, setup, 14)}" for term in terms[1:]), *rest]
     fits = sum(max(len(head), 9) + 3 for head in heads) <= 86  # or else the answer comes first, to stay in view
     rows: list[list[str | Cell]] = []
     for at in shown:
@@ -82,40 +99,50 @@ def _show_factors(case: WorkedCase, shown: list[int]) -> None:
         score = Cell(from_log(case.scores[at]), lead="=" if fits else "")
         belief = Cell(beliefs[at], is_strong=at in winners)
         cells = [*factors, score, belief] if fits else [belief, score, *factors, *rest]
-        rows.append([short(case.classes[at], 20), *cells])
+        rows.append([classes[at], *cells])
     heads = [*heads, "Score", "Probability"] if fits else ["Probability", "Score", *heads]
     show_table([short(terms[0].name, 20), *heads], rows, marked=[row for row, at in enumerate(shown) if at in winners])
 
 
-def _running_chart(case: WorkedCase, shown: list[int], height: int) -> go.Figure:
+def _running_chart(case: WorkedCase, shown: list[int], setup: Setup, height: int) -> go.Figure:
     chart = charts.figure("", "Belief so far", height)
     beliefs = case.running_beliefs
     texts = [percents(column) for column in beliefs.T.tolist()]
-    for at in shown:
+    least = 20 / (height - 120) if len(case.terms) <= 11 else math.inf  # the share that has room for its figure
+    classes, features = labels(case.classes), _feature_names(case, 14)
+    for at, colour in distinct_colours(shown).items():
         chart.add_bar(
             y=beliefs[at],
-            name=label(case.classes[at]),
-            marker_color=colour(at),
+            name=classes[at],
+            marker_color=colour,
             showlegend=True,
-            text=[column[at] if share > 0.07 else "" for column, share in zip(texts, beliefs[at], strict=True)],
+            text=[column[at] if share > least else "" for column, share in zip(texts, beliefs[at], strict=True)],
             textposition="inside",
             insidetextanchor="middle",
             textangle=0,
+            constraintext="none",
             textfont={"color": "white", "size": 16},
             hovertext=[column[at] for column in texts],
             hoverinfo="name+text",
         )
+    if others := len(case.classes) - len(shown):
+        rest = np.delete(beliefs, shown, axis=0).sum(axis=0)
+        name = counted(others, "other class", "other classes")
+        chart.add_bar(y=rest, name=name, marker_color=charts.faint(charts.GREY, 0.3), hovertemplate="%{y:.1%}")
+    steps = [in_chart(features[term.name]) for term in case.terms[1:]]
     if len(case.terms) <= 7:
-        steps = [f"then {label(term.name, 14)}<br>= {label(term.value, 14)}" for term in case.terms[1:]]
-    else:
-        steps = [label(term.name, 14) for term in case.terms[1:]]
+        values = (in_chart(_value(term, setup, 14)) for term in case.terms[1:])
+        steps = [f"then {step}<br>= {value}" for step, value in zip(steps, values, strict=True)]
     for step, column in enumerate(beliefs.T):
         if not column.any() and len(case.terms) <= _MOST_TERMS:
             chart.add_annotation(x=step, y=0.5, text="0/0", showarrow=False, font_size=20)
     if len(case.terms) <= _MOST_TERMS:
         chart.update_xaxes(ticks(["Before<br>evidence" if len(steps) < 7 else "Before", *steps]))
     return chart.update_layout(
-        barmode="stack", bargap=0.25, legend_traceorder="normal", yaxis={"range": [0, 1], "tickformat": ".0%"}
+        barmode="stack",
+        bargap=0.25,
+        legend_traceorder="normal",
+        yaxis={"range": [0, 1], "tickformat": ".0%"},
     )
 
 
@@ -140,19 +167,17 @@ def _exact_product(case: WorkedCase, at: int) -> str:
 
 
 def _show_formula(case: WorkedCase, shown: list[int], setup: Setup) -> None:
-    lines = [r"\text{score}(c) &= P(c) \prod_i P(x_i \mid c)"]
+    lines, classes = [r"\text{score}(c) &= P(c) \prod_i P(x_i \mid c)"], shortened(case.classes)
     for at in shown:
         product = series((latex_factor(term, at) for term in case.terms), r"\times", 7)
         score = from_log(case.scores[at], latex=True)
-        lines.append(
-            rf"\text{{score}}({latex_text(short(case.classes[at]))}) &= {product} {_exact_product(case, at)} = {score}"
-        )
+        lines.append(rf"\text{{score}}({latex_text(classes[at])}) &= {product} {_exact_product(case, at)} = {score}")
     for at in case.winners[:1]:
         scores = [from_log(case.scores[other], latex=True) for other in shown]
         if len(shown) < len(case.classes):
             scores.append(r"\cdots")
         total = " + ".join(scores)
-        name, score = latex_text(short(case.classes[at])), from_log(case.scores[at], latex=True)
+        name, score = latex_text(classes[at]), from_log(case.scores[at], latex=True)
         lines.append(rf"P({name} \mid x) &= \frac{{{score}}}{{{total}}} = {latex_text(_shown_beliefs(case)[at])}")
     equations(*lines)
     if any(isinstance(feature, Gaussian) for feature in setup.model.features.values()):

@@ -14,9 +14,10 @@ from ui.widgets.charts import ticks
 from ui.widgets.confusion import show_confusion
 from ui.widgets.latex import equations
 from ui.widgets.number_text import cases
-from ui.widgets.text import label
+from ui.widgets.text import labels, short
 
 _MOST_NUMBERED = 12  # classes; beyond this the cells are too small for their counts
+_MOST_NAMED = 20  # beyond this their names would overlap
 _MOST_LISTED = 40
 
 
@@ -32,9 +33,10 @@ def fold_controls(prefix: str) -> tuple[int, int]:
 
 def show_validation(key: str, validation: Validation, noun: str = "case", remark: str = "") -> None:
     confusion = validation.confusion
+    majority = short(confusion.majority, 30, confusion.classes)
     lesson.result(
         f"It gets **{percent(confusion.accuracy)}** of unseen {noun}s right. "
-        f"Always answering {text.plain(quoted(confusion.majority, 30))} gets {percent(confusion.baseline)}."
+        f"Always answering {text.plain(quoted(majority))} gets {percent(confusion.baseline)}."
     )
     remarks = [f"Tested in {counted(validation.fold_count, 'fold')}.", remark]
     if validation.undecided:
@@ -61,7 +63,7 @@ def show_validation(key: str, validation: Validation, noun: str = "case", remark
 
 
 def _chart(confusion: Confusion) -> go.Figure:
-    names, counts = [label(name, 18) for name in confusion.classes], confusion.counts
+    names, counts = labels(confusion.classes, 18), confusion.counts
     totals = counts.sum(axis=1, keepdims=True)
     shares = counts / np.where(totals > 0, totals, 1) * np.where(np.eye(len(counts)), 1, -1)
     chart = charts.figure("Answered", "Really", lesson.PLOT_HEIGHT + 10)
@@ -88,12 +90,19 @@ def _chart(confusion: Confusion) -> go.Figure:
             showlegend=False,
             textfont_size=26 if len(names) < 6 else 13,
         )
+    if len(names) * max(map(len, names)) > 55:  # slanted this way, they keep clear of the bars
+        chart.update_xaxes(tickangle=-40)
+    if len(names) > _MOST_NAMED:
+        chart.update_layout(
+            xaxis={"showticklabels": False, "ticks": "", "title_text": "Answered (point at a cell for its classes)"},
+            yaxis={"showticklabels": False, "ticks": ""},
+        )
     _add_accuracy_bars(chart, confusion)
     return chart.update_layout(
         xaxis={"domain": [0, 0.6], "range": [-0.5, len(names) - 0.5], **ticks(names)},
         yaxis={"range": [len(names) - 0.5, -0.5], **ticks(names)},
         xaxis2={
-            "domain": [0.72, 1],
+            "domain": [0.73, 1],
             "anchor": "y2",
             "tickfont_size": 13,
             **ticks(["Always the<br>commonest", "Naive Bayes"]),

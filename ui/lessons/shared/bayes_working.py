@@ -1,47 +1,53 @@
 """One use of Bayes' rule, worked out as a table and as a formula."""
 
+import math
+from collections.abc import Sequence
+
 import streamlit as st
 
 from engine.core.latex import latex_text
 from engine.lessons.bayes_rule import Update
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.latex import equations
-from ui.widgets.number_text import decimal, figure
+from ui.widgets.number_text import decimal, figure, from_log
+from ui.widgets.shortening import shortened
 from ui.widgets.text import bold_names, short
 
 
 def verdicts(update: Update) -> str:
-    return f"MAP says {bold_names(update.map_names)}; ML, which ignores the prior, says {bold_names(update.ml_names)}."
+    by_map, by_likelihood = (bold_names(names, update.names) for names in (update.map_names, update.ml_names))
+    return f"MAP says {by_map}; ML, which ignores the prior, says {by_likelihood}."
 
 
 def score_table(update: Update) -> None:
-    def marked(value: float, rule: str, is_winner: bool) -> Cell:
-        return Cell(_amount(value), is_winner, rule if is_winner else "")
+    def marked(figure: str, rule: str, is_winner: bool) -> Cell:
+        return Cell(figure, is_winner, rule if is_winner else "")
 
-    likeliest, most_probable = update.ml_names, update.map_names
-    columns = zip(update.names, update.prior, update.likelihood, update.scores, update.posterior, strict=True)
+    likeliest, most_probable = set(update.ml_names), set(update.map_names)
+    shown, scores, posterior = shortened(update.names, 36), update.log_scores, update.posterior
     show_table(
-        ["Hypothesis", "Prior", "× Likelihood", "= Score", f"÷ {_amount(update.evidence)} = Posterior"],
+        ["Hypothesis", "Prior", "× Likelihood", "= Score", f"÷ {amount(update.log_evidence)} = Posterior"],
         [
             [
-                name,
-                decimal(prior),
-                marked(likelihood, "ML", name in likeliest),
-                _amount(score),
-                marked(posterior, "MAP", name in most_probable),
+                shown[at],
+                _probability(update.prior[at]),
+                marked(amount(update.log_likelihood[at]), "ML", name in likeliest),
+                amount(scores[at]),
+                marked(decimal(posterior[at]), "MAP", name in most_probable),
             ]
-            for name, prior, likelihood, score, posterior in columns
+            for at, name in enumerate(update.names)
         ],
     )
 
 
-def worked_posterior(update: Update, place: int, data: str) -> None:
-    """For the hypothesis at `place`, given what is called `data`."""
-    name, seen = latex_text(short(update.names[place])), latex_text(data)
-    scores = " + ".join(map(_amount, update.scores)) if len(update.names) <= 4 else _amount(update.evidence)
+def worked_posterior(update: Update, place: int, data: str, factors: Sequence[float] = ()) -> None:
+    """For the hypothesis at `place`, given what is called `data`. Its likelihood is the product of any `factors`."""
+    name, seen = latex_text(short(update.names[place], among=update.names)), latex_text(data)
+    scores = " + ".join(map(amount, update.log_scores if len(update.names) <= 4 else [update.log_evidence]))
+    likelihood = r" \times ".join(map(_probability, factors)) or amount(update.log_likelihood[place])
     equations(
         rf"P({name} \mid {seen}) &= \frac{{P({seen} \mid {name})\, P({name})}}{{\sum_h P({seen} \mid h)\, P(h)}}",
-        rf"&= \frac{{{_amount(update.likelihood[place])} \times {decimal(update.prior[place])}}}{{{scores}}}"
+        rf"&= \frac{{{likelihood} \times {_probability(update.prior[place])}}}{{{scores}}}"
         rf" = {decimal(update.posterior[place])}",
     )
     st.caption(
@@ -50,6 +56,14 @@ def worked_posterior(update: Update, place: int, data: str) -> None:
     )
 
 
-def _amount(value: float) -> str:
-    """A density may be above 1."""
-    return figure(value, 5) if value > 1 else decimal(value)
+def amount(log_value: float) -> str:
+    """A likelihood or a score, to calculate with. It may be beyond floating point, or as a density above 1."""
+    if log_value < math.log(1e-300):
+        return from_log(log_value)
+    value = math.exp(log_value)
+    return figure(value, 5) if value > 1 else _probability(value)
+
+
+def _probability(value: float) -> str:
+    """Never a bound such as > 0.99999, which one cannot multiply."""
+    return figure(value, 10) if value > 0.99999 else decimal(value)

@@ -7,12 +7,14 @@ from typing import Any
 import streamlit as st
 
 from engine import UserError
+from engine.core.numerals import cell_text, read_number
 from engine.core.phrases import quoted
 from engine.lessons.entries import Entry, read_sequence, split_list
 from ui.state import saved_settings
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
 from ui.widgets.number_text import figure
+from ui.widgets.shortening import shortened
 
 
 def number(label: str, key: str, default: str, hint: str | None = None, if_blank: str | None = None) -> Entry:
@@ -29,7 +31,13 @@ def pair(key: str, defaults: Mapping[str, str]) -> list[Entry]:
 
 
 def slid(label: str, key: str, default: str, most: float = 1.0, step: float = 0.001) -> Entry:
-    """A slider from 0 to play with, beside a field for any exact number. The field's text is the value."""
+    """A slider from 0 to play with, beside a field for any exact number. The field's text is the value.
+
+    The slider grows to show a larger number, but that of a probability never past 1.
+    """
+    with suppress(UserError):
+        typed = read_number(st.session_state.get(key, saved_settings.recall(key, str, default)))
+        most = max(most, min(_rounded(typed), 1.0 if most <= 1 else 1e9))
     return _beside_slider(
         st.slider,
         label,
@@ -65,19 +73,24 @@ def _beside_slider(
         saved_settings.assign(key, f"{value:.10g}")
         st.session_state[moved_key] = True
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         slider_place = st.container()
         typed = saved_settings.widget(
-            st.text_input, f"{label}, typed", key, default, label_visibility="collapsed", width=72
+            st.text_input, f"{label}, typed", key, default, label_visibility="collapsed", width=96
         )
     entry = Entry(typed, f"for {quoted(label)}")
     is_just_moved = st.session_state.pop(moved_key, False) and slider_key in st.session_state
     if not is_just_moved:  # an echo would pull the slider back from where it has gone since
         with suppress(UserError):
-            st.session_state[slider_key] = nearest(float(f"{entry.number():.3g}"))
+            st.session_state[slider_key] = nearest(_rounded(entry.number()))
     with slider_place:
         slider(label, key=slider_key, on_change=with_value(slider_key, follow), **options)
     return entry
+
+
+def _rounded(value: float) -> float:
+    """Short enough for a slider's label, where 0.9999 must not show as 1."""
+    return float(cell_text(value, digits=3 if value < 1 else 4))
 
 
 def sequence(label: str, key: str, default: str, outcomes: Sequence[str]) -> str:
@@ -91,9 +104,9 @@ def sequence(label: str, key: str, default: str, outcomes: Sequence[str]) -> str
 
     typed = saved_settings.widget(st.text_area, label, key, default, height=92)
     with st.container(horizontal=True, gap="xsmall"):
-        for place, outcome in enumerate(outcomes):
+        for place, (outcome, shown) in enumerate(zip(outcomes, shortened(outcomes, 32), strict=True)):
             st.button(
-                text.plain(outcome),
+                text.plain(shown),
                 key=f"{key}.add.{place}",
                 icon=":material/add:",
                 on_click=extend,

@@ -18,9 +18,9 @@ from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import charts, number_field, text
 from ui.widgets.latex import equations
-from ui.widgets.number_text import cases
+from ui.widgets.number_text import cases, figure
 from ui.widgets.table_picker import pick_table
-from ui.widgets.text import bold_names
+from ui.widgets.text import bold_names, short
 
 _SAMPLES = ["messages.csv", "six-scripts.csv"]
 _MESSAGES = {"topic": "Завтра дождь, ψωμί και τυρί, and cold wind"}  # by the sample's first column
@@ -76,8 +76,8 @@ def message(setup: Setup) -> None:
         placeholder="Type a message",
         label_visibility="collapsed",
     )
-    verdict = model.judge(typed)
-    names = bold_names([model.texts.target.states[winner] for winner in verdict.winners])
+    verdict, classes = model.judge(typed), model.texts.target.states
+    names = bold_names([classes[winner] for winner in verdict.winners], classes)
     share = percents(verdict.beliefs.tolist())[verdict.winners[0]]
     subject = "This message is" if verdict.pulls else "With no known word to go on, the answer is"
     each = " each" if len(verdict.winners) > 1 else ""
@@ -104,14 +104,15 @@ def telling_words(setup: Setup) -> None:
     if at is None:
         lesson.result("No word tells these labels apart. Add texts, with at least two different labels.")
         return
-    best = lists[at][0]
+    best, name = lists[at][0], short(classes[at], 30, classes)
+    times = f"{best.ratio:,.1f}" if best.ratio >= 1.1 else f"{best.ratio:.4g}"
     lesson.result(
-        f"The word {bold_names([best.word])} is **{best.ratio:,.1f} times** as likely in "
-        f"{text.plain(quoted(classes[at], 30))} texts as in the others."
+        f"The word {bold_names([best.word])} is **{times} times** as likely in "
+        f"{text.plain(quoted(name))} texts as in the others."
     )
     charts.show(pictures.telling_chart(classes, lists), "text.telling")
     with lesson.formula():
-        word, added = latex_text(best.word[:40]), model.imagined
+        word, added = latex_text(short(best.word, 40)), model.imagined
         inside, everything = model.class_words[at], model.class_words.sum()
         top, bottom = (
             f"({cases(uses)} + {added:g}) / ({cases(words)} + {added:g} \\times {model.vocabulary_size})".replace(
@@ -120,8 +121,8 @@ def telling_words(setup: Setup) -> None:
             for uses, words in ((best.inside, inside), (best.outside, everything - inside))
         )
         equations(
-            rf"\frac{{P({word} \mid {latex_text(classes[at][:40])})}}{{P({word} \mid \text{{the others}})}}"
-            rf" &= \frac{{{top}}}{{{bottom}}} = {best.ratio:.2f}"
+            rf"\frac{{P({word} \mid {latex_text(name)})}}{{P({word} \mid \text{{the others}})}}"
+            rf" &= \frac{{{top}}}{{{bottom}}} = {figure(best.ratio)}"
         )
 
 

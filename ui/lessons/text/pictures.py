@@ -11,12 +11,14 @@ from engine.core.latex import latex_text
 from engine.core.numerals import percents
 from engine.lessons.text_bayes import TellingWord, TextModel, Verdict
 from ui.frames import lesson
+from ui.lessons.shared.class_colours import distinct_colours
 from ui.widgets import charts
 from ui.widgets.charts import colour, ticks
 from ui.widgets.html_table import show_table
 from ui.widgets.latex import equations
 from ui.widgets.number_text import cases, figure, from_log
-from ui.widgets.text import label, short
+from ui.widgets.shortening import shortened
+from ui.widgets.text import label, labels
 
 MOST_BARS = 18
 _MOST_LISTED = 200
@@ -30,15 +32,18 @@ def _times(log_ratio: float) -> str:
 def pull_chart(model: TextModel, verdict: Verdict) -> go.Figure:
     """A waterfall of the odds between the two likeliest classes: the prior, then word after word."""
     down, up = verdict.rivals
-    names = [label(model.texts.target.states[at]) for at in (down, up)]
+    classes, colours = labels(model.texts.target.states, 22), distinct_colours((down, up))
+    names = classes[down], classes[up]
     shown = verdict.strongest(MOST_BARS)
     pulls = [model.log_prior[up] - model.log_prior[down], *(word.pull(up, down) for word in shown)]
-    steps = ["(before)", *(label(word.word, 14) + (f" ({word.times})" if word.times > 1 else "") for word in shown)]
+    named = zip(labels((word.word for word in shown), 14), shown, strict=True)
+    steps = ["(before)", *(f"{name} ({word.times})" if word.times > 1 else name for name, word in named)]
     if len(shown) < len(verdict.pulls):
         pulls.append(verdict.scores[up] - verdict.scores[down] - sum(pulls))
         steps.append(f"({len(verdict.pulls) - len(shown):,} more)")
     levels = [sum(pulls[:step]) for step in range(len(pulls) + 1)]
-    chart = charts.figure("", f"Odds of {names[1]} to {names[0]}", lesson.PLOT_HEIGHT + 10)
+    gap = " " if len(names[0] + names[1]) < 28 else "<br>"
+    chart = charts.figure("", f"Odds of {names[1]}{gap}to {names[0]}", lesson.PLOT_HEIGHT + 10)
     for name, at, sign in ((names[1], up, 1), (names[0], down, -1)):
         places = [step for step, pull in enumerate(pulls) if (pull >= 0) == (sign > 0)]
         chart.add_bar(
@@ -49,7 +54,7 @@ def pull_chart(model: TextModel, verdict: Verdict) -> go.Figure:
             textposition="outside",
             cliponaxis=False,
             name=f"{'▲' if sign > 0 else '▼'} Pulls towards {name}",
-            marker_color=colour(at),
+            marker_color=colours[at],
             showlegend=True,
             hoverinfo="name+text",
             constraintext="none",
@@ -96,7 +101,7 @@ def _odds(power: float) -> str:
 
 
 def show_formula(model: TextModel, verdict: Verdict) -> None:
-    classes, rivals = model.texts.target.states, list(dict.fromkeys(verdict.rivals))
+    classes, rivals = shortened(model.texts.target.states), list(dict.fromkeys(verdict.rivals))
     imagined, size = cases(model.imagined), model.vocabulary_size
     totals = [cases(total + model.imagined * size) for total in model.class_words]
     lines = [
@@ -112,15 +117,16 @@ def show_formula(model: TextModel, verdict: Verdict) -> None:
             factors.append(r"\cdots")
         product = r" \times ".join(factors).replace(",", "{,}")
         score = from_log(verdict.scores[at], latex=True)
-        lines.append(rf"\text{{score}}({latex_text(short(classes[at]))}) &= {product} = {score}")
+        lines.append(rf"\text{{score}}({latex_text(classes[at])}) &= {product} = {score}")
     equations(*lines)
     st.caption("Each class's probability is its share of all the scores.")
     shares = percents(verdict.beliefs.tolist())
+    listed = verdict.pulls[:_MOST_LISTED]
     rows = [
-        [short(word.word), str(word.times), *(f"({cases(word.counts[at])} + {imagined})/{totals[at]}" for at in rivals)]
-        for word in verdict.pulls[:_MOST_LISTED]
+        [name, str(word.times), *(f"({cases(word.counts[at])} + {imagined})/{totals[at]}" for at in rivals)]
+        for name, word in zip(shortened(word.word for word in listed), listed, strict=True)
     ]
-    show_table(["Word", "Times", *(f"{short(classes[at])} ({shares[at]})" for at in rivals)], rows)
+    show_table(["Word", "Times", *(f"{classes[at]} ({shares[at]})" for at in rivals)], rows)
 
 
 def telling_chart(classes: Sequence[str], lists: dict[int, list[TellingWord]]) -> go.Figure:
@@ -149,7 +155,7 @@ def telling_chart(classes: Sequence[str], lists: dict[int, list[TellingWord]]) -
             "range": [0, 1.15 * max([1, *(word.ratio for word in found)])],
         }
         chart.layout[f"yaxis{number}"] = {
-            **ticks([label(word.word, 14) for word in found]),
+            **ticks(labels((word.word for word in found), 14)),
             "anchor": f"x{number}",
             "range": [longest - 0.5, -0.5],
             "tickfont_size": 15,
@@ -163,7 +169,7 @@ def telling_chart(classes: Sequence[str], lists: dict[int, list[TellingWord]]) -
             xanchor="left",
             yanchor="bottom",
             showarrow=False,
-            text=f"<b>{label(classes[at])}</b>",
+            text=f"<b>{label(classes[at], among=classes)}</b>",
             font_size=16,
         )
     return chart
