@@ -13,8 +13,8 @@ def figure(value: float, digits: int = 4) -> str:
     rounded = float(f"{value:.{digits}g}") + 0.0
     if rounded and not 1e-4 <= abs(rounded) < 1e7:
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-        return f"{float(mantissa):g} × 10{str(int(exponent)).translate(_RAISED)}".replace("-", "−")
-    return f"{rounded:.12g}".replace("-", "−")
+        return f"{float(mantissa):.15g} × 10{str(int(exponent)).translate(_RAISED)}".replace("-", "−")
+    return f"{rounded:.15g}".replace("-", "−")
 
 
 def decimal(probability: float) -> str:
