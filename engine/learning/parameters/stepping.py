@@ -9,6 +9,7 @@ from itertools import chain, islice
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
+from engine.core.factor import Factor
 from engine.data.dataset import MISSING
 from engine.learning.parameters.fitting import Fit, Problem
 from engine.learning.parameters.starts import Start, made_up_cases, starting_points
@@ -43,6 +44,7 @@ class Entry:
     before: float | None  # just after an M step, what it was
     counts: tuple[float, float] | None  # from the latest E step
     imagined: tuple[float, float]
+    is_fitted: bool = False  # its value follows from noisy parameters, and is not that share of the counts
 
 
 @dataclass(frozen=True)
@@ -119,8 +121,8 @@ class Moment:
         return list(islice(chain.from_iterable(map(self._entries, names)), most))
 
     def _entries(self, name: str) -> Iterator[Entry]:
-        table = self.fit.network.factor(name)
-        before = None if self.source is self else self.source.fit.network.factor(name).rows
+        table = self._table(name)
+        before = None if self.source is self else self.source._table(name).rows
         counts = self._expected_counts[name].reshape(table.rows.shape)
         imagined = self.problem.pseudo_counts[name].reshape(table.rows.shape)
         for row, place in np.ndindex(len(table.rows), table.node.size - 1):
@@ -131,7 +133,14 @@ class Moment:
                 None if before is None else float(before[row, place]),
                 None if self.is_start else (float(counts[row, place]), float(counts[row].sum())),
                 (float(imagined[row, place]), float(imagined[row].sum())),
+                is_fitted=name in self.fit.counted,
             )
+
+    def _table(self, name: str) -> Factor:
+        """Parameters that are fitted to this moment's expected cases would be an M step ahead."""
+        if name in self.fit.counted and name in self.problem.task.inferred:
+            return self.problem.model.split(self.parameters)[self.problem.task.inferred.index(name)]
+        return self.fit.network.factor(name)
 
     @cached_property
     def _expected_counts(self) -> dict[str, Floats]:

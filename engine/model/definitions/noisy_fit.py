@@ -13,6 +13,7 @@ from engine.core.arrays import Bools, Floats
 
 _MOST_WORK = 2e8  # multiplications in one Newton step of all levels
 _MOST_STEPS = 100
+_NEAR = 1e-8  # from such a slope, one more step leaves only rounding
 _DIGITS = 12  # so that a table made from 0.6 gives back 0.6
 
 
@@ -85,12 +86,13 @@ def _newton(design: Floats, hits: Floats, misses: Floats) -> Floats:
         with np.errstate(divide="ignore"):
             return float(misses @ hazards - hits @ np.log(-np.expm1(-(design @ hazards))))
 
+    exposure = hits @ design + misses
     hazards = np.log1p(hits @ design / misses) / design.sum(axis=1).max()
     for _ in range(_MOST_STEPS):
+        # A step of EM first, which crosses many orders of magnitude at once where Newton's can only double.
+        hazards = hazards * ((hits / -np.expm1(-(design @ hazards))) @ design) / exposure
         odds = 1 / np.expm1(np.minimum(design @ hazards, 300))
         slope = misses - (hits * odds) @ design
-        if np.abs(np.where(hazards > 0, slope, slope.clip(max=0)) / misses).max() < 1e-14:
-            break
         bend = (design.T * (hits * odds * (1 + odds))) @ design
         scale = np.sqrt(bend.diagonal())
         step = slope / scale**2
@@ -100,7 +102,9 @@ def _newton(design: Floats, hits: Floats, misses: Floats) -> Floats:
         ceiling = cost(hazards) * (1 + 1e-14)
         while cost(following := (hazards - step).clip(min=0)) > ceiling:
             step /= 2
-        if np.array_equal(following, hazards):
-            break
+        is_near = np.abs(np.where(hazards > 0, slope, slope.clip(max=0)) / misses).max() < _NEAR
         hazards = following
-    return np.where(hazards * misses > 1e-13 * (hits @ design), hazards, 0.0)
+        if is_near:
+            break
+    least_totals = np.where(design > 0, (design @ hazards)[:, np.newaxis], np.inf).min(axis=0)
+    return np.where(hazards > 1e-13 * least_totals, hazards, 0.0)  # less is rounding

@@ -16,7 +16,8 @@ from engine.editing.state_edits import AddState, MoveState
 from engine.editing.table_edits import MakePlain, SetCell
 from engine.formats.native import saved_file
 from engine.learning.em import finish
-from engine.learning.parameters.fitting import learning
+from engine.learning.parameters.fitting import Problem, learning
+from engine.learning.parameters.stepping import Moment
 from engine.model.definitions.noisy_fit import fitted
 from engine.model.definitions.noisy_max import NoisyMax
 from tests.engine.editing.helpers import edited, first_column
@@ -84,6 +85,11 @@ def test_a_table_that_is_noisy_gives_back_its_parameters_and_its_off_states(seed
     assert (outcome.message, outcome.losses) == ("Fitted to your table, which it gives exactly.", ())
     assert resting(outcome.document) == ("none", states[seed % 3], "q")
     assert np.array(outcome.document.node("C").definition.causes) == pytest.approx(causes, abs=1e-8)
+
+
+def test_a_tiny_probability_stays_possible():
+    rare = binary_network(A=([], 0.3), B=([], 0.4), C=(["A", "B"], 0.8, 0.6, 0.5, 1e-20))
+    assert strengths(edited(rare, MakeNoisy("C")).document) == pytest.approx([0.6, 0.5, 1e-20], rel=1e-6, abs=0)
 
 
 def test_round_numbers_come_back_round():
@@ -217,6 +223,28 @@ def test_two_batches_teach_a_noisy_node_what_both_together_do():
     assert strengths(after.document) == pytest.approx(strengths(before.document))
 
 
+def test_stepping_through_em_shows_the_noisy_table_of_each_moment():
+    columns = simulated(100, [0.7, 0.4], 0.1)
+    columns["A"][::2] = [""] * 50
+    start = edited(drawn(A=YES_NO, B=YES_NO), MakeNoisy("C")).document
+    seen = observe(start.network, engine.Dataset.from_cells(columns))
+    first = Moment.first(Problem(start.network, seen, add_k(0), prior_knowledge_of(start)), "current")
+    assert [entry.value for entry in first.entries(["C"], 4)] == pytest.approx([0.75, 0.5, 0.5, 0], abs=1e-5)
+    both, only_a, only_b, neither = (1 - entry.value for entry in first.iterated().entries(["C"], 4))
+    assert both * neither == pytest.approx(only_a * only_b)
+
+
+def test_a_hidden_cause_of_noisy_nodes_is_learnt():
+    rows = []
+    for row in itertools.product(YES_NO, repeat=3):
+        ill, well = (np.prod([chance if state == "yes" else 1 - chance for state in row]) for chance in (0.8, 0.1))
+        rows += [row] * round(5000 * (0.3 * ill + 0.7 * well))
+    columns = dict(zip("CDE", zip(*rows, strict=True), strict=True))
+    edits = [edit for name in "CDE" for edit in (AddNode(name), AddArc("A", name), MakeNoisy(name))]
+    document = learnt(edited(engine.Document(), AddNode("A"), *edits).document, columns).document
+    assert [document.network.table("A")[0], *strengths(document)] == pytest.approx([0.3, 0.7 / 0.9, 0.1], abs=0.005)
+
+
 def test_with_blanks_em_finds_the_likeliest_noisy_parameters():
     columns = simulated(300, [0.7, 0.4], 0.1)
     columns["A"][::2] = [""] * 150
@@ -232,3 +260,11 @@ def test_with_blanks_em_finds_the_likeliest_noisy_parameters():
 
     best = minimize(cost, [0.5] * 4, bounds=[(0.001, 0.999)] * 4)
     assert strengths(fit.document) == pytest.approx(best.x[1:], abs=1e-3)
+
+
+def test_a_table_too_large_to_fit_names_what_it_loses(monkeypatch):
+    monkeypatch.setattr("engine.model.definitions.noisy_fit._MOST_WORK", 10)
+    outcome = edited(NOISY_OR, MakeNoisy("C"))
+    assert "“C” no longer has its earlier numbers." in outcome.told
+    assert outcome.document.node("C").definition.invented
+    assert "“C” is now a plain table" in learnt(outcome.document, simulated(50, [0.6, 0.5], 0.05)).told
