@@ -31,7 +31,7 @@ def pasted(
     originals = {name: source.node(name) for name in names}
     cut = [name for name in originals if name not in document.nodes] if remains else []
     found = counterparts(source, document, layout, cut)
-    if any(_is_back(source, document, name, found.get(name)) for name in originals):
+    if remains and any(_is_back(source, document, name, found.get(name)) for name in originals):
         remains = None  # so these are copies
     present = {}
     for old, new in found.items():

@@ -124,9 +124,12 @@ def _grid(text: str) -> Grid:
         lines = list(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True))
     except csv.Error:
         raise UserError("That text is not a block of cells. Copy the cells from a spreadsheet.") from None
-    lines = [[cell.strip() for cell in line] for line in lines if any(cell.strip() for cell in line)]
-    if not lines:
+    lines = [[cell.strip() for cell in line] for line in lines]
+    if not (filled := [number for number, line in enumerate(lines) if any(line)]):
         raise UserError("There is nothing to paste. Copy some cells first.")
+    # In a single column of numbers, a blank is a cell that holds the others in their places.
+    is_column = all(len(lines[number]) == 1 and _is_number(lines[number][0]) for number in filled)
+    lines = lines[filled[0] : filled[-1] + 1] if is_column else [lines[number] for number in filled]
     width = max(map(len, lines))
     if width * len(lines) > 4 * limits.TABLE_CELLS:
         raise TooLarge("That block has more cells than any table. Copy only the probabilities and their headers.")

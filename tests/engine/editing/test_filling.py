@@ -129,6 +129,10 @@ def test_a_column_is_turned_only_by_its_headers_or_where_it_fits_no_other_way():
     assert paste(THREE, "A", "0.5\n0.1\n0.4").document.network.table("A").tolist() == [0.5, 0.1, 0.4]
 
 
+def test_a_blank_cell_in_a_column_moves_no_number_up():
+    assert first_column(paste(collider(), "C", "0.11\n\n0.33\n0.44\n"), "C") == [0.11, 0.6, 0.33, 0.44]
+
+
 def test_a_short_column_that_sums_to_one_is_asked_about():
     with pytest.raises(Ambiguous) as question:
         paste(collider(), "C", "0.95\n0.05")
