@@ -1,26 +1,34 @@
-"""Why a node's belief is what it is: which findings reach it, by what route, and how far each moves it."""
+"""Why a node's belief is what it is: which findings reach it, by what routes, and how far each moves it."""
 
 import math
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise
 from typing import Literal
 
+import numpy as np
+
+from engine.core.arrays import Floats
 from engine.core.findings import Finding, likelihood_of
 from engine.core.graph import with_ancestors
 from engine.core.intervention import intervene
 from engine.core.network import Network
-from engine.inference.junction_tree import JunctionTree
+from engine.inference.pruning import sliced
 from engine.inference.solver import fitting_tree
+from engine.model.document import Document
 
-Kind = Literal["cause", "effect", "common cause", "explaining away"]
-MOST_WEIGHED = 6  # each finding that is weighed takes four passes through the tree
+Kind = Literal["cause", "effect", "common cause", "common effect"]
+MOST_WEIGHED = 6  # each finding that is weighed takes up to four passes through the tree
+
+_DIRECT, _BY_COMMON_CAUSE, _BY_COMMON_EFFECT = range(3)
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
 class Route:
-    """The most direct open path from a finding to the node."""
+    """An open path from a finding to the node."""
 
     nodes: tuple[str, ...]  # the finding first
     arcs: tuple[tuple[str, str], ...]  # (parent, child)
@@ -36,72 +44,115 @@ class Route:
     @property
     def kind(self) -> Kind:
         if self.common_effects:
-            return "explaining away"
+            return "common effect"
         if self.common_causes:
             return "common cause"
         return "cause" if self.arcs and self.arcs[0][0] == self.nodes[0] else "effect"
 
+    @property
+    def meeting(self) -> tuple[str, str, str]:
+        """The common effect nearest to the node, between its parent on the finding's side and that on the node's."""
+        place = self.nodes.index(self.common_effects[-1])
+        return self.nodes[place - 1], self.nodes[place], self.nodes[place + 1]
 
-@dataclass(frozen=True)
-class Weight:
-    alone: float  # the belief with only this finding
-    without: float  # the belief with all but this one
+    def onward_from(self, name: str) -> "Route":
+        place = self.nodes.index(name)
+        return Route(self.nodes[place:], self.arcs[place:])
 
 
-def routes(network: Network, target: str, findings: Mapping[str, Finding]) -> dict[str, Route]:
-    """For each finding that is not d-separated from `target` by the others, most direct first.
+def routes(network: Network, target: str, findings: Mapping[str, Finding]) -> dict[str, list[Route]]:
+    """For each finding that is not d-separated from `target` by the others, nearest first.
 
-    A likelihood on the target itself has a route with no arcs.
+    A finding has up to three: straight along the arcs, through a common cause, and through common effects, in that
+    order. A likelihood on the target itself has a route with no arcs.
     """
-    opens_collider = with_ancestors(network, findings)
-    found: dict[str, Route] = {}
-    visited: set[tuple[str, bool]] = set()
-    # Common effects passed, length, whether the last step went down an arc, and the path from the target
-    frontier: list[tuple[int, int, bool, tuple[str, ...]]] = [(0, 0, False, (target,))]
+    above_findings = with_ancestors(network, findings)
+    found: dict[str, dict[int, Route]] = {}
+    visited: set[tuple[str, bool, int]] = set()
+    # Common effects passed, length, the route's rank, whether the last step went down an arc, the path from the target
+    frontier: list[tuple[int, int, int, bool, tuple[str, ...]]] = [(0, 0, _DIRECT, False, (target,))]
     while frontier:
-        colliders, length, came_down, path = heappop(frontier)
-        if (name := path[-1], came_down) in visited:
+        colliders, length, rank, came_down, path = heappop(frontier)
+        if (name := path[-1], came_down, rank) in visited:
             continue
-        visited.add((name, came_down))
-        if name in findings and name not in found:
+        visited.add((name, came_down, rank))
+        if name in findings and rank not in found.setdefault(name, {}):
             nodes = path[::-1]
-            found[name] = Route(nodes, tuple((a, b) if a in network.parents(b) else (b, a) for a, b in pairwise(nodes)))
+            arcs = tuple((a, b) if a in network.parents(b) else (b, a) for a, b in pairwise(nodes))
+            found[name][rank] = Route(nodes, arcs)
         passes = not isinstance(findings.get(name), str)
+        down_rank = max(rank, _BY_COMMON_CAUSE) if length and not came_down else rank
         for child in network.children(name) if passes else ():
-            if child not in path:
-                heappush(frontier, (colliders, length + 1, True, (*path, child)))
-        for parent in network.parents(name) if (name in opens_collider if came_down else passes) else ():
+            if child in above_findings and child not in path:
+                heappush(frontier, (colliders, length + 1, down_rank, True, (*path, child)))
+        up_rank = _BY_COMMON_EFFECT if came_down else rank
+        for parent in network.parents(name) if came_down or passes else ():
             if parent not in path:
-                heappush(frontier, (colliders + came_down, length + 1, False, (*path, parent)))
-    return found
+                heappush(frontier, (colliders + came_down, length + 1, up_rank, False, (*path, parent)))
+    return {name: [by_rank[rank] for rank in sorted(by_rank)] for name, by_rank in found.items()}
 
 
-def weigh(
-    network: Network,
-    findings: Mapping[str, Finding],
-    interventions: Mapping[str, str],
-    target: str,
-    state: str,
-    source: str,
-) -> Weight | None:
-    """How the finding or intervention on `source` bears on P(target = state).
+def shuts_out_findings(document: Document, target: str, name: str) -> bool:
+    """Whether taking back do(`name`), which has no route to `target`, would let findings below it through."""
+    if name not in with_ancestors(document.network, document.findings):
+        return False
+    others = {other: state for other, state in document.interventions.items() if other != name}
+    network, evidence = intervene(document.network, others), {**document.findings, **others}
+    no_news = (1.0,) * network.variable(name).size
+    return name in with_ancestors(network, evidence) and name in routes(network, target, {**evidence, name: no_news})
+
+
+def are_rivals(network: Network, evidence: Mapping[str, Finding], route: Route, now: Mapping[str, Floats]) -> bool:
+    """Whether the two causes that meet on the route compete: the more one explains their effect, the less the other.
+
+    That is negative product synergy, whatever states the effect's other parents are in. `now` holds the beliefs.
+    """
+    far, effect, near = route.meeting
+    if (support := _support(network, evidence, effect, now[effect])) is None:
+        return False
+    table = sliced(network.factor(effect), {name: found for name, found in evidence.items() if name != far})
+    fit = np.moveaxis(table.values @ support, [table.names.index(far), table.names.index(near)], [0, 1])
+    fit = fit.reshape(*fit.shape[:2], -1) / fit.max()  # (far states, near states, the other parents' combinations)
+    fit = fit[np.argsort(fit.sum(axis=(1, 2)))][:, np.argsort(fit.sum(axis=(0, 2)))]  # the worst explanations first
+    if any((np.diff(fit, axis=axis) < -_ROUNDING).any() for axis in (0, 1)):
+        return False
+    together, apart = fit[1:, 1:] * fit[:-1, :-1], fit[1:, :-1] * fit[:-1, 1:]
+    return bool((together <= apart * (1 + _ROUNDING)).all() and (together < apart * (1 - _ROUNDING)).any())
+
+
+def _support(network: Network, evidence: Mapping[str, Finding], name: str, now: Floats) -> Floats | None:
+    """By what factor the findings on the node and below it multiply each state's belief."""
+    if isinstance(evidence.get(name), str):
+        return now
+    if (tree := fitting_tree(network)) is None:
+        return None
+    below = {name}
+    for other in network.topological_order:
+        if not below.isdisjoint(network.parents(other)):
+            below.add(other)
+    apart = tree.query({other: finding for other, finding in evidence.items() if other not in below})[name]
+    return np.asarray(np.divide(now, apart, out=np.zeros(len(now)), where=apart > 0))
+
+
+def belief_given(document: Document, kept: Collection[str], target: str, state: str) -> float | None:
+    """P(target = state) with only the findings and interventions on the nodes in `kept`. It is 0 or 1 only if certain.
 
     None if that has no exact answer: findings may be possible only under an intervention, or the tree too large.
     """
-
-    def belief(is_kept: Callable[[str], bool]) -> float:
-        seen = {name: finding for name, finding in findings.items() if is_kept(name)}
-        done = {name: setting for name, setting in interventions.items() if is_kept(name)}
-        tree = fitting_tree(intervene(network, done) if done else network)
-        return _belief(tree, target, state, seen) if tree else math.nan
-
-    weight = Weight(alone=belief(lambda name: name == source), without=belief(lambda name: name != source))
-    return None if math.isnan(weight.alone + weight.without) else weight
-
-
-def _belief(tree: JunctionTree, target: str, state: str, findings: Mapping[str, Finding]) -> float:
-    """As a ratio of two probabilities of evidence, which need only the cheap inward pass."""
-    variable = tree.network.variable(target)
-    scale = likelihood_of(variable, findings[target])[variable.index(state)] if target in findings else 1.0
-    ratio = scale * math.exp(tree.log_evidence({**findings, target: state}) - tree.log_evidence(findings))
-    return 1.0 if ratio > 1 - 1e-13 else ratio
+    seen = {name: finding for name, finding in document.findings.items() if name in kept}
+    done = {name: setting for name, setting in document.interventions.items() if name in kept}
+    network = document.acted_on if len(done) == len(document.interventions) else intervene(document.network, done)
+    if (tree := fitting_tree(network)) is None:
+        return None
+    variable = network.variable(target)
+    likelihood = np.array(likelihood_of(variable, seen[target]) if target in seen else [1.0] * variable.size)
+    is_asked = np.arange(variable.size) == variable.index(state)
+    # Two probabilities of evidence, which need only the cheap inward pass
+    inside, outside = (
+        math.log(part.max()) + tree.log_evidence({**seen, target: part}) if part.any() else -math.inf
+        for part in (likelihood * is_asked, likelihood * ~is_asked)
+    )
+    if -math.inf in (inside, outside):
+        return None if inside == outside else float(inside > outside)
+    share = math.exp(inside - np.logaddexp(inside, outside))
+    return min(max(share, sys.float_info.min), math.nextafter(1, 0))

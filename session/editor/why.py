@@ -1,11 +1,14 @@
 """“Why 64.6%?” in words."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from engine import Document
 from engine.analysis.snapshot import Snapshot
-from engine.analysis.why import MOST_WEIGHED, Route, Weight, routes, weigh
+from engine.analysis.why import MOST_WEIGHED, Route, are_rivals, belief_given, routes, shuts_out_findings
 from engine.core.findings import Finding, describe
 from engine.core.numerals import percent, percents
-from engine.core.phrases import counted, listed
+from engine.core.phrases import listed
 from session.editor.spotlight import Spotlight
 from session.protocol.panels import Run, Why
 
@@ -13,8 +16,9 @@ _KINDS: dict[str, Run] = {
     "cause": ("↓ Predictive.", "predictive"),
     "effect": ("↑ Diagnostic.", "diagnostic"),
     "common cause": ("↷ Common cause.", "both"),
-    "explaining away": ("⇄ Explaining away.", "both"),
+    "common effect": ("⇄ Common effect.", "both"),
 }
+_EXPLAINING_AWAY: Run = ("⇄ Explaining away.", "both")
 
 
 def why_panel(document: Document, name: str, state: str | None, beliefs: Snapshot) -> tuple[Why | None, Spotlight]:
@@ -32,73 +36,129 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
     state, shown = states[place], percents(now)[place]
     if beliefs.errors:
         shown = f"≈{shown}"
-    found = routes(document.acted_on, name, evidence)
+    if not evidence:
+        source = "straight from the table"
+        if document.network.parents(name):
+            source = "from this table, with each row weighted by how likely it is"
+        opening: list[Run] = [("With no evidence, the belief in ", ""), (state, "state"), (f" comes {source}.", "")]
+        return Why(f"Why {shown}?", [opening], state), Spotlight()
 
     paragraphs: list[list[Run]] = []
-    if not evidence:
-        source = (
-            "from this table, weighted by its parents' beliefs"
-            if document.network.parents(name)
-            else "straight from the table"
-        )
-        paragraphs.append([("With no evidence, the belief in ", ""), (state, "state"), (f" comes {source}.", "")])
-    elif beliefs.before:
-        paragraphs.append(
-            [
-                ("Before any evidence, ", ""),
-                (state, "state"),
-                (" was ", ""),
-                (percents(before)[place], "strong"),
-                (".", ""),
-            ]
-        )
-    for source, route in list(found.items())[:MOST_WEIGHED]:
-        weight = weigh(document.network, document.findings, document.interventions, name, state, source)
-        paragraphs.append(_route(document, evidence, route) + _effect(weight, before[place], now[place], len(found)))
-    if len(found) > MOST_WEIGHED:
-        further = list(found)[MOST_WEIGHED:]
-        paragraphs.append(
-            [(f"{counted(len(further), 'more finding reaches', 'more findings reach')} it too: {listed(further)}.", "")]
-        )
-    if blocked := [source for source in evidence if source not in found]:
-        paragraphs.append(
-            [("No effect.", "unreached"), (f" Every path from {listed(blocked)} to this node is blocked.", "")]
-        )
+    if beliefs.before:
+        was = percents(before)[place]
+        paragraphs.append([("Before any evidence, ", ""), (state, "state"), (" was ", ""), (was, "strong"), (".", "")])
+    scales = _Scales.of(document, name, state, before[place] if beliefs.before else None, now[place])
+    found = routes(document.acted_on, name, evidence)
+    weighed, further = list(found)[:MOST_WEIGHED], list(found)[MOST_WEIGHED:]
+    for source in weighed:
+        route = found[source][0]
+        is_rival = route.kind == "common effect" and are_rivals(document.acted_on, evidence, route, beliefs.now)
+        label = _EXPLAINING_AWAY if is_rival else _KINDS[route.kind]
+        role = f" {source} {_role(route, is_rival)}.{_other_routes(found[source][1:])}"
+        paragraphs.append([label, (role, ""), *scales.among_the_rest(source), *scales.alone(source)])
+    if further:
+        paragraphs.append([(f"Evidence also reaches it from {listed(further)}.", "")])
+    paragraphs += _unconnected(scales, [source for source in evidence if source not in found])
     if len(found) > 1:
         paragraphs.append([("Together: ", ""), (shown, "strong"), (".", "")])
 
     # An arc takes the colour of the most direct route that uses it.
-    arcs = {arc: _KINDS[route.kind][1] for route in reversed(found.values()) for arc in route.arcs}
+    lit = [*(ways[0] for ways in found.values()), *(route for source in weighed for route in found[source][1:])]
+    arcs = {arc: _KINDS[route.kind][1] for route in reversed(lit) for arc in route.arcs}
     return Why(f"Why {shown}?", paragraphs, state), Spotlight(arcs=arcs)
 
 
-def _route(document: Document, evidence: dict[str, Finding], route: Route) -> list[Run]:
-    source, *between = route.nodes[: max(1, len(route.nodes) - 1)]
-    subject = describe(document.network.variable(source), evidence[source])
-    subject = f"Setting {subject}" if source in document.interventions else subject
-    through = f", through {listed(between, most=4)}" if between else ""
+def _role(route: Route, is_rival: bool) -> str:
+    """How the route's first node stands to its last."""
     if not route.arcs:
-        role = "bears on this node itself"
-    elif route.kind == "explaining away":
-        role = f"and this node both bear on {route.common_effects[-1]}, so they compete to explain what is known of it"
-    elif route.kind == "common cause":
-        role = f"shares the cause {route.common_causes[0]} with this node"
-    else:
-        role = f"is {'a cause' if route.kind == 'cause' else 'an effect'}{through}"
-    return [_KINDS[route.kind], (f" {subject} {role}.", "")]
+        return "has a finding of its own"
+    if route.kind == "common cause":
+        return f"shares the cause {route.common_causes[0]} with this node"
+    if route.kind != "common effect":
+        through = f", through {listed(route.nodes[1:-1], most=4)}" if route.nodes[2:] else ""
+        return f"is {'a cause' if route.kind == 'cause' else 'an effect'}{through}"
+    far, effect, near = route.meeting
+    role = f"is {'a rival' if is_rival else 'another'} cause of {effect}"
+    if far != route.nodes[0]:
+        role = f"bears on {far}, which {role}"
+    onward = route.onward_from(near)
+    if onward.kind == "effect":  # this node is itself a cause of the common effect
+        return role
+    kinship = "is a cause of this node" if onward.kind == "cause" else _role(onward, is_rival=False)
+    return f"{role}, beside {near}, which {kinship}"
 
 
-def _effect(weight: Weight | None, before: float, now: float, route_count: int) -> list[Run]:
-    if weight is None:
-        return []
-    runs: list[Run]
-    if percent(weight.alone) == percent(before):
-        runs = [(" Alone, it leaves this at ", ""), (percent(before), "strong")]
-    else:
-        runs = [
-            (f" Alone, it {'raises' if weight.alone > before else 'lowers'} this to ", ""),
-            (percent(weight.alone), "strong"),
-        ]
-    if route_count > 1 or percent(weight.alone) != percent(now):
-        runs += [("; without it, this would be ", ""), (percent(weight.without), "strong")]
-    return [*runs, (".", "")]
+def _other_routes(others: Sequence[Route]) -> str:
+    ways = [f"the {route.kind} {(route.common_effects or route.common_causes)[-1]}" for route in others]
+    return f" It also reaches this node through {listed(ways)}." if ways else ""
+
+
+@dataclass(frozen=True)
+class _Scales:
+    """Words for how far each finding or intervention moves one belief. A figure that is not exact is left unsaid."""
+
+    document: Document
+    name: str
+    state: str
+    before: float | None
+    now: float | None
+
+    @classmethod
+    def of(cls, document: Document, name: str, state: str, before: float | None, now: float) -> "_Scales":
+        exact_before, exact_now = (
+            belief_given(document, kept, name, state) if belief in (0, 1) else belief  # it may only have rounded so
+            for belief, kept in ((before, ()), (now, set(document.standing.nodes)))
+        )
+        return cls(document, name, state, exact_before, exact_now)
+
+    def among_the_rest(self, source: str) -> list[Run]:
+        rest = set(self.document.standing.nodes) - {source}
+        without = belief_given(self.document, rest, self.name, self.state) if rest else self.before
+        if without is None or self.now is None:
+            return []
+        subject = self._subject(source)
+        if percent(without) == percent(self.now):
+            return _sentence(f"{subject} leaves this at", self.now)
+        verb = "raises" if self.now > without else "lowers"
+        if rest:
+            return _sentence(f"{subject} {verb} this: without it, this would be", without)
+        return _sentence(f"{subject} {verb} this to", self.now)
+
+    def alone(self, source: str) -> list[Run]:
+        if self.before is None or self.document.standing.nodes == [source]:
+            return []
+        if (alone := belief_given(self.document, [source], self.name, self.state)) is None:
+            return []
+        if percent(alone) == percent(self.before):
+            return _sentence("Alone, it would leave this at", alone)
+        verb = "raise" if alone > self.before else "lower"
+        return _sentence(f"Alone, it would {verb} this from {percent(self.before)} to", alone)
+
+    def _subject(self, source: str) -> str:
+        if source in self.document.interventions:
+            return f"Setting {source} = {self.document.interventions[source]}"
+        finding = self.document.findings[source]
+        if isinstance(finding, str) or set(finding) == {0, 1}:
+            return describe(self.document.network.variable(source), finding)
+        return f"The uncertain finding on {source}"
+
+
+def _sentence(words: str, belief: float) -> list[Run]:
+    return [(f" {words} ", ""), (percent(belief), "strong"), (".", "")]
+
+
+def _unconnected(scales: _Scales, sources: Sequence[str]) -> list[list[Run]]:
+    """For the evidence that has no route. An intervention can still matter, by the arcs that it cuts."""
+    document = scales.document
+    cutting = [
+        name for name in sources if name in document.interventions and shuts_out_findings(document, scales.name, name)
+    ]
+    paragraphs: list[list[Run]] = []
+    for place, name in enumerate(cutting):
+        role = f" {name} is set from outside, so the findings below it cannot reach this node through it."
+        size = scales.among_the_rest(name) if place < MOST_WEIGHED else []
+        paragraphs.append([("Cut off.", "unreached"), (role, ""), *size])
+    if idle := [name for name in sources if name not in cutting]:
+        reason = f" As the evidence stands, no open path joins {listed(idle, joiner='or')} to this node."
+        paragraphs.append([("No effect.", "unreached"), (reason, "")])
+    return paragraphs

@@ -1,10 +1,13 @@
 """Questions to try the analyses on."""
 
+import itertools
 from math import comb
 
 import numpy as np
 from hypothesis import assume
 
+from engine import Document
+from engine.core.intervention import intervene
 from session import samples
 from tests import oracles
 
@@ -51,3 +54,34 @@ def even_dense(roots=28):
     dense = oracles.dense_network(roots)
     rows = {name: (dense.parents(name), 0.51, 0.505, 0.505, 0.5) for name in dense.names[roots:]}
     return oracles.binary_network(**dict.fromkeys(dense.names[:roots], ([], 0.5)), **rows)
+
+
+def many_symptoms(count, if_ill, if_well):
+    """One disease, and findings on all its symptoms. Each multiplies its even odds by if_ill / if_well."""
+    symptoms = {f"Symptom {number}": (["Ill"], if_ill, if_well) for number in range(count)}
+    return oracles.binary_network(Ill=([], 0.5), **symptoms), dict.fromkeys(symptoms, "yes")
+
+
+def generated_documents(count):
+    """Of 4 to 6 nodes, with some evidence that can happen: states, likelihoods, states ruled out and interventions."""
+    for seed in itertools.count():
+        shape = {"most_states": 2 + (seed % 3 == 0), "least_states": 2, "zeros": 0.3 * (seed % 4 == 0)}
+        network, random = oracles.random_network(seed, most_nodes=6, **shape), np.random.default_rng(seed)
+        findings, interventions = {}, {}
+        for name in network.names:
+            states, kind = network.states(name), random.choice(5, p=[0.52, 0.24, 0.08, 0.06, 0.1])
+            state = states[random.integers(len(states))]
+            if kind == 4:
+                interventions[name] = state
+            elif kind:
+                findings[name] = [state, tuple(random.random(len(states))), tuple(float(s != state) for s in states)][
+                    kind - 1
+                ]
+        if (
+            len(network) >= 4
+            and (findings or interventions)
+            and oracles.joint(intervene(network, interventions), findings).any()
+        ):
+            yield Document(network, findings=findings, interventions=interventions)
+            if not (count := count - 1):
+                return

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 
 import engine
-from engine.analysis.why import routes, weigh
+from engine.analysis.why import belief_given, routes
 from engine.analysis.zeros import responsible_zeros
 from engine.core.graph import digraph
 from engine.editing.finding_edits import RefusedFinding, ToggleState
@@ -18,7 +18,7 @@ def sample(name):
 
 def kinds(network, target, *observed):
     findings = {name: network.states(name)[0] for name in observed}
-    return {name: route.kind for name, route in routes(network, target, findings).items()}
+    return {name: ways[0].kind for name, ways in routes(network, target, findings).items()}
 
 
 def test_each_kind_of_reasoning():
@@ -26,16 +26,16 @@ def test_each_kind_of_reasoning():
     assert kinds(sample("chest-clinic"), "Lung cancer", "Bronchitis", "Visit to Asia") == {"Bronchitis": "common cause"}
     assert kinds(sample("burglar-alarm"), "Burglary", "Earthquake", "John calls") == {
         "John calls": "effect",
-        "Earthquake": "explaining away",
+        "Earthquake": "common effect",
     }
 
 
 def test_alone_and_without():
-    network, findings = sample("chest-clinic"), {"Smoker": "yes", "X-ray": "abnormal"}
-    weight = weigh(network, findings, {}, "Lung cancer", "present", "Smoker")
-    assert (weight.alone, weight.without) == pytest.approx((0.1, 0.4887), abs=1e-4)
-    done = weigh(confounded(), {}, {"X": "yes"}, "Y", "yes", "X")
-    assert (done.alone, done.without) == pytest.approx((0.7, 0.6))
+    seen = engine.Document(sample("chest-clinic"), findings={"Smoker": "yes", "X-ray": "abnormal"})
+    beliefs = [belief_given(seen, [name], "Lung cancer", "present") for name in seen.findings]
+    assert beliefs == pytest.approx([0.1, 0.4887], abs=1e-4)
+    done = engine.Document(confounded(), interventions={"X": "yes"})
+    assert [belief_given(done, kept, "Y", "yes") for kept in (["X"], [])] == pytest.approx([0.7, 0.6])
 
 
 @given(seeds)
@@ -49,12 +49,11 @@ def test_routes_and_weights_match_d_separation_and_enumeration(seed):
         found = routes(network, target, findings)
         for name, seen in witness.items():
             assert (name not in found) == nx.is_d_separator(graph, {target}, {seen}, set(witness.values()) - {seen})
+        document = engine.Document(network, findings=findings)
         for name in list(found)[:2]:
-            weight = weigh(network, findings, {}, target, "s0", name)
-            others = {other: finding for other, finding in findings.items() if other != name}
-            for value, subset in ((weight.alone, {name: findings[name]}), (weight.without, others)):
-                expected = marginal(network, joint(network, subset), target)
-                assert value == pytest.approx(expected[0] / expected.sum())
+            for kept in ({name}, findings.keys() - {name}):
+                expected = marginal(network, joint(network, {other: findings[other] for other in kept}), target)
+                assert belief_given(document, kept, target, "s0") == pytest.approx(expected[0] / expected.sum())
 
 
 def test_a_refusal_names_the_zeros():
