@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import product
 
-from engine.analysis.working.notation import Assignment, Notation, number
+from engine.analysis.working.notation import Assignment, Notation, number, share
 from engine.analysis.working.sheet import Section, Step, derivation, joined_pieces
 from engine.core.errors import ImpossibleEvidence
 from engine.core.network import Network
@@ -18,10 +19,10 @@ _MOST_SPELT_OUT = 2  # a sum of more terms is written with Σ
 class Derived:
     left: str
     steps: tuple[Step, ...]
-    value: float
+    value: Decimal  # a product of probabilities can be too small for floating point
 
     def section(self, heading: str) -> Section:
-        return Section(heading, derivation(self.left, self.steps))
+        return derivation(heading, self.left, self.steps)
 
 
 def summed_over(network: Network, of: Iterable[str], given: Iterable[str]) -> list[str]:
@@ -65,7 +66,7 @@ def forwards(network: Network, notation: Notation, of: States, given: States) ->
     entries = [
         [float(network.table(n)[tuple(case[m] for m in network.factor(n).names)]) for n in order] for case in cases
     ]
-    value = sum(map(math.prod, entries))
+    value = sum((_product(map(Decimal, term)) for term in entries), Decimal())
     nonzero = [term for term in entries if all(term)]
     if len(entries) > 4 and 0 < len(nonzero) < len(entries):
         entries, rule = nonzero, "the tables, less terms of 0"
@@ -97,8 +98,8 @@ def backwards(
         rule = "marginalisation"
     sections += [part.section("Likewise") for group in parts[1:] for part in group]
 
-    products = [math.prod(part.value for part in group) for group in parts]
-    if not (total := sum(products)):
+    products = [_product(part.value for part in group) for group in parts]
+    if not (total := sum(products, Decimal())):
         raise ImpossibleEvidence("The findings are impossible together, so there is nothing to work out.")
     evidence = notation.probability(seen, given)
     numbers = [[number(part.value) for part in group] for group in parts]
@@ -110,11 +111,15 @@ def backwards(
     sections.append(Derived(evidence, steps, total).section("The evidence"))
     top, top_numbers = r" \, ".join(part.left for part in parts[0]), r" \times ".join(numbers[0])
     steps = (
-        Step("Bayes' rule", (rf"\dfrac{{{top}}}{{{evidence}}}",)),
-        Step("from the steps", (rf"\dfrac{{{top_numbers}}}{{{number(total)}}}",)),
-        Step("", (number(products[0] / total),)),
+        Step("Bayes' rule", (top,), evidence),
+        Step("from the steps", (top_numbers,), number(total)),
+        Step("", (share(products, 0),)),
     )
     return Derived(notation.probability(cases[0], {**seen, **given}), steps, products[0] / total), sections
+
+
+def _product(values: Iterable[Decimal]) -> Decimal:
+    return math.prod(values, start=Decimal(1))
 
 
 def _sum(terms: list[list[str]], times: str) -> tuple[str, ...]:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from itertools import count
 
 from engine.core.latex import latex_text
 from engine.core.variable import Variable, truth_of
 
 Assignment = Mapping[str, int | None]  # a state's index, or None for a node that is summed over
+
+_MOST_SPELT_FINDINGS = 8
 
 
 class Notation:
@@ -38,6 +41,15 @@ class Notation:
     def probability(self, of: Assignment, given: Assignment) -> str:
         return rf"P({self.terms(of)} \mid {self.terms(given)})" if given else f"P({self.terms(of)})"
 
+    def with_findings(self, of: Assignment, seen: Assignment, given: Assignment) -> str:
+        """P(of, seen | given), with a word in place of a long list of findings."""
+        sides = [
+            self.terms(findings) if len(findings) <= _MOST_SPELT_FINDINGS else latex_text(word)
+            for findings, word in ((seen, "findings"), (given, "other findings" if seen else "findings"))
+        ]
+        left = ", ".join(filter(None, [self.terms(of), sides[0]]))
+        return rf"P({left} \mid {sides[1]})" if given else f"P({left})"
+
     def legend(self) -> list[tuple[str, str]]:
         """Each symbol with what it stands for."""
         entries = []
@@ -61,9 +73,16 @@ def _candidates(name: str) -> Iterable[str]:
     yield from (f"{letters[0]}_{{{number}}}" for number in count(1))
 
 
-def number(value: float) -> str:
-    """Five significant digits, and never 1 for what is not."""
-    text = f"{value:.5g}"
-    text = f"{value:.12g}" if text == "1" else text
+def number(value: float | Decimal) -> str:
+    """Five significant digits, however small, and more where those would round to 1."""
+    text = f"{value:.4e}" if 0 < value < 1e-300 else f"{float(value):.5g}"
+    text = f"{float(value):.12g}" if text == "1" else text
     mantissa, _, exponent = text.partition("e")
-    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+    return rf"{float(mantissa):g} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def share(values: Sequence[Decimal], place: int) -> str:
+    """One value over the sum of all. It is 1 only if the others are 0."""
+    total, others = sum(values), sum((*values[:place], *values[place + 1 :]), Decimal())
+    text = number(values[place] / total)
+    return f"1 - {number(others / total)}" if text == "1" and others else text

@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 import networkx as nx
 
 from engine.analysis.working.by_elimination import eliminate
 from engine.analysis.working.by_rules import backwards, forwards
 from engine.analysis.working.notation import Notation, number
-from engine.analysis.working.sheet import Section, Step, Working, derivation, grid, joined_pieces
+from engine.analysis.working.sheet import Section, Step, Working, derivation, joined_pieces, key_to_symbols, reasons
 from engine.core.errors import UserError
 from engine.core.findings import Finding
 from engine.core.graph import ancestral_network, digraph, with_ancestors
-from engine.core.latex import latex_text
 from engine.core.network import Network
 from engine.core.phrases import listed
 from engine.inference.pruning import with_hard_findings
@@ -20,6 +20,7 @@ from engine.inference.pruning import with_hard_findings
 _MOST_TERMS = 24  # in all the sums together
 _MOST_FACTORS = 8  # in one term of a sum
 _MOST_FACTORS_ALONE = 12  # in a product that needs no sum
+_MOST_SHOWN_TABLES = 200
 
 
 def work_out_belief(network: Network, target: str, state: str, findings: Mapping[str, Finding]) -> Working:
@@ -41,14 +42,17 @@ def work_out_belief(network: Network, target: str, state: str, findings: Mapping
     free = [name for name in needed if name not in known and (seen or name != target)]
     if len(needed) > _MOST_FACTORS or math.prod(part.variable(name).size for name in free) > _MOST_TERMS:
         steps, value = eliminate(part, notation, [n for n in relevant if n in needed], {**seen, **given}, question)
-        return Working((*sections, *steps), value)
+        if len(needed) > _MOST_SHOWN_TABLES:
+            symbol = [entry for entry in notation.legend() if entry[0] == notation.symbol(target)]
+            return Working((key_to_symbols("Symbols", symbol), _alone(steps[-1], len(needed))), float(value))
+        return Working((*sections, *steps), float(value))
     if not seen:
         answer = forwards(part, notation, dict([question]), given)
-        return Working((*sections, answer.section("From cause to effect")), answer.value)
+        return Working((*sections, answer.section("From cause to effect")), float(answer.value))
     answer, steps = backwards(part, notation, *question, seen, given)
     bayes, *_ = answer.steps
-    opening = Section("From effect back to cause", derivation(answer.left, [bayes]))
-    return Working((*sections, opening, *steps, answer.section("The answer")), answer.value)
+    opening = derivation("From effect back to cause", answer.left, [bayes])
+    return Working((*sections, opening, *steps, answer.section("The answer")), float(answer.value))
 
 
 def work_out_evidence(network: Network, findings: Mapping[str, Finding]) -> Working:
@@ -63,16 +67,20 @@ def work_out_evidence(network: Network, findings: Mapping[str, Finding]) -> Work
     terms = math.prod(part.variable(name).size for name in part.names if name not in known)
     if terms <= _MOST_TERMS and len(part) <= (_MOST_FACTORS if terms > 1 else _MOST_FACTORS_ALONE):
         answer = forwards(part, notation, known, {})
-        return Working((*sections, answer.section("The probability of the findings")), answer.value)
+        return Working((*sections, answer.section("The probability of the findings")), float(answer.value))
     steps, value = eliminate(part, notation, part.topological_order, known, None)
+    heading, left, result = "The probability of the findings", "P(\\text{findings})", Step("", (number(value),))
+    if len(part) > _MOST_SHOWN_TABLES:
+        return Working((_alone(derivation(heading, left, [result]), len(part)),), float(value))
     if terms == 1:  # nothing was summed out, so the entries themselves are the working
         entries = (part.table(n)[tuple(known[m] for m in part.factor(n).names)] for n in part.topological_order)
         pieces = joined_pieces(map(number, entries), r"\times")
-        product = derivation(
-            "P(\\text{findings})", [Step("one entry from each table", pieces), Step("", (number(value),))]
-        )
-        steps = [Section("The probability of the findings", product)]
-    return Working((*sections, *steps), value)
+        steps = [derivation(heading, left, [Step("one entry from each table", pieces), result])]
+    return Working((*sections, *steps), float(value))
+
+
+def _alone(last: Section, table_count: int) -> Section:
+    return replace(last, remark=f"The steps before this multiply {table_count:,} tables, and are too long to show.")
 
 
 def _needed_tables(part: Network, target: str, known: Mapping[str, int]) -> set[str]:
@@ -91,11 +99,9 @@ def _needed_tables(part: Network, target: str, known: Mapping[str, int]) -> set[
 
 
 def _preface(network: Network, notation: Notation, relevant: list[str], idle: list[str]) -> list[Section]:
-    entries = [f"{symbol}\\colon {meaning}" for symbol, meaning in notation.legend()]
-    rows = [entries[first : first + 3] for first in range(0, len(entries), 3)]
-    sections = [Section("Symbols", grid(rows, "lll"))]
-    barren = [name for name in network.names if name not in {*relevant, *idle}]
-    reasons = [(idle, "conditionally independent, given the other findings"), (barren, "no bearing on the answer")]
-    if rows := [[latex_text(listed(names, most=5)), latex_text(f"({why})")] for names, why in reasons if names]:
-        sections.append(Section("Left out", grid(rows, "ll")))
+    sections, named = [key_to_symbols("Symbols", notation.legend())], {*relevant, *idle}
+    barren = [name for name in network.names if name not in named]
+    groups = [(idle, "conditionally independent, given the other findings"), (barren, "no bearing on the answer")]
+    if entries := [(listed(names, most=5), why) for names, why in groups if names]:
+        sections.append(reasons("Left out", entries))
     return sections

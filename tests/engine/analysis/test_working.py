@@ -8,6 +8,7 @@ import engine
 from benchmarks.peers import standard_network
 from engine.analysis.working import by_rules
 from engine.analysis.working.solve import work_out_belief, work_out_evidence
+from tests.engine.analysis.questions import many_symptoms
 from tests.oracles import binary_network, joint, random_findings, random_network, seeds
 
 DOG = binary_network(
@@ -69,7 +70,7 @@ def test_every_part_has_the_value_that_its_symbols_say(seed):
     def checked(part, notation, of, given):
         derived = forwards(part, notation, of, given)
         both, condition = ({name: f"s{state}" for name, state in case.items()} for case in ({**of, **given}, given))
-        assert derived.value == pytest.approx(joint(network, both).sum() / joint(network, condition).sum())
+        assert float(derived.value) == pytest.approx(joint(network, both).sum() / joint(network, condition).sum())
         return derived
 
     findings = random_findings(network, seed + 1, soft=0)
@@ -92,3 +93,32 @@ def test_names_stay_text():
     working = work_out_belief(network, name, name, {})
     assert working.markdown().count("$$") == 2 * len(working.sections)
     assert not re.search(r"\\input|<img|[^\\]% <", working.latex())
+
+
+@pytest.mark.parametrize("count", [100, 400])
+def test_findings_too_unlikely_for_floating_point_have_an_answer(count):
+    network, findings = many_symptoms(count, 1.001e-5, 1e-5)
+    odds = 1.001**count
+    working = work_out_belief(network, "Ill", "yes", findings)
+    assert working.probability == pytest.approx(odds / (1 + odds))
+    assert f"= {odds / (1 + odds):.5g}" in working.sections[-1].formula
+    assert ("too long to show" in working.markdown()) == (count == 400)
+    evidence = work_out_evidence(network, findings).sections[-1].formula
+    assert rf"{(1 + odds) / 2:.5g} \times 10^{{-{5 * count}}}" in evidence
+
+
+def test_a_state_far_behind_can_catch_up():
+    one_way = {f"A{number}": (["Ill"], 0.5, 5e-11) for number in range(40)}
+    other_way = {f"B{number}": (["Ill"], 5e-11, 0.5) for number in range(40)}
+    network = binary_network(Ill=([], 0.3), **one_way, **other_way)
+    assert work_out_belief(network, "Ill", "no", dict.fromkeys(network.names[1:], "yes")).probability == pytest.approx(
+        0.7
+    )
+    sure = work_out_belief(network, "Ill", "yes", dict.fromkeys(one_way, "yes"))
+    assert r"1 - 2.3333 \times 10^{-400}" in sure.sections[-1].formula
+
+
+def test_a_short_working_with_tiny_numbers():
+    network, findings = many_symptoms(2, 3e-200, 1e-200)
+    assert work_out_belief(network, "Ill", "yes", findings).probability == pytest.approx(0.9)
+    assert r"5 \times 10^{-400}" in work_out_evidence(network, findings).markdown()
