@@ -16,7 +16,7 @@ from engine.core.arrays import Floats
 from engine.core.errors import UserError
 from engine.core.graph import digraph
 from engine.core.network import Network
-from engine.core.numerals import parse_number, parse_probability
+from engine.core.numerals import cell_text, parse_number, parse_probability, percent
 from engine.core.phrases import listed
 from engine.inference.junction_tree import JunctionTree
 from engine.inference.sampling import sample_states
@@ -48,12 +48,22 @@ class PosteriorQuestion:
         opening = f"Given {given}" if given else "With no findings"
         return f"{opening}, what is the probability that {self.target} = {self.state}?"
 
+    @property
+    def printed_answers(self) -> tuple[str, ...]:
+        """As a decimal, and as a percentage unless that is only a bound such as <0.01%."""
+        forms = cell_text(self.answer), percent(self.answer)
+        return tuple(form for form in forms if not form.startswith(("<", ">")))
+
+    def _accepts(self, value: float) -> bool:
+        printed = map(parse_probability, self.printed_answers)
+        return _agrees(value, self.answer) or any(math.isclose(value, number) for number in printed)
+
     def mark(self, typed: str) -> Mark:
-        """Two significant digits are enough. A bare number above 1 is a percentage."""
+        """Two significant digits are enough, and so is either printed answer. A bare number above 1 is a percentage."""
         if not typed.strip():
             raise UserError("Type your answer first, such as 0.25, 25% or 1/4.")
         value = parse_probability(typed, "percent" if (parse_number(typed) or 0) > 1 else "decimal")
-        if _agrees(value, self.answer):
+        if self._accepts(value):
             return Mark(True)
         joint = self.answer * self.evidence
         slips = [
@@ -61,11 +71,13 @@ class PosteriorQuestion:
             (joint / self.prior, "That is the probability of the findings given this state. Turn it round."),
             (joint, "That is the probability of this state and the findings together. Divide by that of the findings."),
             (1 - self.answer, "That is the probability that it is not so."),
-            (100 * self.answer, "If you mean a percentage, add the % sign."),
         ]
+        if hint := next((hint for slip, hint in slips if _agrees(value, slip)), ""):
+            return Mark(False, hint)
+        if "%" not in typed and self._accepts(value / 100):
+            return Mark(False, "If you mean a percentage, add the % sign.")
         is_close = abs(value - self.answer) < 0.1 * self.answer
-        otherwise = "You are close. Keep more digits as you work, and give at least two." if is_close else ""
-        return Mark(False, next((hint for slip, hint in slips if _agrees(value, slip)), otherwise))
+        return Mark(False, "You are close. Keep more digits as you work, and give at least two." if is_close else "")
 
 
 def _agrees(typed: float, exact: float) -> bool:

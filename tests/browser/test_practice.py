@@ -31,3 +31,27 @@ def test_a_student_answers_both_kinds_of_question_and_looks_up_a_word(editor):
     expect(page.get_by_role("row", name="Add a node")).to_contain_text("Double-click")
     page.get_by_role("tab", name="Glossary").click()
     expect(page.get_by_text("Explaining away")).to_be_visible()
+
+
+def test_a_solution_fits_a_phone(editor):
+    page = editor.page
+    editor.go_to("Samples")
+    page.locator(".st-key-open-alarm button").click()
+    expect(editor.nodes).to_have_count(37)
+    editor.go_to("Practice")
+    page.set_viewport_size({"width": 390, "height": 800})
+    for number in range(1, 4):
+        editor.press("Show the solution")
+        expect(page.get_by_role("button", name="Download as LaTeX")).to_be_attached()
+        lines = page.get_by_role("dialog").get_by_role("listitem")
+        expect(lines.last.locator(".katex")).to_be_visible()
+        expect(page.locator(".katex-error")).to_have_count(0)
+        cut = (
+            "lines => lines.filter(li => li.scrollWidth > li.clientWidth + 2 || li.getBoundingClientRect().right > 390)"
+        )
+        assert lines.evaluate_all(f"{cut}.map(li => li.innerText)") == []
+        page.keyboard.press("Escape")
+        expect(page.get_by_text(f"0 of {number} right")).to_be_visible()
+        asked = page.locator(".st-key-analyse-answer").inner_text()
+        editor.press("Next question")
+        expect(page.locator(".st-key-analyse-answer")).not_to_have_text(asked)

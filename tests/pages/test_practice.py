@@ -24,14 +24,25 @@ def test_only_a_first_readable_try_counts_and_it_outlasts_a_reload():
     press(page, "Next question")
     assert page.text_input[0].value == ""
     press(page, "Show the solution")
-    assert len(page.latex) > 1
+    assert "Bayes' rule" in words(page) or "the tables" in words(page)
     assert "1 of 2 right" in answer(page, "1")
     again = open_page("practice", **page.session_state["workspace"].settings.values)
     assert "Not quite" in words(again)
     assert "1 of 2 right" in words(again)
-    assert "right at" not in words(
-        open_page("practice", engine.Document(oracles.collider()), **again.session_state["workspace"].settings.values)
-    )
+
+
+def test_the_score_stays_when_the_network_changes():
+    page = open_page("practice")
+    work, first = page.session_state["workspace"].work, page.session_state["workspace"].work.document
+    assert "0 of 1 right" in answer(page, "1")
+    work.open(engine.Document(oracles.collider()))
+    assert "0 of 1 right" in words(page.run())
+    assert "Not quite" not in words(page)
+    work.open(first)
+    assert "Not quite" in words(page.run())
+    work.open(engine.Document(oracles.collider()))
+    assert "1 of 2 right" in answer(page.run(), posterior_question(oracles.collider(), 0).printed_answers[-1])
+    assert "right at" not in press(page, "Reset the score")
 
 
 def test_names_stay_text():

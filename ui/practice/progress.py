@@ -1,4 +1,4 @@
-"""Where a student has got to with one kind of question. The browser keeps it."""
+"""Where a student has got to with one kind of question. The browser keeps it, whatever network is open."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -7,21 +7,22 @@ import msgspec
 import streamlit as st
 
 from engine import Network
+from engine.analysis.practice import IndependenceQuestion, PosteriorQuestion
 from ui.state import saved_settings
 
-Question = TypeVar("Question")
+Question = TypeVar("Question", PosteriorQuestion, IndependenceQuestion)
 
 _MOST_SKIPPED = 20  # questions that were asked before
 _MOST_REMEMBERED = 200
 
 
 class _Record(msgspec.Struct):
-    network: str = ""  # its digest: a changed network starts afresh
     seed: int = 0
-    answer: str | None = None  # the last one given to the present question
+    answer: str | None = None  # the last one given
+    answered: str = ""  # the question that it was given to
     tried: int = 0
     right: int = 0  # at the first try
-    met: list[str] = []  # the questions that have been counted
+    met: list[str] = []  # the questions that have been counted. Version 1 stored only their wording.
 
 
 class Progress(Generic[Question]):
@@ -29,15 +30,15 @@ class Progress(Generic[Question]):
 
     def __init__(self, kind: str, network: Network, pose: Callable[[Network, int], Question]) -> None:
         self._key, self._network, self._pose = f"practice.{kind}", network, pose
-        record = saved_settings.recall(self._key, _Record, _Record())
-        self._record = record if record.network == network.digest.hex() else _Record(network.digest.hex())
-        self.question = pose(network, self._record.seed)
-        self.answer = self._record.answer
-        self.field = f"{self._key}.{self._record.network[:8]}.{self._record.seed}"  # a widget key for this question
+        self._record = record = saved_settings.recall(self._key, _Record, _Record())
+        self.question: Question = pose(network, record.seed)
+        is_answered = record.answered == _identity(self.question) if record.answered else self._is_met(self.question)
+        self.answer = record.answer if is_answered else None
+        self.field = saved_settings.key_for(self._key, record.seed, _identity(self.question))  # a widget's key
 
     def give(self, answer: str, is_right: bool | None) -> None:
         """`is_right` is None for an answer that cannot be read, which is no try."""
-        self._record.answer = answer
+        self._record.answer, self._record.answered = answer, _identity(self.question)
         if is_right is not None:
             self._count(is_right)
         self._keep()
@@ -49,10 +50,11 @@ class Progress(Generic[Question]):
 
     def move_on(self) -> None:
         record = self._record
-        record.answer, stale = None, {*record.met, str(self.question)}
+        record.answer = None
         for _ in range(_MOST_SKIPPED):
             record.seed += 1
-            if str(self._pose(self._network, record.seed)) not in stale:
+            question = self._pose(self._network, record.seed)
+            if str(question) != str(self.question) and not self._is_met(question):
                 break
         self._keep()
 
@@ -61,14 +63,29 @@ class Progress(Generic[Question]):
             "Next question", key="practice.next", type="primary" if is_due else "secondary", on_click=self.move_on
         )
 
-    def score(self) -> str:
-        return f"{self._record.right} of {self._record.tried} right at the first try." if self._record.tried else ""
+    def show_score(self) -> None:
+        if self._record.tried:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(f"{self._record.right} of {self._record.tried} right at the first try.", width="content")
+                st.button("Reset the score", type="tertiary", on_click=self._reset)
+
+    def _reset(self) -> None:
+        self._record.tried, self._record.right, self._record.met = 0, 0, []
+        self.move_on()
+
+    def _is_met(self, question: Question) -> bool:
+        return _identity(question) in self._record.met or str(question) in self._record.met
 
     def _count(self, is_right: bool) -> None:
         record = self._record
-        if str(self.question) not in record.met:
-            record.met = [*record.met, str(self.question)][-_MOST_REMEMBERED:]
+        if not self._is_met(self.question):
+            record.met = [*record.met, _identity(self.question)][-_MOST_REMEMBERED:]
             record.tried, record.right = record.tried + 1, record.right + is_right
 
     def _keep(self) -> None:
         saved_settings.keep(self._key, self._record)
+
+
+def _identity(question: PosteriorQuestion | IndependenceQuestion) -> str:
+    """The same words make another question in a network that gives another answer."""
+    return f"{question} {question.answer:.6g}"

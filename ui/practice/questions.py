@@ -9,7 +9,7 @@ from engine.analysis.independence import separation
 from engine.analysis.practice import Mark, PosteriorQuestion, independence_question, posterior_question
 from engine.analysis.working.solve import work_out_belief
 from engine.core.factor import Factor
-from engine.core.numerals import cell_text, percent
+from engine.core.numerals import cell_text
 from engine.core.phrases import named
 from session.editor.inspector import table_state
 from session.editor.spotlight import Spotlight
@@ -48,8 +48,9 @@ def ask_posterior(document: Document) -> Spotlight:
     if isinstance(mark, UserError):
         text.error(str(mark))
     elif mark is not None:
-        _show_mark(mark, f"It is {_exactly(question.answer)}." if is_right else mark.hint or "Try again.")
-    _show_notes(document, progress.score())
+        _show_mark(mark, f"It is {_exactly(question)}." if is_right else mark.hint or "Try again.")
+    progress.show_score()
+    _show_notes(document)
     if unfilled := [name for name in question.part.names if table_state(document.nodes[name])]:
         text.note(f"Some rows of {named(unfilled)} are not filled in yet. Use the numbers below.")
     with st.container(horizontal=True, key="practice-tables"):
@@ -72,13 +73,15 @@ def ask_independence(document: Document) -> Spotlight:
         progress.next_button(is_due=progress.answer is not None)
     known = dict.fromkeys(question.given, "known")
     if progress.answer is None:
-        _show_notes(document, f"Go by the arcs alone (d-separation). {progress.score()}")
+        progress.show_score()
+        _show_notes(document, "Go by the arcs alone (d-separation).")
         return Spotlight(nodes={**known, question.first: "asked", question.second: "asked"})
     result = separation(network, question.first, question.second, {name: network.states(name)[0] for name in known})
     why = "every path between them is blocked" if result.paths else "no path joins them"
     verdict = f"independent: {why}" if question.answer else "connected: news can pass along an open path"
     _show_mark(Mark((progress.answer == "yes") == question.answer), f"They are {verdict}.")
-    _show_notes(document, progress.score())
+    progress.show_score()
+    _show_notes(document)
     if not (result.is_separated or result.is_complete):  # among many, the blocked ones only hide the reason
         result = replace(result, paths=tuple(path for path in result.paths if path.is_open))
     paths = show_paths(result, question.first, question.second)
@@ -92,8 +95,8 @@ def _marked(question: PosteriorQuestion, typed: str) -> Mark | UserError:
         return error
 
 
-def _exactly(probability: float) -> str:
-    return f"{cell_text(probability)}, or {percent(probability)}"
+def _exactly(question: PosteriorQuestion) -> str:
+    return ", or ".join(question.printed_answers)
 
 
 def _show_mark(mark: Mark, remark: str) -> None:
@@ -103,7 +106,7 @@ def _show_mark(mark: Mark, remark: str) -> None:
         st.warning(f"**Not quite.** {remark}", icon=":material/close:")
 
 
-def _show_notes(document: Document, opening: str) -> None:
+def _show_notes(document: Document, opening: str = "") -> None:
     has_own = document.findings or document.interventions
     if notes := f"{opening} {'The findings on the canvas play no part here.' if has_own else ''}".strip():
         text.note(notes)
@@ -118,5 +121,5 @@ def _show_table(table: Factor) -> None:
 
 @st.dialog("The solution", width="large")
 def _show_solution(question: PosteriorQuestion) -> None:
-    st.markdown(f"{text.plain(str(question))} It is **{text.plain(_exactly(question.answer))}**.")
+    st.markdown(f"{text.plain(str(question))} It is **{text.plain(_exactly(question))}**.")
     draw_working(work_out_belief(question.part, question.target, question.state, question.findings))

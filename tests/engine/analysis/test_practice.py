@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ import engine
 from engine.analysis import practice
 from engine.analysis.independence import separation
 from engine.analysis.working.solve import work_out_belief
+from engine.core.arrays import normalised
 from session import samples
 from tests import oracles
 
@@ -58,6 +60,27 @@ def test_questions_vary_and_are_worth_asking(file):
         assert question.answer != pytest.approx(question.prior, rel=0.05)
         assert len(question.part) <= practice.MOST_TABLES
     assert 10 <= sum(practice.independence_question(network, seed).answer for seed in range(40)) <= 30
+
+
+@settings(max_examples=150)
+@given(SEEDS, st.sampled_from([1, 3, 8]))
+def test_whatever_is_printed_as_the_answer_is_right(seed, power):
+    """Higher powers make the tables more lopsided."""
+    network = oracles.random_network(seed, most_nodes=5, least_states=2, zeros=0.1)
+    network = network.with_factors(table.with_values(normalised(table.values**power)) for table in network.factors)
+    question = practice.posterior_question(network, seed)
+    working = work_out_belief(question.part, question.target, question.state, question.findings)
+    last_line = working.sections[-1].lines[-1].formula.rpartition(" = ")[2]
+    worked_out = re.sub(r" \\times 10\^\{(.*)\}", r"e\1", last_line)
+    for printed in (*question.printed_answers, *([] if worked_out.startswith("1 - ") else [worked_out])):
+        assert question.mark(printed).is_right, printed
+
+
+def test_a_rounded_percentage_is_right_but_not_its_neighbours():
+    question = practice.PosteriorQuestion(oracles.collider(), "A", "yes", {}, answer=0.00643, prior=0.2, evidence=0.5)
+    assert question.printed_answers == ("0.00643", "0.6%")
+    assert [question.mark(typed).is_right for typed in ("0.6%", "0.64%", "0.7%", "0.5%")] == [True, True, False, False]
+    assert "add the % sign" in question.mark("0.6").hint
 
 
 def test_a_network_with_no_small_question_says_so():
