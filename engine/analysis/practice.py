@@ -16,7 +16,7 @@ from engine.core.arrays import Floats
 from engine.core.errors import UserError
 from engine.core.graph import digraph
 from engine.core.network import Network
-from engine.core.numerals import cell_text, parse_number, parse_probability, percent
+from engine.core.numerals import cell_text, parse_probability, percent, readings
 from engine.core.phrases import listed
 from engine.inference.junction_tree import JunctionTree
 from engine.inference.sampling import sample_states
@@ -62,7 +62,7 @@ class PosteriorQuestion:
         """Two significant digits are enough, and so is either printed answer. A bare number above 1 is a percentage."""
         if not typed.strip():
             raise UserError("Type your answer first, such as 0.25, 25% or 1/4.")
-        value = parse_probability(typed, "percent" if (parse_number(typed) or 0) > 1 else "decimal")
+        value = parse_probability(typed, "percent" if min(readings(typed), default=0) > 1 else "decimal")
         if self._accepts(value):
             return Mark(True)
         joint = self.answer * self.evidence

@@ -14,7 +14,7 @@ from session.workspace import UNEXPECTED
 from tests import oracles
 from tests.engine.analysis.questions import chest_clinic, even_dense, every_child, fish_kill
 from tests.pages.answers import Refusal, assert_says
-from tests.pages.driver import open_page, words
+from tests.pages.driver import labelled, open_page, words
 from ui.analyse import tables
 from ui.analyse.questions import QUESTIONS
 
@@ -197,3 +197,12 @@ def test_a_table_is_scored_again_only_when_that_could_change_the_scores(monkeypa
     work.dispatch(ToggleIntervention("Bronchitis", "present"))
     page.run()
     assert len(calls) == 2
+
+
+def test_typed_numbers_are_read_whole_or_refused():
+    page = ask("simulate", Document(chest_clinic()), simulate_blanks=5)
+    assert labelled(page.text_input, "Blank cells").value == "5"
+    assert "**2,500 made-up cases**" in words(labelled(page.text_input, "Cases").set_value("2,500").run())
+    assert "is not a whole number" in words(labelled(page.text_input, "Cases").set_value("0,5").run())
+    page = ask("sure", Document(chest_clinic()))
+    assert "worth 10,000 cases" in words(labelled(page.text_input, "A typed row").set_value("1e4").run())

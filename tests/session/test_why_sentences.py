@@ -164,18 +164,22 @@ def check_size(truth, source, sentence):
     everything, rest = set(truth.evidence), set(truth.evidence) - {source}
     if said := re.fullmatch(r"Alone, it would (raise|lower) this from (\S+) to (\S+)", sentence):
         start, end, kind = (), {source}, f"alone, {said[1]}"
-        assert truth.shows(start, said[2]) and truth.shows(end, said[3])
+        assert truth.shows(start, said[2])
+        assert truth.shows(end, said[3])
     elif said := re.fullmatch(r"Alone, it would leave this at (\S+)", sentence):
-        assert truth.shows((), said[1]) and truth.shows({source}, said[1])
+        assert truth.shows((), said[1])
+        assert truth.shows({source}, said[1])
         return "alone, leave"
     elif said := re.fullmatch(r".* (raise|lower)s this: without it, this would be (\S+)", sentence):
         start, end, kind = rest, everything, f"among others, {said[1]}"
         assert truth.shows(start, said[2])
     elif said := re.fullmatch(r".* (raise|lower)s this to (\S+)", sentence):
         start, end, kind = (), everything, f"only, {said[1]}"
-        assert truth.shows(end, said[2]) and truth.shows({source}, said[2])
+        assert truth.shows(end, said[2])
+        assert truth.shows({source}, said[2])
     elif said := re.fullmatch(r".* leaves this at (\S+)", sentence):
-        assert truth.shows(rest, said[1]) and truth.shows(everything, said[1])
+        assert truth.shows(rest, said[1])
+        assert truth.shows(everything, said[1])
         return "leaves"
     else:
         return None
@@ -201,7 +205,8 @@ def check_paragraph(truth, paragraph, mentioned):
         mentioned.append(source)
         assert (label == "⇄ Explaining away") == ("a rival cause" in paragraph)
         if label == "Cut off":
-            assert source in truth.document.interventions and not list(truth.open_paths(source))
+            assert source in truth.document.interventions
+            assert not list(truth.open_paths(source))
             sentences = sentences[1:]
             yield label
         elif source == truth.target:

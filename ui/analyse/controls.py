@@ -1,7 +1,7 @@
 """Saved choices of nodes and states, which fall back on sensible ones when the network changes."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -36,8 +36,9 @@ def suggested(document: Document) -> list[str]:
     return sorted(network.names, key=appeal)[::-1]
 
 
-def row() -> Any:
-    return st.container(horizontal=True, vertical_alignment="bottom")
+def row(alignment: Literal["top", "bottom"] = "bottom") -> Any:
+    """A row with a number field is lined up at the top, since a refusal shows below that."""
+    return st.container(horizontal=True, vertical_alignment=alignment)
 
 
 def pick(label: str, key: str, options: Sequence[str], default: str | None = None, **more: Any) -> str:

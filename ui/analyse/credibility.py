@@ -14,7 +14,7 @@ from engine.core.phrases import counted
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
 from ui.state import saved_settings
-from ui.widgets import charts, text, wording
+from ui.widgets import charts, number_field, text, wording
 from ui.widgets.beta_chart import beta_chart
 from ui.widgets.html_table import show_table
 
@@ -32,13 +32,12 @@ def _typed_cases(document: Document, names: Collection[str]) -> float:
     """Asked for only when it matters: typed numbers have no counts behind them."""
     if not any(document.node(name).annotations.uncounted_rows for name in names):
         return 0
-    return saved_settings.widget(
-        st.number_input,
+    return number_field.saved(
         "A typed row is worth (cases)",
         "analyse.sure.typed",
         100,
-        min_value=0,
-        max_value=10**9,
+        0,
+        10**9,
         step=10,
         width=220,
         help="Rows learnt from data bring their own counts. For the others, say how much experience they stand for. "
@@ -48,7 +47,7 @@ def _typed_cases(document: Document, names: Collection[str]) -> float:
 
 def _of_belief(document: Document) -> Spotlight:
     network = document.acted_on
-    with controls.row():
+    with controls.row("top"):
         target = controls.pick_target(document, "The belief in")
         ancestors = with_ancestors(network, [target, *document.findings])
         bearing = [name for name in network.names if name in ancestors and name not in document.interventions]
@@ -114,7 +113,7 @@ def _show_intervals(states: Sequence[str], result: Intervals) -> None:
 
 
 def _of_row(document: Document) -> Spotlight:
-    with controls.row():
+    with controls.row("top"):
         names, default = document.network.names, controls.suggested(document)[0]
         node = document.node(controls.pick("The table of", "row.node", names, default))
         state = controls.pick("State", "row.state", node.variable.states, width=150)

@@ -15,7 +15,7 @@ from session.editor.spotlight import Spotlight
 from ui.analyse import controls
 from ui.state import saved_settings
 from ui.state.session_cache import remembered
-from ui.widgets import text, wording
+from ui.widgets import number_field, text, wording
 from ui.widgets.column_matching import matched_columns
 from ui.widgets.downloads import download_table
 from ui.widgets.html_table import show_table
@@ -85,17 +85,11 @@ def _summary(scores: Scores, noun: str) -> str:
 
 def show_simulation(document: Document) -> Spotlight:
     network = document.acted_on
-    with controls.row():
+    with controls.row("top"):
         most = min(1_000_000, MOST_CELLS // len(network))
-        count = saved_settings.widget(
-            st.number_input, "Cases", "analyse.simulate.count", 1000, min_value=1, max_value=most, step=100
-        )
-        blanks = saved_settings.widget(
-            st.number_input, "Blank cells, in %", "analyse.simulate.blanks", 0, min_value=0, max_value=99, step=5
-        )
-        seed = saved_settings.widget(
-            st.number_input, "Random seed", "analyse.simulate.seed", 0, min_value=0, max_value=10**9
-        )
+        count = number_field.saved("Cases", "analyse.simulate.count", 1000, 1, most, step=100)
+        blanks = number_field.saved("Blank cells, in %", "analyse.simulate.blanks", 0.0, 0, 99, step=5, is_percent=True)
+        seed = number_field.saved("Random seed", "analyse.simulate.seed", 0, 0, 10**9, step=1)
     with controls.row():
         hidden = controls.pick_several("Hidden columns", "simulate.hidden", network.names, [], placeholder="None")
         follows = bool(document.findings) and saved_settings.widget(

@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 
 from engine import Dataset, Document, UserError
+from engine.core.numerals import number_text
 from engine.core.phrases import counted, listed, named, quoted
-from engine.data.cell_numbers import number_text
 from engine.data.discretisation import parse_cuts
 from engine.editing.reconciling import EVERY_OTHER, Answer, GivenCuts, Otherwise, Question, Reconciliation, reconcile
 from ui.state import saved_settings

@@ -29,8 +29,10 @@ class Progress(Generic[Question]):
     """`give`, `reveal` and `move_on` are for callbacks."""
 
     def __init__(self, kind: str, network: Network, pose: Callable[[Network, int], Question]) -> None:
-        self._key, self._network, self._pose = f"practice.{kind}", network, pose
-        self._record = record = saved_settings.recall(self._key, _Record, _Record())
+        self._key, self._network = f"practice.{kind}", network
+        self._pose: Callable[[Network, int], Question] = pose
+        record = saved_settings.recall(self._key, _Record, _Record())
+        self._record: _Record = record
         self.question: Question = pose(network, record.seed)
         is_answered = record.answered == _identity(self.question) if record.answered else self._is_met(self.question)
         self.answer = record.answer if is_answered else None

@@ -58,7 +58,7 @@ class Working:
 def derivation(
     heading: str, left: str, steps: Sequence[Step], remark: str = "", table: Sequence[tuple[str, str]] = ()
 ) -> Section:
-    """`left`, and below it a chain of equal expressions, each beside the rule that gives it. Then any table of values."""
+    """`left`, and below it a chain of equal expressions, each beside the rule that gives it. Then any `table`."""
     formula = _aligned(left, steps)
     lines = [Line(_breakable(f"{'' if at else left} = {_in_a_line(step)}"), step.rule) for at, step in enumerate(steps)]
     if table:

@@ -71,7 +71,7 @@ def test_whatever_is_printed_as_the_answer_is_right(seed, power):
     question = practice.posterior_question(network, seed)
     working = work_out_belief(question.part, question.target, question.state, question.findings)
     last_line = working.sections[-1].lines[-1].formula.rpartition(" = ")[2]
-    worked_out = re.sub(r" \\times 10\^\{(.*)\}", r"e\1", last_line)
+    worked_out = re.sub(r" \\times 10\^\{(.*)\}", r" × 10^\1", last_line)
     for printed in (*question.printed_answers, *([] if worked_out.startswith("1 - ") else [worked_out])):
         assert question.mark(printed).is_right, printed
 
