@@ -9,10 +9,10 @@ from ui.frames import lesson
 from ui.learn import check, compare, hidden, knowledge, probabilities, stepper, structure
 from ui.learn.matched_table import MatchedTable, is_afresh, start_afresh
 from ui.learn.steps import CHECK, PROBABILITIES, STRUCTURE, choose_step, show_last_change
-from ui.learn.values import Values
 from ui.state import current_tab
 from ui.widgets import column_matching
 from ui.widgets.table_picker import pick_table
+from ui.widgets.value_matching import Values
 
 SAMPLES = ["chest-clinic-patients.csv", "hidden-node-counts.csv", "tennis.csv", "shopping-baskets.csv"]
 PARTS: dict[str, dict[str, Callable[[MatchedTable], None]]] = {

@@ -108,7 +108,8 @@ def _judged(network: Network, route: Sequence[str], observed: Collection[str], b
             return Path(tuple(route), arcs, name, f"{name} is {role}, and is already known.")
         else:
             passed.append(name)
-    unobserved = [f"{listed(passed)} {'is' if len(passed) == 1 else 'are'} not observed"] if passed else []
+    status = "known for certain" if any(below.get(name) == name for name in passed) else "observed"
+    unobserved = [f"{listed(passed)} {'is' if len(passed) == 1 else 'are'} not {status}"] if passed else []
     reason = "; ".join([*unobserved, *opened]) or "nothing can block a single arc"
     return Path(tuple(route), arcs, None, f"{reason if passed else reason[0].upper() + reason[1:]}.")
 

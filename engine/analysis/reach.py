@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.core.findings import Finding
 from engine.core.network import Network
+from engine.inference.pruning import connected_part, pruned
 
 Reach = Literal["observed", "predictive", "diagnostic", "both", "unreached"]
 
@@ -41,3 +42,8 @@ def evidence_reach(network: Network, findings: Mapping[str, Finding]) -> dict[st
         kind = _KINDS[not shared & bit[name], unavoidable[name] != _EVERY_NODE]
         reach[name] = "observed" if isinstance(findings.get(name), str) else kind
     return reach
+
+
+def bearing_tables(network: Network, target: str, findings: Mapping[str, Finding]) -> tuple[str, ...]:
+    """The nodes whose tables can move the belief in `target`."""
+    return connected_part(pruned(network, [target], findings), [target]).names

@@ -1,5 +1,8 @@
 """Score a table of cases: each row's probability, and its posteriors for chosen targets."""
 
+import math
+import sys
+import textwrap
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,10 +14,11 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints, normalised
 from engine.core.errors import TooLarge, UserError
 from engine.core.graph import ancestral_network
+from engine.core.intervention import intervene
 from engine.core.network import Network
 from engine.core.phrases import named, quoted, unused_name
 from engine.data.dataset import MISSING, Dataset
-from engine.data.matching import as_matched, match_columns, match_values, suggest_states
+from engine.data.matching import ValueChoices, as_matched, match_columns, match_values, suggest_states
 from engine.inference.approximate import Estimate, NoCaseFits, case_budget, weighted_sample
 from engine.inference.cases import Cases
 from engine.inference.junction_tree import JunctionTree
@@ -24,17 +28,26 @@ from engine.inference.solver import fitting_tree
 MOST_SAMPLED_ROWS = 200
 _ROWS_WORTH_A_PLAN = 2_000  # planning afresh takes about as long as 1,000 rows
 _SAMPLING_SHARE = 25  # a sampled row gets one in this many of the cases that a single question gets
+_LEAST_LOG = math.log(sys.float_info.min)  # of the smallest number that a spreadsheet holds
+_CELL_LETTERS = 32_000  # a spreadsheet's cell holds little more
 
 
 @dataclass(frozen=True)
 class Scores:
     network: Network
     data: Dataset
-    codes: Mapping[str, Ints]  # per node with a column: each row's state index, or MISSING
+    interventions: Mapping[str, str]  # in force in every row
+    columns: Mapping[str, str]  # per node that is read, as a finding or to check a prediction: its column
+    codes: Mapping[str, Ints]  # per such node: each row's state index, or MISSING
+    translated: Collection[str]  # the nodes whose cells are not simply the names of their states
     posteriors: Mapping[str, Estimate]  # per target: (rows, states), NaN where the row's findings are impossible
     log_probabilities: Floats  # of all that each row says, its targets included
     unknown: Mapping[str, Bools]  # per column with values that fit no state: the rows that hold them
     is_exact: bool
+
+    @property
+    def finding_columns(self) -> list[str]:
+        return [column for name, column in self.columns.items() if name not in self.posteriors]
 
     @property
     def impossible(self) -> Bools:
@@ -48,6 +61,10 @@ class Scores:
     @cached_property
     def flagged(self) -> Bools:
         return np.asarray(np.logical_or.reduce([self.impossible, *self.unknown.values()]))
+
+    @property
+    def _is_too_small(self) -> Bools:
+        return np.asarray((self.log_probabilities < _LEAST_LOG) & ~self.impossible)
 
     def predictions(self, target: str) -> Ints:
         """Each row's most likely state, or MISSING."""
@@ -65,6 +82,8 @@ class Scores:
         notes = [""] * self.data.row_count
         for row in np.flatnonzero(self.impossible).tolist():
             notes[row] = "Impossible in this network." if self.is_exact else "No simulated case fits this row."
+        for row in np.flatnonzero(self._is_too_small).tolist():
+            notes[row] = "P(case) is too small to write as a number; its logarithm is given."
         for name, rows in self.unknown.items():
             column = self.data.column(name)
             for row in np.flatnonzero(rows).tolist():
@@ -81,28 +100,69 @@ class Scores:
         """The new columns, under names that the table does not use."""
         pairs: list[tuple[str, Collection[Any]]] = []
         for target, estimate in self.posteriors.items():
-            states = self.network.states(target)
-            pairs.append((f"Most likely {target}", np.array([*states, ""], dtype=object)[self.predictions(target)]))
-            for place, state in enumerate(states):
+            pairs.append((f"Most likely {target}", self._state_names(target, self.predictions(target))))
+            for place, state in enumerate(self.network.states(target)):
                 pairs.append((f"P({target} = {state})", estimate.values[:, place]))
                 if estimate.errors is not None:
                     pairs.append((f"Standard error of P({target} = {state})", estimate.errors[:, place]))
         about = "" if self.is_exact else " (approximate)"
-        pairs.append((f"P(case){about}", np.exp(self.log_probabilities)))
+        pairs.append((f"P(case){about}", np.where(self._is_too_small, np.nan, np.exp(self.log_probabilities))))
         pairs.append((f"ln P(case){about}", np.where(self.impossible, np.nan, self.log_probabilities)))
         results: dict[str, Collection[Any]] = {}
-        for name, cells in [*pairs, ("Note", self.notes())]:
+        for name, cells in [*pairs, *self._conditions(), ("Note", self.notes())]:
             results[unused_name(name, {*self.data.unweighted().names, *results})] = cells
         return results
 
+    def _conditions(self) -> list[tuple[str, Collection[Any]]]:
+        """What the scores rest on, as columns, so that every row can be understood by itself."""
+        pairs: list[tuple[str, Collection[Any]]] = [
+            (f"{self.columns[name]} read as", self._state_names(name, self.codes[name])) for name in self.translated
+        ]
+        done = [f"do({name} = {state})" for name, state in self.interventions.items()]
+        for heading, entries in (
+            ("Columns used as findings", self.finding_columns or ["none"]),
+            ("Interventions", done),
+        ):
+            pairs += [
+                (heading, [part] * self.data.row_count) for part in textwrap.wrap("; ".join(entries), _CELL_LETTERS)
+            ]
+        return pairs
+
+    def _state_names(self, name: str, codes: Ints) -> Collection[str]:
+        return np.array([*self.network.states(name), ""], dtype=object)[codes]
+
 
 def score_cases(
-    network: Network, data: Dataset, targets: Sequence[str], columns: Mapping[str, str | None] | None = None
+    network: Network,
+    data: Dataset,
+    targets: Sequence[str],
+    columns: Mapping[str, str | None] | None = None,
+    choices: Mapping[str, ValueChoices] | None = None,
+    interventions: Mapping[str, str] | None = None,
+    left_out: Collection[str] = (),
 ) -> Scores:
-    """Targets are predicted from the other columns, never from their own. `columns` corrects each node's column."""
+    """No target's column is a finding, for itself or for another target.
+
+    `columns` and `choices` correct the matching, as in `observe`. The columns of the nodes that are `left_out`, or are
+    set by an intervention, are not read.
+    """
     matches = {**match_columns(network, data), **(columns or {})}
-    data = as_matched(data, matches)
-    codes, unknown = _coded(network, data, matches)
+    if not any(matches.values()):
+        raise UserError(
+            f"No column is named like a node. The table has {named(data.names)}, and the network has "
+            f"{named(network.names) or 'no nodes'}. Give them the same names."
+        )
+    data, interventions = as_matched(data, matches), dict(interventions or {})
+    network = intervene(network, interventions) if interventions else network
+    unread, withheld = {*left_out, *interventions}, {matches.get(name) for name in targets}
+    read = {
+        name: column
+        for name, column in matches.items()
+        if column is not None and name not in unread and (name in targets or column not in withheld)
+    }
+    if not read and not targets:
+        raise UserError("There is nothing to score. Choose a node to predict, or use a column as a finding.")
+    codes, translated, unknown = _coded(network, data, read, choices or {})
     clues = {name: column for name, column in codes.items() if name not in targets}
     part = ancestral_network(network, [*codes, *(network.variable(target).name for target in targets)])
     if (tree := fitting_tree(part)) is None:
@@ -112,28 +172,28 @@ def score_cases(
         posteriors, log_probabilities = _exact(tree, clues, targets, data.row_count)
         if len(clues) < len(codes):
             _, log_probabilities = _exact(tree, codes, (), data.row_count)
-    return Scores(network, data, codes, posteriors, log_probabilities, unknown, is_exact=tree is not None)
+    return Scores(
+        network, data, interventions, read, codes, translated, posteriors, log_probabilities, unknown, tree is not None
+    )
 
 
 def _coded(
-    network: Network, data: Dataset, matches: Mapping[str, str | None]
-) -> tuple[dict[str, Ints], dict[str, Bools]]:
-    codes, unknown = {}, {}
-    for name, column_name in matches.items():
-        if column_name is not None:
-            variable, column = network.variable(name), data.column(column_name)
-            match = match_values(variable, column)
-            if obvious := suggest_states(variable, match.unknown):
-                match = match_values(variable, column, obvious)
-            codes[name] = column.recoded(match.codes)
-            if strange := set(match.unknown):
-                unknown[column_name] = column.recoded([int(value in strange) for value in column.values]) == 1
-    if not codes:
-        raise UserError(
-            f"No column is named like a node. The table has {named(data.names)}, and the network has "
-            f"{named(network.names) or 'no nodes'}. Give them the same names."
-        )
-    return codes, unknown
+    network: Network, data: Dataset, columns: Mapping[str, str], choices: Mapping[str, ValueChoices]
+) -> tuple[dict[str, Ints], list[str], dict[str, Bools]]:
+    """As `Scores` holds them: the codes, the translated nodes, and the rows with unknown values."""
+    codes, translated, unknown = {}, [], {}
+    for name, column_name in columns.items():
+        variable, column, chosen = network.variable(name), data.column(column_name), choices.get(name, {})
+        match = match_values(variable, column, chosen)
+        if obvious := suggest_states(variable, [*match.unknown, *chosen]):
+            chosen = {**obvious, **chosen}
+            match = match_values(variable, column, chosen)
+        codes[name] = column.recoded(match.codes)
+        if chosen or match.respelt or variable.cuts is not None:
+            translated.append(name)
+        if strange := set(match.unknown):
+            unknown[column_name] = column.recoded([int(value in strange) for value in column.values]) == 1
+    return codes, translated, unknown
 
 
 def _stacked(codes: Mapping[str, Ints], row_count: int) -> Ints:

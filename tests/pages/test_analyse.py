@@ -15,7 +15,7 @@ from tests import oracles
 from tests.engine.analysis.questions import chest_clinic, even_dense, every_child, fish_kill
 from tests.pages.answers import Refusal, assert_says
 from tests.pages.driver import labelled, open_page, words
-from ui.analyse import tables
+from ui.analyse import scoring
 from ui.analyse.questions import QUESTIONS
 
 
@@ -81,9 +81,9 @@ ANSWERS = {  # per network: by question, or by the name of a question's other vi
         "sure": B_IS_KNOWN,
         "One row": "between **0.607** and **0.785**",  # Beta(70, 30)
         "independence": "Given do(C = no), B and A are **independent**",
-        "blanket": "B has no arcs",
+        "blanket": "B has no arcs left",
         "tree": "**3 cliques**",
-        "score": "Scored **20 simulated cases**. The likeliest state of B",
+        "score": "Scored **20 simulated cases** under do(C = no). The likeliest state of B",
         "simulate": "Given do(C = no), A = yes and B = no, here are **1,000 made-up cases** of 3 nodes",
     },
     "a likelihood": {  # X = yes weighs 0.8 × (0.9 + 0.1 / 4) = 0.74, and X = no 0.2 × (0.7 + 0.3 / 4) = 0.155
@@ -99,7 +99,7 @@ ANSWERS = {  # per network: by question, or by the name of a question's other vi
         "independence": "X and Z are **connected**",
         "blanket": "of X is **Z and Y**. That is every other node.",
         "tree": "**1 clique**: groups of up to 3 nodes",
-        "score": "Scored **20 simulated cases**. The likeliest state of X",
+        "score": "Scored **20 simulated cases** under do(Z = yes). The likeliest state of X",
         "simulate": "Y: likelihood 1 : 0.25, here are **1,000 made-up cases** of 3 nodes",
     },
     "unfilled": {
@@ -188,7 +188,7 @@ def test_the_fish_kill(seen, asked, answer):
 
 def test_a_table_is_scored_again_only_when_that_could_change_the_scores(monkeypatch):
     calls = []
-    monkeypatch.setattr(tables, "score_cases", lambda *job: calls.append(job) or score_cases(*job))
+    monkeypatch.setattr(scoring, "score_cases", lambda *job: calls.append(job) or score_cases(*job))
     page = ask("score", Document(chest_clinic()))
     work = page.session_state["workspace"].work
     work.dispatch(ToggleState("Smoker", "yes"))

@@ -7,7 +7,7 @@ import streamlit as st
 from engine import Document, Network, UserError
 from engine.analysis.comparing import Contrast, Outlook, outlook, seeing_and_doing
 from engine.core.numerals import percent_from_log
-from engine.core.phrases import listed, unused_name
+from engine.core.phrases import listed, quoted, unused_name
 from engine.editing.scenario_edits import DeleteScenario, LoadScenario, SaveScenario, ToggleIntervention
 from engine.model.scenarios import Scenario
 from session.editor.spotlight import Spotlight
@@ -16,7 +16,7 @@ from ui.state import current_tab
 from ui.widgets import charts, text, wording
 from ui.widgets.html_table import Cell, show_table
 
-_NAME_KEY = "analyse.sets.name"
+_NAME_KEY, _USED_NAME_KEY = "analyse.sets.name", "analyse.sets.used"
 _MOST_CHARTED_STATES = 3
 
 
@@ -31,7 +31,10 @@ def show_seeing_and_doing(document: Document) -> Spotlight:
         others = [name for name in network.names if name != cause]
         effect = controls.pick("and watch", "doing.effect", others, _far_effect(document, cause))
     contrast = seeing_and_doing(network, cause, state, effect, document.findings, document.interventions)
-    wording.answer(_contrast_sentence(contrast, f"{cause} = {state}", f"{effect} = {network.states(effect)[0]}"))
+    wording.answer(_contrast_sentence(contrast, f"{cause} = {state}", network.states(effect)))
+    rest = document.standing.renamed({cause: None})
+    if phrases := wording.evidence_phrases(network, rest.findings, rest.interventions):
+        text.note(f"All three are given {listed(phrases)}.")
     situations = {"Before": contrast.before, "Seeing": contrast.seeing, "Doing": contrast.doing}
     if network.variable(effect).size <= _MOST_CHARTED_STATES and not _is_approximate(situations):
         _bars(network, effect, situations)
@@ -39,7 +42,7 @@ def show_seeing_and_doing(document: Document) -> Spotlight:
     else:
         _table(network, [effect], situations)
     parents = network.parents(cause)
-    cutting = f"Doing cuts the arcs from {listed(parents)}, so it says nothing about what causes {cause}."
+    cutting = f"Doing cuts the arcs from {listed(parents)} into {cause}, so no news passes along them."
     text.note(cutting if parents else f"{cause} has no parents, so doing has no arc to cut.")
     is_done = document.interventions.get(cause) == state
     st.button(
@@ -60,24 +63,30 @@ def _far_effect(document: Document, cause: str) -> str | None:
     return max(reversed(below), key=below.__getitem__, default=None)
 
 
-def _contrast_sentence(contrast: Contrast, cause: str, effect: str) -> str:
-    def share(situation: Outlook) -> str:
-        return wording.strong(wording.chances(situation.beliefs[contrast.effect])[0])
+def _contrast_sentence(contrast: Contrast, cause: str, states: Sequence[str]) -> str:
+    """About the effect's first state, or else the first on which seeing and doing differ."""
+    place = 0
+    if not (contrast.seeing.problem or contrast.doing.problem):
+        seen, done = (wording.chances(one.beliefs[contrast.effect]) for one in (contrast.seeing, contrast.doing))
+        place = next((at for at in range(len(states)) if seen[at] != done[at]), 0)
 
-    cause, effect = text.plain(cause), text.plain(effect)
+    def share(situation: Outlook) -> str:
+        return wording.strong(wording.chances(situation.beliefs[contrast.effect])[place])
+
+    cause, effect = text.plain(cause), text.plain(f"{contrast.effect} = {states[place]}")
     if contrast.agree(contrast.seeing, contrast.doing):
         return f"Here seeing and doing agree: with {cause}, the chance of {effect} is {share(contrast.doing)}."
-    impossible = "is impossible with these findings"
-    seeing = impossible if contrast.seeing.problem else f"puts {effect} at {share(contrast.seeing)}"
+    unanswered = "has no answer, for the reason below"
+    seeing = unanswered if contrast.seeing.problem else f"puts {effect} at {share(contrast.seeing)}"
     subject = effect if contrast.seeing.problem else "that"
-    doing = impossible if contrast.doing.problem else f"puts {subject} at {share(contrast.doing)}"
+    doing = unanswered if contrast.doing.problem else f"puts {subject} at {share(contrast.doing)}"
     unmoved = ", just as before" if contrast.agree(contrast.before, contrast.doing) else ""
     return f"Seeing {cause} {seeing}. Making it happen {doing}{unmoved}."
 
 
 def _bars(network: Network, name: str, situations: Mapping[str, Outlook]) -> None:
     chart = charts.figure(text.in_chart(name), height=290)
-    states = [text.label(state, 24) for state in network.states(name)]
+    states = text.labels(network.states(name))
     for (title, situation), colour in zip(situations.items(), (charts.GREY, charts.BLUE, charts.ORANGE), strict=True):
         if not situation.problem:
             belief = situation.beliefs[name]
@@ -110,14 +119,7 @@ def show_sets(document: Document) -> Spotlight:
     situations = {title: outlook(network, names, one.findings, one.interventions) for title, one in columns.items()}
     wording.answer(_highest(network, names, situations))
     _table(network, names, situations, with_evidence=True)
-
-    def save() -> None:
-        work.dispatch(SaveScenario(st.session_state[_NAME_KEY].strip() or spare_name))
-
-    spare_name = unused_name(f"Set {len(document.scenarios) + 1}", document.scenarios)
-    with st.form("analyse.sets.form", clear_on_submit=True, border=False), controls.row():
-        st.text_input("A name for the findings on the left", key=_NAME_KEY, placeholder=spare_name, max_chars=80)
-        st.form_submit_button("Save these findings", type="primary", on_click=save)
+    _offer_to_save(document)
     for place, (title, scenario) in enumerate(document.scenarios.items()):
         phrases = wording.evidence_phrases(network, scenario.findings, scenario.interventions)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -125,6 +127,40 @@ def show_sets(document: Document) -> Spotlight:
             for label, edit in (("Load", LoadScenario(title)), ("Delete", DeleteScenario(title))):
                 st.button(label, f"analyse.sets.{label}.{place}", on_click=work.dispatch, args=(edit,))
     return Spotlight(nodes=dict.fromkeys(names, "compared"))
+
+
+def _offer_to_save(document: Document) -> None:
+    """A name that another set has is only taken once the user agrees."""
+    work, spare_name = current_tab.work(), unused_name(f"Set {len(document.scenarios) + 1}", document.scenarios)
+
+    def is_used(name: str) -> bool:
+        return work.document.scenarios.get(name, work.document.standing) != work.document.standing
+
+    def submit() -> None:
+        name = st.session_state[_NAME_KEY].strip() or spare_name
+        if is_used(name):
+            st.session_state[_USED_NAME_KEY] = name
+        else:
+            settle(name)
+
+    def settle(name: str | None) -> None:
+        st.session_state.pop(_USED_NAME_KEY, None)
+        if name is not None:
+            work.dispatch(SaveScenario(name))
+
+    with st.form("analyse.sets.form", clear_on_submit=True, border=False), controls.row():
+        st.text_input("A name for the findings on the left", key=_NAME_KEY, placeholder=spare_name, max_chars=80)
+        st.form_submit_button("Save these findings", type="primary", on_click=submit)
+    if not is_used(name := st.session_state.get(_USED_NAME_KEY, "")):
+        st.session_state.pop(_USED_NAME_KEY, None)
+        return
+    held = listed(document.scenarios[name].described(document.network).values()) or "no findings"
+    st.warning(text.plain(f"There is already a set called {quoted(name)}, with {held}. Replace it?"))
+    other_name = unused_name(name, document.scenarios)
+    with controls.row():
+        st.button("Replace it", on_click=settle, args=(name,))
+        st.button(text.plain(f"Save as {quoted(other_name)}"), on_click=settle, args=(other_name,))
+        st.button("Cancel", on_click=settle, args=(None,))
 
 
 def _highest(network: Network, names: Sequence[str], situations: Mapping[str, Outlook]) -> str:

@@ -7,8 +7,8 @@ import streamlit as st
 from engine import Document
 from engine.analysis.case_support import FEW_CASES, dirichlet_counts, entry_beta, row_labelled, thin_rows
 from engine.analysis.credibility import MASS, Intervals, credible_intervals
+from engine.analysis.reach import bearing_tables
 from engine.core.factor import Factor
-from engine.core.graph import with_ancestors
 from engine.core.numerals import cell_text, percent, percents
 from engine.core.phrases import counted
 from session.editor.spotlight import Spotlight
@@ -49,8 +49,9 @@ def _of_belief(document: Document) -> Spotlight:
     network = document.acted_on
     with controls.row("top"):
         target = controls.pick_target(document, "The belief in")
-        ancestors = with_ancestors(network, [target, *document.findings])
-        bearing = [name for name in network.names if name in ancestors and name not in document.interventions]
+        bearing = [
+            name for name in bearing_tables(network, target, document.findings) if name not in document.interventions
+        ]
         typed_cases = _typed_cases(document, bearing)
     controls.require_uncertain(document, target)
     counts = {name: dirichlet_counts(document, name, typed_cases) for name in bearing}
@@ -102,8 +103,8 @@ def _show_intervals(states: Sequence[str], result: Intervals) -> None:
         marker={"size": 11, "color": charts.BLUE},
     )
     labels = [
-        f"<b>{text.label(state, 24)}</b> {text.in_chart(share)}<br>{text.in_chart(span)}"
-        for state, share, span in zip(states, shares, ranges, strict=True)
+        f"<b>{state}</b> {text.in_chart(share)}<br>{text.in_chart(span)}"
+        for state, share, span in zip(text.labels(states), shares, ranges, strict=True)
     ]
     chart.update_layout(
         xaxis={"range": [-0.015, 1.015], "tickformat": ".0%", "showgrid": True},

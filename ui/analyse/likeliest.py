@@ -1,5 +1,7 @@
 """What is the most probable explanation?"""
 
+import math
+
 from engine import Document, TooLarge
 from engine.analysis.likeliest import likeliest_states
 from engine.analysis.queries import posteriors
@@ -62,6 +64,8 @@ def _of_chosen(document: Document) -> Spotlight:
     combination = listed((f"{name} = {state}" for name, state in states.items()), most=5)
     claim = "the most probable combination is" if ranking.is_proven else "the best combination found is"
     wording.answer(f"{wording.given(document)}, {claim} {text.plain(combination)}, at {wording.strong(shares[0])}.")
+    if ranking.best[1:] and math.isclose(*(found.log_probability for found in ranking.best[:2]), abs_tol=1e-12):
+        text.note("It is a tie: the next combination is just as probable.")
     rows = ([share, *found.states.values()] for found, share in zip(ranking.best, shares, strict=True))
     show_table(["Probability", *names], rows, len(names) + 1, {0})
     if ranking.errors:

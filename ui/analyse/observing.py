@@ -21,7 +21,11 @@ def show_next_observation(document: Document) -> Spotlight:
     target = controls.pick_target(document, "To learn about")
     controls.require_uncertain(document, target)
     prospects = rank_observations(network, target, document.findings)
-    useful = [candidate for candidate in prospects.candidates if candidate.bits]
+    useful = [
+        candidate
+        for candidate in prospects.candidates
+        if candidate.bits and candidate.name not in document.interventions
+    ]
     if not useful:
         wording.answer(f"{wording.given(document)}, no other node can tell anything about {text.plain(target)}.")
         return Spotlight(nodes={target: "asked"})
@@ -33,8 +37,9 @@ def show_next_observation(document: Document) -> Spotlight:
     _bars(shown)
     if best.error is not None:
         text.note(wording.APPROXIMATE)
-    if rest := len(prospects.candidates) - len(shown):
-        text.note(f"The other {counted(rest, 'node')} would tell {'less' if useful[len(shown) :] else 'nothing'}.")
+    if rest := len(prospects.candidates) - len(shown) - len(document.interventions):
+        amount = "no more than these" if useful[len(shown) :] else "nothing"
+        text.note(f"The other {counted(rest, 'node')} that you could observe would tell {amount}.")
     with st.expander("What each result would mean"):
         by_name = {candidate.name: candidate for candidate in useful}
         chosen = by_name[controls.pick("If you observe", "next.candidate", list(by_name))]
@@ -66,7 +71,7 @@ def _bars(candidates: Sequence[Candidate]) -> None:
         insidetextanchor="start",
         error_x={"array": errors} if errors else None,
     )
-    labels = [text.label(one.name, 28) for one in candidates]
+    labels = text.labels((one.name for one in candidates), 28)
     chart.update_layout(
         yaxis={"tickvals": list(range(len(labels))), "ticktext": labels, "autorange": "reversed"},
         xaxis_range=[0, candidates[0].bits * 1.15 + max(errors, default=0)],

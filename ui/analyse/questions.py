@@ -6,7 +6,18 @@ import streamlit as st
 
 from engine import Document
 from session.editor.spotlight import Spotlight
-from ui.analyse import comparing, controls, credibility, joint, likeliest, observing, sensitivity, structure, tables
+from ui.analyse import (
+    comparing,
+    controls,
+    credibility,
+    joint,
+    likeliest,
+    observing,
+    scoring,
+    sensitivity,
+    simulation,
+    structure,
+)
 
 # The keys are stored in browsers, so the wording can change freely.
 QUESTIONS: dict[str, tuple[str, Callable[[Document], Spotlight]]] = {
@@ -20,8 +31,8 @@ QUESTIONS: dict[str, tuple[str, Callable[[Document], Spotlight]]] = {
     "independence": ("Are two nodes independent?", structure.show_independence),
     "blanket": ("What is a node's Markov blanket?", structure.show_blanket),
     "tree": ("What does the junction tree look like?", structure.show_junction_tree),
-    "score": ("What does it predict for my table of cases?", tables.show_scoring),
-    "simulate": ("What would a table of its cases look like?", tables.show_simulation),
+    "score": ("What does it predict for my table of cases?", scoring.show_scoring),
+    "simulate": ("What would a table of its cases look like?", simulation.show_simulation),
 }
 
 

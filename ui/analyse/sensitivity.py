@@ -101,7 +101,7 @@ def _tornado(entries: Sequence[Influence], place: int) -> go.Figure:
             hovertext=tips,
             hoverinfo="text",
         )
-    labels = list(map(_tick_label, entries))
+    labels = _tick_labels(entries)
     chart.add_vline(now, line={"color": charts.GREY, "width": 1})
     chart.update_layout(
         barmode="overlay",
@@ -118,14 +118,20 @@ def _tornado(entries: Sequence[Influence], place: int) -> go.Figure:
     return chart
 
 
-def _tick_label(entry: Influence) -> str:
-    """Two lines. A long row is given by its states alone, since those are what tell one row from another."""
-    table = entry.table
-    event, given = f"{table.node.name} = {table.node.states[entry.column]}", table.row_label(entry.row)
-    if len(given) > _LONGEST_TICK:
-        given = ", ".join(table.row_states(entry.row))
-    parts = (text.label(part, _LONGEST_TICK) for part in (event, given) if part)
-    return f"P({'<br>| '.join(parts)})"
+def _tick_labels(entries: Sequence[Influence]) -> list[str]:
+    """Two lines each. A long row is given by its states alone, since those are what tell one row from another."""
+    events = text.labels(
+        (f"{one.table.node.name} = {one.table.node.states[one.column]}" for one in entries), _LONGEST_TICK
+    )
+    rows = [one.table.row_label(one.row) for one in entries]
+    rows = [
+        ", ".join(one.table.row_states(one.row)) if len(row) > _LONGEST_TICK else row
+        for one, row in zip(entries, rows, strict=True)
+    ]
+    return [
+        f"P({event}<br>| {row})" if row else f"P({event})"
+        for event, row in zip(events, text.labels(rows, _LONGEST_TICK), strict=True)
+    ]
 
 
 def _wrapped(label: str) -> str:
@@ -141,7 +147,7 @@ def _curve(entry: Influence, target: Variable, place: int) -> go.Figure:
             x=values,
             y=beliefs[:, at],
             mode="lines",
-            name=text.label(target.states[at], 16),
+            name=text.label(target.states[at], 16, target.states),
             line={"width": 1.5 if rank else 3, "dash": "dot" if rank else "solid"},
             hovertemplate="%{x:.3g}: %{y:.1%}",
         )

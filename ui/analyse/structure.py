@@ -1,6 +1,7 @@
 """What the arcs alone say: independence, the Markov blanket and the junction tree."""
 
 import textwrap
+from collections.abc import Mapping
 
 import streamlit as st
 
@@ -15,6 +16,7 @@ from ui.analyse import controls
 from ui.analyse.joint import show_joint_table
 from ui.widgets import charts, text, wording
 from ui.widgets.path_view import show_paths
+from ui.widgets.shortening import shortened
 from ui.widgets.tree_view import Item, show_tree
 
 _MOST_CLIQUES = 9
@@ -41,6 +43,8 @@ def show_independence(document: Document) -> Spotlight:
     spotlight = show_paths(result, first, second)
     if ignored := [name for name in (first, second) if name in document.findings]:
         text.note(f"What is known of {listed(ignored)} is left out, since the question is what learning it would tell.")
+    if done := [name for name in (first, second) if name in document.interventions]:
+        text.note(f"For {listed(done)}, the question is whether setting another state could make a difference.")
     text.note("Click states on the left to see paths open and close.")
     return spotlight
 
@@ -48,8 +52,12 @@ def show_independence(document: Document) -> Spotlight:
 def show_blanket(document: Document) -> Spotlight:
     name = controls.pick_target(document, "The node")
     blanket = markov_blanket(document.acted_on, name)
+    cut = [child for child in (name, *document.network.children(name)) if child in document.interventions]
+    if cut := [child for child in cut if document.network.parents(child)]:
+        text.note(f"The arcs into {listed(cut)} do not count, because do() has cut them.")
     if not blanket.names:
-        wording.answer(f"{text.plain(name)} has no arcs, so no other node says anything about it.")
+        arcs = "no arcs left" if cut else "no arcs"
+        wording.answer(f"{text.plain(name)} has {arcs}, so no other node says anything about it.")
         return Spotlight(nodes={name: "asked"})
     outside = len(document.network) - len(blanket.names) - 1
     consequence = f" Once that is known, the {counted(outside, 'node')} outside it can tell nothing more."
@@ -80,7 +88,9 @@ def show_junction_tree(document: Document) -> Spotlight:
     )
     if answer.method == "pruned":
         text.note(f"The whole tree is over the memory budget. This one is for the part that bears on {around}.")
-    items = [Item(_label(clique), clique.parent, colour=charts.BLUE) for clique in drawn.cliques]
+    names = list(dict.fromkeys(name for clique in drawn.cliques for name in clique.names))
+    short = dict(zip(names, shortened(names, 20), strict=True))
+    items = [Item(_label(clique, short), clique.parent, colour=charts.BLUE) for clique in drawn.cliques]
     chosen = drawn.cliques[show_tree(items, "analyse.cliques", height=240, default=drawn.home) or 0]
     if chosen.parent is not None:
         text.note(f"It shares {listed(chosen.shared)} with the clique above: their messages are tables over that.")
@@ -91,6 +101,6 @@ def show_junction_tree(document: Document) -> Spotlight:
     return Spotlight(nodes=dict.fromkeys(chosen.names, "in clique"))
 
 
-def _label(clique: NamedClique) -> str:
-    names = ", ".join(text.short(name, 20).replace(" ", "\u00a0") for name in clique.names)
+def _label(clique: NamedClique, short: Mapping[str, str]) -> str:
+    names = ", ".join(short[name].replace(" ", "\u00a0") for name in clique.names)
     return textwrap.fill(names, 22, max_lines=3, placeholder=" …", break_on_hyphens=False)

@@ -65,11 +65,14 @@ class Progress(Generic[Question]):
             "Next question", key="practice.next", type="primary" if is_due else "secondary", on_click=self.move_on
         )
 
-    def show_score(self) -> None:
-        if self._record.tried:
+    def show_score(self, note: str) -> None:
+        record = self._record
+        score = f"{record.right} of {record.tried} right at the first try." if record.tried else ""
+        if score or note:
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.caption(f"{self._record.right} of {self._record.tried} right at the first try.", width="content")
-                st.button("Reset the score", type="tertiary", on_click=self._reset)
+                st.caption(f"{score} {note}", width="stretch")
+                if score:
+                    st.button("Reset the score", type="tertiary", on_click=self._reset)
 
     def _reset(self) -> None:
         self._record.tried, self._record.right, self._record.met = 0, 0, []
@@ -79,7 +82,7 @@ class Progress(Generic[Question]):
         return _identity(question) in self._record.met or str(question) in self._record.met
 
     def _count(self, is_right: bool) -> None:
-        record = self._record
+        record: _Record = self._record
         if not self._is_met(self.question):
             record.met = [*record.met, _identity(self.question)][-_MOST_REMEMBERED:]
             record.tried, record.right = record.tried + 1, record.right + is_right

@@ -49,8 +49,7 @@ def ask_posterior(document: Document) -> Spotlight:
         text.error(str(mark))
     elif mark is not None:
         _show_mark(mark, f"It is {_exactly(question)}." if is_right else mark.hint or "Try again.")
-    progress.show_score()
-    _show_notes(document)
+    progress.show_score(_findings_note(document))
     if unfilled := [name for name in question.part.names if table_state(document.nodes[name])]:
         text.note(f"Some rows of {named(unfilled)} are not filled in yet. Use the numbers below.")
     with st.container(horizontal=True, key="practice-tables"):
@@ -73,15 +72,13 @@ def ask_independence(document: Document) -> Spotlight:
         progress.next_button(is_due=progress.answer is not None)
     known = dict.fromkeys(question.given, "known")
     if progress.answer is None:
-        progress.show_score()
-        _show_notes(document, "Go by the arcs alone (d-separation).")
+        progress.show_score(f"Go by the arcs alone (d-separation). {_findings_note(document)}")
         return Spotlight(nodes={**known, question.first: "asked", question.second: "asked"})
     result = separation(network, question.first, question.second, {name: network.states(name)[0] for name in known})
     why = "every path between them is blocked" if result.paths else "no path joins them"
     verdict = f"independent: {why}" if question.answer else "connected: news can pass along an open path"
     _show_mark(Mark((progress.answer == "yes") == question.answer), f"They are {verdict}.")
-    progress.show_score()
-    _show_notes(document)
+    progress.show_score(_findings_note(document))
     if not (result.is_separated or result.is_complete):  # among many, the blocked ones only hide the reason
         result = replace(result, paths=tuple(path for path in result.paths if path.is_open))
     paths = show_paths(result, question.first, question.second)
@@ -106,10 +103,8 @@ def _show_mark(mark: Mark, remark: str) -> None:
         st.warning(f"**Not quite.** {remark}", icon=":material/close:")
 
 
-def _show_notes(document: Document, opening: str = "") -> None:
-    has_own = document.findings or document.interventions
-    if notes := f"{opening} {'The findings on the canvas play no part here.' if has_own else ''}".strip():
-        text.note(notes)
+def _findings_note(document: Document) -> str:
+    return "The findings on the canvas play no part here." if document.standing.nodes else ""
 
 
 def _show_table(table: Factor) -> None:

@@ -13,8 +13,9 @@ def draw_working(working: Working, preface: str = "") -> None:
             st.caption(preface)
         for section in working.sections:
             with st.container(horizontal=True, wrap=False):
-                st.markdown(f"**{section.heading}**\n\n:small[{section.remark}]".removesuffix(":small[]"), width=150)
-                st.markdown("\n".join(map(_item, section.lines)), width="stretch")
+                st.markdown(f"**{section.heading}**", width=150)
+                remark = f":small[{section.remark}]\n" if section.remark else ""
+                st.markdown("\n".join([remark, *map(_item, section.lines)]), width="stretch")
     with st.container(horizontal=True):
         st.download_button("Download as LaTeX", working.latex(), "working.tex", on_click="ignore")
         st.download_button("Download as Markdown", working.markdown(), "working.md", on_click="ignore")

@@ -5,7 +5,7 @@ from hypothesis import given
 from engine import Dataset, TooLarge, UserError
 from engine.analysis.scoring import score_cases
 from tests import oracles
-from tests.engine.analysis.questions import chest_clinic, dense_root_belief, even_dense, every_child
+from tests.engine.analysis.questions import chest_clinic, dense_root_belief, even_dense, every_child, many_symptoms
 
 
 @pytest.mark.parametrize("rows_worth_a_plan", [1, 2_000])  # rooted at the target, and not
@@ -68,3 +68,41 @@ def test_over_the_memory_budget_each_row_is_sampled():
     assert "P(case) (approximate)" in results
     with pytest.raises(TooLarge, match="at most 200 rows"):
         score_cases(network, Dataset.from_cells({name: [state] * 201 for name, state in findings.items()}), ["r0"])
+
+
+def test_the_results_say_what_they_rest_on():
+    cells = {
+        "Smokes": ["yes", "no"],
+        "X-ray": ["positive", "normal"],
+        "Bronchitis": ["absent", ""],
+        "Tuberculosis": ["", ""],
+    }
+    cells |= {"Lung cancer": ["absent", "absent"], "Visit to Asia": ["yes", "yes"]}
+    results = score_cases(
+        chest_clinic(),
+        Dataset.from_cells(cells),
+        ["Lung cancer", "Tuberculosis"],
+        columns={"Smoker": "Smokes"},
+        choices={"X-ray": {"positive": "abnormal"}},
+        interventions={"Bronchitis": "present"},
+        left_out=["Visit to Asia"],
+    ).results()
+    assert results["P(Lung cancer = present)"][0] == pytest.approx(0.64599, abs=1e-5)
+    assert results["Columns used as findings"] == ["Smokes; X-ray"] * 2
+    assert results["Interventions"] == ["do(Bronchitis = present)"] * 2
+    assert results["X-ray read as"].tolist() == ["abnormal", "normal"]
+    assert results["Note"] == ["", ""]
+
+
+def test_a_targets_column_is_withheld_from_another_node_that_reads_it():
+    scores = score_cases(oracles.collider(), Dataset.from_cells({"A": ["yes"]}), ["A"], columns={"C": "A"})
+    assert scores.results()["P(A = yes)"] == pytest.approx([0.2])
+
+
+def test_a_row_too_unlikely_for_floating_point_is_not_impossible():
+    network, findings = many_symptoms(400, 1.001e-5, 1e-5)
+    results = score_cases(network, Dataset.from_cells({name: ["yes"] for name in findings}), ["Ill"]).results()
+    assert results["P(Ill = yes)"] == pytest.approx([1 / (1 + 1.001**-400)])
+    assert results["ln P(case)"] == pytest.approx([400 * np.log(1e-5) + np.log((1 + 1.001**400) / 2)])
+    assert np.isnan(results["P(case)"][0])
+    assert "too small" in results["Note"][0]

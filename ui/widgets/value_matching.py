@@ -1,6 +1,6 @@
 """Ask what the values that match no state mean, and show how the others are read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 import streamlit as st
@@ -10,6 +10,7 @@ from engine.core.numerals import number_text
 from engine.core.phrases import counted, listed, named, quoted
 from engine.data.discretisation import parse_cuts
 from engine.editing.reconciling import EVERY_OTHER, Answer, GivenCuts, Otherwise, Question, Reconciliation, reconcile
+from engine.model.domains import Ranges
 from ui.state import saved_settings
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
@@ -20,9 +21,14 @@ _OTHERWISE = {Otherwise.ADD: "Add it as a new state", Otherwise.BLANK: "Treat it
 
 
 class Values:
-    """What the table's values mean. Nothing is dropped or retyped without showing it."""
+    """What the table's values mean. Nothing is dropped or retyped without showing it.
 
-    def __init__(self, document: Document, data: Dataset, columns: Mapping[str, str | None]) -> None:
+    Learning and scoring share the answers. With `keeps_states`, no value can become a new state.
+    """
+
+    def __init__(
+        self, document: Document, data: Dataset, columns: Mapping[str, str | None], keeps_states: bool = False
+    ) -> None:
         self._document, self._data, self._columns = document, data, columns
         stored = saved_settings.recall(
             "learn.values", list[tuple[str, str, bool, str]], []
@@ -34,20 +40,22 @@ class Values:
             if value != EVERY_OTHER or is_same_table
         }
         self._ranges = saved_settings.recall("learn.ranges", dict[str, GivenCuts], {})
-        self.result: Reconciliation = reconcile(document, data, columns, self._answers, self._ranges)
+        self.result: Reconciliation = reconcile(document, data, columns, self._answers, self._ranges, keeps_states)
 
     @property
     def is_settled(self) -> bool:
         return not self.result.open_questions and not self.result.uncut_nodes
 
     def ask(self) -> None:
-        """What must be answered before learning can start."""
+        """What is still open."""
         if self.result.uncut_nodes:
             self._ask_for_cuts(self.result.uncut_nodes[0], has_room=True)
             return
         unanswered = self.result.open_questions
         values = list(dict.fromkeys(question.value for question in unanswered))
-        st.warning(text.plain(f"No state matches {named(values)}. Say how to read {'each' if values[1:] else 'it'}."))
+        limits = self._limits(question.node for question in unanswered)
+        request = f"Say how to read {'each' if values[1:] else 'it'}."
+        st.warning(text.plain(" ".join([f"No state matches {named(values)}.", *limits[:3], request])))
         if len(unanswered) > 1:
             everything = [(node, EVERY_OTHER) for node in dict.fromkeys(question.node for question in unanswered)]
             with st.container(horizontal=True):
@@ -82,6 +90,15 @@ class Values:
             text.note(f"Reading {listed(dict.fromkeys(readings), 8)}.")
         if result.restated_nodes:
             text.note(f"The states of {named(result.restated_nodes)} will come from the table.")
+
+    def _limits(self, names: Iterable[str]) -> list[str]:
+        """What those of the nodes that have outer edges can hold."""
+        domains = {name: self._document.node(name).domain for name in names}
+        return [
+            f"{quoted(name)} takes {domain.numbers_of(0, len(domain.names) - 1)}."
+            for name, domain in domains.items()
+            if isinstance(domain, Ranges) and (domain.low, domain.high) != (None, None)
+        ]
 
     def _answer(self, subjects: list[tuple[str, str]], chosen: Answer) -> None:
         self._answers.update(dict.fromkeys(subjects, chosen))

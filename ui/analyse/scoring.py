@@ -1,0 +1,136 @@
+"""What does the network predict for the user's own table of cases?"""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import compress, islice
+from typing import Any
+
+import streamlit as st
+
+from engine import Dataset, Document
+from engine.analysis.scoring import Scores, score_cases
+from engine.analysis.simulation import simulate
+from engine.core.numerals import percent
+from engine.core.phrases import counted, listed, named
+from engine.editing.learning_edits import prepared
+from session.editor.spotlight import Spotlight
+from ui.analyse import controls
+from ui.analyse.preview import PREVIEW_ROWS, show_preview
+from ui.state import saved_settings
+from ui.state.session_cache import remembered
+from ui.widgets import text, wording
+from ui.widgets.column_matching import matched_columns
+from ui.widgets.downloads import download_table
+from ui.widgets.table_picker import pick_table
+from ui.widgets.value_matching import Values
+
+_EXAMPLE_ROWS = 20
+_MOST_CHECKED_TARGETS = 3
+_MOST_NAMED_COLUMNS = 40
+
+
+def show_scoring(document: Document) -> Spotlight:
+    table_side, target_side = st.columns(2)
+    with table_side:
+        data = pick_table("analyse.cases", ["chest-clinic-patients.csv", "hidden-node-counts.csv"])
+    with target_side:
+        targets = controls.pick_several(
+            "Predict",
+            "score.targets",
+            document.network.names,
+            controls.suggested(document)[:1],
+            help="The columns of all these nodes are withheld from every prediction. "
+            "The findings on the left play no part.",
+        )
+        if data is None:
+            text.note("Give a table with one row per case, and columns named like the nodes.")
+            return Spotlight()
+        columns = matched_columns(document, data)
+    interventions = _interventions(document)
+    is_example = not any(columns.values()) and st.session_state["analyse.cases.source"] == "Sample"
+    if is_example:
+        text.note("That sample is about other nodes, so cases simulated from this network stand in for it.")
+        cells = simulate(
+            document.acted_on if interventions else document.network, _EXAMPLE_ROWS, blank_share=0.5
+        ).columns
+        data = Dataset.from_cells({name: column.tolist() for name, column in cells.items()})
+        columns = {name: name for name in cells}
+    offered = [name for name, column in columns.items() if column and name not in targets and name not in interventions]
+    with target_side:
+        left_out = controls.pick_several("Do not use as findings", "score.unused", offered, [], placeholder="None")
+    unread = {*left_out, *interventions}
+    values = Values(document, data, {name: columns[name] for name in columns if name not in unread}, keeps_states=True)
+    if not values.is_settled:
+        values.ask()
+    job = (
+        prepared(document, values.result.edits).network,
+        data,
+        targets,
+        columns,
+        values.result.choices,
+        interventions,
+        left_out,
+    )
+
+    def score() -> tuple[Scores, dict[str, Collection[Any]], dict[str, Collection[Any]]]:
+        scores = score_cases(*job)
+        return scores, scores.results(), scores.inputs()
+
+    scores, results, inputs = remembered("analyse.scores", job, score)
+    wording.answer(_summary(scores, "simulated case" if is_example else "case"))
+    text.note(_sources(scores, columns))
+    values.show_receipt()
+    if not scores.is_exact:
+        text.note(wording.APPROXIMATE.replace("± gives two standard errors.", "The table gives standard errors."))
+    with controls.row():
+        download_table("analyse.score.download", "Download the scores", f"{document.title} scores", inputs | results)
+        is_narrowed = bool(scores.flagged.any()) and st.toggle("Show only flagged rows")
+    places = compress(range(data.row_count), scores.flagged) if is_narrowed else range(data.row_count)
+    rows = list(islice(places, PREVIEW_ROWS))
+    *_, notes = results
+    leading = {notes: results[notes]} if is_narrowed else {}
+    show_preview(leading | results | inputs, rows, {place for place, row in enumerate(rows) if scores.flagged[row]})
+    return Spotlight(nodes=dict.fromkeys(targets, "predicted"))
+
+
+def _interventions(document: Document) -> dict[str, str]:
+    """Those on the canvas, unless the user leaves them out."""
+    if not document.interventions:
+        return {}
+    done = listed(wording.evidence_phrases(document.network, {}, document.interventions))
+    applies = saved_settings.widget(st.toggle, text.plain(f"Apply {done} to every row"), "analyse.score.do", True)
+    return dict(document.interventions) if applies else {}
+
+
+def _summary(scores: Scores, noun: str) -> str:
+    done = listed(wording.evidence_phrases(scores.network, {}, scores.interventions), most=4)
+    under = f" under {text.plain(done)}" if done else ""
+    sentences = [f"Scored **{counted(scores.data.case_count, noun)}**{under}."]
+    for target in islice(scores.posteriors, _MOST_CHECKED_TARGETS):
+        right, recorded = scores.agreement(target)
+        if recorded:
+            which = "record it and have a prediction" if scores.impossible.any() else "record it"
+            sentences.append(
+                f"The likeliest state of {text.plain(target)} is right in {wording.strong(percent(right / recorded))} "
+                f"of the {recorded:,.0f} that {which}."
+            )
+    if impossible := int(scores.impossible.sum()):
+        verdict = "impossible" if scores.is_exact else "impossible or very rare"
+        sentences.append(f"**{counted(impossible, 'row is', 'rows are')} {verdict}.**")
+    if scores.unknown:
+        rows = counted(scores.unknown_count, "row has", "rows have")
+        sentences.append(f"**{rows} a value that fits no state**, which counts as a blank.")
+    return " ".join(sentences)
+
+
+def _sources(scores: Scores, columns: Mapping[str, str | None]) -> str:
+    def columns_of(names: Collection[str]) -> Sequence[str]:
+        return [column for name in names if (column := columns.get(name))]
+
+    sentences = [f"Columns used as findings: {named(scores.finding_columns, _MOST_NAMED_COLUMNS) or 'none'}."]
+    for reason, names in (
+        ("Withheld, to be predicted", scores.posteriors),
+        ("Overruled by do()", scores.interventions),
+    ):
+        if unused := columns_of(names):
+            sentences.append(f"{reason}: {named(unused)}.")
+    return " ".join(sentences)
