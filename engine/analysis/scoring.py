@@ -47,7 +47,9 @@ class Scores:
 
     @property
     def finding_columns(self) -> list[str]:
-        return [column for name, column in self.columns.items() if name not in self.posteriors]
+        """In the table's order."""
+        used = {column for name, column in self.columns.items() if name not in self.posteriors}
+        return [column for column in self.data.names if column in used]
 
     @property
     def impossible(self) -> Bools:

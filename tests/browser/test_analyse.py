@@ -80,6 +80,12 @@ def test_sets_are_saved_compared_and_loaded(editor):
     expect(panel.all.locator("img")).to_have_count(0)
     editor.state("X-ray", "abnormal").click()
     panel.says("64.6% (Now)")
+    panel.all.get_by_role("textbox").fill("![a](http://localhost:1/x) <b>smoker</b>")
+    editor.press("Save these findings")
+    expect(panel.all).to_contain_text("with Smoker = yes. Replace it?")
+    expect(panel.all.locator("img")).to_have_count(0)
+    editor.press("Cancel")
+    expect(panel.all).not_to_contain_text("Replace it?")
     editor.press("Load")
     editor.expect_belief("Lung cancer", "present", "10.0%")
     editor.press("Delete")
@@ -112,3 +118,18 @@ def test_cases_are_simulated_and_scored(editor):
     assert float(fine["P(Lung cancer = present)"]) == pytest.approx(0.6460, abs=5e-5)
     assert float(fine["P(case)"]) == pytest.approx(0.075852, abs=1e-6)
     assert (impossible["P(case)"], impossible["Note"]) == ("0", "Impossible in this network.")
+
+
+def test_a_strange_value_is_mapped_and_the_download_says_so(editor):
+    editor.state("Smoker", "yes").click(button="right")
+    editor.choose("Intervene: make it yes")
+    panel = Panel(editor.settle()).open("my table of cases")
+    panel.says("Scored 2,000 cases under do(Smoker = yes)")
+    panel.paste_table("Patient,X-ray\n1,positive\n2,normal")
+    panel.says("1 row has a value that fits no state")
+    panel.choose("“positive”", "abnormal")
+    expect(panel.all).to_contain_text("Reading “positive” as “abnormal”")
+    row, _ = panel.downloaded("Download the scores")
+    assert float(row["P(Lung cancer = present)"]) == pytest.approx(0.6460, abs=5e-5)
+    rested_on = [row[heading] for heading in ("X-ray read as", "Columns used as findings", "Interventions")]
+    assert rested_on == ["abnormal", "X-ray", "do(Smoker = yes)"]

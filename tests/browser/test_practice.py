@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from engine.analysis.practice import independence_question, posterior_question
 from session import samples
+from tests.browser.streamlit_page import StreamlitPage
 
 
 def test_a_student_answers_both_kinds_of_question_and_looks_up_a_word(editor):
@@ -41,6 +42,7 @@ def test_a_solution_fits_a_phone(editor):
     editor.go_to("Practice")
     page.set_viewport_size({"width": 390, "height": 800})
     for number in range(1, 4):
+        StreamlitPage(page).settle()
         editor.press("Show the solution")
         expect(page.get_by_role("button", name="Download as LaTeX")).to_be_attached()
         lines = page.get_by_role("dialog").get_by_role("listitem")

@@ -18,7 +18,14 @@ from tests.pages.test_analyse import ask
 GENERATED = [
     (document, free)
     for document in generated_documents(16)
-    if len(free := [n for n in document.network.names if not isinstance({**document.findings, **document.interventions}.get(n), str)]) > 1
+    if len(
+        free := [
+            n
+            for n in document.network.names
+            if not isinstance({**document.findings, **document.interventions}.get(n), str)
+        ]
+    )
+    > 1
 ]
 on_generated = pytest.mark.parametrize(("document", "free"), GENERATED)
 
@@ -61,7 +68,9 @@ def test_what_to_observe(document, free):
 @on_generated
 def test_explanations_and_combinations(document, free):
     network, findings, (first, second, *_) = document.acted_on, document.findings, free
-    assert posterior(network, findings, *free).max() == share(said(ask("likeliest", document), r"probability is (\S+%)")[1])
+    assert posterior(network, findings, *free).max() == share(
+        said(ask("likeliest", document), r"probability is (\S+%)")[1]
+    )
     pair = posterior(network, findings, first, second)
     page = ask("likeliest", document, likeliest_view="Chosen nodes", likeliest_nodes=[first, second])
     best = said(page, rf"combination is {first} = s(\d) and {second} = s(\d), at (\S+%)")
@@ -74,8 +83,14 @@ def test_explanations_and_combinations(document, free):
 @on_generated
 def test_seeing_and_doing(document, free):
     effect = free[0]
-    cause = max((name for name in document.network.names if name != effect), key=lambda name: len(document.network.parents(name)))
-    page, rest = ask("doing", document, doing_cause=cause, doing_effect=effect), document.standing.renamed({cause: None})
+    cause = max(
+        (name for name in document.network.names if name != effect),
+        key=lambda name: len(document.network.parents(name)),
+    )
+    page, rest = (
+        ask("doing", document, doing_cause=cause, doing_effect=effect),
+        document.standing.renamed({cause: None}),
+    )
     network = intervene(document.network, rest.interventions)
     before, seeing = (posterior(network, {**rest.findings, **more}, effect) for more in ({}, {cause: "s0"}))
     doing = posterior(intervene(network, {cause: "s0"}), rest.findings, effect)
@@ -131,7 +146,10 @@ def test_the_number_that_matters_most(document, free):
         for cell, p in np.ndenumerate(network.table(name))
     }
     widths = {entry: high - low for entry, (low, high) in ends.items()}
-    assert all(width < 1e-12 or name in bearing_tables(network, target, document.findings) for (name, _), width in widths.items())
+    assert all(
+        width < 1e-12 or name in bearing_tables(network, target, document.findings)
+        for (name, _), width in widths.items()
+    )
     if not (top := said(page, r"P\((.*)\) matters most: it moves n\d = s0 between (\S+%) and (\S+%)")):
         assert max(widths.values()) < 1e-9
         return
@@ -141,14 +159,20 @@ def test_the_number_that_matters_most(document, free):
     assert ends[entry] == [share(top[2]), share(top[3])]
     if stays := said(page, r"Whatever it is, s(\d) stays"):
         assert {belief(*entry, value).argmax() for value in (1e-6, 0.5, 1 - 1e-6)} == {int(stays[1])}
-    for side, value, state in re.findall(r"(Above|Below) \*\*([\d.]+)\*\*, the most likely state flips to \*\*s(\d)", words(page)):
+    for side, value, state in re.findall(
+        r"(Above|Below) \*\*([\d.]+)\*\*, the most likely state flips to \*\*s(\d)", words(page)
+    ):
         assert belief(*entry, float(value) + (1e-4 if side == "Above" else -1e-4)).argmax() == int(state)
 
 
 def test_seeing_and_doing_are_told_apart_by_a_state_on_which_they_differ():
     rows = [[[0.2, 0.7, 0.1], [0.2, 0.1, 0.7]]] * 2
     network = Network.from_tables(
-        {"Z": (["a", "b"], [], [0.5, 0.5]), "X": (["a", "b"], ["Z"], [[0.9, 0.1], [0.1, 0.9]]), "Y": (["low", "mid", "high"], ["X", "Z"], rows)}
+        {
+            "Z": (["a", "b"], [], [0.5, 0.5]),
+            "X": (["a", "b"], ["Z"], [[0.9, 0.1], [0.1, 0.9]]),
+            "Y": (["low", "mid", "high"], ["X", "Z"], rows),
+        }
     )
     page = ask("doing", Document(network), doing_cause="X", doing_effect="Y")
     assert said(page, "puts Y = mid at 64.0%. Making it happen puts that at 40.0%")

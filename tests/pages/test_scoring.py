@@ -6,6 +6,7 @@ import pytest
 
 import engine
 from engine import Document
+from engine.editing.reconciling import Otherwise
 from engine.formats.tables.writing import csv_bytes
 from tests.engine.analysis.questions import chest_clinic
 from tests.engine.formats.tables.cells import parse_table
@@ -97,7 +98,6 @@ def test_a_number_beyond_the_outer_edges_is_not_learnt_from(lake):
     cells = json.dumps("Depth,Site\n-9999,a\n-9999,a\n5,b\n15,c")
     page = open_page("learn", lake, **{"learn.source": '"Paste"', "learn.pasted": cells})
     assert "“Depth” takes numbers from 0 to 20" in words(page)
-    question = labelled(page.selectbox, "9999")
-    question.select_index(len(question.options) - 1).run()
+    labelled(page.selectbox, "9999").set_value(Otherwise.BLANK).run()
     labelled(page.button, "Learn the tables").click().run()
     assert page.session_state["learn.fit"].result.network.table("Depth") == pytest.approx([0.5, 0.5], abs=1e-4)
