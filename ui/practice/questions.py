@@ -72,7 +72,7 @@ def ask_independence(document: Document) -> Spotlight:
         progress.next_button(is_due=progress.answer is not None)
     known = dict.fromkeys(question.given, "known")
     if progress.answer is None:
-        progress.show_score(f"Go by the arcs alone (d-separation). {_findings_note(document)}")
+        progress.show_score(f"{_findings_note(document)} Go by the arcs alone (d-separation).")
         return Spotlight(nodes={**known, question.first: "asked", question.second: "asked"})
     result = separation(network, question.first, question.second, {name: network.states(name)[0] for name in known})
     why = "every path between them is blocked" if result.paths else "no path joins them"
