@@ -103,6 +103,17 @@ def test_experts_pool_with_the_data_and_a_lock_keeps_it_all_out():
     assert learnt(shown(page, PROBABILITIES, "Learn")).table("Rain")[0] == 0.2
 
 
+@pytest.mark.parametrize(("total", "reason"), [("1,000", "could mean 1000 or 1"), ("-5", "out of range")])
+def test_an_opinion_with_a_refused_number_is_not_added(total, reason):
+    page = shown(pasted("Rain\nyes\n"), PROBABILITIES, "Locks and experts")
+    labelled(page.text_input, "Out of").set_value(total)
+    labelled(page.button, "Add the opinion").click()
+    shown(page, PROBABILITIES, "Locks and experts")
+    assert reason in words(page)
+    assert labelled(page.text_input, "Out of").value == total
+    assert not present(page).node("Rain").annotations.opinions
+
+
 @pytest.mark.parametrize(("prior", "expected"), [("none", 1), ("bdeu", 2.5 / 3), ("current", 4 / 12)])
 def test_each_prior(prior, expected):
     page = labelled(pasted("Rain\nyes\nyes\n").selectbox, "Prior").set_value(prior).run()

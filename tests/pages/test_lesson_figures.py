@@ -66,7 +66,7 @@ def log_of(latex):
 
 
 def assert_working_gives(page, chance):
-    [(top, bottom)] = re.findall(r"&= \\frac\{([\d.][^{}]*)\}\{([^{}]*)\} ", " ".join(one.value for one in page.latex))
+    [(top, bottom)] = re.findall(r"= \\frac\{([\d.][^{}]*)\}\{([^{}]*)\} ", " ".join(one.value for one in page.latex))
     assert math.exp(log_of(top) - log_of(bottom)) == pytest.approx(chance, rel=0.02, abs=1e-300)
 
 
@@ -306,3 +306,89 @@ def test_the_pulls_of_the_words_end_at_the_odds(seed):
     assert up["name"][1:] != down["name"][1:]
     ticks = charts(page)[0]["layout"]["xaxis"]["ticktext"]
     assert len(set(ticks)) == len(ticks)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_toothache(seed):
+    draw = random.Random(seed)
+    cavity, if_cavity, otherwise = (Fraction(draw.randint(1, 99), 100) for _ in range(3))
+    ache = cavity * if_cavity + (1 - cavity) * otherwise
+    numbers = {"tooth.cavity": cavity, "tooth.if_cavity": if_cavity, "tooth.ache": ache}
+    page = lesson("bayes_rule", "bayes", "Toothache", {key: typed(value) for key, value in numbers.items()})
+    chance = float(cavity * if_cavity / ache)
+    assert read_number(re.search(r"a cavity is \*\*(.+?)\*\*", words(page))[1]) == pytest.approx(chance, rel=0.01)
+    assert_working_gives(page, chance)
+    so, not_so = (np.ptp(box["x"]) * np.ptp(box["y"]) for box in traces(page) if box["showlegend"])
+    assert (so, so + not_so) == pytest.approx((chance * ache, float(ache)))
+
+
+def counted_table(draw):
+    """Rows of a word and a class, and the same as pasted text."""
+    rows = [(word, name) for word in "xyz" for name in CLASSES[:5] for _ in range(draw.randint(1, 9))]
+    return rows, "\n".join(["word,class", *map(",".join, rows)])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_bayes_rule_from_a_table(seed):
+    rows, table = counted_table(random.Random(seed))
+    page = lesson(
+        "bayes_rule", "bayes", "From a table", {"counted.table.source": "Paste", "counted.table.pasted": table}
+    )
+    counts = Counter(name for word, name in rows if word == "x")
+    most = max(counts.values())
+    assert_headline(page, most / counts.total())
+    assert_working_gives(page, most / counts.total())
+    assert sorted(values(traces(page)[2]["x"])) == pytest.approx(sorted(count / most for count in counts.values()))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_what_naive_bayes_learnt_and_what_copies_do(seed):
+    rows, table = counted_table(random.Random(seed))
+    settings, counts, sizes = {"source": "Paste", "pasted": table}, Counter(rows), Counter(name for _, name in rows)
+    chances = {name: [(counts[word, name] + 1) / (size + 3) for word in "xyz"] for name, size in sizes.items()}
+    page = lesson("naive_bayes", "naive-bayes", "What it learnt", settings)
+    order = np.argsort(charts(page)[0]["layout"]["xaxis"]["ticktext"])
+    drawn = [values(bars["y"])[order].tolist() for bars in traces(page)]
+    assert np.array(sorted(drawn)) == pytest.approx(np.array(sorted(chances.values())))
+    page = lesson("naive_bayes", "naive-bayes", "Overconfidence", settings)
+    scores = [size * chances[name][0] ** 3 for name, size in sizes.items()]
+    assert_headline(page, max(scores) / sum(scores))
+    assert values(traces(page)[0]["y"])[2] == pytest.approx(max(scores) / sum(scores))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_accuracy_is_that_of_the_matrix_drawn(seed):
+    rows, table = counted_table(random.Random(seed))
+    page = lesson("naive_bayes", "naive-bayes", "Accuracy", {"source": "Paste", "pasted": table, "seed": seed})
+    matrix = values(traces(page)[0]["customdata"]).reshape(5, 5)
+    assert sorted(matrix.sum(axis=1)) == sorted(Counter(name for _, name in rows).values())
+    assert_headline(page, matrix.trace() / len(rows))
+    assert traces(page)[-1]["y"] == pytest.approx([matrix.sum(axis=1).max() / len(rows), matrix.trace() / len(rows)])
+    assert len(set(charts(page)[0]["layout"]["xaxis"]["ticktext"])) == 5
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_pooled_experts(seed):
+    draw = random.Random(seed)
+    opinions = [(draw.randint(1, 9), draw.randint(10, 2_000)) for _ in CLASSES]
+    rows = [[name, str(hits), f"{trials:,}"] for name, (hits, trials) in zip(CLASSES, opinions, strict=True)]
+    page = lesson("beta", "beta", "Experts", {"experts.grid": rows})
+    hits, trials = np.sum([*opinions, (5, 7)], axis=0)
+    assert f"MAP is **{hits}/{trials}** and the expected value is **{hits + 1}/{trials + 2}**" in words(page)
+    pooled = next(trace for trace in traces(page) if trace["name"].startswith("All pooled"))
+    assert values(pooled["y"]) == pytest.approx(stats.beta.pdf(values(pooled["x"]), hits + 1, trials - hits + 1))
+    assert len({trace["name"].split(":")[0] for trace in traces(page)[: len(rows)]}) == len(rows)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_most_telling_word(seed):
+    draw = random.Random(seed)
+    texts = {name: draw.choices(["win", "cash", "now", "call"], k=draw.choice([20, 2_000])) for name in ("ham", "spam")}
+    table = "\n".join(["text,label", *(f"{' '.join(text)},{name}" for name, text in texts.items())])
+    page = lesson("text", "text", "Telling words", {"source": "Paste", "pasted": table})
+    word, said, name = re.search(r"\*\*(\w+)\*\* is \*\*([\d.]+) times\*\* as likely in “(\w+)”", words(page)).groups()
+    chances = {label: (text.count(word) + 1) / (len(text) + 4) for label, text in texts.items()}
+    ratio = chances.pop(name) / sum(chances.values())
+    assert 1 < float(said) == pytest.approx(ratio, abs=0.05)
+    assert traces(page)[0]["x"][0] == pytest.approx(ratio)
+    assert float(re.search(r"= ([\d.]+)\\end", page.latex[0].value)[1]) == pytest.approx(ratio, rel=1e-3)

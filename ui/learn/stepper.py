@@ -160,16 +160,22 @@ def _show_entries(moment: Moment) -> None:
     names, table = moment.learnt_names, st.container()
     if len(moment.entries(names, _MOST_ENTRIES + 1)) > _MOST_ENTRIES:
         names = (st.selectbox("The table of", names, key="learn.walk.node"),)
+    entries = moment.entries(names, _MOST_ENTRIES)
     with table:
-        rows = [(entry.label, _fraction(entry), _probability(entry)) for entry in moment.entries(names, _MOST_ENTRIES)]
+        rows = [(entry.label, _fraction(entry), _probability(entry)) for entry in entries]
         show_table(["Probability", "Expected cases", "Value"], rows)
     if moment.iteration and not moment.is_after_e:
-        text.note("Each value is its share of the expected cases, with the prior's imagined ones added.")
+        note = "Each value is its share of the expected cases, with the prior's imagined ones added."
+        if any(entry.is_fitted for entry in entries):
+            note += " A noisy table instead takes the parameters that fit those cases best."
+        text.note(note)
 
 
 def _fraction(entry: Entry) -> str:
     if entry.counts is None:
         return ""
+    if entry.is_fitted:
+        return f"fitted to {' / '.join(map(_amount, entry.counts))}"
     if not entry.imagined[1]:
         return " / ".join(map(_amount, entry.counts))
     return " / ".join(f"({_amount(a)} + {_amount(b)})" for a, b in zip(entry.counts, entry.imagined, strict=True))

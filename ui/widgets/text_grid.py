@@ -22,6 +22,12 @@ class _Start:
     height: int | None
     revision: str = field(default_factory=lambda: secrets.token_hex(4))
 
+    def width(self, column: int) -> int | None:
+        """In pixels, where long cells would push the next columns out of sight. Otherwise the cells decide."""
+        if all(len(row[column]) <= 14 for row in self.rows):
+            return None
+        return 110 if len(self.columns) <= 3 else 280
+
 
 def text_grid(
     key: str, columns: Sequence[str], default_rows: Rows, *, visible_rows: int | None = None, fixed: bool = False
@@ -43,7 +49,10 @@ def text_grid(
         edited = st.data_editor(
             pd.DataFrame(start.rows, columns=names, dtype="string"),
             key=f"{key}.{start.revision}",
-            column_config={name: st.column_config.TextColumn(head) for name, head in zip(names, columns, strict=True)},
+            column_config={
+                name: st.column_config.TextColumn(columns[place], width=start.width(place))
+                for place, name in enumerate(names)
+            },
             num_rows="fixed" if fixed else "dynamic",
             height=height or "auto",
             row_height=_ROW_HEIGHT,

@@ -1,6 +1,7 @@
 """The pictures of concept learning and of the three classifiers."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import wrap
 
 import numpy as np
 import plotly.graph_objects as go
@@ -161,9 +162,11 @@ def voting(vote: Vote, simulated: Floats, runs: int) -> go.Figure:
 def _block_texts(vote: Vote, room: int, top: float) -> list[str]:
     """Whatever fits each hypothesis's block at full size. A block too small has its text on hover only."""
     texts = []
-    for name, share, is_map in zip(shortened(vote.names, max(room, 8)), vote.posterior, vote.is_map, strict=True):
-        lines = [line for line in (name, percent(share), "(MAP)" if is_map else "") if 0 < len(line) <= room + 2]
-        texts.append("<br>".join(map(in_chart, lines[: int(share / top * _LINES)])))
+    for name, share, is_map in zip(shortened(vote.names, 2 * room), vote.posterior, vote.is_map, strict=True):
+        figures, fitting = [percent(share), *(["(MAP)"] if is_map else [])], int(share / top * _LINES)
+        lines = [*wrap(name.replace("…", "… "), max(room, 1)), *figures]
+        lines = lines if len(lines) <= fitting else figures[:fitting]
+        texts.append("<br>".join(map(in_chart, lines)) if room >= 5 else "")
     return texts
 
 

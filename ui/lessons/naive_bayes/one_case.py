@@ -41,7 +41,7 @@ def one_case(setup: Setup) -> None:
         text.note(notes[0])
     _show_factors(case, shown, setup)
     height = lesson.PLOT_HEIGHT + 20 - 34 * len(shown) - (55 if notes else 0) - (27 if case.vetoes else 0)
-    height += 50 if len(shown) < len(case.classes) else 0  # for a longer legend
+    height += 20 if len(shown) < len(case.classes) else 0  # for a longer legend
     charts.show(_running_chart(case, shown, setup, height), "naive-bayes.case")
     with lesson.formula():
         _show_formula(case, shown, setup)

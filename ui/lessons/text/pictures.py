@@ -68,9 +68,10 @@ def pull_chart(model: TextModel, verdict: Verdict) -> go.Figure:
         showlegend=False,
         hoverinfo="skip",
     )
+    is_crowded = len(steps) * max(map(len, steps)) > 90  # slanted to the right, the last word would be dropped
     return chart.update_layout(
         barmode="overlay",
-        xaxis={**ticks(steps), "tickfont_size": 16 if len(steps) < 12 else 13},
+        xaxis={**ticks(steps), "tickfont_size": 16 if len(steps) < 12 else 13, "tickangle": -40 if is_crowded else 0},
         yaxis=_odds_axis(levels),
     )
 
