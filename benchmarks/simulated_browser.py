@@ -97,7 +97,7 @@ class Tab:
                 self.finished_runs += 1
             case "markdown":
                 self.prose.append(element.markdown.body)
-            case "button" | "number_input" as kind:
+            case "button" | "text_input" as kind:
                 self.widgets[getattr(element, kind).label] = getattr(element, kind).id
             case "bidi_component" if element.bidi_component.component_name != "chart":
                 self._component, self._fragment = element.bidi_component.id, message.delta.fragment_id

@@ -75,4 +75,4 @@ def _middleware() -> list[Middleware]:
     ]
 
 
-MIDDLEWARE = _middleware()
+MIDDLEWARE = [*_middleware(), Middleware(streamlit_patches.without_error_dialogs)]

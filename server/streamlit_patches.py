@@ -1,14 +1,10 @@
-"""Send each tab's replies in one go, so that a busy server slows down evenly and does not fall ever further behind.
-
-Streamlit sends one message per pass of the event loop, among all tabs together, and a click makes several. While
-another thread computes, each pass waits for the interpreter, so a class's clicks come faster than their replies leave.
-Streamlit has no setting for this; requirements.txt pins the version whose loop is changed here.
-"""
+"""Changes to Streamlit for which it has no setting. requirements.txt pins the version that they fit."""
 
 import asyncio
 from itertools import count
 from typing import Any
 
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.runtime import runtime
 
 _MESSAGES_PER_PASS = 50  # a tab is disconnected once 500 wait for its socket
@@ -29,4 +25,26 @@ class _Asyncio:
 
 
 def send_in_batches() -> None:
+    """Send each tab's replies in one go, so that a busy server slows down evenly and does not fall ever further behind.
+
+    Streamlit sends one message per pass of the event loop, among all tabs together, and a click makes several. While
+    another thread computes, each pass waits for the interpreter, so a class's clicks come faster than replies leave.
+    """
     vars(runtime)["asyncio"] = _Asyncio()
+
+
+def without_error_dialogs(app: ASGIApp) -> ASGIApp:
+    """Streamlit's dialog for a lost connection blames the internet, takes the focus and covers the work.
+
+    static/sync/offline_notice.js speaks in its place.
+    """
+
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_changed(message: Message) -> None:
+            if body := message.get("body"):  # the space keeps the stated length true
+                message["body"] = body.replace(b'"blockErrorDialogs":false', b'"blockErrorDialogs":true ')
+            await send(message)
+
+        await app(scope, receive, send_changed if scope.get("path", "").endswith("/_stcore/host-config") else send)
+
+    return wrapped

@@ -9,9 +9,13 @@ from engine.editing.graph_edits import MoveNodes
 from engine.editing.history import History
 from engine.formats.native import saved_file
 from engine.model.diagram import Position
+from engine.model.scenarios import Scenario
+from session.history.journal import Journal, Way
+from session.history.step_names import step_name
 from session.outbox import Outbox
 from session.protocol.commands import Undo
 from session.protocol.effects import Shelve, Summary
+from session.sketch import Sketcher
 
 
 def _new_id() -> str:
@@ -20,9 +24,11 @@ def _new_id() -> str:
 
 class Work:
     def __init__(self, document: Document, outbox: Outbox, on_open: Callable[[], None]) -> None:
-        self.history = History(document)
-        self.id = _new_id()  # the name under which the browser stores this document
+        self.history = History(document)  # the documents that this session has at hand
+        self.journal = Journal(document)  # the same steps as the browser stores them, and those of earlier sessions
+        self.id = _new_id()  # the name by which the browser knows this document
         self.is_users_own = False  # and not the sample that stands in until the browser has said what it has stored
+        self.sketcher = Sketcher()
         self._outbox, self._on_open = outbox, on_open
 
     @property
@@ -32,43 +38,95 @@ class Work:
     def dispatch(self, edit: Edit) -> None:
         """How the user changes the document: one undo step, applied whole or not at all."""
         outcome = apply(self.document, edit)
-        self.history = self.history.after(outcome.document)
+        self._step(step_name(self.document, edit, outcome), outcome.document)
         undo = Undo(outcome.document.digest.hex()) if outcome.losses else None
         self._outbox.tell(outcome.message, outcome.losses, undo)
         if outcome.select is not None:
             self._outbox.select(*outcome.select)
+
+    def restore_version(self, document: Document, date: str) -> None:
+        """Go back to an earlier version, as a step like any other."""
+        document, retracted = with_possible_findings(document)
+        self._step(f"restore the version of {date}", document)
+        self._outbox.tell(f"Restored the version of {date}. Undo takes that back.", retracted)
 
     def arrange(self, positions: Mapping[str, Position]) -> None:
         """Place those of the nodes that have no place yet, which is nothing to undo."""
         nodes, placed = self.document.nodes, self.document.diagram.positions
         waiting = {name: at for name, at in positions.items() if name in nodes and name not in placed}
         self.history = self.history.amended(apply(self.document, MoveNodes(waiting)).document)
+        self.journal.amend(self.document)
 
     def undo(self, digest: str | None = None) -> None:
         """With a `digest`, only if the document still has it."""
         if digest not in (None, self.document.digest.hex()):
             raise UserError("The network has changed since then. Use Undo in the toolbar to go back step by step.")
-        self._outbox.tell("Undone." if self.history.past else "There is nothing to undo.")
-        self.history = self.history.undone()
+        self._go("undo", self.history.undone(), "Undone")
 
     def redo(self) -> None:
-        self._outbox.tell("Redone." if self.history.future else "There is nothing to redo.")
-        self.history = self.history.redone()
+        self._go("redo", self.history.redone(), "Redone")
+
+    def next_step(self, way: Way) -> str | None:
+        """Its name, if there is one."""
+        at_hand = self.history.past[-1:] if way == "undo" else self.history.future[:1]
+        return at_hand[0].name if at_hand else self.journal.name(way)
 
     def open(self, document: Document, work_id: str | None = None) -> None:
         """Work on another document. The present one stays in the browser, among the recent ones."""
         leaving = self.document
         document, retracted = with_possible_findings(document)
         sentences = ["Some things needed attention: see the panel on the right."] if document.notes else []
-        if self.is_users_own and leaving.nodes:
-            # Its last edits may not have reached the browser yet.
-            self._outbox.send(Shelve(self.summary(), saved_file.write(leaving).decode()))
-            if leaving != document:
+        if self.is_users_own:
+            self._outbox.send(self._shelved())  # its last edits may not have reached the browser yet
+            if leaving.nodes and leaving != document:
                 sentences.append(f"“{leaving.title}” is kept under File ▸ Recent.")
-        self.history, self.id, self.is_users_own = History(document), work_id or _new_id(), True
+        self.history, self.journal = History(document), Journal(document)
+        self.id, self.is_users_own = work_id or _new_id(), True
         self._on_open()
         self._outbox.tell(" ".join(sentences), retracted)
+
+    def open_stored(self, text: str, work_id: str | None, steps: Mapping[str, str]) -> None:
+        self.open(saved_file.read(text), work_id)
+        self._take_steps(text, steps)
+
+    def rejoin(self, text: str, steps: Mapping[str, str]) -> None:
+        """Carry on from a stored document, so that opening it again was one more step. Too late after another step."""
+        if not self.journal.steps:
+            opened, stored = self.document, saved_file.read(text)
+            self.history, self.journal = History(stored), Journal(stored)
+            self._take_steps(text, steps)
+            self._step("open it again", opened)
+            self.history = self.history.amended(opened)  # which has the reader's notes
 
     def summary(self) -> Summary:
         document = self.document
         return Summary(self.id, document.title, len(document.nodes), document.digest.hex())
+
+    def likeness(self) -> str:
+        """Equal for documents that differ only in their findings and interventions."""
+        return self.document.with_standing(Scenario()).digest.hex()
+
+    def _take_steps(self, text: str, steps: Mapping[str, str]) -> None:
+        if steps and not self.journal.restore(text, steps):
+            self._outbox.tell("The steps that this browser kept for Undo are damaged. The network itself is whole.")
+
+    def _step(self, name: str, document: Document) -> None:
+        if document != self.document:
+            self.journal.record(name, document)
+            self.history = self.history.after(document, name)
+
+    def _go(self, way: Way, following: History, done: str) -> None:
+        name = self.next_step(way)
+        if name is None:
+            self._outbox.tell(f"There is nothing to {way}.")
+            return
+        if following is self.history:  # a step of an earlier session
+            self.history = History(self.journal.take(way, name))
+        else:
+            self.journal.take(way, name, following.present)
+            self.history = following
+        self._outbox.tell(f"{done}: {name}.")
+
+    def _shelved(self) -> Shelve:
+        sketch, pieces = self.sketcher.sketch(self.document), list(self.journal.texts.items())
+        return Shelve(self.summary(), self.likeness(), sketch, pieces, self.journal.steps)

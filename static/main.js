@@ -1,9 +1,11 @@
 // Streamlit calls `update` with every reply. The channel and the editor outlive it, and so survive a change of page.
 import { PresentingMode } from "./present/mode.js";
 import { handleLinks } from "./share/links.js";
-import { Autosave } from "./sync/autosave.js";
+import { Autosave, COPY_MADE } from "./sync/autosave.js";
 import { Channel } from "./sync/channel.js";
+import { Connection } from "./sync/connection.js";
 import { Mirror } from "./sync/mirror.js";
+import { showWhileOffline } from "./sync/offline_notice.js";
 import { showDialog } from "./widgets/dialog.js";
 import { html } from "./widgets/dom.js";
 
@@ -12,12 +14,16 @@ import { html } from "./widgets/dom.js";
 
 const mirror = new Mirror();
 const channel = new Channel(mirror);
+const connection = new Connection();
 const autosave = new Autosave(channel, mirror);
 const mode = new PresentingMode(channel);
 /** @type {Promise<Attach> | undefined} */
 let loadingEditor;
 let hasWarned = false;
 
+document.head.append(html("link", { rel: "stylesheet", href: new URL("styles/keeping.css", import.meta.url).href }));
+showWhileOffline(connection, channel, mirror, autosave);
+connection.addEventListener("return", () => channel.greet());
 handleLinks(channel);
 // A page without a canvas has nowhere else to show a refusal.
 channel.on("message", ({ text, isError }) => {
@@ -32,7 +38,11 @@ autosave.addEventListener("status", () => {
     hasWarned = true;
     showDialog("Your work is not being saved", html("p", {}, advice));
   }
+  if (autosave.status === "saved") hasWarned = false;
   dataset.storage = autosave.status;
+});
+autosave.addEventListener("copy", () => {
+  if (!document.querySelector(".bb")) showDialog("This is now a copy", html("p", {}, COPY_MADE));
 });
 
 /**
@@ -44,7 +54,7 @@ export async function update({ name, data, parentElement, setTriggerValue }) {
   document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp") ?? parentElement).colorScheme;
   if (name === "editor" || name === "board") {
     loadingEditor ??= import("./editor/editor.js").then(({ loadEditor }) =>
-      loadEditor(channel, mirror, autosave, mode),
+      loadEditor(channel, mirror, autosave, connection, mode),
     );
     const attach = await loadingEditor;
     attach(parentElement, name);

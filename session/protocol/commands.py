@@ -86,6 +86,21 @@ class OpenFile(_Request, frozen=True, tag="OpenFile"):
 class OpenStored(_Request, frozen=True, tag="OpenStored"):
     work: str
     text: str
+    history: dict[str, str] = {}
+
+
+class TakeHistory(_Request, frozen=True, tag="TakeHistory"):
+    """The document that has just been opened is, but for its findings, this one that the browser has stored."""
+
+    work: str
+    text: str
+    history: dict[str, str]
+
+
+class RestoreVersion(_Request, frozen=True, tag="RestoreVersion"):
+    work: str
+    text: str
+    date: str  # as the user reads it
 
 
 class Download(_Request, frozen=True, tag="Download"):
@@ -117,6 +132,8 @@ Request = (
     | New
     | OpenFile
     | OpenStored
+    | TakeHistory
+    | RestoreVersion
     | Download
     | MakeLink
     | OpenLink

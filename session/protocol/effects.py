@@ -14,6 +14,13 @@ class Summary(Value, frozen=True):
     digest: str
 
 
+class Sketch(Value, frozen=True):
+    """A network's shape, as two SVG paths. Browsers store this too."""
+
+    nodes: str
+    arcs: str
+
+
 class _Effect(Value, frozen=True, tag_field="kind"):
     pass
 
@@ -36,7 +43,10 @@ class Shelve(_Effect, frozen=True, tag="shelve"):
     """Store a document that has just been left."""
 
     work: Summary
-    text: str
+    likeness: str
+    sketch: Sketch
+    pieces: list[tuple[str, str]]  # of its saved file, in order, each with its key
+    history: dict[str, str]
 
 
 class SaveFile(_Effect, frozen=True, tag="download"):

@@ -6,7 +6,7 @@ import msgspec
 
 from session.protocol.base import Value
 from session.protocol.canvas import Bars, Belief, CanvasNode, Highlights, NodeStyle, Status
-from session.protocol.effects import Effect, Summary
+from session.protocol.effects import Effect, Sketch, Summary
 from session.protocol.panels import FileRules, ListedStep, NetworkPanel, NodePanel
 
 Body = TypeVar("Body")  # a `Command`. The server decodes each on its own, so that a bad one stops no other
@@ -24,6 +24,7 @@ class Stored(Value, frozen=True):
 
     work: str | None = None  # the document's id
     text: str | None = None  # its saved file
+    history: dict[str, str] = msgspec.field(default_factory=dict)  # its steps, as the mirror had them
     kept: dict[str, str] = msgspec.field(default_factory=dict)  # the pages' settings
     # Those whose file it has opened, or that this tab has worked through
     launches: list[str | None] = msgspec.field(default_factory=list)
@@ -44,18 +45,23 @@ class Sections(Value, frozen=True):
     beliefs: Changes[Belief]
     priors: Changes[Bars]  # the beliefs before any evidence
     pieces: Changes[str]  # of the saved file
+    history: Changes[str]  # the steps for undo and redo, which only the server can read
     settings: Changes[str]  # the pages' settings, each as JSON
 
 
 class Undoing(Value, frozen=True):
-    can_undo: bool
-    can_redo: bool
+    """The names of the next step each way, or None where there is none."""
+
+    undo: str | None
+    redo: str | None
 
 
 class Values(TypedDict, total=False):
     """The other mirrored values, each of which is sent whole when it changes."""
 
     summary: Summary
+    likeness: str  # the document's digest without its findings
+    sketch: Sketch
     pieceOrder: tuple[str, ...]
     nodeOrder: tuple[str, ...]
     nodeStyle: NodeStyle

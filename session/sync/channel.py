@@ -11,7 +11,6 @@ import msgspec
 import engine
 from engine.editing.edit import Ambiguous
 from engine.editing.finding_edits import RefusedFinding
-from engine.formats.native import saved_file
 from session import launch
 from session.protocol.commands import Command, EditCommand, MakeLink, OpenLink, Present
 from session.protocol.effects import Message
@@ -49,11 +48,18 @@ class Channel:
         if not self.is_restored:
             return msgspec.json.encode(Greeting(self._session))
         work, mirror = self._workspace.work, self.mirror
-        pieces = saved_file.pieces(work.document)
-        mirror.pieces.publish(pieces, saved_file.Piece.text)
+        mirror.pieces.publish(work.journal.texts, str)
+        mirror.history.publish(work.journal.steps, str)
         mirror.settings.publish(self._workspace.settings.values, str)
-        mirror.publish({"summary": work.summary(), "pieceOrder": tuple(pieces)})
-        mirror.publish({"undoing": Undoing(bool(work.history.past), bool(work.history.future))})
+        mirror.publish(
+            {
+                "summary": work.summary(),
+                "likeness": work.likeness(),
+                "sketch": work.sketcher.sketch(work.document),
+                "pieceOrder": tuple(work.journal.texts),
+                "undoing": Undoing(work.next_step("undo"), work.next_step("redo")),
+            }
+        )
         for effect in self._workspace.outbox.take():
             mirror.announce(effect)
         update = Update(
@@ -73,7 +79,7 @@ class Channel:
         self._workspace.settings.values = stored.kept
         if stored.text is not None:
             with self._errors_as_messages("The network that this browser kept could not be opened, and is untouched. "):
-                work.open(saved_file.read(stored.text), stored.work)
+                work.open_stored(stored.text, stored.work, stored.history)
                 is_intact = True
         if is_intact:
             self._carry_out(unsaved)

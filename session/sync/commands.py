@@ -28,8 +28,14 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
             work.open(Document())
         case commands.OpenFile(name, content):
             work.open(load_network(content, name))
-        case commands.OpenStored(work_id, text):
-            work.open(saved_file.read(text), work_id)
+        case commands.OpenStored(work_id, text, steps):
+            work.open_stored(text, work_id, steps)
+        case commands.TakeHistory(work_id, text, steps):
+            if work_id == work.id:
+                work.rejoin(text, steps)
+        case commands.RestoreVersion(work_id, text, date):
+            if work_id == work.id:
+                work.restore_version(saved_file.read(text), date)
         case commands.Inspect():
             focus.inspected = command
         case commands.ShowWorking():

@@ -57,6 +57,7 @@ class Mirror:
         self.beliefs: Section[Belief] = Section(self._next_revision)
         self.priors: Section[Bars] = Section(self._next_revision)
         self.pieces: Section[str] = Section(self._next_revision)
+        self.history: Section[str] = Section(self._next_revision)
         self.settings: Section[str] = Section(self._next_revision)
         self._values: dict[str, tuple[int, object]] = {}  # each with the revision in which it last changed
         self._effects: list[tuple[int, Effect]] = []
@@ -77,6 +78,7 @@ class Mirror:
             beliefs=self.beliefs.changes(self.seen),
             priors=self.priors.changes(self.seen),
             pieces=self.pieces.changes(self.seen),
+            history=self.history.changes(self.seen),
             settings=self.settings.changes(self.seen),
         )
 

@@ -1,4 +1,5 @@
 // Everything that the user can ask for by name. Buttons, menus and keys all come through here.
+import { isChange } from "../sync/unsaved.js";
 
 /** @import {Framing} from "../canvas/framing.js" */
 /** @import {Layout} from "../canvas/layout.js" */
@@ -10,6 +11,7 @@
 /** @import {PresentingMode} from "../present/mode.js" */
 /** @import {Status, Undoing} from "../protocol/types.js" */
 /** @import {Queue, Send} from "../sync/channel.js" */
+/** @import {Connection} from "../sync/connection.js" */
 /** @import {Action} from "../widgets/action.js" */
 /** @import {clipboardActions} from "./clipboard.js" */
 /** @import {Nodes} from "./expected_nodes.js" */
@@ -30,21 +32,27 @@
  * @param {() => Undoing} undoing
  */
 export function historyActions(send, queue, undoing) {
+  /** @type {(verb: string, step: string | null) => string} a change that is under way is not named yet */
+  const named = (verb, step) => (step && !queue.pending.some(({ body }) => isChange(body)) ? `${verb}: ${step}` : verb);
   return {
     undo: {
-      label: "Undo",
+      get label() {
+        return named("Undo", undoing().undo);
+      },
       worksWhenLocked: true,
       keys: ["Ctrl+Z"],
       worksInFields: true,
-      isEnabled: () => undoing().canUndo || queue.pending.some(({ body }) => body.type !== "Inspect"),
+      isEnabled: () => undoing().undo !== null || queue.pending.some(({ body }) => isChange(body)),
       run: () => send("Undo"),
     },
     redo: {
-      label: "Redo",
+      get label() {
+        return named("Redo", undoing().redo);
+      },
       worksWhenLocked: true,
       keys: ["Ctrl+Y", "Ctrl+Shift+Z"],
       worksInFields: true,
-      isEnabled: () => undoing().canRedo || queue.isPending("Undo"),
+      isEnabled: () => undoing().redo !== null || queue.isPending("Undo"),
       run: () => send("Redo"),
     },
   };
@@ -53,12 +61,15 @@ export function historyActions(send, queue, undoing) {
 /**
  * @param {Send} send
  * @param {Pick<Files, "choose" | "save">} files
+ * @param {Pick<Connection, "isUp">} connection
+ * @param {() => void} saveMirrored
  */
-export function fileActions(send, files) {
+export function fileActions(send, files, connection, saveMirrored) {
+  const save = () => (connection.isUp ? files.save() : saveMirrored());
   return {
     newNetwork: { label: "New network", run: () => send("New") },
     open: { label: "Open…", keys: ["Ctrl+O"], worksInFields: true, run: () => files.choose() },
-    save: { label: "Save to a file", keys: ["Ctrl+S"], worksInFields: true, run: () => files.save() },
+    save: { label: "Save to a file", keys: ["Ctrl+S"], worksInFields: true, run: save },
   };
 }
 

@@ -12,16 +12,18 @@ import { button, html, iconButton } from "../widgets/dom.js";
 
 const HINT = "Click a state to observe it. Double-click to add a node. Drag a node's dot to another node for an arc.";
 const BOARD_HINT = "Click a state to observe it. Right-click one to intervene.";
-/** @type {Record<SaveStatus, string>} */
+const MAKE_ROOM = "To make room, forget a network under File ▸ Recent. Saving then resumes by itself.";
+/** @type {Record<SaveStatus | "waiting", string>} */
 const SAVING = {
   saved: "Saved in this browser",
   saving: "Saving…",
-  failed: "Not saved: this browser's storage is full or blocked. Use File ▸ Save to a file.",
+  waiting: "Waiting for Beliefboard…",
+  failed: "Not saved: storage is full or blocked. Use File ▸ Save to a file.",
 };
 
 /**
  * @param {string} title
- * @param {SaveStatus} saveStatus
+ * @param {keyof typeof SAVING} saveStatus
  * @param {Actions} actions
  * @param {(anchor: Element) => void} openFileMenu
  */
@@ -29,13 +31,17 @@ export function toolbar(title, saveStatus, actions, openFileMenu) {
   return [
     button(title, actions.describe.run, { class: "bb-title", title: actions.describe.label, dir: "auto" }),
     button("File", ({ currentTarget }) => openFileMenu(currentTarget), { class: "bb-opens", "aria-haspopup": "menu" }),
-    actionButton(actions.undo),
-    actionButton(actions.redo),
+    actionButton(actions.undo, "Undo"),
+    actionButton(actions.redo, "Redo"),
     actionButton(actions.addNode, "+ Node"),
     actionButton(actions.tidy),
     actionButton(actions.fit),
     actionButton(actions.find),
-    html("span", { class: "bb-saved", "data-saved": saveStatus }, SAVING[saveStatus]),
+    html(
+      "span",
+      { class: "bb-saved", "data-saved": saveStatus, title: saveStatus === "failed" && MAKE_ROOM },
+      SAVING[saveStatus],
+    ),
     actionButton(actions.steps),
     actionButton(actions.share),
     actionButton(actions.present, actions.present.label, "bb-primary"),

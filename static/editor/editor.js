@@ -17,6 +17,9 @@ import { enlarged } from "../present/arrangement.js";
 import { presenterBar } from "../present/bar.js";
 import { Presenter } from "../present/presenter.js";
 import { handleDownloads } from "../share/downloads.js";
+import { COPY_MADE } from "../sync/autosave.js";
+import { saveMirrored } from "../sync/offline_notice.js";
+import { Recent } from "../sync/recent.js";
 import { patch } from "../widgets/dom.js";
 import { Menu } from "../widgets/menu.js";
 import * as groups from "./actions.js";
@@ -31,12 +34,14 @@ import { Frame, loadLook } from "./frame.js";
 import { GraphEdits } from "./graph_edits.js";
 import { actionKeys, escapeFrom, listenForKeys } from "./keys.js";
 import { Messages } from "./messages.js";
+import { recentRows } from "./recent.js";
 import { Role } from "./role.js";
-import { Selection } from "./selection.js";
+import { Selection, selectWhatArrives } from "./selection.js";
 
 /** @import {PresentingMode} from "../present/mode.js" */
 /** @import {Autosave} from "../sync/autosave.js" */
 /** @import {Channel} from "../sync/channel.js" */
+/** @import {Connection} from "../sync/connection.js" */
 /** @import {Mirror} from "../sync/mirror.js" */
 /** @import {Nodes} from "./expected_nodes.js" */
 /** @import {RoleName} from "./role.js" */
@@ -46,10 +51,11 @@ import { Selection } from "./selection.js";
  * @param {Channel} channel
  * @param {Mirror} mirror
  * @param {Autosave} autosave
+ * @param {Connection} connection
  * @param {PresentingMode} mode
  * @returns {Promise<Attach>}
  */
-export async function loadEditor(channel, mirror, autosave, mode) {
+export async function loadEditor(channel, mirror, autosave, connection, mode) {
   await loadLook();
 
   /** @type {Nodes} */
@@ -80,12 +86,15 @@ export async function loadEditor(channel, mirror, autosave, mode) {
     show([node]);
     inspecting.seek([row, state]);
   });
-  const files = new Files(send, fileRules, (text) => messages.show({ text, isError: true }));
+  /** @param {string} text */
+  const refuse = (text) => messages.show({ text, isError: true });
+  const files = new Files(send, fileRules, refuse);
+  const recent = recentRows(new Recent(autosave, send, workId), menu, refuse);
 
   const pickNode = nodePicker(menu, nodes, viewport);
   const actions = {
     ...groups.historyActions(send, channel, () => mirror.get("undoing")),
-    ...groups.fileActions(send, files),
+    ...groups.fileActions(send, files, connection, () => saveMirrored(mirror)),
     ...groups.networkActions(send, nodes, status, layout, mode),
     ...groups.nodeActions(edits, selection, nameBox, viewport),
     ...groups.arcActions(send, edits, selection, scene, pickNode),
@@ -95,14 +104,14 @@ export async function loadEditor(channel, mirror, autosave, mode) {
     ...groups.viewActions(viewport, framing),
     ...findActions(nodes, selection, scene, viewport, pickNode),
   };
-  const openFileMenu = fileMenu(menu, actions, files, fileRules, autosave);
+  const openFileMenu = fileMenu(menu, actions, files, fileRules, recent);
   const contextItems = contextMenu(actions, send, nodes, selection, role);
 
   const tabs = nodeTabs(send, inspecting, menu, actions, show);
   const partInView = () => viewport.partOf(scene.bounds());
   const inspector = new Inspector(inspecting, selection, mirror, channel, {
     node: (node) => nodePanel(node, tabs, inspecting, edits),
-    network: () => networkPanel(mirror.get("networkPanel"), expected, send, show),
+    network: (network) => networkPanel(network, expected, send, show),
     selection: () => selectionPanel(selection, actions),
     steps: () => stepsPanel(steps(), send, inspecting, presenter, selection, partInView),
   });
@@ -127,8 +136,10 @@ export async function loadEditor(channel, mirror, autosave, mode) {
   files.acceptDrops(frame.root);
   handleDownloads(channel, scene, title);
   channel.on("change", redraw);
-  channel.on("select", (effect) => show(effect.nodes));
+  selectWhatArrives(channel, selection, show);
   autosave.addEventListener("status", () => isReady() && drawBars());
+  autosave.addEventListener("copy", () => messages.show({ text: "", losses: [COPY_MADE] }));
+  connection.addEventListener("change", () => isReady() && drawBars());
   mode.addEventListener("change", () => {
     presenter.rewind();
     if (!frame.root.isConnected) return;
@@ -184,7 +195,8 @@ export async function loadEditor(channel, mirror, autosave, mode) {
   }
 
   function drawBars() {
-    patch(frame.toolbar, !role.isBoard && toolbar(title(), autosave.status, actions, openFileMenu));
+    const saving = connection.isLost && autosave.status === "saving" ? "waiting" : autosave.status;
+    patch(frame.toolbar, !role.isBoard && toolbar(title(), saving, actions, openFileMenu));
     frame.toolbar.toggleAttribute("data-waiting", channel.pending.length > 0);
     const notice = canvasNotice(channel, layout.isWorking, status().problem, expected.size === 0, role);
     patch(frame.overlay, [notice, canvasControls(actions, drags)]);

@@ -1,5 +1,6 @@
 // What the last edit did, what it lost, or why it was refused. The last two stay until the user has moved on.
 import { button, html, iconButton } from "../widgets/dom.js";
+import { dirty } from "../widgets/typing.js";
 
 /** @import {Command, Message, ZeroCell} from "../protocol/types.js" */
 /** @import {Channel, Tag} from "../sync/channel.js" */
@@ -8,7 +9,7 @@ import { button, html, iconButton } from "../widgets/dom.js";
 const READING_MS_PER_LETTER = 55;
 const SHORTEST_NOTICE_MS = 2000;
 /** @type {Set<Tag>} these are sent unasked, so they are no sign that the user has moved on */
-const UNPROMPTED = new Set(["Inspect", "Arrange", "Present", "OpenLink"]);
+const UNPROMPTED = new Set(["Inspect", "Arrange", "Present", "OpenLink", "TakeHistory"]);
 
 /** @type {(isError: boolean, isQuestion: boolean, isLoss: boolean) => string} empty for mere news */
 function kindOf(isError, isQuestion, isLoss) {
@@ -29,6 +30,8 @@ export class Messages {
   #newsTimer = 0;
   /** @type {HTMLElement | null} */
   #undo = null;
+  /** @type {Element | null} what had the focus when the user last asked for something */
+  #askedFrom = null;
   element = html("div", { class: "bb-messages" }, this.#notice, this.#news);
 
   /**
@@ -41,7 +44,11 @@ export class Messages {
     this.#role = role;
     this.#seek = seek;
     channel.on("message", (message) => this.show(message));
-    channel.on("command", ({ type }) => UNPROMPTED.has(type) || this.#dismissStale(type === "Undo"));
+    channel.on("command", ({ type }) => {
+      if (UNPROMPTED.has(type)) return;
+      this.#askedFrom = document.activeElement;
+      this.#dismissStale(type === "Undo");
+    });
   }
 
   /** @param {Omit<Message, "kind">} message */
@@ -77,7 +84,9 @@ export class Messages {
     slot.replaceChildren(
       html("div", { class: `bb-message ${kind}` }, html("span", {}, text, blame, lost), answers, undoButton, dismiss),
     );
-    answers[0]?.focus();
+    // If the user has gone on typing, their next Space must not answer the question.
+    const focused = document.activeElement;
+    if (focused && focused === this.#askedFrom && !dirty.has(focused)) answers[0]?.focus();
     const readingMs = 1500 + [text, ...losses].join(" ").length * READING_MS_PER_LETTER;
     if (kind) {
       clearTimeout(this.#noticeTimer);

@@ -305,6 +305,21 @@ export interface OpenStored {
   type: "OpenStored";
   work: string;
   text: string;
+  history?: Record<string, string>;
+}
+
+export interface TakeHistory {
+  type: "TakeHistory";
+  work: string;
+  text: string;
+  history: Record<string, string>;
+}
+
+export interface RestoreVersion {
+  type: "RestoreVersion";
+  work: string;
+  text: string;
+  date: string;
 }
 
 export interface Download {
@@ -372,6 +387,8 @@ export type Command =
   | New
   | OpenFile
   | OpenStored
+  | TakeHistory
+  | RestoreVersion
   | Download
   | MakeLink
   | OpenLink
@@ -385,6 +402,7 @@ export interface Numbered {
 export interface Stored {
   work?: string | null;
   text?: string | null;
+  history?: Record<string, string>;
   kept?: Record<string, string>;
   launches?: (string | null)[];
   isOpen?: boolean;
@@ -427,10 +445,18 @@ export interface Summary {
   digest: string;
 }
 
+export interface Sketch {
+  nodes: string;
+  arcs: string;
+}
+
 export interface Shelve {
   kind: "shelve";
   work: Summary;
-  text: string;
+  likeness: string;
+  sketch: Sketch;
+  pieces: [string, string][];
+  history: Record<string, string>;
 }
 
 export interface SaveFile {
@@ -501,6 +527,7 @@ export interface Sections {
   beliefs: ([string, Belief | null])[];
   priors: ([string, Bars | null])[];
   pieces: ([string, string | null])[];
+  history: ([string, string | null])[];
   settings: ([string, string | null])[];
 }
 
@@ -643,18 +670,20 @@ export interface ListedStep {
 }
 
 export interface Undoing {
-  canUndo: boolean;
-  canRedo: boolean;
+  undo: string | null;
+  redo: string | null;
 }
 
 export interface Values {
   fileRules?: FileRules;
   highlights?: Highlights;
+  likeness?: string;
   networkPanel?: NetworkPanel;
   nodeOrder?: string[];
   nodePanel?: NodePanel | null;
   nodeStyle?: NodeStyle;
   pieceOrder?: string[];
+  sketch?: Sketch;
   status?: Status;
   steps?: ListedStep[];
   summary?: Summary;

@@ -1,5 +1,5 @@
 // Hands the user the files that the server writes, and the pictures that it asks the browser to draw.
-import { html } from "../widgets/dom.js";
+import { download } from "../widgets/download.js";
 import { picture } from "./pictures.js";
 
 /** @import {Scene} from "../canvas/scene.js" */
@@ -15,14 +15,4 @@ export function handleDownloads(channel, scene, title) {
   channel.on("download", ({ name, content }) => {
     download(name, new Blob([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))]));
   });
-}
-
-/**
- * @param {string} name
- * @param {Blob} blob
- */
-function download(name, blob) {
-  const href = URL.createObjectURL(blob);
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,38 +1,39 @@
-// Keeps the document and the pages' settings in this browser, and hands them to each new session.
+// Keeps the document, its history and the pages' settings in this browser, and hands them to each new session.
 import { leaveField } from "../widgets/typing.js";
-import { claim, isTaken, release } from "./claims.js";
-import { browserNotes, tabNotes } from "./notes.js";
-import { newestFirst, readTabs, readText, readWorks, removeWorks, writeTab, writeWork } from "./storage.js";
+import { claim, isTaken } from "./claims.js";
+import { browserNotes, onNoteFromOtherTab, tabNotes } from "./notes.js";
+import { contentOf, partsOf } from "./parts.js";
+import { removeIfSpare } from "./recent.js";
+import { Slot } from "./slot.js";
+import { newestFirst, newId, readTabs, readWorks, storageEvents, writeTab } from "./storage.js";
+import { isChange, repeatable } from "./unsaved.js";
+import { WriteQueue } from "./write_queue.js";
 
-/** @import {Numbered, Shelve, Stored, Update} from "../protocol/types.js" */
-/** @import {Channel, Tag} from "./channel.js" */
+/** @import {Shelve, Stored, Update} from "../protocol/types.js" */
+/** @import {Channel} from "./channel.js" */
 /** @import {Mirror} from "./mirror.js" */
-/** @import {WorkRecord} from "./storage.js" */
+/** @import {State} from "./slot.js" */
 /** @typedef {"failed" | "saving" | "saved"} SaveStatus */
 
-// These either replace the document or do not change it, so a later page must not repeat them.
-/** @type {Set<Tag>} */
-const SWITCHES = new Set(["New", "OpenFile", "OpenStored", "OpenLink"]);
-/** @type {Set<Tag>} */
-const PASSING = new Set(["Inspect", "ShowWorking", "ShowRow", "MakeLink", "Present", "Download", "Copy", "Paste"]);
+export const COPY_MADE =
+  "Another tab has changed this network too, so this tab now works on a copy. Both are under File ▸ Recent.";
+const ASK_AGAIN_MS = 7 * 24 * 3_600_000;
 
-/** Fires "status" when that may have changed. */
+/** Fires "status" when that may have changed, and "copy" when a conflict with another tab has made one. */
 export class Autosave extends EventTarget {
+  writes = new WriteQueue(() => this.dispatchEvent(new Event("status")));
+  /** @type {Slot | undefined} that of the open network */
+  slot;
+  /** @type {Map<string, Slot>} by the server's id for each opening, until it has been left and written */
+  #slots = new Map();
   #channel;
   #mirror;
   #tab = "";
-  #work = "";
-  /** @type {Numbered[]} commands whose result is not yet in the store */
-  #unsaved = [];
-  /** @type {Map<string, {work: WorkRecord, text: string}>} networks that were left while the store was refusing */
-  #stranded = new Map();
-  #writing = 0;
-  #hasFailed = false;
   #isFirstSession = true;
 
   /**
    * @param {Channel} channel
-   * @param {Pick<Mirror, "get" | "pieces" | "settings">} mirror
+   * @param {Mirror} mirror
    */
   constructor(channel, mirror) {
     super();
@@ -41,50 +42,47 @@ export class Autosave extends EventTarget {
     channel.findStored = () => (channel.hasValues ? this.#fromMemory() : this.#fromStore());
     channel.on("change", () => this.#noteCommands());
     channel.on("shelve", (shelved) => this.#shelve(shelved));
-    channel.on("update", (update) => this.#save(update));
+    channel.on("update", (update) => this.#follow(update));
+    storageEvents.addEventListener("close", () => this.#saveAgain());
+    onNoteFromOtherTab("forgotten", () => this.#saveAgain());
     addEventListener("beforeunload", leaveField);
+    // The database cannot be waited for by then. What is too large for a note falls back on the noted commands.
+    addEventListener("pagehide", () => this.slot && tabNotes.set("handover", this.slot.handover));
   }
 
   /** @returns {SaveStatus} */
   get status() {
-    const isWaiting = this.#channel.pending.some(({ body }) => !PASSING.has(body.type));
-    return this.#hasFailed || this.#stranded.size ? "failed" : this.#writing || isWaiting ? "saving" : "saved";
+    if (this.writes.hasFailed) return "failed";
+    return !this.slot || this.writes.running || this.unansweredCount ? "saving" : "saved";
   }
 
-  /** The other stored networks, newest first. */
-  async recent() {
-    const stored = await readWorks().catch(() => []);
-    const works = [...stored, ...[...this.#stranded.values()].map(({ work }) => work)];
-    const listed = new Set([this.#mirror.get("summary").digest]);
-    return newestFirst(works).filter(({ digest, nodeCount }) => nodeCount && !listed.has(digest) && listed.add(digest));
+  /** Of the changes that the server has yet to carry out. */
+  get unansweredCount() {
+    return this.#channel.pending.filter(({ body }) => isChange(body)).length;
   }
 
-  /** @param {string} id */
-  async reopen(id) {
-    const text = this.#stranded.get(id)?.text ?? (await readText(id));
-    this.#stranded.delete(id);
-    if (text) this.#channel.send("OpenStored", { work: claim(id), text });
+  /** The networks that were left while the store was refusing. */
+  get stranded() {
+    return [...new Set(this.#slots.values())].filter((slot) => slot !== this.slot && slot.unwritten);
   }
 
-  /** @param {string} digest */
-  async forget(digest) {
-    for (const [id, { work }] of this.#stranded) if (work.digest === digest) this.#stranded.delete(id);
-    await this.#write(() => this.#removeOthers((work) => work.digest === digest));
+  /**
+   * Have the server open what `slot` holds, or else `text` as a network that goes there. Gives the server's id for it.
+   * @param {Slot} slot
+   * @param {string} [text]
+   */
+  open(slot, text) {
+    const work = newId();
+    this.#slots.set(work, slot);
+    this.#channel.send("OpenStored", { work, ...(text ? { text } : contentOf(slot.parts)) });
+    if (!slot.unwritten) for (const { body } of slot.unsaved) this.#channel.submit(body);
+    return work;
   }
 
-  /** @param {Shelve} shelved */
-  #shelve({ work: summary, text }) {
-    // A moment older than the network that takes its place.
-    const work = { ...summary, acknowledged: this.#channel.acknowledged, savedAt: Date.now() - 1 };
-    this.#write(() => writeWork(work, text).catch(() => this.#stranded.set(work.id, { work, text })));
-  }
-
-  #text() {
-    const { pieces } = this.#mirror;
-    return this.#mirror
-      .get("pieceOrder")
-      .map((key) => pieces.get(key))
-      .join("");
+  /** @param {Slot} slot */
+  abandon(slot) {
+    for (const [work, other] of this.#slots) if (other === slot) this.#slots.delete(work);
+    this.writes.drop(slot);
   }
 
   #settings() {
@@ -95,94 +93,127 @@ export class Autosave extends EventTarget {
   #fromMemory() {
     // A server that was started again with its FILE must not pull an open tab away from its work.
     this.#isFirstSession = false;
-    return { work: this.#mirror.get("summary").id, text: this.#text(), kept: this.#settings(), isOpen: true };
+    const { summary, parts } = this.#mirrored();
+    return { work: summary.id, ...contentOf(parts), kept: this.#settings(), isOpen: true };
   }
 
+  /** @returns {Promise<Stored>} */
   async #fromStore() {
-    /** @type {Stored} */
-    const stored = { launches: [browserNotes.get("launch"), tabNotes.get("launch")] };
-    let tab;
-    try {
-      const [works, tabs] = await Promise.all([readWorks(), readTabs()]);
-      const work = ownOrNewest(works, tabNotes.get("work"));
-      tab = ownOrNewest(tabs, tabNotes.get("tab"));
-      stored.kept = tab?.kept ?? {};
-      if (work) {
-        stored.text = await readText(work.id);
-        stored.work = this.#work = claim(work.id);
-        const noted = browserNotes.get(`unsaved.${work.id}`) ?? [];
-        const unsaved = noted.filter(({ number }) => number > work.acknowledged);
-        this.#channel.resume(unsaved, work.acknowledged);
-      }
-    } catch {
-      this.#hasFailed = true;
-    }
-    this.#tab = claim(tab?.id);
+    // If the store cannot be read, the first write fails too, and says so.
+    const [work, tabs] = await Promise.all([this.#ownWork().catch(() => ({})), readTabs().catch(() => [])]);
+    const tab = ownOrNewest(tabs, tabNotes.get("tab"));
+    this.#tab ||= claim(tab?.id);
     tabNotes.set("tab", this.#tab);
-    return stored;
+    return { ...work, kept: tab?.kept ?? {}, launches: [browserNotes.get("launch"), tabNotes.get("launch")] };
+  }
+
+  /** @returns {Promise<Stored>} */
+  async #ownWork() {
+    const handover = tabNotes.get("handover");
+    const record = handover ?? ownOrNewest(await readWorks(), tabNotes.get("work"));
+    const slot = record && (await (handover ? Slot.takeOver(handover) : Slot.read(record.id)));
+    if (!slot) return {};
+    const acknowledged = handover?.acknowledged ?? 0;
+    const unanswered = slot.unsaved.filter(({ number }) => number > acknowledged);
+    this.#slots.set(slot.id, slot);
+    this.#channel.resume(unanswered, acknowledged);
+    return { work: slot.id, ...contentOf(handover ? new Map(handover.parts) : slot.parts) };
   }
 
   #noteCommands() {
-    const { pending } = this.#channel;
-    const switchAt = pending.findIndex(({ body }) => SWITCHES.has(body.type));
-    const last = this.#unsaved.at(-1)?.number ?? 0;
-    const fresh = pending
-      .slice(0, switchAt < 0 ? undefined : switchAt)
-      .filter(({ number, body }) => number > last && !PASSING.has(body.type));
-    if (fresh.length) this.#setUnsaved([...this.#unsaved, ...fresh]);
+    const isOpen = this.#channel.hasValues && this.slot === this.#slots.get(this.#mirror.get("summary").id);
+    if (isOpen) this.slot?.note(repeatable(this.#channel.pending));
   }
 
-  /** @param {Numbered[]} commands */
-  #setUnsaved(commands) {
-    this.#unsaved = commands;
-    if (this.#work) browserNotes.set(`unsaved.${this.#work}`, commands.length ? commands : null);
+  /** @param {string} work */
+  #slotOf(work) {
+    const slot = this.#slots.get(work) ?? new Slot();
+    this.#slots.set(work, slot);
+    return slot;
   }
 
-  /** @param {Update} update */
-  #save({ launch, sections, values }) {
-    const { acknowledged } = this.#channel;
-    const summary = this.#mirror.get("summary");
-    const isNewWork = summary.id !== tabNotes.get("work") || summary.id !== this.#work;
-    if (summary.id !== this.#work) {
-      this.#setUnsaved([]);
-      release(this.#work);
-      this.#work = claim(summary.id);
-      this.#noteCommands();
-    }
-    tabNotes.set("work", this.#work);
-    tabNotes.set("launch", launch);
-    if (sections.settings.length) {
-      this.#write(() => writeTab({ id: this.#tab, kept: this.#settings(), savedAt: Date.now() }, isTaken));
-    }
-    const hasChanged = values.summary || values.pieceOrder || sections.pieces.length;
-    if (!hasChanged && !this.#unsaved.length && !this.#hasFailed) return;
-    const text = this.#text();
-    this.#write(async () => {
-      await writeWork({ ...summary, acknowledged, savedAt: Date.now() }, text);
-      this.#setUnsaved(this.#unsaved.filter(({ number }) => number > acknowledged));
-      if (this.#isFirstSession) browserNotes.set("launch", launch);
-      if (isNewWork) await this.#removeOthers((w) => !isTaken(w.id) && (w.digest === summary.digest || !w.nodeCount));
+  /** @param {Shelve} shelved */
+  #shelve({ work, likeness, sketch, pieces, history }) {
+    const slot = this.#slotOf(work.id);
+    const content = { work, likeness, sketch, pieces, history: new Map(Object.entries(history)) };
+    // It is a moment older than the network that takes its place, which gets any commands that are still under way.
+    this.#save(slot, { ...stateOf(content, Infinity), time: Date.now() - 1 }, async () => {
+      this.#slots.delete(work.id);
+      await removeIfSpare(slot.id);
     });
   }
 
-  /** @param {() => Promise<unknown>} writing */
-  async #write(writing) {
-    this.#writing += 1;
-    this.dispatchEvent(new Event("status"));
-    try {
-      await writing();
-      this.#hasFailed = false;
-    } catch {
-      this.#hasFailed = true;
+  /** @param {Update} update */
+  #follow({ launch, sections, values }) {
+    this.slot = this.#slotOf(this.#mirror.get("summary").id);
+    this.#noteCommands();
+    tabNotes.set("work", this.slot.id);
+    tabNotes.set("handover", null);
+    tabNotes.set("launch", launch);
+    if (sections.settings.length) this.#saveSettings();
+    const hasChanged = values.summary || values.pieceOrder || sections.pieces.length || sections.history.length;
+    if (hasChanged || this.slot.unsaved.length) {
+      this.#save(this.slot, this.#mirrored(), () => this.#isFirstSession && browserNotes.set("launch", launch));
     }
-    this.#writing -= 1;
-    this.dispatchEvent(new Event("status"));
   }
 
-  /** @param {(work: WorkRecord) => boolean} isUnwanted */
-  #removeOthers(isUnwanted) {
-    return removeWorks((work) => work.id !== this.#work && isUnwanted(work));
+  #mirrored() {
+    const mirror = this.#mirror;
+    const [work, likeness, sketch] = [mirror.get("summary"), mirror.get("likeness"), mirror.get("sketch")];
+    const content = { work, likeness, sketch, pieces: mirror.orderedPieces(), history: mirror.history };
+    return stateOf(content, this.#channel.acknowledged);
   }
+
+  /** The store may have lost what this tab wrote, or have room for what it could not write. */
+  #saveAgain() {
+    if (!this.slot) return;
+    this.#save(this.slot, this.#mirrored());
+    this.#saveSettings();
+    this.writes.retrySoon();
+  }
+
+  #saveSettings() {
+    this.writes.add("tab", () => writeTab({ id: this.#tab, kept: this.#settings(), savedAt: Date.now() }, isTaken));
+  }
+
+  /**
+   * @param {Slot} slot
+   * @param {State} state
+   * @param {() => unknown} [then]
+   */
+  #save(slot, state, then) {
+    slot.unwritten = state;
+    this.writes.add(slot, async () => {
+      const outcome = await slot.write(state);
+      if (slot === this.slot) tabNotes.set("work", slot.id);
+      if (outcome === "copied") this.dispatchEvent(new Event("copy"));
+      if (outcome === "edited") askForLastingStorage();
+      if (outcome === "rejoined" && slot === this.slot) {
+        this.#channel.send("TakeHistory", { work: state.summary.id, ...contentOf(slot.parts) });
+      }
+      await then?.();
+    });
+  }
+}
+
+/**
+ * @param {Omit<Shelve, "kind" | "history"> & {history: Map<string, string>}} content
+ * @param {number} acknowledged
+ * @returns {State}
+ */
+function stateOf({ work, likeness, sketch, pieces, history }, acknowledged) {
+  const [parts, isLaidOut, hasSteps] = [partsOf(pieces, history, sketch), sketch.nodes !== "", history.size > 0];
+  return { summary: work, likeness, isLaidOut, hasSteps, parts, acknowledged, time: Date.now() };
+}
+
+/**
+ * A browser may clear other storage when it is short of room, or after a week away. Firefox puts the question to the
+ * user, so it waits until they have made something of their own, and a refusal holds for a week.
+ */
+function askForLastingStorage() {
+  if (Date.now() - (browserNotes.get("askedToPersist") ?? 0) < ASK_AGAIN_MS) return;
+  browserNotes.set("askedToPersist", Date.now());
+  navigator.storage?.persist?.().catch(() => {}); // it is missing over plain http
 }
 
 /**

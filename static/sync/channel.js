@@ -77,12 +77,18 @@ export class Channel {
   /**
    * Take up commands that an earlier page sent but never saw saved.
    * @param {Numbered[]} commands
-   * @param {number} acknowledged
+   * @param {number} acknowledged the last command that the stored work includes, if it matters
    */
-  resume(commands, acknowledged) {
-    this.pending = [...commands, ...this.pending];
+  resume(commands, acknowledged = 0) {
+    const numbers = new Set(commands.map(({ number }) => number));
+    this.pending = [...commands, ...this.pending.filter(({ number }) => !numbers.has(number))];
     this.acknowledged = acknowledged;
-    this.#lastNumber = Math.max(this.#lastNumber, acknowledged, ...commands.map(({ number }) => number));
+    this.#lastNumber = Math.max(this.#lastNumber, acknowledged, ...numbers);
+  }
+
+  /** Send mail even if there is nothing to say, which starts a new session if the server has lost this one. */
+  greet() {
+    this.#flushSoon(0);
   }
 
   /** @param {(text: string) => void} post */

@@ -12,6 +12,8 @@ export class Mirror {
   /** @type {Map<string, string>} */
   pieces = new Map();
   /** @type {Map<string, string>} */
+  history = new Map();
+  /** @type {Map<string, string>} */
   settings = new Map();
   /** @type {Partial<Required<Values>>} */
   #values = {};
@@ -33,6 +35,14 @@ export class Mirror {
   }
 
   /**
+   * The saved file is their texts, end to end.
+   * @returns {[string, string][]}
+   */
+  orderedPieces() {
+    return this.get("pieceOrder").map((key) => [key, this.pieces.get(key) ?? ""]);
+  }
+
+  /**
    * @param {Sections} sections
    * @param {Values} values
    * @param {boolean} isWhole whether they replace what is here, as a new session's first ones do
@@ -42,6 +52,7 @@ export class Mirror {
     change(this.beliefs, sections.beliefs, isWhole);
     change(this.priors, sections.priors, isWhole);
     change(this.pieces, sections.pieces, isWhole);
+    change(this.history, sections.history, isWhole);
     change(this.settings, sections.settings, isWhole);
     this.#values = isWhole ? values : { ...this.#values, ...values };
   }

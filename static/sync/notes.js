@@ -1,9 +1,12 @@
 // Small values that must be written at once. Their keys and shapes are a released format.
 
 /** @import {NodePanel, Numbered} from "../protocol/types.js" */
+/** @import {Handover} from "./slot.js" */
 /**
  * @typedef {{
  *   launch: string,
+ *   askedToPersist: number,
+ *   forgotten: number,
  *   unit: NodePanel["unit"],
  *   [work: `unsaved.${string}`]: Numbered[],
  *   [record: `taken.${string}`]: number,
@@ -13,6 +16,7 @@
  * @typedef {{
  *   launch: string,
  *   work: string,
+ *   handover: Handover,
  *   tab: string,
  *   presenting: true,
  *   step: {number: number, isHiding: boolean},
@@ -65,3 +69,11 @@ class Notes {
 export const browserNotes = new Notes("localStorage");
 /** @type {Notes<TabNotes>} */
 export const tabNotes = new Notes("sessionStorage");
+
+/**
+ * @param {keyof BrowserNotes} key
+ * @param {() => void} listener
+ */
+export function onNoteFromOtherTab(key, listener) {
+  addEventListener("storage", (event) => event.key === PREFIX + key && listener());
+}

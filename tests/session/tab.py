@@ -41,6 +41,11 @@ class Tab:
     def autosaved(self):
         return "".join(self.sections["pieces"][key] for key in self.values["pieceOrder"])
 
+    def stored(self):
+        """What the browser would hand to a new session."""
+        history = {key: text for key, text in self.sections["history"].items() if text is not None}
+        return {"work": self.values["summary"]["id"], "text": self.autosaved(), "history": history}
+
     def _reply(self):
         if self.channel.is_restored:
             publish_editor(self.channel.mirror, self.workspace.work.document, self.workspace.focus.inspected)

@@ -54,7 +54,8 @@ def test_stored_work_that_cannot_be_read_is_not_overwritten():
 def test_an_edit_just_before_opening_something_else_is_shelved(tab):
     tab.mail((1, toggle("A")), (2, {"type": "New"}))
     [shelved] = [effect for effect in tab.effects if effect["kind"] == "shelve"]
-    assert (shelved["work"]["id"], saved_file.read(shelved["text"]).findings) == ("w1", {"A": "yes"})
+    text = "".join(piece for _, piece in shelved["pieces"])
+    assert (shelved["work"]["id"], saved_file.read(text).findings) == ("w1", {"A": "yes"})
 
 
 @pytest.mark.parametrize(("stored", "shelved"), [({}, []), (STORED, ["w1"])])
@@ -69,8 +70,8 @@ def test_the_command_lines_file_shelves_the_users_work_but_not_the_first_sample(
 def test_only_what_changed_is_sent(tab):
     reply = tab.mail((1, {"type": "DescribeNode", "node": "B", "description": "The second cause"}))
     changed = {name: [key for key, _ in changes] for name, changes in reply["sections"].items() if changes}
-    assert changed == {"nodes": ["B"], "pieces": ["node B"]}
-    assert set(reply["values"]) == {"summary", "undoing"}
+    assert changed == {"nodes": ["B"], "pieces": ["node B"], "history": ["undo 1"]}
+    assert set(reply["values"]) == {"summary", "likeness", "undoing"}
 
 
 def test_the_pieces_that_the_browser_holds_add_up_to_the_saved_file(tab):

@@ -47,7 +47,7 @@ def edit_a_sample(tab):
     tab.send("Copy", nodes=["Cough"])
     tab.send("Paste")
     tab.send("Delete", nodes=["Smoker"])
-    while tab.values["undoing"]["canUndo"]:
+    while tab.values["undoing"]["undo"]:
         tab.send("Undo")
     assert tab.document == sample
 
@@ -66,7 +66,7 @@ def save_export_and_share(tab):
     assert saved_file.read(base64.b64decode(tab.send("Download")["download"]["content"])) == document
     assert document.title in tab.send("Download", suffix=".html")["picture"]["page"][0]
     fragment = tab.send("MakeLink", is_lesson=False)["link"]["fragment"]
-    for export in [tab.send("Download", suffix=suffix)["download"] for suffix in EXPORTS]:
+    for export in [tab.send("Download", suffix=suffix, names_experts=True)["download"] for suffix in EXPORTS]:
         tab.send("OpenFile", name=export["name"], content=export["content"])
         assert set(tab.document.nodes) == set(document.nodes)
     tab.send("OpenLink", fragment=fragment)

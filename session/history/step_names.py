@@ -1,0 +1,107 @@
+"""What a step is called, as in "Undo: delete Smoker".
+
+The name comes from what changed, so a new kind of edit has one without doing anything.
+"""
+
+from collections.abc import Collection, Iterator
+
+from engine import Document
+from engine.core.phrases import counted, listed
+from engine.editing.edit import Edit, Outcome
+from engine.editing.learning_edits import AdoptFit
+from engine.editing.step_edits import GoToStep
+from engine.model.node import Node
+
+_LONGEST = 120  # characters
+
+
+def step_name(before: Document, edit: Edit, outcome: Outcome) -> str:
+    """The largest of its changes, since the others usually follow from that one."""
+    if isinstance(edit, AdoptFit):
+        return "learn from data"
+    if isinstance(edit, GoToStep):
+        return "go to a step"
+    name = next(_changes(before, outcome), "change the network")
+    return name if len(name) <= _LONGEST else f"{name[: _LONGEST - 1]}…"
+
+
+def _changes(before: Document, outcome: Outcome) -> Iterator[str]:
+    after = outcome.document
+    yield from (f"rename {old} to {new}" for old, new in outcome.renamed.items() if old != new)
+    if after.nodes is not before.nodes:
+        yield from _of_nodes(before, after)
+    yield from _of_evidence(before, after)
+    if after.diagram is not before.diagram:
+        places = before.diagram.positions
+        if moved := [name for name, position in after.diagram.positions.items() if places.get(name) != position]:
+            yield f"move {_nodes(moved)}"
+    yield from _of_the_rest(before, after)
+
+
+def _nodes(names: Collection[str]) -> str:
+    return listed(names) if len(names) <= 2 else counted(len(names), "node")
+
+
+def _arcs(arcs: list[tuple[str, str]]) -> str:
+    return "the arc from {} to {}".format(*arcs[0]) if len(arcs) == 1 else counted(len(arcs), "arc")
+
+
+def _of_nodes(before: Document, after: Document) -> Iterator[str]:
+    if gone := before.nodes.keys() - after.nodes.keys():
+        yield f"delete {_nodes(sorted(gone))}"
+    if new := after.nodes.keys() - before.nodes.keys():
+        yield f"add {_nodes(sorted(new))}"
+    changed = [(old, node) for node in after.nodes.values() if (old := before.nodes[node.name]) != node]
+    added = [(parent, new.name) for old, new in changed for parent in new.parents if parent not in old.parents]
+    removed = [(parent, new.name) for old, new in changed for parent in old.parents if parent not in new.parents]
+    if len(removed) == 1 and removed[0][::-1] in added:
+        yield f"reverse {_arcs(removed)}"
+    if added and removed:
+        yield f"change {_arcs(added + removed)}"
+    if added or removed:
+        yield f"add {_arcs(added)}" if added else f"delete {_arcs(removed)}"
+    yield from (_of_states(old, new) for old, new in changed if old.domain != new.domain)
+    if locked := [new for old, new in changed if old.is_locked != new.is_locked]:
+        yield f"{'lock' if locked[0].is_locked else 'unlock'} {_nodes([node.name for node in locked])}"
+    if tables := [new.name for old, new in changed if old.definition != new.definition]:
+        yield f"change the {'table' if len(tables) == 1 else 'tables'} of {_nodes(tables)}"
+    yield from (f"describe {new.name}" for old, new in changed if old.description != new.description)
+
+
+def _of_states(before: Node, after: Node) -> str:
+    old, new = before.domain.names, after.domain.names
+    match [state for state in old if state not in new], [state for state in new if state not in old]:
+        case [gone], [added]:
+            return f"rename the state {gone} of {after.name} to {added}"
+        case [gone], []:
+            return f"remove the state {gone} from {after.name}"
+        case [], [added]:
+            return f"add the state {added} to {after.name}"
+    return f"change the states of {after.name}"
+
+
+def _of_evidence(before: Document, after: Document) -> Iterator[str]:
+    match [name for name, state in after.interventions.items() if before.interventions.get(name) != state]:
+        case [name]:
+            yield f"do({name} = {after.interventions[name]})"
+    match [name for name, finding in after.findings.items() if before.findings.get(name) != finding]:
+        case [name]:
+            finding = after.findings[name]
+            yield f"observe {name} = {finding}" if isinstance(finding, str) else f"change the finding on {name}"
+        case [_, *_]:
+            yield "change the findings"
+    if gone := sorted(set(before.standing.nodes) - set(after.standing.nodes)):
+        yield f"clear the {'finding' if len(gone) == 1 else 'findings'} on {_nodes(gone)}"
+
+
+def _of_the_rest(before: Document, after: Document) -> Iterator[str]:
+    if before.title != after.title:
+        yield "rename the network"
+    if before.description != after.description:
+        yield "describe the network"
+    if len(before.steps) != len(after.steps):
+        yield "record a step" if len(before.steps) < len(after.steps) else "delete a step"
+    if before.steps != after.steps:
+        yield "change the steps"
+    yield from (f"delete the set {name}" for name in before.scenarios if name not in after.scenarios)
+    yield from (f"save the set {name}" for name, one in after.scenarios.items() if before.scenarios.get(name) != one)
