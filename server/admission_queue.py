@@ -13,6 +13,7 @@ from typing import TypeVar
 import streamlit as st
 
 from engine.core import limits
+from server import libraries
 
 Step = TypeVar("Step")
 Result = TypeVar("Result")
@@ -86,6 +87,8 @@ def _notice() -> AbstractContextManager[object]:
 
 
 def admit_page() -> AbstractContextManager[None]:
+    """For every page but the editor."""
+    libraries.load()
     return _PAGES.admitted(_notice) if limits.IS_CLASSROOM else nullcontext()
 
 

@@ -6,6 +6,7 @@ so all imports beyond the standard library wait until they are needed.
 
 # ruff: noqa: PLC0415
 import argparse
+import atexit
 import hashlib
 import ipaddress
 import os
@@ -24,6 +25,7 @@ from urllib.parse import urlsplit
 ROOT = Path(__file__).resolve().parents[1]
 DEFAULT_PORT = 8501
 LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
+INTERRUPTED = 130  # the exit status after Ctrl+C
 _DESCRIPTORS = 8_192
 
 
@@ -107,8 +109,15 @@ def choose_site(arguments: argparse.Namespace) -> Site:
 
 
 def main() -> None:
-    arguments = read_arguments()
+    try:
+        _serve(read_arguments())
+    except KeyboardInterrupt:  # while it starts; later on, Streamlit stops by itself
+        sys.exit(INTERRUPTED)
+
+
+def _serve(arguments: argparse.Namespace) -> None:
     sys.path.insert(0, str(ROOT))  # once installed, the app lies there and not among the packages
+    _place_compiled_code()
     site = choose_site(arguments)
     _check_port(site)
     os.environ["BELIEFBOARD_CLASSROOM"] = site.class_urls[0] if site.class_urls else ""
@@ -127,6 +136,19 @@ def main() -> None:
     threading.Thread(target=_announce, args=(site, not arguments.no_browser), daemon=True).start()
     os.chdir(ROOT)  # so that the settings of some other Streamlit app in the user's folder do not apply
     cli.main(["run", str(ROOT / "app.py"), *_settings(site)])
+
+
+def _place_compiled_code() -> None:
+    """Numba keeps it beside the source, and refuses to start if it finds nowhere to write."""
+    from server.folders import is_writable, user_folder
+
+    if "NUMBA_CACHE_DIR" in os.environ or is_writable(ROOT):
+        return
+    try:
+        (folder := user_folder() / "numba").mkdir(parents=True, exist_ok=True)
+    except (OSError, RuntimeError):  # a service's account may have no home
+        atexit.register(shutil.rmtree, folder := Path(tempfile.mkdtemp(prefix="beliefboard-")), ignore_errors=True)
+    os.environ["NUMBA_CACHE_DIR"] = str(folder)
 
 
 def _settings(site: Site) -> list[str]:

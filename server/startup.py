@@ -1,9 +1,9 @@
 """What happens once per server, rather than once per run."""
 
 import gc
-import importlib
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -12,11 +12,12 @@ from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import engine
-from server import access_control, addresses, invitation, streamlit_patches
+from server import access_control, addresses, invitation, libraries, streamlit_patches
 from session import samples
 from session.launch import CLASS_URL
 
 COMPILING = "Compiling the inference engine. This happens on the first start only, and takes up to 15 seconds."
+_EDITOR_FIRST_SECONDS = 4  # importing would slow the first beliefs down
 
 engine_is_ready = threading.Event()
 
@@ -36,17 +37,18 @@ def _warm_up() -> None:
     notice.daemon = True
     notice.start()
     try:
-        network = engine.Network.from_tables({"A": (["a", "b"], [], [0.5, 0.5])})
-        engine.JunctionTree(network).query({"A": "a"})
-        # The first file loads chardet's models. A class that joins at once would load them once each: 16 MB apiece.
-        samples.open_network(samples.FIRST_NETWORK)
+        with libraries.IMPORTING:
+            network = engine.Network.from_tables({"A": (["a", "b"], [], [0.5, 0.5])})
+            engine.JunctionTree(network).query({"A": "a"})
+            # The first file loads chardet's models. A class that joins at once would load them once each, at 16 MB.
+            samples.open_network(samples.FIRST_NETWORK)
     finally:
         notice.cancel()
         engine_is_ready.set()
+    time.sleep(0 if CLASS_URL else _EDITOR_FIRST_SECONDS)
+    libraries.load()
     if CLASS_URL:  # now, and not in the middle of the class, when the first student opens a lesson
         engine.read_table(samples.table_path(samples.INDEX.tables[0].file))
-        for library in ("pandas", "plotly.graph_objects", "scipy.special"):
-            importlib.import_module(library)
     gc.freeze()  # the libraries' objects need never be searched for garbage again
 
 
