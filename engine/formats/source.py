@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -24,6 +25,8 @@ _ENCODINGS = (
     *("big5hkscs", "gb18030", "euc_jis_2004", "euc_kr", "shift_jis_2004", "iso2022_jp_2", "koi8-r", "koi8-u"),
     "iso8859-3",
 )
+# XML may declare any other. One that says UTF-8 and is not was saved by an editor, in one of those above.
+_DECLARES_ENCODING = re.compile(rb"""\s*+<\?xml\s[^>]{0,80}encoding\s*+=\s*+["'](?!utf|us-ascii)""", re.IGNORECASE)
 
 
 def check_length(name: str, length: int, limit: int) -> None:
@@ -80,8 +83,10 @@ def as_text(file: BinaryIO, name: str) -> TextIO:
 
 def _encoding(content: bytes) -> str:
     window = _TELLING_BYTES if content.isascii() else len(content)
-    guess = chardet.detect(content, max_bytes=window, include_encodings=_ENCODINGS)
-    return codecs.lookup(guess["encoding"] or "utf-8").name
+    candidates = None if _DECLARES_ENCODING.match(content) else _ENCODINGS
+    guess = chardet.detect(content, max_bytes=window, include_encodings=candidates)
+    name = codecs.lookup(guess["encoding"] or "utf-8").name
+    return "cp1252" if name == "iso8859-1" else name  # Windows programs call it so, and use its “, ” and €
 
 
 def _pieces(content: bytes, encoding: str, name: str) -> Iterator[str]:

@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
-from engine.formats.networks.files import EXPORTS, load_network
+from engine.formats.networks.files import EXPORTS, dump_network, load_network
 from tests.engine.formats.networks import pond
+from tests.engine.formats.networks.test_experts import advised, everything_in
 
 
 def upload(name, content):
@@ -24,6 +25,19 @@ def test_a_netica_file_opens_and_goes_out_in_every_format(editor):
         assert (exported.network, dict(exported.findings)) == (pond.opened(".dne").network, {"Pump": "off"})
         if suffix != ".dne":  # the only one with findings of its own
             expect(editor.messages).to_contain_text("Pump = off")
+
+
+def test_an_export_asks_before_it_names_the_experts(editor):
+    name = "pond.beliefboard.json"
+    editor.open_file(upload(name, dump_network(advised(Pump=["Plumber"]), name).content))
+    editor.expect_belief("Algae growth", "thick", "26.5%")
+    editor.file_menu("Export for another program…")
+    editor.page.get_by_role("menuitem", name="Netica").click()
+    expect(editor.messages).to_contain_text("opinions from “Plumber”")
+    with editor.page.expect_download() as download:
+        editor.page.get_by_role("button", name="Export without names").click()
+    assert b"Plumber" not in everything_in(download.value.path().read_bytes())
+    expect(editor.messages).to_contain_text("names were left out")
 
 
 def test_faults_are_explained_and_lose_nothing(editor):

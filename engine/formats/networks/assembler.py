@@ -14,7 +14,14 @@ from engine.core.network import check_size, tidied
 from engine.core.phrases import counted, quoted
 from engine.core.variable import Variable
 from engine.formats.networks.extras.reading import read_extras, restored_document, restored_nodes
-from engine.formats.networks.filling import REPAIRABLE_ERROR, Filling, fill, repairable
+from engine.formats.networks.filling import (
+    REPAIRABLE_ERROR,
+    Filling,
+    fill,
+    repairable,
+    scaled,
+    without_rounding_below_zero,
+)
 from engine.formats.networks.naming import variables_of
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode, damaged, one_line
 from engine.formats.networks.placing import positions_of
@@ -83,6 +90,9 @@ def _nodes(sources: Sequence[ParsedNode], losses: list[Loss]) -> dict[str, Node]
     families = [_family(source, variables) for source in sources]
     shapes = list(map(table_shape, families))
     check_size(len(families), sum(map(math.prod, shapes)))
+    losses += (
+        Loss(Lost.NOT_READ, variables[source.identifier].name, things) for source in sources for things in source.unread
+    )
     definitions = _definitions(sources, families, shapes, losses)
     return {
         source.identifier: Node.over(family, domain, definition, description=source.description.strip())
@@ -129,13 +139,15 @@ def _table(
     if is_whole := error <= REPAIRABLE_ERROR and rows.min() >= 0:  # as nearly all are
         good, usable = np.ones(len(rows), dtype=np.bool_), rows
     else:
+        rows = _mended(source, rows, name, losses)
         good = repairable(rows)
+        is_whole = good.all()
         usable = np.where(good[:, np.newaxis], rows, 1 / shape[-1])
         error = np.abs(usable.sum(axis=1) - 1).max()
     table = Factor(family, (tidied(usable) if error > 1e-13 else usable).reshape(shape))
     annotations = Annotations.blank(shape)
     if not is_whole:
-        losses += _faults(table, filling, good)
+        losses += _faults(table, rows, good, filling.problem)
         drafts = np.where(~good[:, np.newaxis] & (rows >= 0) & (rows <= 1), rows, np.nan)
         annotations = Annotations.blank(shape, unfilled=~good.reshape(*shape[:-1], 1), drafts=drafts.reshape(shape))
     elif filling.problem:
@@ -147,6 +159,15 @@ def _table(
     return table, annotations
 
 
+def _mended(source: ParsedNode, rows: Floats, name: str, losses: list[Loss]) -> Floats:
+    """As the program that made the file would read them."""
+    rows = without_rounding_below_zero(rows)
+    if source.scales_rows and not np.array_equal(shares := scaled(rows), rows, equal_nan=True):
+        losses.append(Loss(Lost.SCALED_ROWS, name))
+        return shares
+    return rows
+
+
 def _cases(counts: Floats, good: Bools, name: str, losses: list[Loss]) -> Floats:
     if counts.size not in (1, good.size):
         losses.append(Loss(Lost.UNFIT_CASES, name))
@@ -154,16 +175,16 @@ def _cases(counts: Floats, good: Bools, name: str, losses: list[Loss]) -> Floats
     return np.where(good & (counts > 0) & (counts < math.inf), counts, 0.0)
 
 
-def _faults(table: Factor, filling: Filling, good: Bools) -> Iterator[Loss]:
-    name, absent = table.node.name, np.isnan(filling.rows).any(axis=1)
-    if filling.problem:
-        yield Loss(Lost.UNUSABLE_TABLE, name, filling.problem)
+def _faults(table: Factor, rows: Floats, good: Bools, problem: str) -> Iterator[Loss]:
+    name, absent = table.node.name, np.isnan(rows).any(axis=1)
+    if problem:
+        yield Loss(Lost.UNUSABLE_TABLE, name, problem)
     elif absent.all():
         yield Loss(Lost.NO_TABLE, name)
     elif absent.any():
         yield Loss(Lost.MISSING_ROWS, name, counted(absent.sum(), "row"))
     if (wrong := np.flatnonzero(~good & ~absent)).size:
-        row = filling.rows[wrong[0]]
+        row = rows[wrong[0]]
         where = f" for {table.row_label(wrong[0])}" if table.parents else ""
         fault = "holds a negative number" if row.min() < 0 else f"sums to {row.sum():.4g}, not 1"
         if wrong.size > 1:

@@ -25,6 +25,7 @@ from engine.model.node import Node
 
 _UNWRITABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # in XML, if nowhere else
 _WORD = re.compile(r"[\w.<>+/?-]+", re.ASCII)  # readers of NET trip over spaces, commas, % and accents
+_NOT_SPOKEN = re.compile(r"[\W_]")
 _MARGIN = (80, 40)  # the least centre that keeps a node on another program's page
 
 
@@ -47,7 +48,8 @@ def export(document: Document, dialect: Dialect) -> tuple[ParsedNetwork, tuple[L
     written.nodes = [_node(document, document.nodes[name], identifiers, positions[name], dialect) for name in order]
     pairs = list(zip((document.nodes[name] for name in order), _as_stated(written, document, order), strict=True))
     attach_extras(written, document, pairs)
-    return written, tuple(replace(loss, is_tucked_away=True) for loss in _unseen(document, pairs, dialect))
+    unseen = (*_unseen(document, pairs, dialect), *_unseen_texts(document, written, pairs))
+    return written, tuple(replace(loss, is_tucked_away=True) for loss in unseen)
 
 
 def _as_stated(written: ParsedNetwork, document: Document, order: Sequence[str]) -> Iterator[Node]:
@@ -74,6 +76,26 @@ def _unseen(document: Document, pairs: Sequence[tuple[Node, Node]], dialect: Dia
     yield from losses_between(document, bare, {})
 
 
+def _unseen_texts(document: Document, written: ParsedNetwork, pairs: Sequence[tuple[Node, Node]]) -> Iterator[Loss]:
+    """Words may be private, so none travels in the extras unannounced."""
+    if document.title and not _says_the_same(document.title, written.title or written.identifier):
+        yield Loss(Lost.NETWORK_TEXT, detail="full title")
+    if document.description.strip() and not written.description:
+        yield Loss(Lost.NETWORK_TEXT, detail="description")
+    for node, stated in pairs:
+        if not _says_the_same(node.name, stated.name):
+            yield Loss(Lost.TEXT, node.name, "full name")
+        if not all(map(_says_the_same, node.domain.names, stated.domain.names)):
+            yield Loss(Lost.TEXT, node.name, "full state names")
+        if any(node.domain.descriptions) and not stated.domain.descriptions:
+            yield Loss(Lost.TEXT, node.name, "state descriptions")
+
+
+def _says_the_same(text: str, stated: str) -> bool:
+    """Whether all of its letters and digits are there to see."""
+    return text == stated or _NOT_SPOKEN.sub("", text).lower() in _NOT_SPOKEN.sub("", stated).lower()
+
+
 def _parents_first(network: Network) -> tuple[str, ...]:
     is_so = all(scope[-1] == max(scope) for scope in network.scopes)
     return network.names if is_so else network.topological_order
@@ -97,8 +119,10 @@ def _node(
     written.parents = [identifiers[parent] for parent in node.parents]
     _add_texts(written, node.name, node.description, dialect)
     written.states, written.state_titles = _written_states(domain.names, domain.identifiers, dialect)
+    if dialect.has_titles:
+        written.state_descriptions = [_writable(text, dialect) for text in domain.descriptions]
     if dialect.has_intervals and isinstance(domain, Ranges):
-        written.bounds = list(map(float, domain.edges))
+        written.bounds, written.unit = list(map(float, domain.edges)), one_line(_writable(domain.unit, dialect))
     if dialect.has_numbers and isinstance(domain, States) and None not in domain.numbers:
         written.values = [float(number) for number in domain.numbers if number is not None]
     if dialect.has_cases and (noted.has("cases") or noted.has("prior_cases")):

@@ -12,14 +12,16 @@ from engine.core.phrases import listed, quoted
 from engine.editing.edit import with_possible_findings
 from engine.formats.native import saved_file
 from engine.formats.networks.assembler import assemble
+from engine.formats.networks.experts import for_export
 from engine.formats.networks.exporter import export
-from engine.formats.networks.recognising import BINARY, SUFFIXES, format_of, unpacked
+from engine.formats.networks.foreign import FOREIGN_SUFFIXES, foreign_format
+from engine.formats.networks.recognising import SUFFIXES, format_of, unpacked
 from engine.formats.source import PathLike, check_length, decode, read_bytes, write_bytes
 from engine.model.document import Document
 from engine.model.losses import Loss
 
-# Binary formats can be chosen too, so that their owners learn how to convert them.
-READABLE_SUFFIXES = (*SUFFIXES, ".gz", *BINARY)
+# Foreign formats can be chosen too, so that their owners learn how to convert them.
+READABLE_SUFFIXES = (*SUFFIXES, ".gz", *FOREIGN_SUFFIXES)
 EXPORTS = {  # suffix: the program or format that the File menu names
     ".dne": "Netica",
     ".xdsl": "GeNIe",
@@ -48,7 +50,7 @@ def load_network(content: bytes, file_name: str) -> Document:
     check_length(file_name, len(content), most_bytes(file_name))
     name = PurePath(file_name[:-3] if file_name.lower().endswith(".gz") else file_name)
     try:
-        text = _text(unpacked(content), name)
+        text = _text(content, name)
         kind = format_of(text, name.suffix.lower())
         document = saved_file.read(text) if kind == "native" else assemble(_syntax(kind).parse(text))
     except UserError as error:
@@ -59,9 +61,9 @@ def load_network(content: bytes, file_name: str) -> Document:
 
 def _text(content: bytes, name: PurePath) -> str:
     try:
-        text = decode(content, name.name)
+        text = decode(unpacked(content), name.name)
     except UserError as error:
-        raise UserError(BINARY.get(name.suffix.lower(), str(error))) from None
+        raise type(error)(foreign_format(name.suffix.lower()) or str(error)) from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -70,14 +72,14 @@ def _syntax(kind: str) -> ModuleType:
     return import_module(f"engine.formats.networks.syntax.{kind}")
 
 
-def write_network(document: Document, path: PathLike) -> tuple[Loss, ...]:
-    """Gives what other programs will not see in the file."""
-    content, losses = dump_network(document, PurePath(path).name)
+def write_network(document: Document, path: PathLike, *, names_experts: bool = False) -> tuple[Loss, ...]:
+    """Gives what other programs will not see in the file. An export numbers the experts, unless `names_experts`."""
+    content, losses = dump_network(document, PurePath(path).name, names_experts=names_experts)
     write_bytes(path, content)
     return losses
 
 
-def dump_network(document: Document, file_name: str) -> Dump:
+def dump_network(document: Document, file_name: str, *, names_experts: bool = True) -> Dump:
     kind = SUFFIXES.get(PurePath(file_name).suffix.lower())
     if kind == "native":
         return Dump(saved_file.write(document))
@@ -85,6 +87,7 @@ def dump_network(document: Document, file_name: str) -> Dump:
         choices = listed([saved_file.SUFFIX, *EXPORTS], joiner="or")
         raise UserError(f"Beliefboard cannot write {quoted(file_name)}. End the name in {choices}.")
     syntax = _syntax(kind)
+    document, of_experts = for_export(document, names_experts)
     written, losses = export(document, syntax.DIALECT)
     text: str = syntax.write(written)
     if len(content := text.encode()) > limits.NETWORK_FILE_BYTES:
@@ -92,4 +95,4 @@ def dump_network(document: Document, file_name: str) -> Dump:
             f"{quoted(file_name)} would be over the limit of {limits.NETWORK_FILE_BYTES / 1e6:,.0f} MB, and could not "
             f"be opened here again. Save it as {saved_file.SUFFIX}, or give the largest tables fewer parents."
         )
-    return Dump(content, losses)
+    return Dump(content, (*losses, *of_experts))

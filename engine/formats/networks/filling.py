@@ -32,6 +32,18 @@ def repairable(rows: Floats) -> Bools:
     return near & (rows >= 0).all(axis=1)
 
 
+def without_rounding_below_zero(rows: Floats) -> Floats:
+    """Programs that work out the last number of a row in single precision can leave it a hair below 0."""
+    return np.where((rows < 0) & (rows >= -_ROUNDING), 0.0, rows)
+
+
+def scaled(rows: Floats) -> Floats:
+    """Each row of weights as shares. Those that are nearly distributions, or can never be, stay as they are."""
+    sums = rows.sum(axis=1)
+    are_weights = (rows >= 0).all(axis=1) & (sums > 0) & (sums < math.inf) & ~repairable(rows)
+    return np.where(are_weights[:, np.newaxis], normalised(rows), rows)
+
+
 def fill(node: ParsedNode, parents: Sequence[ParsedNode], shape: tuple[int, ...]) -> Filling:
     if node.strengths is not None:
         return _from_strengths(node.strengths, node.numbers, shape)
@@ -39,7 +51,9 @@ def fill(node: ParsedNode, parents: Sequence[ParsedNode], shape: tuple[int, ...]
         return _from_outcomes(np.array(node.outcomes, dtype=np.int64), shape)
     size, rows, problem = shape[-1], _blank(shape), node.why_no_table
     if node.default_row is not None:
-        if node.default_row.size == size:
+        if node.function:  # the row could be the leak, or stand for every row that is not listed
+            problem = f"has both a default row and the rule {quoted(node.function)} for rows that it does not list"
+        elif node.default_row.size == size:
             rows[:] = node.default_row
         else:
             problem = f"has a default row with other than {size} numbers"
@@ -60,7 +74,7 @@ def fill(node: ParsedNode, parents: Sequence[ParsedNode], shape: tuple[int, ...]
             first = node.table_line + listed.offset_of(int(whole.argmin()))
             problem = f"has {counted((~whole).sum(), 'row')} with other than {size} numbers, from line {first}"
     if node.function and not problem and np.isnan(rows).any():
-        return _from_single_causes(node.function, rows, shape)
+        return _from_single_causes(node.function, without_rounding_below_zero(rows), shape)
     return Filling(rows, problem)
 
 
@@ -85,7 +99,7 @@ def _row_places(node: ParsedNode, rows: KeyedRows, parents: Sequence[ParsedNode]
     for parent, column in zip(reversed(parents), reversed(rows.keys), strict=True):
         steps = range(0, stride * len(parent.states), stride)
         index = dict(zip(parent.states, steps, strict=True))
-        if rows.by_index:
+        if rows.by_index or (node.function and not any(map(str.isdigit, parent.states))):
             index |= {str(place): step for place, step in enumerate(steps)}
         try:
             offsets.append(list(map(index.__getitem__, column)))
@@ -110,7 +124,11 @@ def _from_outcomes(outcomes: Ints, shape: tuple[int, ...]) -> Filling:
 
 
 def _from_strengths(strengths: list[int], numbers: Floats | None, shape: tuple[int, ...]) -> Filling:
-    """GeNIe lists each parent's states in the order of `strengths`, then the leak; the node's last state is mildest."""
+    """GeNIe lists each parent's states in the order of `strengths`, then the leak; the node's last state is mildest.
+
+    Without strengths, the states are in their own order.
+    """
+    strengths = strengths or [state for size in shape[:-1] for state in range(size)]
     starts = np.cumsum([0, *shape[:-1]])
     orders = [strengths[start : start + size] for start, size in zip(starts, shape[:-1], strict=False)]
     is_ordering = [sorted(order) for order in orders] == [list(range(size)) for size in shape[:-1]]
@@ -121,7 +139,7 @@ def _from_strengths(strengths: list[int], numbers: Floats | None, shape: tuple[i
         or not is_ordering
     ):
         return Filling(_blank(shape), "has noisy-MAX parameters that do not fit its states and parents")
-    parameters = numbers.reshape(-1, shape[-1])
+    parameters = without_rounding_below_zero(numbers.reshape(-1, shape[-1]))
     if not repairable(parameters).all():
         return Filling(_blank(shape), "has noisy-MAX parameters that do not sum to 1")
     tidy = tidied(parameters)

@@ -41,13 +41,26 @@ def _domain(node: ParsedNode, name: str, losses: list[Loss]) -> Domain:
         losses.append(Loss(Lost.REPEATED_STATES, name))
         states = _numbered(states)
     names, identifiers = tuple(states), _identifiers(node.states, states)
+    descriptions = _descriptions(node, name, losses) if node.state_descriptions else ()
     if (cuts := _cuts(node)) is not None:
         low, high = (edge if math.isfinite(edge) else None for edge in (node.bounds[0], node.bounds[-1]))
-        return Ranges(names, identifiers, cuts=cuts, low=low, high=high)
+        return Ranges(names, identifiers, descriptions, cuts, low, high, node.unit)
     if node.bounds:
         losses.append(Loss(Lost.UNFIT_INTERVALS, name))
     has_numbers = len(node.values) == len(states) and all(map(math.isfinite, node.values))
-    return States(names, identifiers, numbers=tuple(node.values) if has_numbers else ())
+    if node.values and not has_numbers:
+        losses.append(Loss(Lost.NOT_READ, name, "numbers for the states"))
+    if node.unit:
+        losses.append(Loss(Lost.NOT_READ, name, "units"))
+    return States(names, identifiers, descriptions, tuple(node.values) if has_numbers else ())
+
+
+def _descriptions(node: ParsedNode, name: str, losses: list[Loss]) -> tuple[str, ...]:
+    """One per state, or none."""
+    size, texts = len(node.states), [text.strip() for text in node.state_descriptions]
+    if any(texts[size:]):
+        losses.append(Loss(Lost.NOT_READ, name, "comments on absent states"))
+    return tuple([*texts, *[""] * size][:size]) if any(texts[:size]) else ()
 
 
 def _identifiers(stated: list[str], names: list[str]) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ class KeyedRows:
     lengths: Ints
     numbers: Floats  # all rows, end to end
     offset_of: Callable[[int], int]  # a row's line, counted from the table's
-    by_index: bool = False  # keys count states from 0, and do not name them
+    by_index: bool = False  # keys count states from 0, even where states are named by other numbers
 
 
 @dataclass
@@ -54,7 +54,9 @@ class ParsedNode:
 
     states: list[str] = field(default_factory=list)  # identifiers; any may be empty
     state_titles: list[str] = field(default_factory=list)
+    state_descriptions: Sequence[str] = ()
     bounds: Sequence[float] = ()  # of interval states: one more than there are states
+    unit: str = ""  # of the bounds
     values: Sequence[float] = ()  # of numbered states: one each
     finding: int | Sequence[float] | None = None  # a state's index, or likelihoods
 
@@ -63,6 +65,7 @@ class ParsedNode:
     table_text: str = ""  # where given, equal texts mean equal tables over equal states
     numbers: Floats | None = None  # the whole table, flat
     order: Order = "node fastest"  # of `numbers`; unless it says otherwise, the last parent is faster than the first
+    scales_rows: bool = False  # the format takes any row of counts or weights, and divides it by its sum
     rows: KeyedRows | None = None  # these override `numbers`
     default_row: Floats | None = None  # for rows that nothing else gives
     outcomes: list[int] | None = None  # of a deterministic node: each row's state, or -1
@@ -70,6 +73,7 @@ class ParsedNode:
     function: str = ""  # the rule that gives the rows not listed, such as "max"
     why_no_table: str = ""
     cases: Floats | None = None  # one per row, or one for all
+    unread: list[str] = field(default_factory=list)  # what the model has no place for, as plural nouns
 
 
 @dataclass
@@ -86,10 +90,10 @@ class ParsedNetwork:
 class Dialect:
     """What a format can hold in its own terms. The rest goes into the extras."""
 
-    has_titles: bool = False  # and descriptions
+    has_titles: bool = False  # and descriptions, of states too
     states: Literal["identifiers", "titled", "words"] = "identifiers"
     has_cases: bool = False
-    has_intervals: bool = False
+    has_intervals: bool = False  # and their unit
     has_numbers: bool = False  # of states
     has_findings: bool = False
     parents_first: bool = False

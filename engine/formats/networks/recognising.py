@@ -7,6 +7,7 @@ import zlib
 
 from engine.core import limits
 from engine.core.errors import TooLarge, UserError
+from engine.formats.networks.foreign import foreign_format
 
 SUFFIXES = {
     ".dne": "dne",
@@ -22,17 +23,12 @@ SUFFIXES = {
     ".dsc": "dsc",
     ".json": "native",
 }
-BINARY = {
-    ".neta": "It is in Netica’s binary format, which only Netica can read. "
-    "In Netica, choose File ▸ Save As, pick the type .dne, and open that file here.",
-    ".hkb": "It is in Hugin’s binary format, which only Hugin can read. "
-    "In Hugin, choose File ▸ Save As, pick the type .net, and open that file here.",
-}
 NOT_A_NETWORK = "Choose a .beliefboard.json, .dne, .xdsl, .net, .bif, .xmlbif or .dsc file."
 
 _ROOT_TAG = re.compile(
     r"(?:\s++|<\?[^>]*+>|<!--.*?(?:-->|\Z)|<![^<>]*+>?|\]\s*+>)*+<(?:[\w.-]++:)?([\w.-]++)", re.DOTALL
 )
+_JSON = re.compile(r"(?:\[\s*+)?\{")
 _ROOTS = {"smile": "xdsl", "bif": "xmlbif"}
 _SIGNS = {
     "dne": re.compile(r"bnet\s++\S{1,99}\s*+\{"),
@@ -63,28 +59,28 @@ def format_of(text: str, suffix: str) -> str:
     start, claimed = text[:_LOOK].lstrip(), SUFFIXES.get(suffix, "")
     if not start:
         raise UserError("It is empty. Save or download it again.")
+    if _JSON.match(start) and '"beliefboard"' not in text:
+        raise UserError(foreign_format(suffix, start) or f"It is JSON, but not a Beliefboard network. {NOT_A_NETWORK}")
     if start.startswith("{"):
         return "native"
     if root := _ROOT_TAG.match(start):
-        return _xml_format(root[1])
-    if shown := [name for name, sign in _SIGNS.items() if sign.search(start)]:
+        if root[1].lower() not in _ROOTS:
+            raise UserError(_other_xml(root[1], suffix, start))
+        return _ROOTS[root[1].lower()]
+    shown = [name for name, sign in _SIGNS.items() if sign.search(start)]
+    if shown and "kind-of-node" not in start:  # Elvira's format borrows words from both Netica's and Hugin's
         return claimed if claimed in shown and shown != ["dne", "net"] else shown[0]
-    if "NAMESTATES" in start:
-        raise UserError("It is in GeNIe’s old .dsl format. Open it in GeNIe, and save it as .xdsl.")
     if start.startswith("version https://git-lfs"):
         raise UserError("It is only a Git LFS pointer to the real file. Download the file itself.")
+    if foreign := foreign_format(suffix, start):
+        raise UserError(foreign)
     if claimed and "\0" not in start and ("{" in start or "<" in start):
         return claimed  # its parser will name the line
-    raise UserError(
-        BINARY.get(suffix) or f"It does not hold a network in a format that Beliefboard knows. {NOT_A_NETWORK}"
-    )
+    raise UserError(f"It does not hold a network in a format that Beliefboard knows. {NOT_A_NETWORK}")
 
 
-def _xml_format(root: str) -> str:
+def _other_xml(root: str, suffix: str, start: str) -> str:
     if root.lower() == "html":
-        raise UserError("It is a web page. Go back to that page, and download the raw file.")
-    if root.lower() not in _ROOTS:
-        raise UserError(
-            f"It is XML, but starts with <{root[:40]}> where XDSL has <smile> and XMLBIF <BIF>. {NOT_A_NETWORK}"
-        )
-    return _ROOTS[root.lower()]
+        return "It is a web page. Go back to that page, and download the raw file."
+    unknown = f"It is XML, but starts with <{root[:40]}> where XDSL has <smile> and XMLBIF <BIF>. {NOT_A_NETWORK}"
+    return foreign_format(suffix, start) or unknown

@@ -13,12 +13,13 @@ from engine.core.phrases import quoted
 from engine.formats.native import saved_file
 from engine.formats.native.structs import SavedDocument
 from engine.formats.networks.extras import from_version_1
-from engine.formats.networks.extras.seals import OF_NETWORK, OF_NODE, SEALS, Extras
+from engine.formats.networks.extras.seals import OF_NETWORK, OF_NODE, SEALS, STATE_TEXTS, Extras
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
 from engine.model.compiling import family_of
 from engine.model.definitions.changes import Family
 from engine.model.diagram import Diagram
 from engine.model.document import Document
+from engine.model.domains import Domain, Ranges
 from engine.model.losses import Loss, Lost
 from engine.model.node import Node
 from engine.model.scenarios import Scenario
@@ -39,7 +40,7 @@ def read_extras(written: ParsedNode | ParsedNetwork, name: str | None, losses: l
     """The file is a network without its extras, so those that cannot be read do not stop it from opening."""
     if not written.extras:
         return None
-    parts = (OF_NODE if isinstance(written, ParsedNode) else OF_NETWORK).values()
+    parts = [*OF_NODE.values(), STATE_TEXTS] if isinstance(written, ParsedNode) else [*OF_NETWORK.values()]
     try:
         text = from_version_1.migrated(urlsafe_b64decode(written.extras + "=="), written)
         extras = msgspec.json.decode(text, type=Extras)
@@ -89,7 +90,13 @@ def _restored_node(stated: Node, family: Family, found: Found) -> Node:
     node = replace(node, parents=stated.parents, **own_words)
     if node.variable.size != stated.variable.size:
         raise ValueError
-    return node
+    return node if STATE_TEXTS in found.holding else replace(node, domain=_with_texts(node.domain, stated.domain))
+
+
+def _with_texts(domain: Domain, stated: Domain) -> Domain:
+    if isinstance(domain, Ranges) and isinstance(stated, Ranges):
+        domain = structs.replace(domain, unit=stated.unit)
+    return structs.replace(domain, descriptions=stated.descriptions)
 
 
 def restored_document(parsed: ParsedNetwork, stated: Document, found: Found) -> Document:

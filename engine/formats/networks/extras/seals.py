@@ -12,6 +12,8 @@ import msgspec
 from engine.core.arrays import digest_of
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
 
+STATE_TEXTS = "state texts"  # descriptions and unit: sealed apart from the states, since they spoil no finding
+
 
 def _seal(*written: object) -> int:
     return crc32(digest_of(written))
@@ -27,6 +29,10 @@ def _description(written: ParsedNode | ParsedNetwork) -> int:
 
 def _states(written: ParsedNode) -> int:
     return _seal(written.states, written.state_titles, list(written.bounds), *written.values)
+
+
+def _state_texts(written: ParsedNode) -> int:
+    return _seal(written.unit, [(place, text) for place, text in enumerate(written.state_descriptions) if text])
 
 
 def _table(written: ParsedNode) -> int:
@@ -47,6 +53,7 @@ SEALS: Mapping[str, Callable[[Any], int]] = {
     "name": _name,
     "description": _description,
     "states": _states,
+    STATE_TEXTS: _state_texts,
     "table": _table,
     "positions": _positions,
     "findings": _findings,

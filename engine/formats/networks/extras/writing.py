@@ -10,7 +10,7 @@ from msgspec import structs
 
 from engine.formats.native import saved_file
 from engine.formats.native.structs import FORMAT, VERSION, SavedDocument, SavedNode
-from engine.formats.networks.extras.seals import OF_NETWORK, OF_NODE, SEALS, Extras
+from engine.formats.networks.extras.seals import OF_NETWORK, OF_NODE, SEALS, STATE_TEXTS, Extras
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
 from engine.model.document import Document
 from engine.model.node import Node
@@ -28,6 +28,8 @@ def attach_extras(written: ParsedNetwork, document: Document, pairs: Sequence[tu
             saved = SavedNode.of(node)
             saved = structs.replace(saved, parents=(), definition=saved.definition.without_table())
             seals = _seals(source, filter(None, map(OF_NODE.get, differing)))
+            if "domain" in differing:
+                seals |= _seals(source, [STATE_TEXTS])
             source.extras = _encoded(SavedDocument(format=FORMAT, version=VERSION, nodes=[saved]), seals)
         if node.name in mentioned:
             state_seals[source.identifier] = SEALS["states"](source)

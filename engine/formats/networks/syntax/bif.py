@@ -24,6 +24,8 @@ DIALECT = Dialect()
 _LEXEMES = re.compile(rf'"[^"\n]*+"|{C_COMMENT}', re.DOTALL)
 # Any text may stand between blocks, so a head is the last line, or two, before the brace.
 _HEAD = re.compile(r"^[ \t]*+(network|variable)\b\s*+([^\n]*+)\Z", re.IGNORECASE | re.MULTILINE)
+# A program may add blocks of its own. One that has any of this is a misspelt variable or table instead.
+_PART_OF_NETWORK = re.compile(r"\(|\b(?:variable|probability|table|default|type)\b", re.IGNORECASE)
 _STRAY_KEYWORD = re.compile(r"^[ \t]*+(variable\b|probability\s*+\()", re.MULTILINE)
 
 
@@ -34,7 +36,8 @@ def parse(text: str) -> ParsedNetwork:
         if table := TABLE_HEAD.search(block.head):
             tables.append((table[1], block))
         elif not (head := _HEAD.search(block.head)):
-            raise source.unexpected(block)
+            if block.blocks or _PART_OF_NETWORK.search(f"{block.head} {block.body}"):
+                raise source.unexpected(block)
         elif head[1].lower() == "network":
             network.identifier = source.text(head[2])
             describe(network, map(source.text, PROPERTY.findall(block.body)))

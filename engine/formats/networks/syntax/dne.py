@@ -1,10 +1,14 @@
 """The syntax of Netica's text format, DNET-1."""
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from engine.core import limits
+from engine.core.arrays import Floats
 from engine.core.errors import TooLarge, UserError
 from engine.core.network import check_size
 from engine.core.phrases import quoted
@@ -17,6 +21,7 @@ from engine.formats.networks.parsed import (
     nested,
     number_rows,
     numbers_in,
+    one_line,
     point_in,
     refuse_unsupported,
     to_float,
@@ -45,6 +50,7 @@ _ESCAPE = re.compile(r"\\(?:[ \t]*+\n(?:\t+| *)|([0-9A-F]{2})|(.))", re.DOTALL)
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "a": "\a"}
 _UTF16 = "\xff\xfe"
 _KINDS: dict[str, Unsupported] = {"DECISION": "decision", "ADVERSARY": "decision", "UTILITY": "utility"}
+_INNERMOST_LIST = re.compile(r"\(([^()]*+)\)")
 _NOTHING = Value()
 
 
@@ -80,8 +86,9 @@ def parse(text: str) -> ParsedNetwork:
             chance.append((node, fields))
     refuse_unsupported(unsupported)
 
+    sizes = {node.identifier: len(node.states) for node, _ in chance}
     for node, fields in chance:
-        _add_table(source, node, fields)
+        _add_table(source, node, fields, math.prod(sizes.get(parent, 0) for parent in node.parents))
         _add_finding(source, node, fields, network.losses)
         network.nodes.append(node)
     _keep_constants(network, constants)
@@ -162,6 +169,8 @@ def _node(source: Source, name: str, line: int, fields: Fields) -> ParsedNode:
     node.parents = _entries(source, fields.get("parents", _NOTHING))
     node.states = _entries(source, fields.get("states", _NOTHING))
     node.state_titles = _entries(source, fields.get("statetitles", _NOTHING))
+    node.state_descriptions = _entries(source, fields.get("statecomments", _NOTHING))
+    node.unit = one_line(source.text(fields.get("units", "")))
     levels = fields.get("levels", _NOTHING)
     numbers = numbers_in(levels.text, levels.line).tolist()
     node.bounds, node.values = (numbers, ()) if _is_continuous(fields) else ((), numbers)
@@ -189,7 +198,7 @@ def _state_index(node: ParsedNode, word: str) -> int | None:
     return place if node.bounds[0] <= node.bounds[-1] else len(node.states) - 1 - place
 
 
-def _add_table(source: Source, node: ParsedNode, fields: Fields) -> None:
+def _add_table(source: Source, node: ParsedNode, fields: Fields, row_count: int) -> None:
     probs, outcomes = fields.get("probs"), fields.get("functable")
     if outcomes and not (probs and source.text(fields.get("chance", "")) == "CHANCE"):
         words = re.findall(r"[^\s,()]+", outcomes.text)
@@ -197,12 +206,29 @@ def _add_table(source: Source, node: ParsedNode, fields: Fields) -> None:
         node.outcomes = [-1 if (place := places[word]) is None else place for word in words]
     elif probs:
         node.numbers = numbers_in(probs.text, probs.line)
+        if node.numbers.size < row_count * len(node.states):
+            node.numbers = _with_last_probabilities(node.numbers, probs.text, row_count, len(node.states))
     elif source.text(fields.get("kind", "")) == "DISCONNECTED":
         node.why_no_table = "stands for a node of another network, and has no table"
     elif fields.get("equation"):
         node.why_no_table = "has an equation but no table (Netica makes one with Table ▸ Equation to Table)"
+    if (probs or outcomes) and source.text(fields.get("equation", "")):
+        node.unread.append("equations that made the tables")
+    if fields.get("fading"):
+        node.unread.append("rates of fading")
     if cases := fields.get("numcases"):
         node.cases = numbers_in(cases.text, cases.line)
+
+
+def _with_last_probabilities(numbers: Floats, text: str, row_count: int, size: int) -> Floats:
+    """A row in brackets of its own may omit its last number. In a flat list, nothing shows which are missing."""
+    lengths = np.array([len(row.replace(",", " ").split()) for row in _INNERMOST_LIST.findall(text)])
+    if len(lengths) != row_count or lengths.sum() != numbers.size or not np.isin(lengths, (size - 1, size)).all():
+        return numbers
+    is_given, rows = np.arange(size) < lengths[:, np.newaxis], np.zeros((row_count, size))
+    rows[is_given] = numbers
+    with np.errstate(all="ignore"):  # infinite numbers only make a row wrong
+        return np.where(is_given, rows, (1 - rows.sum(axis=1, keepdims=True)).clip(min=0)).ravel()
 
 
 def _add_finding(source: Source, node: ParsedNode, fields: Fields, losses: list[Loss]) -> None:
@@ -242,8 +268,12 @@ def _field_lines(node: ParsedNode, shape: list[int]) -> Iterator[str]:
     yield f"states = ({', '.join(node.states)});"
     if node.state_titles:
         yield f"statetitles = ({', '.join(map(_string, node.state_titles))});"
+    if node.state_descriptions:
+        yield f"StateComments = ({', '.join(map(_string, node.state_descriptions))});"
     if levels := node.bounds or node.values:
         yield f"levels = ({', '.join(map(repr, levels)).replace('inf', 'INFINITY')});"
+    if node.unit:
+        yield f"units = {_string(node.unit)};"
     yield f"parents = ({', '.join(node.parents)});"
     # Nested, as the specification has it: every version of Netica reads that.
     yield "probs = \n\t\t" + nested([f"({row})" for row in number_rows(node, ", ")], shape, ",\n\t\t") + ";"

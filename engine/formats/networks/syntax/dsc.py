@@ -10,7 +10,7 @@ from engine.model.losses import Loss, Lost
 
 _LEXEMES = re.compile(f"{ESCAPED_STRING}|{C_COMMENT}", re.DOTALL)
 _TITLE = re.compile(r"\bnetwork[ \t]++(\S++)")
-_NODE_HEAD = re.compile(r"(?:^|\s)node\s++(\S++)\Z")
+_NODE_HEAD = re.compile(r"(?:^|\s)node\s++([^\n]++)\Z")  # bnlearn writes names with their spaces
 _OTHER_HEAD = re.compile(
     r"\b(?:service|partitions|properties|network\s*+\S*+|domain\s++\S++)\Z"
 )  # none affects beliefs

@@ -1,18 +1,22 @@
 """The syntax of Hugin's NET language."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from engine.core.errors import UserError
 from engine.core.network import check_size
+from engine.core.phrases import quoted
 from engine.formats.networks.parsed import (
     Dialect,
     ParsedNetwork,
     ParsedNode,
     Unsupported,
+    damaged,
     nested,
     node_for_table,
     number_rows,
     numbers_in,
+    one_line,
     point_in,
     refuse_unsupported,
 )
@@ -24,10 +28,13 @@ DIALECT = Dialect(has_titles=True, states="words", has_cases=True, awkward={ord(
 _LEXEMES = re.compile(rf"{ESCAPED_STRING}|%[^\n]*", re.DOTALL)
 _BARE_STATES = re.compile(r'(\bstates = \()([^"\n]{0,30000}?)(?= \);\n)')
 _BINDINGS = re.compile(r"(\n[ \t]*+instance\s++\w++\s*+:\s*+\w++\s*+)\(([^(){}]*+)\)")  # may hold semicolons
+# bnlearn writes names as they are, with any spaces and brackets.
 _NODE_HEAD = re.compile(
-    r"((?:(?:discrete|continuous|function|temporal|node|decision|utility|instance)\s++)+)([^\s:(]+)"
+    r"((?:(?:discrete|continuous|function|temporal)\s++){0,3}"
+    r"(?:node|decision|utility|function|temporal|instance|discrete|continuous))\s++([^\n]++)\Z"
 )
-_TABLE_HEAD = re.compile(r"potential\s*+\(([^|()]*+)\|?([^|()]*+)\)\Z")
+_TABLE_HEAD = re.compile(r"potential\s*+\(([^|]*)(?:\|([^|]*))?\)\Z")
+_MOST_WORDS = 30  # in one name
 _UNSUPPORTED: dict[str, Unsupported] = {
     "decision": "decision",
     "utility": "utility",
@@ -55,7 +62,8 @@ def parse(text: str) -> ParsedNetwork:
         if table := _TABLE_HEAD.match(block.head):
             tables.append((table, block))
         elif head := _NODE_HEAD.match(block.head):
-            network.nodes.append(node := _node(source, block, source.word(head[2]), y_down))
+            name = head[2].partition(":")[0] if head[1] == "instance" else head[2]
+            network.nodes.append(node := _node(source, block, source.text(one_line(name)), y_down))
             check_size(len(network.nodes))
             kinds = [_UNSUPPORTED[word] for word in head[1].split() if word in _UNSUPPORTED]
             unsupported += [(kind, node) for kind in kinds[:1]]
@@ -64,11 +72,29 @@ def parse(text: str) -> ParsedNetwork:
     refuse_unsupported(unsupported)
 
     waiting = {node.identifier: node for node in network.nodes}
+    spaced = {tuple(words): name for name in waiting if len(words := name.replace(",", " ").split()) > 1}
+    names = {(name,): name for name in waiting} | spaced
     for table, block in tables:
-        if len(child := source.words(table[1])) != 1:
-            raise source.unexpected(block)
-        _add_table(source, block, node_for_table(waiting, child + source.words(table[2]), block.line))
+        parents = source.words(table[2] or "")
+        family = [source.text(one_line(table[1])), *(_joined(parents, names, block.line) if spaced else parents)]
+        _add_table(source, block, node_for_table(waiting, family, block.line))
     return network
+
+
+def _joined(words: Sequence[str], names: Mapping[tuple[str, ...], str], line: int) -> Sequence[str]:
+    """The parents that these words name, where spaces stand both within names and between them."""
+    check_size(len(words))
+    readings: list[list[tuple[str, ...]]] = [[()]]  # per count of words, up to two ways to read so many
+    for end in range(1, len(words) + 1):
+        starts = range(max(0, end - _MOST_WORDS), end)
+        lasts = ((start, name) for start in starts if (name := names.get(tuple(words[start:end]))))
+        readings.append([(*before, name) for start, name in lasts for before in readings[start]][:2])
+    if len(readings[-1]) > 1:
+        raise damaged(line, f"the parents {quoted(' '.join(words))} can be read in two ways, so put each in quotes")
+    if readings[-1]:
+        return readings[-1][0]
+    known = max(count for count, ways in enumerate(readings) if ways)
+    return [*readings[known][0], " ".join(words[known:])]
 
 
 def _unescaped(text: str) -> str:
@@ -96,6 +122,8 @@ def _node(source: Source, block: Block, name: str, y_down: bool) -> ParsedNode:
     found = source.attributes(block)
     node = ParsedNode(name, block.line, states=source.words(source.items(found.get("states", _NOTHING))))
     _describe(source, node, found)
+    if "HR_State_" in block.body:
+        node.state_descriptions = [source.text(found.get(f"hr_state_{at}", "")) for at in range(len(node.states))]
     if position := point_in(found.get("position", _NOTHING).text):
         node.position = position if y_down else (position[0], 0 - position[1])
     subtype, values = source.text(found.get("subtype", "")), found.get("state_values", _NOTHING)
@@ -111,9 +139,14 @@ def _node(source: Source, block: Block, name: str, y_down: bool) -> ParsedNode:
 def _add_table(source: Source, block: Block, node: ParsedNode) -> None:
     found = source.attributes(block, formulas=("model_data",))
     if data := found.get("data"):
-        node.numbers = numbers_in(data.text, data.line)
-    elif "model_data" in found:
-        node.why_no_table = "is given by an expression, and Hugin saved no table for it"
+        node.numbers, node.scales_rows = numbers_in(data.text, data.line), True
+    if re.search(r"[^\s,()]", found.get("model_data", _NOTHING).text):
+        if node.numbers is None or (node.numbers == 1).all():  # ones are what a table starts with
+            node.numbers, node.why_no_table = None, "is given by an expression, and Hugin saved no table for it"
+        else:
+            node.unread.append("expressions that made the tables")
+    if found.get("fading"):
+        node.unread.append("rates of fading")
     if experience := found.get("experience"):
         node.cases = numbers_in(experience.text, experience.line)
 
@@ -126,6 +159,8 @@ def write(network: ParsedNetwork) -> str:
         lines += ["", f"node {node.identifier}", "{", f"    states = ({' '.join(map(_string, node.states))});"]
         if node.position:
             lines.append(f"    position = ({node.position[0]:.0f} {bottom - node.position[1]:.0f});")
+        described = enumerate(node.state_descriptions)
+        lines += [f"    HR_State_{place} = {_string(text)};" for place, text in described if text]
         lines += [*_texts(node), "}"]
     for node in network.nodes:
         given = f" | {' '.join(node.parents)}" if node.parents else ""

@@ -28,6 +28,13 @@ _KINDS: dict[str, Unsupported] = {
     "equation": "continuous",
 }
 _WITHOUT_TABLES = {"noisyadder": "a noisy-adder", "demorgan": "a DeMorgan", "cast": "a CAST"}
+_USUAL = frozenset({"name", "interior", "outline", "font", "position", "comment", "barchart"})
+_UNREAD = {  # within a node's appearance
+    "question": "diagnostic questions",
+    "state/fix": "repair notes",
+    ".//link": "links to documents",
+    "defcomment": "comments on the table",
+}
 _EXTRAS = "property[@id='beliefboard']"
 
 
@@ -37,12 +44,15 @@ def parse(text: str) -> ParsedNetwork:
     check_size(len(elements))
     network = ParsedNetwork(root.get("id", ""), extras=text_of(root, f"properties/{_EXTRAS}"))
     network.nodes = [ParsedNode(element.get("id", ""), line_of(element)) for element in elements]
+    for element, node in zip(elements, network.nodes, strict=True):
+        node.states = [state.get("id", "") for state in element.iterfind("state")]
     genie = root.find("extensions/genie")
     if genie is not None:
         _describe(network, genie)
     refuse_unsupported(_unsupported(root, elements, network.nodes))
     for element, node in zip(elements, network.nodes, strict=True):
         _add_definition(element, node)
+    _name_unread(root, network)
 
     app = "" if genie is None else genie.get("app", "")
     if "aGrUM" in (app or "".join(re.findall(r"<!--[^>]*+>", text[:500]))):
@@ -76,10 +86,29 @@ def _describe(network: ParsedNetwork, genie: Element) -> None:
                 node.title = text_of(element, "name").replace("\\n", " ")
                 node.description = text_of(element, "comment").replace("\\n", "\n")
                 node.position, node.sheet = point_in(text_of(element, "position")), sheet
+                if not _USUAL.issuperset(inner.tag for inner in element):
+                    _add_details(element, node)
+
+
+def _add_details(element: Element, node: ParsedNode) -> None:
+    comments = {state.get("id"): text_of(state, "comment") for state in element.iterfind("state")}
+    node.state_descriptions = [comments.get(state, "").replace("\\n", "\n") for state in node.states]
+    node.unread = [things for path, things in _UNREAD.items() if element.find(path) is not None]
+
+
+def _name_unread(root: Element, network: ParsedNetwork) -> None:
+    """What the file says of nodes from outside their own elements."""
+    subjects = {
+        "observation costs": {node.get("id") for node in root.iterfind("observationcost/node")},
+        "comments on the arcs": {arc.get("child") for arc in root.iterfind("extensions/genie/arccomment")},
+    }
+    for things, identifiers in subjects.items():
+        for node in network.nodes:
+            if node.identifier in identifiers:
+                node.unread.append(things)
 
 
 def _add_definition(element: Element, node: ParsedNode) -> None:
-    node.states = [state.get("id", "") for state in element.iterfind("state")]
     node.parents, node.extras = text_of(element, "parents").split(), text_of(element, _EXTRAS)
     bounds, values = numbers_of(element, "intervals"), numbers_of(element, "pointvalues")
     node.bounds, node.values = () if bounds is None else bounds.tolist(), () if values is None else values.tolist()
@@ -136,6 +165,9 @@ def _write_appearance(element: Element, node: ParsedNode) -> None:
     add(element, "font", color="000000", name="Arial", size="10")
     add(element, "position", " ".join(f"{edge:.0f}" for edge in (x - 70, y - 30, x + 70, y + 30)))
     _add_comment(element, node.description)
+    for state, description in zip(node.states, node.state_descriptions, strict=False):
+        if description:
+            _add_comment(add(element, "state", id=state), description)
 
 
 def _add_comment(element: Element, description: str) -> None:

@@ -99,7 +99,18 @@ def test_a_row_that_nearly_sums_to_one_is_normalised_with_a_note(suffix):
 
 
 @every_format
-@pytest.mark.parametrize(("number", "fault"), [("0.5", "sums to 0.95"), ("-0.55", "negative"), ("inf", "sums to inf")])
+def test_rounding_below_zero_is_zero(suffix):
+    document = pond.opened(suffix, ("0.45", "1.00000012"), ("0.55", "-1.2e-7"))
+    assert (document.network.table("Algae growth")[0, 1].tolist(), document.notes) == ([1, 0], ())
+
+
+@pytest.mark.parametrize(
+    ("suffix", "number", "fault"),
+    [
+        *((suffix, "0.5", "sums to 0.95") for suffix in pond.SUFFIXES if suffix != ".net"),  # Hugin scales its rows
+        *((suffix, *wrong) for suffix in pond.SUFFIXES for wrong in [("-0.55", "negative"), ("inf", "sums to inf")]),
+    ],
+)
 def test_a_wrong_row_is_named_and_marked(suffix, number, fault):
     document = pond.opened(suffix, ("0.55", number))
     node = document.node("Algae growth")

@@ -7,6 +7,7 @@ import pyagrum
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import structs
 from pgmpy.readwrite import BIFReader, NETReader, XDSLReader, XMLBIFReader
 
 import engine
@@ -18,6 +19,7 @@ from engine.editing.step_edits import RecordStep
 from engine.formats.networks.files import EXPORTS, dump_network, load_network
 from engine.formats.networks.identifiers import identifiers_for
 from engine.model.definitions.table_annotations import Annotations
+from engine.model.diagram import Diagram
 from engine.model.losses import Lost, worded
 from engine.model.node import Node
 from tests.engine.editing.helpers import edited
@@ -94,11 +96,55 @@ def test_an_export_names_what_other_programs_will_not_see(suffix, tmp_path):
     document = full_document(Random(1))
     losses = engine.write_network(document, tmp_path / f"n{suffix}")
     everywhere = {"PARAMETERS", "OPINIONS", "DRAFTS", "UNFILLED", "LOCK", "FINDING", "SCENARIO", "STEPS"}
-    more = {".dne": set(), ".net": {"MEANING"}, ".xdsl": {"MEANING", "CASES"}}
-    assert {loss.kind.name for loss in losses} == everywhere | more.get(suffix, {"MEANING", "CASES", "DESCRIPTION"})
-    [sentence] = worded(losses)
-    assert sentence.startswith("Other programs will not see ")
-    assert engine.write_network(pond.opened(".bif"), tmp_path / f"n{suffix}") == ()
+    more = {".dne": set(), ".net": {"MEANING", "TEXT"}, ".xdsl": {"MEANING", "CASES", "TEXT"}}
+    without_titles = {"MEANING", "CASES", "DESCRIPTION", "TEXT", "NETWORK_TEXT"}
+    assert {loss.kind.name for loss in losses if loss.is_tucked_away} == everywhere | more.get(suffix, without_titles)
+    assert worded(losses)[-1].startswith("Other programs will not see ")
+    assert engine.write_network(pond.opened(".bif", ("Algae growth", "Algae")), tmp_path / f"n{suffix}") == ()
+
+
+@every_export
+def test_interventions_sets_of_findings_and_steps_come_back(suffix):
+    edits = ToggleIntervention("Pump", "off"), SaveScenario("Broken"), RecordStep()
+    document = edited(pond.opened(".dne"), *edits).document
+    reopened = round_trip(document, suffix)
+    assert (reopened.interventions, list(reopened.scenarios), len(reopened.steps)) == ({"Pump": "off"}, ["Broken"], 1)
+    assert reopened == document
+    [sentence] = worded(dump_network(document, f"n{suffix}").losses)
+    assert re.search("Pump = off.*“Broken”.*1 step", sentence)
+
+
+@every_export
+def test_nodes_that_overlap_come_back_where_they_were(suffix):
+    document = pond.opened(".dne")
+    drawing = Diagram({"Season": (100, 100), "Pump": (130.5, 110), "Algae growth": (400, 300)})
+    assert round_trip(replace(document, diagram=drawing), suffix).diagram == drawing
+
+
+def described():
+    text = """bnet n { title = "Ward 7"; comment = "Not for patients";
+        node N1 { title = "Depth"; discrete = FALSE; states = (a, b); levels = (0, 10, 20); units = "m";
+            statecomments = (, "Too deep; 50% {dark}"); probs = (0.5, 0.5); evidence = b; }; };"""
+    return pond.load(text, ".dne")
+
+
+@pytest.mark.parametrize("suffix", [".dne", ".net", ".xdsl"])
+def test_other_programs_get_the_descriptions_of_states_and_may_change_them(suffix):
+    domain = without_extras(described(), suffix).node("Depth").domain
+    assert domain.descriptions == ("", "Too deep; 50% {dark}")
+    assert suffix != ".dne" or domain.unit == "m"
+    changed = pond.load(dump_network(described(), f"n{suffix}").content.decode().replace("Too deep", "Cold"), suffix)
+    assert changed.node("Depth").domain == structs.replace(
+        described().node("Depth").domain, descriptions=("", "Cold; 50% {dark}")
+    )
+    assert (changed.findings, changed.notes) == ({"Depth": "b"}, ())
+
+
+@pytest.mark.parametrize("suffix", [".bif", ".xml"])
+def test_no_words_travel_hidden_unannounced(suffix):
+    [sentence] = worded(dump_network(replace(described(), title="Отделение 7"), f"n{suffix}").losses)
+    for words in ("network's full title", "network's description", "full name of “Depth”", "state descriptions of"):
+        assert words in sentence
 
 
 @every_export

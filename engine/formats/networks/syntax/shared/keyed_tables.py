@@ -60,7 +60,7 @@ def _add_table(source: Source, block: Block, node: ParsedNode) -> None:
         return [statement.line - block.line for statement in with_lines() if statement.text.startswith("(")][row]
 
     # All rows are converted in one go, with a number that is no probability after each.
-    words = f" {_END} ".join([*rows, ""]).replace(",", " ").replace(":", " ").split()
+    words = f" {_END} ".join([*rows, ""]).replace(",", " ").replace(":", " ").replace("|", " ").split()
     numbers = to_numbers(words, body, block.line)
     is_end = numbers == _END
     ends = is_end.nonzero()[0]
