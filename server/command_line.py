@@ -11,6 +11,7 @@ import hashlib
 import ipaddress
 import os
 import shutil
+import signal
 import socket
 import sys
 import tempfile
@@ -109,13 +110,9 @@ def choose_site(arguments: argparse.Namespace) -> Site:
 
 
 def main() -> None:
-    try:
-        _serve(read_arguments())
-    except KeyboardInterrupt:  # while it starts; later on, Streamlit stops by itself
-        sys.exit(INTERRUPTED)
-
-
-def _serve(arguments: argparse.Namespace) -> None:
+    # A running server takes Ctrl+C itself, closes down, and then passes it on to this.
+    signal.signal(signal.SIGINT, lambda *_: sys.exit(INTERRUPTED))
+    arguments = read_arguments()
     sys.path.insert(0, str(ROOT))  # once installed, the app lies there and not among the packages
     _place_compiled_code()
     site = choose_site(arguments)

@@ -1,6 +1,7 @@
 """The ways to start."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -54,6 +55,14 @@ def test_a_missing_file_and_a_busy_port_get_plain_messages():
         assert f"Port {port} is not free" in launch("--port", port).stderr
     refusal = launch("nowhere.bif", "--port", port)
     assert (refusal.returncode, refusal.stderr.startswith("Could not read “nowhere.bif”")) == (1, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends Ctrl+C as a signal")
+def test_ctrl_c_stops_it_without_a_complaint(tmp_path):
+    with Server(tmp_path / "log") as server:
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 130
+    assert not any(word in server.log.read_text() for word in ("Traceback", "Aborted", "Error"))
 
 
 def test_every_sample_opens_laid_out(editor):

@@ -94,16 +94,6 @@ def test_on_windows_ctrl_c_lets_the_server_finish_and_shows_no_traceback():
         assert (*process.communicate(), process.returncode) == ("done\n", "", 0)
 
 
-def test_ctrl_c_while_the_server_starts_shows_no_traceback(monkeypatch):
-    def interrupted(_):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(sys, "argv", ["beliefboard"])
-    monkeypatch.setattr(command_line, "_serve", interrupted)
-    with pytest.raises(SystemExit, match="130"):
-        command_line.main()
-
-
 def test_every_requirement_has_both_bounds():
     for line in (start.ROOT / "requirements.txt").read_text().splitlines():
         requirement = line.partition("#")[0]

@@ -86,7 +86,7 @@ def _describe(network: ParsedNetwork, genie: Element) -> None:
                 node.title = text_of(element, "name").replace("\\n", " ")
                 node.description = text_of(element, "comment").replace("\\n", "\n")
                 node.position, node.sheet = point_in(text_of(element, "position")), sheet
-                if not _USUAL.issuperset(inner.tag for inner in element):
+                if not _USUAL.issuperset([inner.tag for inner in element]):
                     _add_details(element, node)
 
 
