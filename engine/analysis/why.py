@@ -145,12 +145,13 @@ def belief_given(document: Document, kept: Collection[str], target: str, state: 
     if (tree := fitting_tree(network)) is None:
         return None
     variable = network.variable(target)
-    likelihood = np.array(likelihood_of(variable, seen[target]) if target in seen else [1.0] * variable.size)
-    is_asked = np.arange(variable.size) == variable.index(state)
+    likelihood = likelihood_of(variable, seen[target]) if target in seen else (1.0,) * variable.size
+    place = variable.index(state)
+    rest = (*likelihood[:place], 0.0, *likelihood[place + 1 :])
     # Two probabilities of evidence, which need only the cheap inward pass
     inside, outside = (
-        math.log(part.max()) + tree.log_evidence({**seen, target: part}) if part.any() else -math.inf
-        for part in (likelihood * is_asked, likelihood * ~is_asked)
+        math.log(scale) + tree.log_evidence({**seen, target: finding}) if scale else -math.inf
+        for scale, finding in ((likelihood[place], state), (max(rest), rest))
     )
     if -math.inf in (inside, outside):
         return None if inside == outside else float(inside > outside)

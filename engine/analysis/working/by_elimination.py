@@ -27,7 +27,8 @@ class _Table:
     logs: Floats  # one axis per name. A product of hundreds of probabilities is too small for floating point.
 
     def at(self, *cell: int) -> Decimal:
-        return Decimal(float(self.logs[cell])).exp()
+        log = float(self.logs[cell])
+        return Decimal(math.exp(log)) if log > -700 else Decimal(log).exp()  # the second is far slower
 
 
 def eliminate(
