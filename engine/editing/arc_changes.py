@@ -65,7 +65,7 @@ def averaged(
     if not filled:
         return nodes, "", losses
     parents = sorted({parent for name in filled for parent in leaving[name]})
-    subject = f"The table of {named(filled)} is" if len(filled) == 1 else f"The tables of {named(filled, 4)} are"
+    subject = f"The table of {named(filled)} is" if len(filled) == 1 else f"The tables of {named(filled, 12)} are"
     effect = f" {subject} now averaged over {named(parents, 4)}, weighted by how likely each state is."
     if estimated:
         effect += " The network is too dense for exact weights, so they come from simulated cases."

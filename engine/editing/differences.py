@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from engine.core.findings import describe
 from engine.core.phrases import counted, quoted
 from engine.model.definitions.table_annotations import Annotations
 from engine.model.document import Document
@@ -65,6 +66,10 @@ def _of_evidence(before: Document, after: Document, renamed: Mapping[str, str]) 
     if gone := [name for name in dropped(before.standing, after.standing) if renamed.get(name, name) in after.network]:
         described = before.standing.described(before.network)
         yield from (Loss(Lost.FINDING, name, described[name]) for name in gone)
+    for name, finding in before.overridden.items():
+        later = renamed.get(name, name)
+        if later in after.network and later not in after.overridden and later not in after.findings:
+            yield Loss(Lost.FINDING, name, describe(before.node(name).variable, finding))
     for title, scenario in before.scenarios.items():
         if title not in after.scenarios:
             yield Loss(Lost.SCENARIO, detail=quoted(title))

@@ -1,17 +1,20 @@
 """An edit, and the one way to apply it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import msgspec
+from msgspec import structs
 
 from engine.core.errors import ImpossibleEvidence, UserError
 from engine.core.findings import describe
+from engine.core.phrases import quoted
 from engine.editing.differences import losses_between
 from engine.inference.solver import solve
 from engine.model.document import Document
 from engine.model.losses import Loss, Lost, worded
+from engine.model.scenarios import Scenario
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,33 @@ def apply(document: Document, edit: Edit) -> Outcome:
     unasked = [
         loss for loss in losses_between(document, outcome.document, outcome.renamed) if loss.kind not in edit.discards
     ]
-    possible, retracted = with_possible_findings(outcome.document)
-    return replace(outcome, document=possible, losses=(*outcome.losses, *unasked, *retracted))
+    possible, retracted = with_possible_findings(_with_marked_steps(outcome.document, document, unasked))
+    spoilt = _made_impossible(document, possible) if possible.network != document.network else ()
+    return replace(outcome, document=possible, losses=(*outcome.losses, *unasked, *retracted, *spoilt))
+
+
+def _with_marked_steps(document: Document, before: Document, losses: Iterable[Loss]) -> Document:
+    steps = list(document.steps)
+    for loss in losses:
+        if loss.kind is Lost.STEP_FINDING and loss.node:
+            place = int(loss.detail) - 1
+            words = before.steps[place].described(before.network)[loss.node]
+            steps[place] = structs.replace(steps[place], lost=(*steps[place].lost, words))
+    return document if steps == list(document.steps) else replace(document, steps=tuple(steps))
+
+
+def _made_impossible(before: Document, after: Document) -> Iterator[Loss]:
+    """These keep their findings, since the next edit may well make them possible again."""
+    for title, scenario in after.scenarios.items():
+        if not is_possible(after, scenario) and is_possible(before, before.scenarios.get(title, Scenario())):
+            yield Loss(Lost.IMPOSSIBLE_SCENARIO, detail=quoted(title))
+    for number, (old, new) in enumerate(zip(before.steps, after.steps, strict=False), 1):
+        if not is_possible(after, new) and is_possible(before, old):
+            yield Loss(Lost.IMPOSSIBLE_STEP, detail=str(number))
+
+
+def is_possible(document: Document, scenario: Scenario) -> bool:
+    return not (scenario.findings and _clash(document.with_standing(scenario)))
 
 
 def with_possible_findings(document: Document) -> tuple[Document, list[Loss]]:

@@ -12,6 +12,7 @@ from engine.data.discretisation import state_of_typed
 from engine.editing.edit import Edit, Outcome, check_findings
 from engine.model.document import Document
 from engine.model.losses import Lost
+from engine.model.scenarios import Scenario
 
 
 class RefusedFinding(ImpossibleEvidence):
@@ -72,15 +73,22 @@ class ObserveNumber(EvidenceEdit, frozen=True, tag="ObserveNumber"):
 
 
 class Retract(EvidenceEdit, frozen=True, tag="Retract"):
+    """A node that was observed before it was set goes back to that, unless all are retracted."""
+
     nodes: tuple[str, ...] | None = None  # None for all
 
     def perform(self, document: Document) -> Outcome:
-        gone = dict.fromkeys(document.standing.nodes if self.nodes is None else self.nodes)
-        return Outcome(document.with_standing(document.standing.renamed(gone)))
+        if self.nodes is None:
+            return Outcome(document.with_standing(Scenario()))
+        back = {name: finding for name, finding in document.overridden.items() if name in self.nodes}
+        left = document.standing.renamed(dict.fromkeys(self.nodes))
+        words = listed(describe(document.node(name).variable, finding) for name, finding in back.items())
+        changed = document.with_standing(Scenario({**left.findings, **back}, left.interventions))
+        return Outcome(changed, f"Your earlier finding is back: {words}." if back else "")
 
 
 def _with_finding(document: Document, name: str, finding: str | Sequence[float]) -> Outcome:
-    cleared = Retract((name,)).perform(document).document
+    cleared = document.with_standing(document.standing.renamed({name: None}))
     finding = finding if isinstance(finding, str) else tuple(finding)
     changed = replace(cleared, findings={**cleared.findings, name: finding})
     try:

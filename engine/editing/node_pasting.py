@@ -138,9 +138,11 @@ class _Return:
         return with_parents(node, present, coming)
 
     def with_evidence(self, document: Document, losses: list[Loss]) -> Document:
-        standing = self._restored(document.standing, self.source.standing)
+        overridden = self._restored(Scenario(document.overridden), Scenario(self.source.overridden)).findings
+        document = document.with_standing(self._restored(document.standing, self.source.standing))
+        document = replace(document, overridden=overridden)
         if not self.is_same_network:
-            return document.with_standing(standing)
+            return document
         scenarios, steps = dict(document.scenarios), list(document.steps)
         for title, before in self.source.scenarios.items():
             if title in scenarios and self._is_as_left(scenarios[title], before):
@@ -157,7 +159,7 @@ class _Return:
                 steps[place] = self._restored_step(steps[place], before)
             else:
                 losses += (Loss(Lost.STEP_CHANGED_SINCE_CUT, name) for name in self._cut_in(before))
-        return replace(document.with_standing(standing), scenarios=scenarios, steps=tuple(steps))
+        return replace(document, scenarios=scenarios, steps=tuple(steps))
 
     def _cut_in(self, evidence: Scenario) -> list[str]:
         return [self.renamed[name] for name in evidence.nodes if name in self.renamed]
@@ -178,7 +180,11 @@ class _Return:
         return structs.replace(now, findings=findings, interventions={**now.interventions, **back.interventions})
 
     def _restored_step(self, now: Step, before: Step) -> Step:
-        return structs.replace(self._restored(now, before), node=now.node or self.renamed.get(before.node or ""))
+        node = now.node or self.renamed.get(before.node or "")
+        shown = (*now.shown, *(self.renamed[name] for name in before.shown if name in self.renamed))
+        back = {words for name, words in before.described(self.source.network).items() if name in self.renamed}
+        lost = tuple(words for words in now.lost if words not in back)
+        return structs.replace(self._restored(now, before), node=node, shown=shown, lost=lost)
 
 
 def _is_alike(expected: Node, found: Node) -> bool:

@@ -1,11 +1,13 @@
 """Edits to the interventions, and to the named sets of findings."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from engine.core.errors import UserError
+from engine.core.findings import Finding
 from engine.core.phrases import quoted
 from engine.editing.edit import Edit, Outcome
-from engine.editing.finding_edits import EvidenceEdit
+from engine.editing.finding_edits import EvidenceEdit, Retract
 from engine.model.document import Document
 from engine.model.losses import Loss, Lost
 from engine.model.scenarios import Scenario
@@ -18,9 +20,9 @@ class ToggleIntervention(EvidenceEdit, frozen=True, tag="ToggleIntervention"):
     state: str
 
     def perform(self, document: Document) -> Outcome:
-        others = {name: state for name, state in document.interventions.items() if name != self.node}
         if document.interventions.get(self.node) == self.state:
-            return Outcome(replace(document, interventions=others))
+            return Retract((self.node,)).perform(document)
+        others = {name: state for name, state in document.interventions.items() if name != self.node}
         message = (
             f"{quoted(self.node)} is now set from outside, so it moves its effects but says nothing of its causes."
         )
@@ -48,6 +50,18 @@ class LoadScenario(EvidenceEdit, frozen=True):
 
     def perform(self, document: Document) -> Outcome:
         return Outcome(document.with_standing(_scenario(document, self.name)))
+
+
+class SetEvidence(EvidenceEdit, frozen=True):
+    """Bring back what was put aside for a presentation."""
+
+    evidence: Scenario
+    overridden: Mapping[str, Finding] = {}
+
+    def perform(self, document: Document) -> Outcome:
+        gone = dict.fromkeys(name for name in self.evidence.nodes if name not in document.nodes)
+        changed = document.with_standing(self.evidence.renamed(gone))
+        return Outcome(replace(changed, overridden=self.overridden), "Your own findings are back.")
 
 
 class DeleteScenario(Edit, frozen=True):

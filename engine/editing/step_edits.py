@@ -19,11 +19,12 @@ class RecordStep(Edit, frozen=True, tag="RecordStep"):
     discards = (Lost.STEP_FINDING,)
 
     node: str | None = None
-    view: View | None = None
+    view: View | None = None  # the part of the canvas that is in view, if that is not all of it
     number: int | None = None
 
     def perform(self, document: Document) -> Outcome:
-        steps, step = list(document.steps), Step(document.findings, document.interventions, self.node, self.view)
+        shown = document.diagram.within(self.view) if self.view else ()
+        steps, step = list(document.steps), Step(document.findings, document.interventions, node=self.node, shown=shown)
         if self.number is None:
             steps.append(step)
         else:
@@ -37,12 +38,14 @@ class DescribeStep(Edit, frozen=True, tag="DescribeStep"):
     number: int
     caption: str | None = None
     guess_first: bool | None = None
+    accepts_losses: bool = False  # takes away the mark that it got when an edit changed its findings
 
     def perform(self, document: Document) -> Outcome:
         steps, step = list(document.steps), _step(document, self.number)
         caption = step.caption if self.caption is None else self.caption.strip()
         guess_first = step.guess_first if self.guess_first is None else self.guess_first
-        steps[self.number] = structs.replace(step, caption=caption, guess_first=guess_first)
+        lost = () if self.accepts_losses else step.lost
+        steps[self.number] = structs.replace(step, caption=caption, guess_first=guess_first, lost=lost)
         return Outcome(replace(document, steps=tuple(steps)))
 
 

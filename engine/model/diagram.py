@@ -31,6 +31,10 @@ class Diagram(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     def renamed(self, names: Mapping[str, str]) -> "Diagram":
         return structs.replace(self, positions={names.get(name, name): at for name, at in self.positions.items()})
 
+    def within(self, view: View) -> tuple[str, ...]:
+        left, top, right, bottom = view
+        return tuple(name for name, (x, y) in self.positions.items() if left < x < right and top < y < bottom)
+
     def of_only(self, names: Set[str]) -> "Diagram":
         if self.positions.keys() <= names:
             return self

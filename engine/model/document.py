@@ -29,6 +29,7 @@ class Document(Digested):
     diagram: Diagram
     findings: Mapping[str, Finding]  # oldest first
     interventions: Mapping[str, str]  # do(node = state)
+    overridden: Mapping[str, Finding]  # findings on the nodes that are set, which come back when that stops
     scenarios: Mapping[str, Scenario]  # by the user's names for them
     steps: tuple[Step, ...]
     losses: tuple[Loss, ...]  # what the reader repaired or left out; shown on opening, and not saved
@@ -42,6 +43,7 @@ class Document(Digested):
         diagram: Diagram = _UNDRAWN,
         findings: Mapping[str, Finding] = _NOTHING,
         interventions: Mapping[str, str] = _NOTHING,
+        overridden: Mapping[str, Finding] = _NOTHING,
         scenarios: Mapping[str, Scenario] = _NOTHING,
         steps: Sequence[Step] = (),
         losses: Sequence[Loss] = (),
@@ -52,6 +54,7 @@ class Document(Digested):
         elif not isinstance(nodes, Nodes):
             nodes = Nodes(nodes)
         standing = Scenario(findings, interventions).checked(nodes.network)
+        waiting = {name: finding for name, finding in {**overridden, **findings}.items() if name in interventions}
         vars(self).update(
             nodes=nodes,
             title=title,
@@ -59,13 +62,15 @@ class Document(Digested):
             diagram=diagram.of_only(nodes.keys()),
             findings=standing.findings,
             interventions=standing.interventions,
+            overridden=Scenario(waiting).checked(nodes.network).findings,
             scenarios=MappingProxyType({name: one.checked(nodes.network) for name, one in scenarios.items()}),
             steps=tuple(step.checked(nodes.network) for step in steps),
             losses=tuple(losses),
         )
 
     def _content(self) -> Iterable[object]:
-        return self.nodes, self.diagram, (self.title, self.description, self.standing, self.scenarios, self.steps)
+        evidence = self.standing, self.overridden, self.scenarios, self.steps
+        return self.nodes, self.diagram, (self.title, self.description, *evidence)
 
     def __repr__(self) -> str:
         return f"Document({self.title!r}, {self.network!r})"
@@ -110,6 +115,7 @@ class Document(Digested):
         return {
             "findings": standing.findings,
             "interventions": standing.interventions,
+            "overridden": change(Scenario(self.overridden)).findings,
             "scenarios": {name: change(scenario) for name, scenario in self.scenarios.items()},
             "steps": tuple(map(change, self.steps)),
         }

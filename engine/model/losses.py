@@ -42,6 +42,8 @@ class Lost(Enum):
     SCENARIO_FINDING = _Words("The set {detail} no longer says anything about {nodes}.")
     STEPS = _Words("The presentation lost {detail}.", thing="the presentation's {detail}")
     STEP_FINDING = _Words("Step {detail} no longer says anything about {nodes}.")
+    IMPOSSIBLE_SCENARIO = _Words("The findings in the set {detail} are now impossible.")
+    IMPOSSIBLE_STEP = _Words("The findings of step {detail} are now impossible. It is marked under Steps.")
     # Of a paste
     CHANGED_SINCE_CUT = _Words(
         "{nodes} changed after the cut, so its old table did not come back. "

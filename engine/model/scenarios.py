@@ -11,7 +11,6 @@ from msgspec import Struct, structs
 
 from engine.core.findings import Finding, canonical, describe
 from engine.core.network import Network
-from engine.model.diagram import View
 
 
 class Scenario(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -51,13 +50,15 @@ class Step(Scenario, frozen=True):
     """One moment of a presentation."""
 
     node: str | None = None  # the selected one
-    view: View | None = None  # None for the whole network
+    shown: tuple[str, ...] = ()  # the nodes to zoom to; none for the whole network
     caption: str = ""
     guess_first: bool = False  # whether its beliefs stay hidden until they are revealed
+    lost: tuple[str, ...] = ()  # in words, the findings that edits took from it. They mark it until it is looked at
 
     def checked(self, network: Network) -> Self:
-        view = self.view and tuple(map(float, self.view))
-        return structs.replace(super().checked(network), node=self.node if self.node in network else None, view=view)
+        shown = tuple(sorted({name for name in self.shown if name in network}))
+        return structs.replace(super().checked(network), node=self.node if self.node in network else None, shown=shown)
 
     def renamed(self, names: Mapping[str, str | None]) -> Self:
-        return structs.replace(super().renamed(names), node=self.node and names.get(self.node, self.node))
+        shown = tuple(new for old in self.shown if (new := names.get(old, old)))
+        return structs.replace(super().renamed(names), node=self.node and names.get(self.node, self.node), shown=shown)

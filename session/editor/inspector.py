@@ -10,7 +10,8 @@ from engine.analysis.snapshot import Snapshot
 from engine.core.arrays import Bools, Floats
 from engine.core.findings import likelihood_of
 from engine.core.numerals import Unit, cell_text
-from engine.core.phrases import counted
+from engine.core.phrases import counted, listed
+from engine.editing.edit import is_possible
 from engine.editing.noisy_fitting import described_fit
 from engine.editing.rows import rows_in_force, shown_rows
 from engine.model.definitions.noisy_max import NoisyMax
@@ -49,7 +50,9 @@ def network_panel(document: Document) -> NetworkPanel:
 
 def listed_step(document: Document, step: Step) -> ListedStep:
     findings = ", ".join(step.described(document.network).values()) or "No findings"
-    return ListedStep(findings, step.node, step.view, step.caption, step.guess_first)
+    return ListedStep(
+        findings, step.node, step.shown, step.caption, step.guess_first, listed(step.lost), is_possible(document, step)
+    )
 
 
 def node_panel(document: Document, node: Node, inspected: Inspect, beliefs: Snapshot, why: Why | None) -> NodePanel:

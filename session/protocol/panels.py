@@ -102,9 +102,11 @@ class NetworkPanel(Value, frozen=True):
 class ListedStep(Value, frozen=True):
     findings: str
     node: str | None
-    view: tuple[float, float, float, float] | None  # left, top, right, bottom
+    shown: tuple[str, ...]  # none for the whole network
     caption: str
     guess_first: bool
+    lost: str  # the findings that edits took from it
+    is_possible: bool
 
 
 class FileRules(Value, frozen=True):

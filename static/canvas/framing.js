@@ -1,9 +1,8 @@
 // Decides what is in view: the whole network, a step's part of it, or the nodes that a page speaks of.
 
-/** @import {Nodes, ShownNode} from "../editor/expected_nodes.js" */
+/** @import {Nodes} from "../editor/expected_nodes.js" */
 /** @import {Role} from "../editor/role.js" */
 /** @import {Highlights} from "../protocol/types.js" */
-/** @import {View} from "./points.js" */
 /** @import {Scene} from "./scene.js" */
 /** @import {Viewport} from "./viewport.js" */
 
@@ -15,7 +14,7 @@ export class Framing {
   #viewport;
   #role;
   #nodes;
-  /** @type {{view: View | null} | null} */
+  /** @type {string[] | null} */
   #wanted = null;
   #framedNames = "";
 
@@ -33,23 +32,21 @@ export class Framing {
   }
 
   /**
-   * Frame `view`, or else the whole network.
-   * @param {View | null} view
+   * Frame these nodes, or else the whole network.
+   * @param {string[]} names
    */
-  fit(view = null) {
-    // Presenting may move the nodes, so a view stands for the nodes that it shows.
-    const shown = view ? [...this.#nodes().values()].filter((node) => isWithin(node, view)) : [];
-    const bounds = this.#scene.bounds(shown.map(({ name }) => name)) ?? this.#scene.extent();
+  fit(names = []) {
+    const bounds = this.#scene.bounds(names) ?? this.#scene.extent();
     if (this.#role.isPresenting) this.#viewport.fit(bounds, PROJECTOR_SCALE);
     else this.#viewport.fit(bounds, this.#role.isBoard ? BOARD_SCALE : undefined);
   }
 
   /**
    * The same, at the next drawing.
-   * @param {View | null} view
+   * @param {string[]} names
    */
-  fitSoon(view = null) {
-    [this.#wanted, this.#framedNames] = [{ view }, ""];
+  fitSoon(names = []) {
+    [this.#wanted, this.#framedNames] = [names, ""];
   }
 
   /**
@@ -57,7 +54,7 @@ export class Framing {
    * @param {Highlights} highlights
    */
   follow(highlights) {
-    if (this.#wanted) this.fit(this.#wanted.view);
+    if (this.#wanted) this.fit(this.#wanted);
     this.#wanted = null;
     if (this.#role.isBoard) this.#frameHighlights(highlights);
   }
@@ -75,12 +72,4 @@ export class Framing {
       this.#viewport.fit(this.#scene.bounds(names), BOARD_SCALE);
     }
   }
-}
-
-/**
- * @param {ShownNode} node
- * @param {View} view
- */
-function isWithin({ position }, [left, top, right, bottom]) {
-  return position !== null && position[0] > left && position[0] < right && position[1] > top && position[1] < bottom;
 }

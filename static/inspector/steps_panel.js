@@ -52,13 +52,14 @@ export function stepsPanel(steps, send, inspector, presenter, selection, partInV
  * @param {Pick<Presenter, "goTo">} presenter
  * @param {() => void} recordAgain
  */
-function stepItem({ findings, node, caption, guessFirst }, number, count, send, presenter, recordAgain) {
+function stepItem({ findings, node, caption, guessFirst, lost, isPossible }, number, count, send, presenter, recordAgain) {
   const name = `step ${number + 1}`;
   /** @type {(symbol: string, label: string, to: number | null) => Element} */
   const move = (symbol, label, to) =>
     iconButton(symbol, label, () => send("MoveStep", { number, to }), {
       disabled: to !== null && (to < 0 || to >= count),
     });
+  const accept = () => send("DescribeStep", { number, accepts_losses: true });
   const guess = html("input", {
     type: "checkbox",
     checked: guessFirst,
@@ -71,6 +72,8 @@ function stepItem({ findings, node, caption, guessFirst }, number, count, send, 
       class: "bb-link",
       title: `Show ${name}`,
     }),
+    lost && warning(`An edit took away ${lost}. `, button("That is fine", accept, { class: "bb-link" })),
+    !isPossible && warning("These findings are now impossible. Change the zeros in the tables, or record it again."),
     longField(caption, (text) => send("DescribeStep", { number, caption: text }), {
       placeholder: "Caption",
       "aria-label": `Caption of ${name}`,
@@ -90,3 +93,6 @@ function stepItem({ findings, node, caption, guessFirst }, number, count, send, 
     ),
   );
 }
+
+/** @param {...(string | Element)} content */
+const warning = (...content) => html("p", { class: "bb-warning", role: "note" }, content);

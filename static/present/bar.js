@@ -18,7 +18,13 @@ export function presenterBar(presenter, steps, title, exit) {
     iconButton("›", "Next step", () => presenter.forward(), { disabled: number >= steps.length - 1 && !isHiding }),
   ];
   return [
-    html("p", { dir: "auto", "aria-live": "polite" }, steps[number]?.caption || title),
+    html(
+      "div",
+      { class: "bb-captions" },
+      html("p", { dir: "auto", "aria-live": "polite" }, steps[number]?.caption || title),
+      // Unseen, they make the bar as tall as the longest needs, so the network keeps its size from step to step.
+      steps.map(({ caption }) => html("span", { "data-caption": caption })),
+    ),
     walker,
     button(isHiding ? "Reveal" : "Guess first", () => presenter.hide(!isHiding), { key: "guess", title: "G" }),
     button("Exit", exit, { key: "exit", title: "Escape" }),

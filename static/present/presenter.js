@@ -48,7 +48,7 @@ export class Presenter {
 
   /** What to frame when the window changes or the page loads. */
   get view() {
-    return this.#role.isPresenting ? (this.#steps()[this.number]?.view ?? null) : null;
+    return this.#role.isPresenting ? (this.#steps()[this.number]?.shown ?? []) : [];
   }
 
   rewind() {
@@ -67,11 +67,11 @@ export class Presenter {
    * @param {number} number
    */
   goTo(number) {
-    const { node, view, guessFirst } = this.#steps()[number];
+    const { node, shown, guessFirst } = this.#steps()[number];
     this.#remember({ number, isHiding: guessFirst });
     this.#send("GoToStep", { number });
     this.#selection.set(node === null ? [] : [node]);
-    this.#framing.fitSoon(view);
+    this.#framing.fitSoon(shown);
     this.#redraw();
   }
 

@@ -197,6 +197,7 @@ export interface DescribeStep {
   number: number;
   caption?: string | null;
   guess_first?: boolean | null;
+  accepts_losses?: boolean;
 }
 
 export interface MoveStep {
@@ -664,9 +665,11 @@ export interface Status {
 export interface ListedStep {
   findings: string;
   node: string | null;
-  view: [number, number, number, number] | null;
+  shown: string[];
   caption: string;
   guessFirst: boolean;
+  lost: string;
+  isPossible: boolean;
 }
 
 export interface Undoing {

@@ -25,7 +25,17 @@ def assert_whole(document, name, tolerance=0.0):
     """The document's attributes are the fields of that version 1 file, which is read here without the migration."""
     file = recorded(name)
     assert (file.pop("format"), file.pop("version")) == ("beliefboard", 1)
+    for step in file.get("steps", []):
+        if shown := _nodes_within(step.pop("view", None), file["nodes"]):
+            step["shown"] = shown
     _assert_same(_file_fields(document), file, tolerance, name)
+
+
+def _nodes_within(view, nodes):
+    """What version 1 showed of a step: the nodes whose centres lay in its view."""
+    left, top, right, bottom = view or (0, 0, 0, 0)
+    places = {node["name"]: node["position"] for node in nodes if "position" in node}
+    return sorted(name for name, (x, y) in places.items() if left < x < right and top < y < bottom)
 
 
 def _assert_same(found, expected, tolerance, place):
@@ -62,7 +72,7 @@ def _file_fields(document):
         scenarios={name: _evidence(scenario) for name, scenario in document.scenarios.items()},
         steps=[
             _Fields(
-                **_evidence(step), node=step.node, view=step.view, caption=step.caption, guess_first=step.guess_first
+                **_evidence(step), node=step.node, shown=step.shown, caption=step.caption, guess_first=step.guess_first
             )
             for step in document.steps
         ],

@@ -82,6 +82,7 @@ class SavedDocument(_Saved, frozen=True, kw_only=True):
     description: str = ""
     findings: dict[str, Finding] = {}
     interventions: dict[str, str] = {}
+    overridden: dict[str, Finding] = {}
     scenarios: dict[str, Scenario] = {}
     steps: list[Step] = []
     diagram: Diagram | None = None
@@ -97,6 +98,7 @@ class SavedDocument(_Saved, frozen=True, kw_only=True):
             description=document.description,
             findings=dict(document.findings),
             interventions=dict(document.interventions),
+            overridden=dict(document.overridden),
             scenarios=dict(document.scenarios),
             steps=list(document.steps),
         )
@@ -115,6 +117,7 @@ class SavedDocument(_Saved, frozen=True, kw_only=True):
             diagram=self.diagram or Diagram(),
             findings=self.findings,
             interventions=self.interventions,
+            overridden=self.overridden,
             scenarios=self.scenarios,
             steps=self.steps,
         )

@@ -55,6 +55,7 @@ def every_edit(document, random):
         findings.ObserveNumber(node, pick(NUMBERS)),
         scenarios.DeleteScenario(pick([*document.scenarios, "none"])),
         scenarios.LoadScenario(pick([*document.scenarios, "none"])),
+        scenarios.SetEvidence(pick([*document.scenarios.values(), document.standing])),
         scenarios.SaveScenario(pick([*document.scenarios, "new"])),
         steps.MoveStep(1, pick([0, None])),
         steps.GoToStep(0),

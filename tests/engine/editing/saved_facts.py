@@ -18,15 +18,17 @@ def facts_of(document):
     facts = {(kind, None): file.pop(kind, "") for kind in ("title", "description")}
     diagram = file.pop("diagram", {})
     facts |= {("position", name): place for name, place in diagram.pop("positions", {}).items()}
-    facts |= {("finding", name): said for name, said in _evidence(file).items()}
+    facts |= {("finding", name, *more): said for (name, *more), said in _evidence(file).items()}
     for title, scenario in file.pop("scenarios", {}).items():
         facts["set", None, title] = True
-        facts |= {("set finding", name, title): said for name, said in _evidence(scenario).items()}
+        facts |= {("set finding", name, title, *more): said for (name, *more), said in _evidence(scenario).items()}
         assert not scenario
     for number, step in enumerate(file.pop("steps", [])):
         facts["step", None, number] = True
-        facts |= {("step finding", name, number): said for name, said in _evidence(step).items()}
+        facts |= {("step finding", name, number, *more): said for (name, *more), said in _evidence(step).items()}
         facts["step selection", step.pop("node", None), number] = True
+        facts |= {("step selection", name, number, "in view"): True for name in step.pop("shown", [])}
+        facts |= {("step detail", None, number, "lost", words): True for words in step.pop("lost", [])}
         facts |= {("step detail", None, number, field): value for field, value in step.items()}
     nodes = file.pop("nodes", [])
     states = {node["name"]: node["domain"]["names"] for node in nodes}
@@ -38,8 +40,9 @@ def facts_of(document):
 
 
 def _evidence(holder):
-    done = {name: {"do": state} for name, state in holder.pop("interventions", {}).items()}
-    return holder.pop("findings", {}) | done
+    done = {(name, "done"): state for name, state in holder.pop("interventions", {}).items()}
+    seen = holder.pop("findings", {}) | holder.pop("overridden", {})
+    return {(name, "seen"): finding for name, finding in seen.items()} | done
 
 
 def _node(node, name, states):

@@ -47,6 +47,7 @@ OF_ANYTHING = {
     "DescribeNetwork": ("title", "description"),
     "LoadScenario": ("finding",),
     "GoToStep": ("finding",),
+    "SetEvidence": ("finding",),
     "MoveStep": STEPS,
     "AdoptFit": ("cases", "unfilled", "invented", "fitted rows"),
 }
@@ -148,13 +149,13 @@ def is_asked_for(key, edit, kind, facts):
             return is_own or is_likelihood or is_row
         case "ResizeHiddenNode" | "TakeStates":
             is_own = node == edit.node and what in ("state", "state detail", "invented")
-            return is_own or (what == "off" and more == [edit.node])
+            return is_own or (what in ("off", "invented") and more == [edit.node])
         case "RenameState":
             return node == edit.node and (what, *more) == ("range", edit.name)
         case "AdoptFit":  # learnt numbers are learnt again
             return what == "numbers" and ("cases", node) in facts
         case "DeleteScenario":
-            return what.startswith("set") and more == [edit.name]
+            return what.startswith("set") and more[0] == edit.name
         case "RecordStep" | "DescribeStep":
             return what in STEPS and more[0] == edit.number
     return False
@@ -221,4 +222,4 @@ def test_the_comparison_notices_a_loss_that_is_not_told():
     document = full_document(Random(0))
     edit = Delete((document.steps[0].nodes[0],))
     outcome = apply(document, edit)
-    assert ("step finding", edit.nodes[0], 0) in unaccounted(document, edit, type(outcome)(outcome.document))
+    assert ("step finding", edit.nodes[0], 0, "seen") in unaccounted(document, edit, type(outcome)(outcome.document))

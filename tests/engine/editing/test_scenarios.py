@@ -15,8 +15,9 @@ def test_an_intervention_replaces_a_finding_and_cuts_the_arcs_in():
     document = edited(confounded(), ToggleState("X", "no"), ToggleIntervention("X", "yes")).document
     beliefs = engine.JunctionTree(document.acted_on).query(document.findings)
     assert (beliefs["Y"][0], beliefs["Z"][0], document.network) == (pytest.approx(0.7), 0.5, confounded())
-    for edit in (Retract(), ToggleState("X", "yes"), ToggleIntervention("X", "yes")):
-        assert edited(document, edit).document == engine.Document(confounded())
+    assert edited(document, Retract()).document == engine.Document(confounded())
+    for edit in (ToggleState("X", "yes"), ToggleIntervention("X", "yes")):
+        assert edited(document, edit).document == engine.Document(confounded(), findings={"X": "no"})
 
 
 def test_a_finding_that_an_intervention_rules_out_is_refused_or_retracted():

@@ -46,8 +46,12 @@ def full_document(random):
         diagram=Diagram({node.name: point() for node in nodes[1:]}),
         findings=findings,
         interventions=interventions,
+        overridden={node.name: node.domain.names[-1] for node in nodes if node.name in interventions},
         scenarios={title: Scenario(*evidence()) for title in random.sample(WORDS, 2)},
-        steps=[Step(*evidence(), node.name, (*point(), *point()), _text(random), True) for node in nodes[:2]],
+        steps=[
+            Step(*evidence(), node.name, (node.name, nodes[2].name), _text(random), True, ("A = b",))
+            for node in nodes[:2]
+        ],
     )
 
 

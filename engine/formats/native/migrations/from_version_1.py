@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.core.phrases import quoted
 from engine.model.definitions.noisy_max import NoisyMax
+from engine.model.diagram import Diagram, View
 from engine.model.losses import Loss, Lost
 
 Json = dict[str, Any]
@@ -50,11 +51,12 @@ def migrate(file: Json, losses: list[Loss]) -> Json:
 
     checked = msgspec.convert(file, _File)
     nodes = [known(node, _NODE) for node in file.get("nodes", [])]
+    positions = {node["name"]: node["position"] for node in nodes if "position" in node}
     result = known(file, _FILE) | {
         "title": file.get("title", "Untitled network"),
         "scenarios": {name: known(scenario, _SCENARIO) for name, scenario in checked.scenarios.items()},
-        "steps": [known(step, _STEP) for step in checked.steps],
-        "diagram": {"positions": {node["name"]: node["position"] for node in nodes if "position" in node}},
+        "steps": [_step(known(step, _STEP), positions) for step in checked.steps],
+        "diagram": {"positions": positions},
         "nodes": list(map(_node, nodes, checked.nodes)),
     }
     losses += (Loss(Lost.UNKNOWN_FIELD, detail=quoted(name)) for name in unknown)
@@ -63,6 +65,13 @@ def migrate(file: Json, losses: list[Loss]) -> Json:
 
 def _only(record: Json, fields: tuple[str, ...]) -> Json:
     return {name: value for name, value in record.items() if name in fields and value is not None}
+
+
+def _step(step: Json, positions: Json) -> Json:
+    """It kept the part of the canvas that was in view, and now keeps the nodes there."""
+    if view := msgspec.convert(step.pop("view", None), View | None):
+        step["shown"] = msgspec.convert({"positions": positions}, Diagram).within(view)
+    return step
 
 
 def _node(node: Json, checked: _Node) -> Json:

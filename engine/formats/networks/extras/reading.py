@@ -114,6 +114,7 @@ def restored_document(parsed: ParsedNetwork, stated: Document, found: Found) -> 
         found.saved,
         findings={**standing.findings, **stated.findings},
         interventions=standing.interventions,
+        overridden=Scenario(found.saved.overridden).renamed(following).findings,
         scenarios={title: scenario.renamed(following) for title, scenario in found.saved.scenarios.items()},
         steps=[step.renamed(following) for step in found.saved.steps],
         diagram=(found.saved.diagram or Diagram()).renamed(renamed),

@@ -22,7 +22,7 @@ def test_a_version_1_file_opens_whole():
     assert document.interventions == {"Pollution": "yes"}
     assert document.scenarios["Dry year"].findings == {"Drought": "yes"}
     [step] = document.steps
-    assert (step.findings, step.node, step.view) == ({"Drought": "yes"}, "Kill", (0, 0, 400, 300))
+    assert (step.findings, step.node, step.shown) == ({"Drought": "yes"}, "Kill", ("Drought", "Season"))
     assert (step.caption, step.guess_first) == ("A dry year", True)
     drought, depth, kill = map(document.node, ["Drought", "Depth", "Kill"])
     assert (document.diagram.positions["Drought"], drought.description, drought.annotations.cases.tolist()) == (
@@ -78,7 +78,7 @@ def records(value):
     if isinstance(value, dict):
         yield value
         for key, inner in value.items():
-            is_by_name = key in ("findings", "interventions", "scenarios", "positions", "opinions")
+            is_by_name = key in ("findings", "interventions", "overridden", "scenarios", "positions", "opinions")
             yield from records(list(inner.values()) if is_by_name else inner)
     elif isinstance(value, list):
         for inner in value:
