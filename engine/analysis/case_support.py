@@ -26,9 +26,10 @@ def dirichlet_counts(document: Document, name: str, typed_cases: float) -> Float
 
     A row that was learnt with no prior, or never filled, gets the flat one. Otherwise 3 of 3 would count as certain.
     """
-    noted = document.node(name).annotations
+    node = document.node(name)
+    noted, is_fitted = node.annotations, bool(node.definition.parameters) and is_counted(node)
     counted = noted.cases + noted.prior_cases
-    is_typed = (counted == 0) & ~noted.unfilled
+    is_typed = (counted == 0) & ~noted.unfilled & (not is_fitted)  # a fit to cases makes no row exact
     flat_prior = (noted.prior_cases == 0) & ~is_typed
     return np.asarray(document.network.table(name) * np.where(is_typed, typed_cases, counted) + flat_prior)
 

@@ -52,7 +52,8 @@ export function stepsPanel(steps, send, inspector, presenter, selection, partInV
  * @param {Pick<Presenter, "goTo">} presenter
  * @param {() => void} recordAgain
  */
-function stepItem({ findings, node, caption, guessFirst, lost, isPossible }, number, count, send, presenter, recordAgain) {
+function stepItem(step, number, count, send, presenter, recordAgain) {
+  const { findings, node, caption, guessFirst, lost, isPossible } = step;
   const name = `step ${number + 1}`;
   /** @type {(symbol: string, label: string, to: number | null) => Element} */
   const move = (symbol, label, to) =>

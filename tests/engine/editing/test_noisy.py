@@ -6,6 +6,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax, xlogy
 
 import engine
+from engine.analysis.case_support import dirichlet_counts
 from engine.core.priors import add_k
 from engine.data.matching import observe
 from engine.editing.graph_edits import AddArc, AddNode, Delete
@@ -268,3 +269,10 @@ def test_a_table_too_large_to_fit_names_what_it_loses(monkeypatch):
     assert "“C” no longer has its earlier numbers." in outcome.told
     assert outcome.document.node("C").definition.invented
     assert "“C” is now a plain table" in learnt(outcome.document, simulated(50, [0.6, 0.5], 0.05)).told
+
+
+def test_a_fitted_row_without_cases_of_its_own_is_not_taken_for_exact():
+    start = edited(drawn(**dict.fromkeys("ABDEFGHI", YES_NO)), MakeNoisy("C")).document
+    document = learnt(start, simulated(50, np.linspace(0.1, 0.8, 8), 0.05)).document
+    assert (document.node("C").annotations.cases == 0).any()
+    assert (dirichlet_counts(document, "C", typed_cases=0) > 0).all()
