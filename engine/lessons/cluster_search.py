@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -65,12 +67,21 @@ class Path:
 
 def trace(model: Clustering, means: Floats) -> Path:
     mixtures = []
-    for run in em.climb(model.step, model.start(means), _TOLERANCE, _MOST_ITERATIONS, leap=None):
+    tolerance = 0 if isinstance(model, KMeans) else _TOLERANCE  # it comes to a halt, and its objective has units
+    for run in em.climb(model.step, model.start(means), tolerance, _MOST_ITERATIONS, leap=None):
         mixtures.append(run.parameters)
     # The loop takes a few more iterations to be sure; those that gained nothing are not worth showing.
     end = run.objectives[-1]
     length = 1 + next(at for at, value in enumerate(run.objectives) if end - value <= 1e-12 * abs(end))
     return Path(tuple(mixtures[:length]), run.objectives[:length], run.converged)
+
+
+def errors_along(model: KMeans, path: Path) -> tuple[float, ...]:
+    """The sum of squared distances as each step from 1 leaves it. An M step moves the means, but no point's cluster."""
+    errors = [-path.objectives[0]]
+    for (before, after), objective in zip(pairwise(path.mixtures), path.objectives[1:], strict=True):
+        errors += [model.error(after, before), -objective]
+    return tuple(errors)
 
 
 def _climbed(
@@ -79,26 +90,29 @@ def _climbed(
     return deque(em.climb(model.step, start, tolerance, iterations, model.leap), maxlen=1)[0]
 
 
-def _merit(run: em.Run[Mixture]) -> tuple[bool, float]:
+def _merit(model: Gaussians, run: em.Run[Mixture]) -> tuple[bool, float]:
     """A cluster pinched onto a few points buys likelihood without describing anything, so such a fit ranks last."""
-    return not run.parameters.is_pinched, run.objectives[-1]
+    return not model.is_pinched(run.parameters), run.objectives[-1]
 
 
 @dataclass(frozen=True)
 class Restarts:
     runs: tuple[em.Run[Mixture], ...]
     peaks: tuple[tuple[int, ...], ...]  # the runs that end at each maximum, the best maximum first
+    pinched: frozenset[int]  # the runs that end with a cluster squeezed onto a few points
 
 
 def restart(points: Points, k: int, seeds: Sequence[int]) -> Restarts:
     model = Gaussians(points)
     runs = [_climbed(model, model.start(random_means(points, k, seed))) for seed in seeds]
+    merits = [_merit(model, run) for run in runs]
     peaks: list[list[int]] = []
-    for place in sorted(range(len(runs)), key=lambda place: _merit(runs[place]), reverse=True):
+    for place in sorted(range(len(runs)), key=merits.__getitem__, reverse=True):
         if not peaks or abs(runs[peaks[-1][0]].objectives[-1] - runs[place].objectives[-1]) > _SAME_PEAK:
             peaks.append([])
         peaks[-1].append(place)
-    return Restarts(tuple(runs), tuple(tuple(sorted(peak)) for peak in peaks))
+    pinched = frozenset(place for place, (is_sound, _) in enumerate(merits) if not is_sound)
+    return Restarts(tuple(runs), tuple(tuple(sorted(peak)) for peak in peaks), pinched)
 
 
 @dataclass(frozen=True)
@@ -108,6 +122,7 @@ class Candidate:
     mixture: Mixture
     log_likelihood: float
     case_count: float
+    is_pinched: bool
 
     @property
     def k(self) -> int:
@@ -134,11 +149,12 @@ def candidates(points: Points, most_clusters: int = MOST_CLUSTERS) -> tuple[Cand
         starts = [scout.start(random_means(few, k, seed)) for seed in range(_SCOUTS if k > 1 else 1)]
         starts[0] = _climbed(hard, scout.start(_far_apart(few, k)), _SCOUTING_TOLERANCE, 10).parameters
         scouted = [_climbed(scout, start, _SCOUTING_TOLERANCE, _SCOUTING_ITERATIONS) for start in starts]
-        for run in sorted(scouted, key=_merit, reverse=True):
+        for run in sorted(scouted, key=partial(_merit, scout), reverse=True):
             best = _climbed(model, run.parameters, 1e-8, 150)
-            if run.parameters.is_pinched or not best.parameters.is_pinched:
+            is_pinched = model.is_pinched(best.parameters)
+            if not is_pinched or scout.is_pinched(run.parameters):
                 break
-        found.append(Candidate(best.parameters, best.objectives[-1], points.case_count))
+        found.append(Candidate(best.parameters, best.objectives[-1], points.case_count, is_pinched))
     return tuple(found)
 
 
@@ -153,4 +169,4 @@ def _far_apart(points: Points, k: int) -> Floats:
 
 
 def best_candidate(found: Sequence[Candidate]) -> Candidate:
-    return min(found, key=lambda candidate: (candidate.mixture.is_pinched, -candidate.bic))
+    return min(found, key=lambda candidate: (candidate.is_pinched, -candidate.bic))

@@ -94,9 +94,19 @@ def clustering(
     return learning(network, seen, add_k(prior_count), seed)
 
 
-def cluster_counts(categories: Categories, most: int) -> range:
-    """The values of k, up to `most`, that the table has enough different rows for."""
-    return range(1, min(most, len(_distinct_cases(categories)[1].weights)) + 1)
+def each_clustering(
+    categories: Categories, most: int, prior_count: float, seed: int
+) -> Generator[tuple[int, float], None, list[LatentClasses]]:
+    """Long work, for each k up to `most` that the table has enough different rows for. Yields k and the share done."""
+    found, most = [], min(most, len(_distinct_cases(categories)[1].weights))
+    for k in range(1, most + 1):
+        work = clustering(categories, k, prior_count, seed)
+        try:
+            while True:
+                yield k, (k - 1 + next(work).fraction) / most
+        except StopIteration as end:
+            found.append(LatentClasses(end.value))
+    return found
 
 
 def _distinct_cases(categories: Categories) -> tuple[list[Variable], Observations]:

@@ -11,8 +11,9 @@ from scipy.linalg import qr, solve_triangular
 
 from engine.core.arrays import Floats
 from engine.core.errors import UserError
+from engine.core.numerals import mark_among
 from engine.data.dataset import Dataset
-from engine.lessons.entries import Entry, mark_among
+from engine.lessons.entries import Entry
 
 MOST_DEGREE = 12
 LARGEST_VALUE = 1e15  # its power of MOST_DEGREE must stay finite

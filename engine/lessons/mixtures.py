@@ -5,10 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Bools, Floats
+from engine.core.errors import UserError
 from engine.learning.em import Leap, extrapolate
 from engine.lessons.feature_kernels import add_log_densities
 from engine.lessons.points import Points
+
+_FEW_POINTS = 10
+# Sums about the centre of all the points lose the digits of a cluster whose variance is this small a share of the
+# square of its distance from there. Such a cluster is worked out about its own mean.
+_NARROW = 1e-5
 
 
 @dataclass(frozen=True)
@@ -16,7 +22,7 @@ class Mixture:
     shares: Floats  # (k,)
     means: Floats  # (k, columns)
     covariances: Floats  # (k, columns, columns); k-means ignores these and the shares
-    is_pinched: bool = False  # a cluster would be narrower than `Points.narrowest`, and is held there
+    held: tuple[int, ...] = ()  # the clusters that would be narrower than `Points.least_spread`, and are held there
 
     @property
     def spreads(self) -> Floats:
@@ -55,7 +61,7 @@ class Clustering(ABC):
 
     def start(self, means: Floats) -> Mixture:
         k = len(means)
-        spread = np.maximum(self.points.spread / k ** (1 / self._width), self.points.narrowest)
+        spread = np.maximum(self.points.spread / k ** (1 / self._width), self.points.least_spread)
         return Mixture(np.full(k, 1 / k), means, np.tile(np.diag(spread**2), (k, 1, 1)))
 
     def maximise(self, mixture: Mixture, memberships: Floats) -> Mixture:
@@ -75,21 +81,43 @@ class Clustering(ABC):
         offsets = averages[:, 1 : 1 + self._width]
         squares = averages[:, 1 + self._width :].reshape(mixture.covariances.shape)
         means, covariances = offsets + self.points.centre, squares - offsets[:, :, None] * offsets[:, None]
+        for at in np.flatnonzero(self._are_narrow(offsets, covariances) & ~is_empty):
+            weights = memberships[at] * self.points.weights / cases[at]
+            misses = self.points.values - means[at]
+            covariances[at] = (misses.T * weights) @ misses
         if is_empty.any():
             means[is_empty], covariances[is_empty] = mixture.means[is_empty], mixture.covariances[is_empty]
         return cases, means, covariances
+
+    @staticmethod
+    def _are_narrow(offsets: Floats, covariances: Floats) -> Bools:
+        variances = np.diagonal(covariances, axis1=1, axis2=2)
+        limits = _NARROW * (offsets**2 + variances)
+        if offsets.shape[1] == 2:  # it may be narrow across a diagonal: each column's variance given the other's
+            slopes = covariances[:, :1, 1] / np.maximum(variances[:, ::-1], limits[:, ::-1] + 1e-300)
+            variances = variances - slopes * covariances[:, :1, 1]
+        return np.asarray((variances <= limits).any(axis=1))
 
 
 class KMeans(Clustering):
     """Its objective is minus the sum of squared distances, in the columns' own units."""
 
     def expect(self, mixture: Mixture) -> tuple[float, Floats]:
+        squares = self._squares(mixture)
+        is_nearest = squares.argmin(axis=0) == np.arange(len(squares))[:, None]
+        return -float(squares.min(axis=0) @ self.points.weights), is_nearest.astype(np.float64)
+
+    def error(self, mixture: Mixture, coloured_by: Mixture) -> float:
+        """The sum of squared distances to these means, while each point is still with its nearest in `coloured_by`."""
+        misses = self.points.values - mixture.means[self._squares(coloured_by).argmin(axis=0)]
+        return float((self.points.weights @ misses**2).sum())
+
+    def _squares(self, mixture: Mixture) -> Floats:
         # Plain differences, so that a point halfway between two means is an exact tie, which the first one wins
         squares = np.zeros((len(mixture.means), len(self.points)))
         for column, means in zip(self.points.values.T, mixture.means.T, strict=True):
             squares += (column - means[:, None]) ** 2
-        is_nearest = squares.argmin(axis=0) == np.arange(len(squares))[:, None]
-        return -float(squares.min(axis=0) @ self.points.weights), is_nearest.astype(np.float64)
+        return squares
 
 
 class _Soft(Clustering):
@@ -100,9 +128,13 @@ class _Soft(Clustering):
         precisions = np.linalg.inv(mixture.covariances)
         pulls = (precisions @ offsets[:, :, None])[:, :, 0]
         volumes = np.linalg.slogdet(2 * np.pi * mixture.covariances)[1]
-        constants = np.log(np.maximum(mixture.shares, 1e-300)) - 0.5 * (volumes + (pulls * offsets).sum(axis=1))
+        peaks = np.log(np.maximum(mixture.shares, 1e-300)) - 0.5 * volumes
+        constants = peaks - 0.5 * (pulls * offsets).sum(axis=1)
         coefficients = np.concatenate([constants[:, None], pulls, -0.5 * precisions.reshape(len(pulls), -1)], axis=1)
         scores = coefficients @ self._terms
+        for at in np.flatnonzero(self._are_narrow(offsets, mixture.covariances)):
+            whitening = np.linalg.inv(np.linalg.cholesky(mixture.covariances[at]))
+            scores[at] = peaks[at] - 0.5 * ((whitening @ (self.points.values - mixture.means[at]).T) ** 2).sum(axis=0)
         top = scores.max(axis=0)
         scores -= top
         np.exp(np.maximum(scores, -600, out=scores), out=scores)  # denormal numbers are many times slower
@@ -116,7 +148,9 @@ class MeansOnly(_Soft):
 
     def __init__(self, points: Points, spread: float) -> None:
         super().__init__(points)
-        self._variance = max(spread, 1e-5 * points.spread.max()) ** 2
+        if spread < (least := 1e-12 * points.spread.max()):
+            raise UserError(f"That standard deviation is too small for these numbers. Type {2 * least:.1g} or more.")
+        self._variance = spread**2
 
     def start(self, means: Floats) -> Mixture:
         covariances = np.tile(self._variance * np.eye(self._width), (len(means), 1, 1))
@@ -128,7 +162,7 @@ class Gaussians(_Soft):
 
     def __init__(self, points: Points) -> None:
         super().__init__(points)
-        self._floor = np.outer(points.narrowest, points.narrowest)
+        self._floor = np.outer(points.least_spread, points.least_spread)
         self.leap = self._leap
 
     def maximise(self, mixture: Mixture, memberships: Floats) -> Mixture:
@@ -137,10 +171,18 @@ class Gaussians(_Soft):
     def _floored(self, cases: Floats, means: Floats, covariances: Floats) -> Mixture:
         """Raising the eigenvalues to the floor is the exact M step under that limit, so EM still never falls."""
         variances, axes = np.linalg.eigh(covariances / self._floor)
-        is_pinched = bool(variances.min() < 1)
-        if is_pinched:
-            covariances = (axes * np.maximum(variances, 1)[:, None]) @ axes.transpose(0, 2, 1) * self._floor
-        return Mixture(cases / cases.sum(), means, covariances, is_pinched)
+        held = np.flatnonzero(variances[:, 0] < 1).tolist()
+        for at in held:
+            covariances[at] = (axes[at] * np.maximum(variances[at], 1)) @ axes[at].T * self._floor
+        return Mixture(cases / cases.sum(), means, covariances, tuple(held))
+
+    def is_pinched(self, mixture: Mixture) -> bool:
+        """Whether a cluster is squeezed onto one value or line, or onto a few points that chance put close together."""
+        if mixture.held:
+            return True
+        chance = np.outer(self.points.chance_spread, self.points.chance_spread)
+        is_narrow = np.linalg.eigvalsh(mixture.covariances / chance)[:, 0] < 1
+        return bool(is_narrow.any() and self.expect(mixture)[1][is_narrow].sum(axis=1).min() < _FEW_POINTS)
 
     def _leap(self, first: Mixture, second: Mixture, third: Mixture, longest: float) -> tuple[Mixture, float]:
         spread = self.points.spread

@@ -9,11 +9,12 @@ import numpy as np
 
 from engine.core.arrays import Digested, Floats
 from engine.core.errors import UserError
+from engine.core.numerals import mark_among
 from engine.core.phrases import counted, named, quoted
 from engine.data.column_kinds import Kind, kind_of
 from engine.data.dataset import Dataset
 from engine.data.discretisation import histogram
-from engine.lessons.entries import Entry, mark_among
+from engine.lessons.entries import Entry
 
 LARGEST_NUMBER = 1e100  # squares, and products of squares, must stay finite
 _TIGHTEST_PART = 20
@@ -62,9 +63,18 @@ class Points(Digested):
         return np.asarray(np.sqrt(self.weights @ (self.values - self.centre) ** 2 / self.case_count))
 
     @cached_property
-    def narrowest(self) -> Floats:
-        """Per column, the least standard deviation of a cluster: below it, one is only fitting a point or a tie."""
-        return np.maximum([narrowest_spread(column) for column in self.values.T], 1e-5 * self.spread)
+    def least_spread(self) -> Floats:
+        """Per column, the floor on a cluster's standard deviation, without which one on a single value would have 0.
+
+        It is that of rounding to the column's finest step, or else the least that floating point can work with.
+        """
+        steps = [np.diff(np.unique(column)).min() for column in self.values.T]
+        return np.maximum(np.array(steps) / np.sqrt(12), (1e-9 if len(self.names) == 1 else 1e-6) * self.spread)
+
+    @cached_property
+    def chance_spread(self) -> Floats:
+        """Per column, that of its tightest twentieth. A few points that lie closer may well do so by chance."""
+        return np.maximum([_tightest_spread(column) for column in self.values.T], self.least_spread)
 
     def histogram(self) -> tuple[Floats, Floats]:
         """Of the first column: the bars' edges, and their heights as a density."""
@@ -83,11 +93,11 @@ class Points(Digested):
         return Points(self.names, self.values[kept], np.ones(most))
 
 
-def narrowest_spread(numbers: Floats) -> float:
-    """The standard deviation of an even spread over the tightest twentieth of the distinct numbers; 1 if all agree."""
+def _tightest_spread(numbers: Floats) -> float:
+    """The standard deviation of an even spread over the tightest twentieth of the distinct numbers."""
     distinct = np.unique(numbers)
     gaps = max(1, len(distinct) // _TIGHTEST_PART)
-    return float((distinct[gaps:] - distinct[:-gaps]).min() / np.sqrt(12)) if len(distinct) > 1 else 1.0
+    return float((distinct[gaps:] - distinct[:-gaps]).min() / np.sqrt(12))
 
 
 def check_magnitude(name: str, numbers: Floats) -> None:

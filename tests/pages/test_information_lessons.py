@@ -16,7 +16,7 @@ NO_GAIN = "an entropy of **0.00000 bits**. No single column gains anything."
 TIE = "a tie between **No arcs**, **Naive Bayes** and **Every arc**"
 ONE_LEAF = "the best tree has **1 leaf**. The single leaf wins even when splits are free."
 ON_TABLES = {
-    "": dict.fromkeys(TABLE_PARTS, Refusal("Choose a table on the left")),
+    "": dict.fromkeys(TABLE_PARTS, "Choose a table on the left"),
     "a,c\nx,\ny,\nx,": dict.fromkeys(TABLE_PARTS, Refusal("The column “c” has no values")),
     "a,c\nx,p": {
         "Information gain": NO_GAIN,
@@ -106,7 +106,7 @@ def test_each_part_answers_an_extreme_table_or_says_why_not(cells, part):
     name, prefix, picker = TABLE_PARTS[part]
     page = visit(name, {f"{prefix}.part": part, f"{picker}.table.source": "Paste", f"{picker}.table.pasted": cells})
     assert_says(page, expected := ON_TABLES[cells][part])
-    assert bool(page.latex) != isinstance(expected, Refusal)
+    assert bool(page.latex) == bool(cells and not isinstance(expected, Refusal))
 
 
 @pytest.mark.parametrize("cells", ["x,y\n1,2", "x,y\n1,2\n1,3\n1,4", "x,y\n1,0\n2,0\n3,0\n4,0\n5,0"])

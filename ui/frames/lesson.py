@@ -16,6 +16,10 @@ from ui.widgets.styles import add_style
 PLOT_HEIGHT = 430  # pixels: with a two-line result, the formula's bar still shows at 1280×720
 
 
+class Waiting(UserError):
+    """The lesson has nothing to work on yet. That is no mistake, so it is said calmly."""
+
+
 def frame(title: str, idea: str) -> tuple[DeltaGenerator, DeltaGenerator]:
     """The containers for the controls and for the stage. `idea` is a sentence or two of Markdown."""
     add_style("lesson")
@@ -60,6 +64,8 @@ def errors_in(container: DeltaGenerator) -> Iterator[None]:
     with container:
         try:
             yield
+        except Waiting as waiting:
+            result(text.plain(str(waiting)))
         except UserError as error:
             text.error(str(error))
 

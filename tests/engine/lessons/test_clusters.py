@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import norm
+from scipy.special import logsumexp, softmax
+from scipy.stats import Covariance, multivariate_normal, norm
 from sklearn.cluster import KMeans as PeerKMeans
 from sklearn.mixture import GaussianMixture
 
@@ -66,7 +67,7 @@ def test_old_faithful(corpus):
     assert best_candidate(candidates(both)).log_likelihood == pytest.approx(-1130.2640, abs=5e-5)
 
 
-def test_known_spread_is_the_lectures_step_and_tends_to_k_means():
+def test_known_spread_gives_the_worked_step_and_tends_to_k_means():
     points, means = points_of([1, 2, 4, 7, 9]), np.array([[1.0], [4.0]])
     shares = norm.pdf(points.values.T, means, 2) / norm.pdf(points.values.T, means, 2).sum(axis=0)
     expected = shares @ points.values / shares.sum(axis=1, keepdims=True)
@@ -117,7 +118,7 @@ def test_bic_finds_the_true_number_and_agrees_with_scikit_learn(file, k):
 def test_bic_does_not_reward_a_cluster_on_one_outlier():
     rows = [*np.random.default_rng(0).normal(size=60), 9]
     found = candidates(points_of(rows), 2)
-    assert found[1].mixture.is_pinched
+    assert found[1].is_pinched
     assert best_candidate(found).k == 1
 
 
@@ -141,8 +142,8 @@ def test_refusals(attempt, words):
         attempt()
 
 
-def test_hidden_classes_reach_the_lectures_likelihood():
-    # H → A, B, C allows the same distributions as the lecture's A → H → B, C.
+def test_hidden_classes_reach_the_known_likelihood():
+    # H → A, B, C allows the same distributions as A → H → B, C.
     categories = as_categories(engine.read_table(table_path("hidden-node-counts.csv")))
     found = LatentClasses(finish(clustering(categories, 2, prior_count=0)))
     assert found.fit.log_likelihood == pytest.approx(-1729.0965, abs=5e-5)
@@ -154,3 +155,39 @@ def test_hidden_classes_reach_the_lectures_likelihood():
 def test_bic_finds_three_kinds_of_shopper():
     categories = as_categories(engine.read_table(table_path("shopping-baskets.csv")))
     assert max((2, 3, 4), key=lambda k: LatentClasses(finish(clustering(categories, k))).bic) == 3
+
+
+def test_bic_finds_a_narrow_cluster_of_a_few_in_a_hundred():
+    random = np.random.default_rng(0)
+    narrow = random.normal(6, 1e-3, 20)
+    best = best_candidate(candidates(points_of(np.concatenate([narrow, random.normal(0, 1, 800)])), 3))
+    assert best.k == 2
+    assert best.mixture.spreads.min() == pytest.approx(narrow.std())
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_each_step_follows_the_formula_on_narrow_distant_and_slanted_clusters(seed):
+    random, width = np.random.default_rng(seed), 1 + seed % 2
+    slant = np.array([[1, 1], [0, 10.0 ** -random.integers(4)]])[:width, :width]
+    narrow = random.normal(0, 10.0 ** -random.integers(3), (15, width)) @ slant + 10.0 ** random.integers(4)
+    points = points_of(np.vstack([narrow, random.normal(0, 1, (40, width))]))
+    path = trace(Gaussians(points), random_means(points, 2, seed))
+    for before, after, objective in zip(path.mixtures, path.mixtures[1:], path.objectives, strict=False):
+        shapes = map(Covariance.from_cholesky, np.linalg.cholesky(before.covariances))
+        logs = [multivariate_normal(*bell).logpdf(points.values) for bell in zip(before.means, shapes, strict=True)]
+        scores = np.log(before.shares)[:, None] + logs
+        assert objective == pytest.approx(logsumexp(scores, axis=0).sum(), abs=1e-5)
+        for at, z in enumerate(softmax(scores, axis=0)):
+            if at not in after.held:
+                expected = np.cov(points.values.T, aweights=z, bias=True)
+                assert after.covariances[at].squeeze() == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_columns_on_one_line_or_with_a_wild_value_still_cluster(seed):
+    random = np.random.default_rng(seed)
+    x = random.normal(0, 1, 300)
+    y = 1.8 * x + 32 if seed % 2 else np.append(random.normal(0, 1, 299), 10.0 ** (seed + 3))
+    points = points_of(np.column_stack([x, y]))
+    assert np.isfinite([one.bic for one in candidates(points, 3)]).all()
+    assert (np.diff(trace(Gaussians(points), random_means(points, 3, seed)).objectives) > -1).all()

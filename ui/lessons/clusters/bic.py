@@ -14,13 +14,18 @@ from ui.widgets.number_text import signed
 Scored = Candidate | LatentClasses
 
 K_TITLE = "Number of clusters, k"
+_SAME_FIT = 0.01  # in log-likelihood
 
 
 def bic_verdict(found: Sequence[Scored], best: Scored) -> str:
     choice = f"BIC chooses **{counted(best.k, 'cluster')}**"
+    if any(one.bic > best.bic for one in found):
+        return f"{choice}. The fits that score higher squeeze a cluster onto a few points, so they do not count."
     if best.k == found[-1].k:
         return f"{choice}, the most that were tried."
-    return f"{choice}. More clusters fit better, but each must pay for its numbers."
+    if any(one.log_likelihood > best.log_likelihood + _SAME_FIT for one in found[best.k :]):
+        return f"{choice}. More clusters fit better, but each must pay for its numbers."
+    return f"{choice}. More clusters fit no better, and each must pay for its numbers."
 
 
 def bic_curves(found: Sequence[Scored], best: Scored, crossed: Container[int] = ()) -> Iterator[dict[str, Any]]:

@@ -1,21 +1,22 @@
 """Unsupervised naive Bayes: clusters in a table of categories."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine import Dataset, UserError
+from engine import Dataset
 from engine.core.numerals import percent, percents
 from engine.core.phrases import counted, listed
 from engine.data.categories import Categories
-from engine.lessons.latent_classes import LatentClasses, cluster_counts, clustering
+from engine.lessons.latent_classes import LatentClasses, clustering, each_clustering
 from ui.frames import lesson
 from ui.lessons.clusters.bic import K_TITLE, bic_curves, bic_verdict, show_bic_formula, show_bic_table
 from ui.state import saved_settings
 from ui.state.session_cache import remembered
-from ui.widgets import charts
+from ui.widgets import charts, jobs, number_field
 from ui.widgets.charts import colour, ticks
 from ui.widgets.column_editor import categorical_columns
 from ui.widgets.downloads import download_table
@@ -23,7 +24,7 @@ from ui.widgets.em_progress import watch
 from ui.widgets.number_text import signed
 from ui.widgets.open_network import open_as_network
 from ui.widgets.table_picker import NO_TABLE, pick_table
-from ui.widgets.text import label
+from ui.widgets.text import labels
 
 SAMPLES = ["shopping-baskets.csv", "hidden-node-counts.csv", "cold-or-flu.csv", "tennis.csv"]
 _MOST_TRAITS, _MOST_CLUSTERS = 14, 12
@@ -43,20 +44,27 @@ class _Setup:
     def clustered(self, k: int) -> LatentClasses:
         return LatentClasses(watch(clustering(self.categories, k, float(self.is_smoothed), self.seed)))
 
+    def each_clustered(self, most: int) -> list[LatentClasses]:
+        """One job for every k, so that a click meanwhile only pauses it."""
+        name, inputs = "clusters.categories.bic", (self.job, most)
+        work = each_clustering(self.categories, most, float(self.is_smoothed), self.seed)
+        job, area = jobs.find(name, inputs) or jobs.begin(name, inputs, work), st.empty()
+        job.run(lambda step: area.progress(step[1], f"Trying {counted(step[0], 'cluster')}…"))
+        area.empty()
+        return cast("list[LatentClasses]", job.result)
+
 
 def _set_up(controls: DeltaGenerator) -> tuple[_Setup, DeltaGenerator]:
     """Also returns the place for the field for k."""
     with controls:
         data = pick_table("clusters.categories", SAMPLES)
     if data is None:
-        raise UserError(NO_TABLE)
+        raise lesson.Waiting(NO_TABLE)
     with controls:
         categories = categorical_columns("clusters.categories.columns", data)
         with st.container(horizontal=True, gap="xsmall"):
-            k_place = st.empty()
-            seed = saved_settings.widget(
-                st.number_input, "Random seed", "clusters.categories.seed", 0, min_value=0, max_value=10**6
-            )
+            k_place = st.container()
+            seed = number_field.saved("Random seed", "clusters.categories.seed", 0, 0, 10**6, step=1)
         is_smoothed = saved_settings.widget(
             st.checkbox,
             "Add-one smoothing",
@@ -69,14 +77,9 @@ def _set_up(controls: DeltaGenerator) -> tuple[_Setup, DeltaGenerator]:
 
 def how_many_kinds(controls: DeltaGenerator) -> None:
     setup, k_place = _set_up(controls)
-    most = saved_settings.widget(
-        k_place.number_input, "Try k up to", "clusters.categories.most", 5, min_value=2, max_value=_MOST_CLUSTERS
-    )
-    found = remembered(
-        "clusters.categories.bic",
-        (setup.job, most),
-        lambda: [setup.clustered(k) for k in cluster_counts(setup.categories, most)],
-    )
+    with k_place:
+        most = number_field.saved("Try k up to", "clusters.categories.most", 5, 2, _MOST_CLUSTERS, step=1)
+    found = setup.each_clustered(most)
     best = max(found, key=lambda one: one.bic)
     lesson.result(bic_verdict(found, best))
     chart = charts.figure(K_TITLE, "Higher is better", lesson.PLOT_HEIGHT + 20)
@@ -90,9 +93,8 @@ def how_many_kinds(controls: DeltaGenerator) -> None:
 
 def categories_part(controls: DeltaGenerator) -> None:
     setup, k_place = _set_up(controls)
-    k = saved_settings.widget(
-        k_place.number_input, "Clusters, k", "clusters.categories.k", 3, min_value=1, max_value=_MOST_CLUSTERS
-    )
+    with k_place:
+        k = number_field.saved("Clusters, k", "clusters.categories.k", 3, 1, _MOST_CLUSTERS, step=1)
     job, is_smoothed = (setup.job, k), setup.is_smoothed
     found = remembered("clusters.categories", job, lambda: setup.clustered(k))
     with controls:
@@ -144,7 +146,8 @@ def _chart(found: LatentClasses) -> go.Figure:
         chart.add_annotation(
             x=1.08 * at, y=1, yref="paper", xanchor="left", yanchor="bottom", text=words, showarrow=False
         )
-    names = [f"{label(trait.column, 22)} = {label(trait.value, 16)}" for trait in traits]
+    columns, states = labels((trait.column for trait in traits), 26), labels((trait.value for trait in traits), 18)
+    names = [f"{column} = {state}" for column, state in zip(columns, states, strict=True)]
     return chart.update_layout(
         barmode="overlay",
         xaxis={"showticklabels": False, "showgrid": False, "range": [-0.02, 1.08 * len(shares) - 0.08]},

@@ -36,29 +36,29 @@ def show_restarts(points: Points, found: Restarts, other: int) -> None:
         )
     else:
         reach = "reaches" if len(top) == 1 else "reach"
+        sound = " that is not squeezed" if max(ends) > max(ends[at] for at in top) else ""
         lesson.result(
-            f"Of {len(runs)} starts, {len(top)} {reach} the best fit found, at log-likelihood "
+            f"Of {len(runs)} starts, {len(top)} {reach} the best fit found{sound}, at log-likelihood "
             f"**{signed(ends[best])}**. EM only climbs, so the others stop at "
             f"{counted(len(found.peaks) - 1, 'local maximum', 'local maxima')}."
         )
     charts.show(_restarts_chart(points, found, other), "clusters.restarts")
+    if found.pinched:
+        st.caption(_PINCHED)
     with lesson.formula():
         st.latex(rf"\ln L = \sum_j \ln \sum_i \pi_i\, N(x_j \mid \mu_i, \Sigma_i) = {ends[best]:.4f}")
         rows = []
         for peak in found.peaks:
             starts = ", ".join(str(at + 1) for at in peak)
-            is_pinched = runs[peak[0]].parameters.is_pinched
-            rows.append([f"{starts} (squeezed)" if is_pinched else starts, signed(ends[peak[0]])])
+            rows.append([f"{starts} (squeezed)" if peak[0] in found.pinched else starts, signed(ends[peak[0]])])
         show_table(["Starts", "Log-likelihood"], rows, marked=[0])
-        if any(run.parameters.is_pinched for run in runs):
-            st.caption(_PINCHED)
 
 
 def _restarts_chart(points: Points, found: Restarts, other: int) -> go.Figure:
     runs, best = found.runs, found.peaks[0][0]
     ends = [run.objectives[-1] for run in runs]
     board = Board(points)
-    remarks = ", the best", ", squeezed" if runs[other].parameters.is_pinched else ""
+    remarks = ", the best", ", squeezed" if other in found.pinched else ""
     for half, at in enumerate((best, other)):
         heading = f"<b>Start {at + 1}{remarks[half]}:</b> {signed(ends[at], 2)}"
         board.clusters(half, _panel(heading, points, runs[at].parameters), 0.47)
@@ -93,7 +93,7 @@ def show_bic(points: Points, found: Sequence[Candidate], shown_k: int | None) ->
     board.clusters(0, _panel(f"<b>The best fit with {counted(shown.k, 'cluster')}</b>", points, shown.mixture), 0)
     x_axis = {"title": title(K_TITLE), "dtick": 1}
     axes = board.axes(1, (0, 1), x_axis, {"tickformat": ",~r"}, "<b>Higher is better</b>")
-    pinched = [candidate.k for candidate in found if candidate.mixture.is_pinched]
+    pinched = [candidate.k for candidate in found if candidate.is_pinched]
     for curve in bic_curves(found, best, pinched):
         board.add(axes, **curve)
     charts.show(board.figure(), "clusters.bic")

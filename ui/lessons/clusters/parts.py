@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine import UserError
 from engine.core.phrases import counted
-from engine.lessons.cluster_search import MOST_CLUSTERS, candidates, random_means, restart, trace
+from engine.lessons.cluster_search import MOST_CLUSTERS, candidates, errors_along, random_means, restart, trace
 from engine.lessons.mixtures import Gaussians, KMeans, MeansOnly
 from engine.lessons.points import Points, numeric_names, parse_means, points_in
 from ui.frames import lesson
@@ -17,6 +17,7 @@ from ui.lessons.clusters.steps import Climb, show_steps
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
+from ui.widgets import number_field
 from ui.widgets.table_picker import NO_TABLE, pick_table
 
 _SAMPLES = ["three-clouds.csv", "fish-lengths.csv", "iris.csv", "wine.csv"]
@@ -29,8 +30,7 @@ def on_points(part: _Part, controls: DeltaGenerator) -> None:
     with controls:
         data = pick_table("clusters", _SAMPLES)
     if data is None:
-        lesson.result(NO_TABLE)
-        return
+        raise lesson.Waiting(NO_TABLE)
     names = remembered("clusters.names", data.digest, lambda: numeric_names(data))
     if not names:
         raise UserError("The table has no column of numbers. Choose another, or cluster this one under Categories.")
@@ -58,18 +58,14 @@ def on_points(part: _Part, controls: DeltaGenerator) -> None:
 
 def _cluster_count(points: Points, key: str) -> int:
     default = 3 if points.names == ("x", "y") else 2
-    return saved_settings.widget(
-        st.number_input, "Clusters, k", f"{key}.k", default, min_value=1, max_value=MOST_CLUSTERS
-    )
+    return number_field.saved("Clusters, k", f"{key}.k", default, 1, MOST_CLUSTERS, step=1)
 
 
 def steps(points: Points, key: str, controls: DeltaGenerator) -> None:
     with controls:
         with st.container(horizontal=True, gap="xsmall"):
             k = _cluster_count(points, key)
-            seed = saved_settings.widget(
-                st.number_input, "Random start", "clusters.start", 1, min_value=1, max_value=10**6
-            )
+            seed = number_field.saved("Random start", "clusters.start", 1, 1, 10**6, step=1)
         with st.expander("Your own start and spread"):
             typed = saved_settings.widget(
                 st.text_input,
@@ -78,15 +74,13 @@ def steps(points: Points, key: str, controls: DeltaGenerator) -> None:
                 "",
                 placeholder="2; 8" if len(points.names) == 1 else "1 2; 4 5",
             )
-            spread = saved_settings.widget(
-                st.number_input,
+            spread = number_field.saved(
                 "Known standard deviation",
                 f"{key}.spread",
                 0.0,
-                min_value=0.0,
-                max_value=1e15,
+                0,
+                1e15,
                 step=0.25,
-                format="%g",
                 help="Above 0, the clusters are round, equally likely and this wide, and EM learns only their means. "
                 "The smaller it is, the more that acts like k-means. At 0, EM learns the shapes too.",
             )
@@ -94,8 +88,9 @@ def steps(points: Points, key: str, controls: DeltaGenerator) -> None:
     def climbs() -> list[Climb]:
         means = random_means(points, k, seed)
         means = parse_means(typed, points, k) if typed.strip() else means
-        models = MeansOnly(points, spread) if spread else Gaussians(points), KMeans(points)
-        return [Climb(model, trace(model, means)) for model in models]
+        soft, hard = MeansOnly(points, spread) if spread else Gaussians(points), KMeans(points)
+        hard_path = trace(hard, means)
+        return [Climb(soft, trace(soft, means)), Climb(hard, hard_path, errors_along(hard, hard_path))]
 
     show_steps(*remembered("clusters.climbs", (points, k, seed, typed, spread), climbs))
 

@@ -14,11 +14,12 @@ from ui.frames import lesson
 from ui.state import current_tab
 from ui.widgets import charts
 from ui.widgets.charts import colour
-from ui.widgets.text import label
+from ui.widgets.text import labels
 
 MOST_DRAWN = 1_200  # points
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down")
 _RGB = np.array([list(bytes.fromhex(tint[1:])) for tint in charts.SERIES])
+_TALLEST_BELL = 4  # times the tallest bar
 _HALVES = ((0.0, 0.455), (0.545, 1.0))
 _SMALL = {"tickfont": {"size": 12}, "zeroline": False, "automargin": True}
 
@@ -75,8 +76,8 @@ class Board:
             for low, high in zip(points.values.min(axis=0), points.values.max(axis=0), strict=True)
         ]
         titled = [
-            {"range": span, "title": title(label(name, 40)), "showgrid": False}
-            for name, span in zip(points.names, ranges, strict=True)
+            {"range": span, "title": title(name), "showgrid": False}
+            for name, span in zip(labels(points.names, 34), ranges, strict=True)
         ]
         y_axis = {"visible": False, "range": [-0.24, 1.3]} if is_flat else titled[1]
         axes = self.axes(half, (bottom, 1), titled[0], y_axis, panel.heading)
@@ -130,7 +131,7 @@ class Board:
             )
 
     def _bells(self, axes: Trace, panel: Panel, span: Sequence[float]) -> None:
-        """The histogram and the curves share a scale on which the tallest is 1."""
+        """The histogram and the curves share a scale on which the tallest is 1, but for a spike, which runs off."""
         points, mixture = self._points, panel.mixture
         edges, bars = points.histogram()
         along = np.unique(
@@ -139,7 +140,7 @@ class Board:
             )
         )
         curves = mixture.densities(along) if panel.has_shapes else np.zeros((0, len(along)))
-        top = max(bars.max(), curves.sum(axis=0).max())
+        top = np.clip(curves.sum(axis=0).max(), bars.max(), _TALLEST_BELL * bars.max())
         fill = {"color": charts.faint(charts.GREY, 0.28)}
         self.add(axes, type="bar", x=edges[:-1], y=bars / top, width=edges[1] - edges[0], offset=0, marker=fill)
         for at, curve in enumerate(curves):
@@ -152,19 +153,20 @@ class Board:
         for at, (mean,) in enumerate(mixture.means):
             self.add(axes, x=[mean, mean], y=[0, 1.18], mode="lines", line={"color": colour(at), "width": 1})
 
-    def curve(self, half: int, heading: str, so_far: Sequence[float], whole: Sequence[float]) -> None:
-        """The objective up to now, on axes that will hold all of it."""
-        margin = (max(whole) - min(whole)) / 8 or 1
+    def curve(self, half: int, heading: str, iterations: Sequence[float], whole: Sequence[float], shown: int) -> None:
+        """The first `shown` values of an objective, on axes that will hold all of them."""
+        margin, length = (max(whole) - min(whole)) / 8 or abs(whole[0]) / 8 or 1, iterations[-1] + 1
         x_axis = {
             "title": title("Iteration"),
-            "range": [-0.02 * len(whole), len(whole) - 0.5],
-            "dtick": 1 if len(whole) < 9 else None,
+            "range": [-0.02 * length, length - 0.5],
+            "dtick": 1 if length < 9 else None,
         }
         y_axis = {"range": [min(whole) - margin, max(whole) + margin], "nticks": 4, "tickformat": ",~r"}
         axes = self.axes(half, (0, 0.17), x_axis, y_axis, heading)
         self.add(
             axes,
-            y=list(so_far),
+            x=list(iterations[:shown]),
+            y=list(whole[:shown]),
             mode="lines+markers",
             line={"color": charts.VIOLET},
             marker={"size": 5},

@@ -17,7 +17,7 @@ from ui.widgets import charts
 from ui.widgets.html_table import show_table
 from ui.widgets.latex import equations
 from ui.widgets.number_text import decimal, figure, signed
-from ui.widgets.text import short
+from ui.widgets.shortening import shortened
 
 _STEP, _PLAYING = "clusters.step", "clusters.is-playing"
 _END = 10**6  # a step past every path's last, so that a change of table or k still shows the answer
@@ -29,6 +29,7 @@ _MOST_LISTED = 30
 class Climb:
     model: Clustering
     path: Path
+    errors: tuple[float, ...] = ()  # in k-means, after each step from 1
 
     def panel(self, heading: str, moment: Moment, has_shapes: bool) -> Panel:
         memberships = self.model.expect(moment.coloured_by)[1] if moment.coloured_by else None
@@ -60,7 +61,7 @@ def _draw(soft: Climb, hard: Climb, has_timer: bool) -> None:
     with st.container(gap="xsmall"):
         _buttons(step, last, has_timer)
         now, hard_now = soft.path.at(step), hard.path.at(step)
-        lesson.result(_sentence(step, last, soft.path, now))
+        lesson.result(_sentence(step, last, soft.path, now) + _floor_remark(now.mixture))
         panels = (
             soft.panel("<b>Mixture of Gaussians:</b> points are shared", now, True),
             hard.panel("<b>k-means:</b> the nearest mean takes all", hard_now, False),
@@ -68,12 +69,20 @@ def _draw(soft: Climb, hard: Climb, has_timer: bool) -> None:
         board = Board(soft.model.points)
         board.clusters(0, panels[0])
         board.clusters(1, panels[1])
-        board.curve(0, f"Log-likelihood: <b>{signed(now.objectives[-1])}</b>", now.objectives, soft.path.objectives)
-        squares, all_squares = [-value for value in hard_now.objectives], [-value for value in hard.path.objectives]
-        board.curve(1, f"Sum of squared distances: <b>{figure(squares[-1], 6)}</b>", squares, all_squares)
+        _add_curves(board, soft, hard, step)
         charts.show(board.figure(), "clusters.steps")
         with lesson.formula():
-            _show_numbers(soft.model.points, panels[0], panels[1], isinstance(soft.model, MeansOnly))
+            _show_formulas(soft.model.points, now.mixture, isinstance(soft.model, MeansOnly))
+            _show_numbers(soft.model.points, *panels)
+
+
+def _add_curves(board: Board, soft: Climb, hard: Climb, step: int) -> None:
+    whole, so_far = soft.path.objectives, soft.path.at(step).objectives
+    board.curve(0, f"Log-likelihood: <b>{signed(so_far[-1])}</b>", range(len(whole)), whole, len(so_far))
+    errors = hard.errors[:step]
+    error = f"<b>{figure(errors[-1], 6)}</b>" if errors else "after the first E step"
+    halves = [(place + 1) / 2 for place in range(len(hard.errors))]  # an E step is half an iteration
+    board.curve(1, f"Sum of squared distances: {error}", halves, hard.errors, len(errors))
 
 
 def _buttons(step: int, last: int, is_playing: bool) -> None:
@@ -102,13 +111,19 @@ def _sentence(step: int, last: int, path: Path, now: Moment) -> str:
             means = [figure(mean, 5) for mean in sorted(now.mixture.means[:, 0])]
             ending = f"{'means' if len(means) > 1 else 'mean'} {listed(means)}, with {ending}"
         sentence = f"The mixture {'settles at' if path.converged else 'is still creeping up from'} {ending}."
-        if now.mixture.is_pinched:
-            return f"{sentence} A cluster would shrink onto a few points, so it is held at a least width."
         return sentence if step == last else f"{sentence} k-means goes on."
     if step % 2:
         return f"**E step {(step + 1) // 2}:** each point is shared out, by how well each cluster explains it."
     gain = figure(max(now.objectives[-1] - now.objectives[-2], 0), 3)
     return f"**M step {step // 2}:** each cluster moves to fit its points, and the log-likelihood gains {gain}."
+
+
+def _floor_remark(mixture: Mixture) -> str:
+    if not mixture.held:
+        return ""
+    which = listed(str(at + 1) for at in mixture.held)
+    subject = f"Cluster {which} is" if len(mixture.held) == 1 else f"Clusters {which} are"
+    return f" {subject} held at the least width, as the formula shows."
 
 
 def _point(numbers: Sequence[float]) -> str:
@@ -131,17 +146,35 @@ def show_clusters(mixture: Mixture, k_means: Mixture | None = None) -> None:
     show_table(heads, rows)
 
 
-def _show_numbers(points: Points, soft: Panel, hard: Panel, is_shape_fixed: bool) -> None:
+def _show_formulas(points: Points, mixture: Mixture, is_shape_fixed: bool) -> None:
+    shapes = (
+        rf"\pi_i = \frac{{\sum_j z_{{ij}}}}{{{points.case_count:.10g}}} \qquad "
+        r"\Sigma_i = \frac{\sum_j z_{ij} (x_j - \mu_i)(x_j - \mu_i)^\top}{\sum_j z_{ij}}"
+    )
+    if is_shape_fixed:
+        shapes = rf"\pi_i = \tfrac1{{{len(mixture.shares)}}} \text{{ and }} \sigma = {figure(mixture.spreads[0, 0], 5)}"
+        shapes += r" \text{ stay as they are}"
+    floors = [figure(least, 5) for least in points.least_spread]
+    floor = rf"\sigma_i = \max(\sqrt{{\Sigma_i}},\ {floors[0]})"
+    if len(floors) == 2:
+        floor = rf"\Sigma_i \text{{ is widened to hold an ellipse with }} \sigma = ({floors[0]},\ {floors[1]})"
     equations(
         r"\text{E step:}\quad z_{ij} &= \frac{\pi_i\, N(x_j \mid \mu_i, \Sigma_i)}"
         r"{\sum_l \pi_l\, N(x_j \mid \mu_l, \Sigma_l)}"
         r"\qquad \text{in k-means: 1 for the nearest mean, else 0}",
-        r"\text{M step:}\quad \mu_i &= \frac{\sum_j z_{ij}\, x_j}{\sum_j z_{ij}} \qquad "
-        rf"\pi_i = \frac{{\sum_j z_{{ij}}}}{{{points.case_count:.10g}}} \qquad "
-        r"\Sigma_i = \frac{\sum_j z_{ij} (x_j - \mu_i)(x_j - \mu_i)^\top}{\sum_j z_{ij}}",
+        rf"\text{{M step:}}\quad \mu_i &= \frac{{\sum_j z_{{ij}}\, x_j}}{{\sum_j z_{{ij}}}} \qquad {shapes}",
+        *([rf"\text{{Least width:}}\quad & {floor}"] if mixture.held else []),
+        r"\text{Log-likelihood} &= \textstyle\sum_j \ln \sum_i \pi_i\, N(x_j \mid \mu_i, \Sigma_i)"
+        r"\qquad \text{squared distances} = \sum_j \sum_i z_{ij}\, \lVert x_j - \mu_i \rVert^2",
     )
-    if is_shape_fixed:
-        st.caption("With a known standard deviation, only the means μ are updated.")
+    if mixture.held:
+        st.caption(
+            "On one value or one line, a cluster's width would fall to 0 and the likelihood would have no limit. "
+            "So none is narrower than the rounding of the numbers themselves."
+        )
+
+
+def _show_numbers(points: Points, soft: Panel, hard: Panel) -> None:
     show_clusters(soft.mixture, hard.mixture)
     if soft.memberships is None or hard.memberships is None:
         return
@@ -157,4 +190,4 @@ def _show_numbers(points: Points, soft: Panel, hard: Panel, is_shape_fixed: bool
         for at in places
     ]
     shares = [f"z, cluster {at + 1}" for at in range(len(soft.memberships))]
-    show_table([", ".join(map(short, points.names)), *shares, "Cluster in k-means"], rows)
+    show_table([", ".join(shortened(points.names)), *shares, "Cluster in k-means"], rows)

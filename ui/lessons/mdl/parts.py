@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine import UserError
 from engine.core.beta import Tally
 from engine.core.numerals import percents
 from engine.core.phrases import counted, listed
@@ -97,7 +96,7 @@ def networks(controls: DeltaGenerator) -> None:
         top = st.container()
         picked = pick_columns("mdl.networks", _NETWORK_SAMPLES, "Class, for naive Bayes")
     if picked is None:
-        raise UserError(NO_TABLE)
+        raise lesson.Waiting(NO_TABLE)
     table = remembered("mdl.table", picked[0], lambda: blanks_as_values(picked[0]))
     with controls:
         parents = _drawn_parents(table)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine import UserError
 from engine.data.categories import Categories
 from engine.lessons.gains import Cases
+from ui.frames import lesson
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
@@ -27,5 +27,5 @@ def pick_columns(key: str, samples: Sequence[str], label: str) -> tuple[Categori
 
 def cases_in(key: str, picked: tuple[Categories, str] | None) -> Cases:
     if picked is None:
-        raise UserError(NO_TABLE)
+        raise lesson.Waiting(NO_TABLE)
     return remembered(f"{key}.cases", picked, lambda: Cases.of(*picked))
