@@ -85,16 +85,25 @@ class Forest:
             [[tree.data_bits + price * tree.root.splits for tree in trees] for price in split_bits]
         ).T
 
-    @cached_property
+    @property
     def break_even(self) -> float:
         """The price of a split from which the single leaf is the MAP tree."""
-        price = 0.0
+        return self._last_stand[0]
+
+    @property
+    def last_winner(self) -> Tree:
+        """The MAP tree just below that price."""
+        return self._last_stand[1]
+
+    @cached_property
+    def _last_stand(self) -> tuple[float, Tree]:
+        price, winner = 0.0, self.single_leaf
         while (tree := self.best(price, 1)[0]).root.splits:
             level = (self.single_leaf.data_bits - tree.data_bits) / tree.root.splits
             if level <= price:
                 break
-            price = level
-        return price
+            price, winner = level, tree
+        return price, winner
 
     def class_counts(self, box: Box) -> Floats:
         return entry(self.counts, box)
@@ -123,6 +132,12 @@ class Forest:
     def _tree(self, root: Node) -> Tree:
         counts = np.array([self.class_counts(leaf) for leaf in root.leaves])
         return Tree(root, float(bits_while_learning(counts).sum()), float(counts.sum(axis=1) @ entropy(counts)))
+
+
+def where_they_differ(one: Tree, other: Tree) -> Box:
+    """The smallest box outside which two distinct trees have the same leaves."""
+    differing = set(one.root.leaves) ^ set(other.root.leaves)
+    return tuple(values[0] if len(set(values)) == 1 else None for values in zip(*differing, strict=True))
 
 
 def leaf_for(node: Node, case: Sequence[int]) -> Box:

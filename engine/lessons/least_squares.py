@@ -84,6 +84,20 @@ class Fit:
         return np.where(effects > self._rounding, self.weights, 0)
 
     @property
+    def digits_needed(self) -> int | None:
+        """For weights that still draw the curve once they are rounded: far from x = 0, they nearly cancel.
+
+        None if no number of digits will do.
+        """
+        x = np.linspace(self.points.x.min(), self.points.x.max(), 50)
+        allowed = max(1e-3 * float(np.ptp(self.points.y)), 10 * self._rounding)
+        for digits in range(4, 16):
+            rounded = Polynomial([float(f"{weight:.{digits}g}") for weight in self.tidy_weights])
+            if np.abs(rounded(x) - self.curve(x)).max() <= allowed:
+                return digits
+        return None
+
+    @property
     def _rounding(self) -> float:
         return 1e-11 * float(np.abs(self.points.y).max())
 

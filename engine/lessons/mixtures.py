@@ -1,11 +1,12 @@
 """The E and M steps of a mixture of Gaussians, and of k-means, which is its all-or-nothing special case."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats
+from engine.core.arrays import Floats
 from engine.core.errors import UserError
 from engine.learning.em import Leap, extrapolate
 from engine.lessons.feature_kernels import add_log_densities
@@ -77,26 +78,31 @@ class Clustering(ABC):
         sums = memberships @ self._weighted_terms
         cases = sums[:, 0]
         is_empty = cases < 1e-200
-        averages = sums / np.where(is_empty, 1, cases)[:, None]
+        divisors = np.where(is_empty, 1, cases)
+        averages = sums / divisors[:, None]
         offsets = averages[:, 1 : 1 + self._width]
         squares = averages[:, 1 + self._width :].reshape(mixture.covariances.shape)
         means, covariances = offsets + self.points.centre, squares - offsets[:, :, None] * offsets[:, None]
-        for at in np.flatnonzero(self._are_narrow(offsets, covariances) & ~is_empty):
-            weights = memberships[at] * self.points.weights / cases[at]
+        for at in _narrow_ones(offsets, covariances):
+            weights = memberships[at] * self.points.weights / divisors[at]
             misses = self.points.values - means[at]
             covariances[at] = (misses.T * weights) @ misses
         if is_empty.any():
             means[is_empty], covariances[is_empty] = mixture.means[is_empty], mixture.covariances[is_empty]
         return cases, means, covariances
 
-    @staticmethod
-    def _are_narrow(offsets: Floats, covariances: Floats) -> Bools:
-        variances = np.diagonal(covariances, axis1=1, axis2=2)
-        limits = _NARROW * (offsets**2 + variances)
-        if offsets.shape[1] == 2:  # it may be narrow across a diagonal: each column's variance given the other's
-            slopes = covariances[:, :1, 1] / np.maximum(variances[:, ::-1], limits[:, ::-1] + 1e-300)
-            variances = variances - slopes * covariances[:, :1, 1]
-        return np.asarray((variances <= limits).any(axis=1))
+
+def _narrow_ones(offsets: Floats, covariances: Floats) -> Iterator[int]:
+    """In plain Python, which for so few numbers is several times faster."""
+    for at, (offset, rows) in enumerate(zip(offsets.tolist(), covariances.tolist(), strict=True)):
+        across, up = rows[0][0], rows[-1][-1]
+        limit_across, limit_up = _NARROW * (offset[0] ** 2 + across), _NARROW * (offset[-1] ** 2 + up)
+        if across <= limit_across or up <= limit_up:
+            yield at
+        elif len(rows) == 2:  # it may be narrow across a diagonal
+            unexplained = 1 - (rows[0][1] / across) * (rows[0][1] / up)
+            if unexplained * across <= limit_across or unexplained * up <= limit_up:
+                yield at
 
 
 class KMeans(Clustering):
@@ -132,7 +138,7 @@ class _Soft(Clustering):
         constants = peaks - 0.5 * (pulls * offsets).sum(axis=1)
         coefficients = np.concatenate([constants[:, None], pulls, -0.5 * precisions.reshape(len(pulls), -1)], axis=1)
         scores = coefficients @ self._terms
-        for at in np.flatnonzero(self._are_narrow(offsets, mixture.covariances)):
+        for at in _narrow_ones(offsets, mixture.covariances):
             whitening = np.linalg.inv(np.linalg.cholesky(mixture.covariances[at]))
             scores[at] = peaks[at] - 0.5 * ((whitening @ (self.points.values - mixture.means[at]).T) ** 2).sum(axis=0)
         top = scores.max(axis=0)
@@ -171,7 +177,7 @@ class Gaussians(_Soft):
     def _floored(self, cases: Floats, means: Floats, covariances: Floats) -> Mixture:
         """Raising the eigenvalues to the floor is the exact M step under that limit, so EM still never falls."""
         variances, axes = np.linalg.eigh(covariances / self._floor)
-        held = np.flatnonzero(variances[:, 0] < 1).tolist()
+        held = [at for at, least in enumerate(variances[:, 0].tolist()) if least < 1]
         for at in held:
             covariances[at] = (axes[at] * np.maximum(variances[at], 1)) @ axes[at].T * self._floor
         return Mixture(cases / cases.sum(), means, covariances, tuple(held))

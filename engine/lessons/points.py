@@ -69,7 +69,8 @@ class Points(Digested):
         It is that of rounding to the column's finest step, or else the least that floating point can work with.
         """
         steps = [np.diff(np.unique(column)).min() for column in self.values.T]
-        return np.maximum(np.array(steps) / np.sqrt(12), (1e-9 if len(self.names) == 1 else 1e-6) * self.spread)
+        workable = (1e-9 if len(self.names) == 1 else 1e-6) * self.spread
+        return np.asarray(np.maximum(np.array(steps) / np.sqrt(12), workable))
 
     @cached_property
     def chance_spread(self) -> Floats:

@@ -1,4 +1,5 @@
 // Whether this tab is presenting. That lasts through a reload, and each page shows it in its own way.
+import { shareLesson } from "../share/links.js";
 import { tabNotes } from "../sync/notes.js";
 import { button, html } from "../widgets/dom.js";
 
@@ -60,7 +61,7 @@ export class PresentingMode extends EventTarget {
     return html(
       "nav",
       { class: "bb-lesson-buttons", "aria-label": "This lesson" },
-      button("Share", () => this.#send("MakeLink", { is_lesson: true })),
+      button("Share", () => shareLesson(this.#send)),
       button("Present", () => this.set(true), { class: "bb-primary" }),
       button("Controls", toggleControls, { class: "is-presenting" }),
       button("Exit", () => this.set(false), { class: "is-presenting" }),

@@ -1,4 +1,5 @@
 // Share links. Everything travels in the address's fragment, which browsers never send to a server.
+import { isLocal } from "../sync/connection.js";
 import { showDialog } from "../widgets/dialog.js";
 import { button, html } from "../widgets/dom.js";
 
@@ -6,9 +7,6 @@ import { button, html } from "../widgets/dom.js";
 
 const RISKY_LENGTH = 8000;
 const HELD_BACK_MS = 300; // Streamlit holds back a grid's or a slider's change for up to 200 ms
-
-/** @param {{hostname: string}} address */
-const isLocal = ({ hostname }) => /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(hostname);
 
 /** @param {Channel["send"]} send */
 export function shareLesson(send) {
@@ -61,11 +59,7 @@ function showLink(link, holds) {
   const content = [
     html("p", {}, "Whoever opens the link gets a copy of their own, and keeps their work."),
     box,
-    html(
-      "ul",
-      {},
-      holds.map((sentence) => html("li", {}, sentence)),
-    ),
+    ...holds.map((sentence) => html("p", {}, sentence)),
     isLocal(new URL(link)) &&
       warning(
         "This address only works on this computer, or for someone who runs Beliefboard on theirs. " +

@@ -1,34 +1,38 @@
-// A read-only tree whose boxes can be chosen, by mouse, touch or keyboard. A crowded one zooms.
+// A read-only tree whose boxes can be chosen, by mouse, touch or keyboard. One that outgrows its frame scrolls.
 import { html, iconButton, svg } from "../widgets/dom.js";
-import { Drawing } from "./drawing.js";
-import { FONT, layOut } from "./layout.js";
-import { View } from "./view.js";
+import { FONT } from "./boxes.js";
+import { draw, outline } from "./drawing.js";
+import { layOut } from "./layout.js";
 
-/** @import {Box, Item, Layout} from "./layout.js" */
-/** @typedef {{items: Item[], shape: string, chosen: number | null, height: number, enlargement: number}} Data */
+/** @import {Item, Layout, Measure} from "./boxes.js" */
+/** @import {Room} from "./layout.js" */
+/** @typedef {{items: Item[], shape: string, chosen: number | null, room: Room}} Data */
 /** @typedef {Data & {onChoose: (place: number) => void}} Wanted */
 
-const [BUTTON_ZOOM, WHEEL_PIXELS, LEAST_DRAG] = [1.6, 400, 4];
+const [BUTTON_ZOOM, MOST_ZOOM, LEAST_DRAG, SCROLL_BAR] = [1.6, 2.56, 4, 16];
+const MOST_SCREENS = 1.5; // a tree that may turn may also grow this tall before it scrolls
 /** @type {WeakMap<Element, Tree>} by the element that Streamlit gives us */
 const trees = new WeakMap();
 
 class Tree {
   #picture = svg("svg", { role: "group", "aria-label": "Tree. The arrow keys move from box to box." });
+  #window = html("div", { class: "bb-tree-window" }, this.#picture);
   #tools = html(
     "div",
     { class: "bb-tree-tools", hidden: true },
     iconButton("+", "Zoom in", () => this.#zoomBy(BUTTON_ZOOM)),
     iconButton("−", "Zoom out", () => this.#zoomBy(1 / BUTTON_ZOOM)),
-    "Scroll over the tree to zoom, and drag to move it.",
+    "Scroll or drag to see the rest.",
   );
-  #frame = html("div", { class: "bb-tree" }, this.#picture, this.#tools);
-  #watcher = new ResizeObserver(() => this.#fit());
+  #frame = html("div", { class: "bb-tree" }, this.#window, this.#tools);
+  #watcher = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
   #parent;
   #wanted;
-  #tree;
-  #drawing;
-  /** @type {View | undefined} none until the frame has a width */
-  #view;
+  /** @type {(Layout & {scale: number}) | undefined} none until the frame has a width */
+  #layout;
+  /** @type {SVGElement[]} */
+  #buttons = [];
+  #zoom = 1;
   #fittedTo = "";
   /** @type {{x: number, y: number, isMoving: boolean} | undefined} where the pointer was last, while it is down */
   #drag;
@@ -41,11 +45,8 @@ class Tree {
     parent.append(this.#frame);
     this.#parent = parent;
     this.#wanted = wanted;
-    this.#tree = this.#laidOut(wanted.items);
-    this.#drawing = new Drawing(this.#picture, this.#tree.boxes);
     this.#watcher.observe(this.#frame);
     this.#picture.addEventListener("keydown", (event) => this.#press(event));
-    this.#picture.addEventListener("wheel", (event) => this.#scroll(event), { passive: false });
     this.#picture.addEventListener("pointerdown", ({ x, y }) => {
       this.#drag = { x, y, isMoving: false };
     });
@@ -59,15 +60,9 @@ class Tree {
 
   /** @param {Wanted} wanted */
   show(wanted) {
-    if (JSON.stringify(wanted.items) !== JSON.stringify(this.#wanted.items)) {
-      this.#tree = this.#laidOut(wanted.items);
-      this.#drawing = new Drawing(this.#picture, this.#tree.boxes);
-      this.#fittedTo = "";
-    }
     this.#wanted = wanted;
-    this.#frame.style.height = `${wanted.height}px`;
-    this.#drawing.choose(wanted.chosen);
     this.#fit();
+    outline(this.#buttons, wanted.chosen);
   }
 
   /**
@@ -81,75 +76,76 @@ class Tree {
     this.#frame.remove();
   }
 
-  /**
-   * @param {Item[]} items
-   * @returns {Layout}
-   */
-  #laidOut(items) {
+  /** The user's zoom and scrolling last until the tree or its frame changes. */
+  #fit() {
+    const [width, { items, room, chosen }] = [this.#frame.clientWidth, this.#wanted];
+    const look = JSON.stringify([width, room, items]);
+    if (!width || look === this.#fittedTo) return; // no width while it is folded away
+    this.#fittedTo = look;
     const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
     ruler.font = `${FONT}px ${getComputedStyle(this.#frame).fontFamily}`;
-    return layOut(items, (text) => ruler.measureText(text).width);
+    const layout = layOut(items, remembering(ruler), width - SCROLL_BAR, room);
+    const [across, down] = [layout.width * layout.scale, Math.ceil(layout.height * layout.scale - 0.01)];
+    const height = Math.max(room.height, room.mayTurn ? Math.min(down, MOST_SCREENS * innerHeight) : 0);
+    this.#window.style.height = `${height}px`;
+    this.#tools.hidden = across <= width && down <= height;
+    [this.#layout, this.#buttons, this.#zoom] = [layout, draw(this.#picture, layout), 1];
+    this.#resize(layout);
+    outline(this.#buttons, chosen);
+    const { x, y } = layout.branches[room.mayTurn ? 0 : (chosen ?? 0)].box;
+    this.#window.scrollTo(x * layout.scale - width / 2, y * layout.scale - height / 2);
   }
 
-  /** The user's zoom lasts until the tree or its frame changes. */
-  #fit() {
-    const [width, { height, enlargement }] = [this.#frame.clientWidth, this.#wanted];
-    if (!width || this.#fittedTo === `${width} ${height}`) return; // no width while it is folded away
-    this.#fittedTo = `${width} ${height}`;
-    this.#view = new View(this.#tree, [width, height], enlargement);
-    this.#tools.hidden = !this.#view.isCrowded;
-    if (this.#view.isCrowded)
-      this.#view = new View(this.#tree, [width, height - this.#tools.offsetHeight], enlargement);
-    this.#drawing.place(this.#view);
-  }
-
-  /** @param {(view: View) => void} change */
-  #look(change) {
-    if (!this.#view?.isCrowded) return;
-    change(this.#view);
-    this.#drawing.place(this.#view);
+  /** @param {Layout & {scale: number}} layout */
+  #resize({ width, height, scale }) {
+    this.#picture.style.width = `${width * scale * this.#zoom}px`;
+    this.#picture.style.height = `${height * scale * this.#zoom}px`;
   }
 
   /**
+   * Out as far as the whole tree. What is in the middle stays there.
    * @param {number} factor
-   * @param {number[]} [around]
    */
-  #zoomBy(factor, around) {
-    this.#look((view) => view.zoomBy(factor, around));
-  }
-
-  /** @param {WheelEvent} event */
-  #scroll(event) {
-    if (!this.#view?.isCrowded) return;
-    event.preventDefault();
-    const { left, top } = this.#picture.getBoundingClientRect();
-    this.#zoomBy(Math.exp(-event.deltaY / WHEEL_PIXELS), [event.x - left, event.y - top]);
+  #zoomBy(factor) {
+    if (!this.#layout) return;
+    const { offsetWidth: across, offsetHeight: down, scrollLeft, scrollTop } = this.#window;
+    const whole = Math.min(across / this.#layout.width, down / this.#layout.height) / this.#layout.scale;
+    const change = Math.max(whole, Math.min(MOST_ZOOM, this.#zoom * factor)) / this.#zoom;
+    this.#zoom *= change;
+    this.#resize(this.#layout);
+    this.#window.scrollTo((scrollLeft + across / 2) * change - across / 2, (scrollTop + down / 2) * change - down / 2);
   }
 
   /** @param {PointerEvent} event */
   #move({ x, y, buttons, pointerId }) {
-    if (!this.#drag || !buttons || !this.#view?.isCrowded) return;
-    const shift = [x - this.#drag.x, y - this.#drag.y];
-    if (!this.#drag.isMoving && Math.hypot(...shift) < LEAST_DRAG) return;
+    if (!this.#drag || !buttons || this.#tools.hidden) return;
+    const [across, down] = [this.#drag.x - x, this.#drag.y - y];
+    if (!this.#drag.isMoving && Math.hypot(across, down) < LEAST_DRAG) return;
     this.#picture.setPointerCapture(pointerId);
     this.#drag = { x, y, isMoving: true };
-    this.#look((view) => view.panBy(shift));
+    this.#window.scrollBy(across, down);
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
     const place = placeOf(event.target);
-    if (place === null || event.altKey || event.ctrlKey || event.metaKey) return;
-    const { boxes } = this.#tree;
+    if (place === null || !this.#layout || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Enter" || event.key === " ") this.#wanted.onChoose(place);
-    else if (event.key.startsWith("Arrow")) {
-      const next = neighbour(boxes, place, event.key) ?? boxes[place];
-      this.#look((view) => view.reveal(next));
-      this.#drawing.buttons[boxes.indexOf(next)].focus();
-    } else return;
+    else if (event.key.startsWith("Arrow")) this.#buttons[neighbour(this.#layout, place, event.key)].focus();
+    else return;
     event.preventDefault();
     event.stopPropagation();
   }
+}
+
+/**
+ * Each layout that is tried measures the same words.
+ * @param {CanvasRenderingContext2D} ruler
+ * @returns {Measure}
+ */
+function remembering(ruler) {
+  const widths = new Map();
+  return (text) => widths.get(text) ?? widths.set(text, ruler.measureText(text).width).get(text);
 }
 
 /** @param {EventTarget | null} target */
@@ -159,17 +155,22 @@ function placeOf(target) {
 }
 
 /**
- * Up is the parent, down the first child, and left and right are along the level.
- * @param {Box[]} boxes
+ * Towards the root is the parent, away from it the first child, and the other two ways are along the level.
+ * @param {Layout} layout
  * @param {number} place
  * @param {string} key
  */
-function neighbour(boxes, place, key) {
-  const box = boxes[place];
-  if (key === "ArrowUp") return boxes[box.parent ?? place];
-  if (key === "ArrowDown") return boxes.find(({ parent }) => parent === place);
-  const level = boxes.filter(({ depth }) => depth === box.depth).sort((a, b) => a.x - b.x);
-  return level[level.indexOf(box) + (key === "ArrowLeft" ? -1 : 1)];
+function neighbour({ branches, isSideways }, place, key) {
+  const [toParent, toChild, back] = isSideways ? ["Left", "Right", "Up"] : ["Up", "Down", "Left"];
+  const [direction, own] = [key.slice("Arrow".length), branches[place]];
+  const axis = isSideways ? "y" : "x";
+  if (direction === toParent) return own.item.parent ?? place;
+  const level = branches.filter(({ depth }) => depth === own.depth).sort((a, b) => a.box[axis] - b.box[axis]);
+  const next =
+    direction === toChild
+      ? branches.find(({ item }) => item.parent === place)
+      : level[level.indexOf(own) + (direction === back ? -1 : 1)];
+  return branches.indexOf(next ?? own);
 }
 
 /**

@@ -69,7 +69,7 @@ def sides(page, start):
     """What stands between the equals signs of the formula's line that has `start`."""
     lines = (line for formula in page.latex for line in formula.value.split(r"\\[6pt]"))
     line = next(line for line in lines if start in line)
-    return [side.strip() for side in re.sub(r"\\(begin|end)\{aligned\}|\\\\|&", "", line).split("=")]
+    return [side.strip() for side in re.sub(r"\\(begin|end)\{aligned\}|\\\\|[&$]", "", line).split("=")]
 
 
 def worked(latex):

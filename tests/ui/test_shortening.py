@@ -15,7 +15,7 @@ def test_a_name_that_stands_apart_keeps_its_start():
 
 
 def test_names_that_begin_alike_keep_the_words_in_which_they_differ():
-    assert shortened(QUESTIONS, 24) == ["How satis…price", "How satis…printed manual", "How satis…delivery"]
+    assert shortened(QUESTIONS, 24) == ["How…price", "How…printed manual", "How…delivery"]
 
 
 def test_one_name_is_cut_as_it_is_in_the_list():

@@ -14,6 +14,7 @@ from ui.widgets import text
 from ui.widgets.styles import add_style
 
 PLOT_HEIGHT = 430  # pixels: with a two-line result, the formula's bar still shows at 1280×720
+_MOST_UNFOLDED = 2
 
 
 class Waiting(UserError):
@@ -41,8 +42,12 @@ def _ways_back(linked: LinkedSettings) -> None:
         st.button(
             "These settings came from a link. Back to my own", icon=":material/undo:", on_click=linked.back_to_own
         )
-    for number in linked.numbers_aside():
-        with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
+    numbers = linked.numbers_aside()
+    if not numbers:
+        return
+    place = st.expander(f"My changes to {len(numbers)} links") if len(numbers) > _MOST_UNFOLDED else st.container()
+    for number in numbers:
+        with place.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
             label = f"Back to my changes to link {number}"
             st.button(label, icon=":material/history:", type="tertiary", on_click=linked.bring_back, args=(number,))
             with st.popover("Forget", type="tertiary", key=f"forget-link-{number}"):

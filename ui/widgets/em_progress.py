@@ -1,5 +1,6 @@
 """Run EM in view of the user."""
 
+import secrets
 from collections.abc import Generator, Sequence
 from itertools import count
 from typing import cast
@@ -23,13 +24,13 @@ def watch(work: Generator[Progress[Floats], None, Fit]) -> Fit:
 
 
 def follow(job: Job[Progress[Floats], Fit]) -> None:
-    area, frames = st.empty(), count()
+    area, frames, own = st.empty(), count(), secrets.token_hex(4)  # a page may follow several jobs
 
     def show(progress: Progress[Floats]) -> None:
         with area.container():
             iterations = counted(sum(len(run.objectives) for run in progress.runs), "iteration")
             st.progress(progress.fraction, f"Start {len(progress.runs)}, after {iterations} in all")
-            charts.show(curve_chart([run.objectives for run in progress.runs]), f"learn.live.{next(frames)}")
+            charts.show(curve_chart([run.objectives for run in progress.runs]), f"learn.live.{own}.{next(frames)}")
 
     job.run(show)
     area.empty()

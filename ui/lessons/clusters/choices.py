@@ -36,11 +36,12 @@ def show_restarts(points: Points, found: Restarts, other: int) -> None:
         )
     else:
         reach = "reaches" if len(top) == 1 else "reach"
-        sound = " that is not squeezed" if max(ends) > max(ends[at] for at in top) else ""
+        has_higher = max(ends) > max(ends[at] for at in top)
         lesson.result(
-            f"Of {len(runs)} starts, {len(top)} {reach} the best fit found{sound}, at log-likelihood "
+            f"Of {len(runs)} starts, {len(top)} {reach} the best fit found, at log-likelihood "
             f"**{signed(ends[best])}**. EM only climbs, so the others stop at "
             f"{counted(len(found.peaks) - 1, 'local maximum', 'local maxima')}."
+            + (" Those that score higher are squeezed." if has_higher else "")
         )
     charts.show(_restarts_chart(points, found, other), "clusters.restarts")
     if found.pinched:

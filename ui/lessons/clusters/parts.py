@@ -18,10 +18,12 @@ from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import number_field
+from ui.widgets.shortening import short_forms
 from ui.widgets.table_picker import NO_TABLE, pick_table
 
 _SAMPLES = ["three-clouds.csv", "fish-lengths.csv", "iris.csv", "wine.csv"]
 _STARTS = 12
+_HALF_WIDTH = 15  # letters in each of two boxes side by side
 
 _Part = Callable[[Points, str, DeltaGenerator], None]  # the points, the key for this table's settings, the controls
 
@@ -35,8 +37,11 @@ def on_points(part: _Part, controls: DeltaGenerator) -> None:
     if not names:
         raise UserError("The table has no column of numbers. Choose another, or cluster this one under Categories.")
     key = key_for("clusters", data.names)
-    with controls.container(horizontal=True, gap="xsmall"):
-        across = saved_settings.widget(st.selectbox, "Across", f"{key}.across", names[0], options=names)
+    in_brief = {"": "nothing", **short_forms(names, 36)}
+    with controls.container(horizontal=max(map(len, names)) <= _HALF_WIDTH, gap="xsmall"):
+        across = saved_settings.widget(
+            st.selectbox, "Across", f"{key}.across", names[0], options=names, format_func=in_brief.get
+        )
         others = [name for name in names if name != across]
         up = saved_settings.widget(
             st.selectbox,
@@ -44,7 +49,7 @@ def on_points(part: _Part, controls: DeltaGenerator) -> None:
             f"{key}.up",
             others[0] if others else "",
             options=[*others, ""],
-            format_func=lambda name: name or "nothing",
+            format_func=in_brief.get,
         )
     columns = [across, up] if up else [across]
     points = remembered("clusters.points", (data.digest, columns), lambda: points_in(data, columns))

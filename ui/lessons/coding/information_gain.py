@@ -1,6 +1,6 @@
 """Conditional entropy and information gain, for any table's columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -17,6 +17,7 @@ from ui.state.session_cache import remembered
 from ui.widgets import charts, number_text, text
 from ui.widgets.html_table import show_table
 from ui.widgets.latex import equations, series
+from ui.widgets.shortening import short_forms, shortened
 from ui.widgets.text import short
 
 _SAMPLES = ("tennis.csv", "two-attributes.csv", "cold-or-flu.csv", "iris.csv", "wine.csv")
@@ -31,19 +32,19 @@ def information_gain(controls: DeltaGenerator) -> None:
     if not cases.attributes:
         raise UserError(f"There is no other column to tell about {quoted(cases.target.name)}. Add or use one more.")
     found = remembered("coding.gains", cases, lambda: gains(cases))
-    best = found[0]
-    verdict = f"Asking **{text.plain(short(best.attribute.name))}** gains the most: **{best.bits:.5f} bits**."
+    best, names = found[0], short_forms((variable.name for variable in (cases.target, *cases.attributes)), 36)
+    verdict = f"Asking **{text.plain(names[best.attribute.name])}** gains the most: **{best.bits:.5f} bits**."
     lesson.result(
-        f"{text.plain(condition + quoted(cases.target.name, 30))} has an entropy of **{cases.entropy:.5f} bits**. "
+        f"{text.plain(f'{condition}“{names[cases.target.name]}”')} has an entropy of **{cases.entropy:.5f} bits**. "
         + (verdict if best.bits else "No single column gains anything.")
     )
-    charts.show(_chart(found[:_MOST_BARS], cases.entropy), "coding.gain_chart")
+    charts.show(_chart(found[:_MOST_BARS], names, cases.entropy), "coding.gain_chart")
     with lesson.formula():
         by_name = {gain.attribute.name: gain for gain in found}
         name = saved_settings.widget(
             st.selectbox, "For the column", "coding.worked", best.attribute.name, options=list(by_name)
         )
-        _working(cases, by_name[name])
+        _working(cases, by_name[name], names[name])
     if len(found) > _MOST_BARS:
         text.note(f"These are the best {_MOST_BARS} of {len(found):,} columns. The formula can show any of them.")
 
@@ -55,13 +56,21 @@ def _narrowed(cases: Cases) -> tuple[Cases, str]:
         for attribute in cases.attributes
         for state in attribute.states
     }
+    in_brief = short_forms(known, 38)
     choice = saved_settings.widget(
-        st.selectbox, "Already known", "coding.known", "Nothing", options=["Nothing", *known]
+        st.selectbox,
+        "Already known",
+        "coding.known",
+        "Nothing",
+        options=["Nothing", *known],
+        format_func=lambda words: in_brief.get(words, words),
     )
-    return (cases.given(*known[choice]), f"Given {short(choice, 40)}, ") if choice in known else (cases, "")
+    return (
+        (cases.given(*known[choice]), f"Given {short(choice, 50, among=known)}, ") if choice in known else (cases, "")
+    )
 
 
-def _chart(found: Sequence[Gain], before: float) -> go.Figure:
+def _chart(found: Sequence[Gain], names: Mapping[str, str], before: float) -> go.Figure:
     chart = charts.figure("Bits", height=lesson.PLOT_HEIGHT - 10)
     for name, values, fill in (
         ("Gained by asking", [gain.bits for gain in found], charts.faint(charts.BLUE, 0.6)),
@@ -76,30 +85,30 @@ def _chart(found: Sequence[Gain], before: float) -> go.Figure:
             (before or 1, f"{gain.remaining:.5f} ", "right"),
         )
     ]
-    names = charts.ticks([text.label(gain.attribute.name) for gain in found])
+    rows = charts.ticks([text.in_chart(names[gain.attribute.name]) for gain in found])
     return chart.update_layout(
         barmode="stack",
         annotations=notes,
         legend_traceorder="normal",
         xaxis_range=[0, before or 1],
-        yaxis={**names, "autorange": "reversed", "tickfont_size": 16},
+        yaxis={**rows, "autorange": "reversed", "tickfont_size": 16},
     )
 
 
-def _working(cases: Cases, gain: Gain) -> None:
+def _working(cases: Cases, gain: Gain, name: str) -> None:
     seen = [
         (state, row, bits)
         for state, row, bits in zip(gain.attribute.states, gain.counts, gain.entropies, strict=True)
         if row.any()
     ]
-    total, name = number_text.cases(cases.weights.sum()), latex_text(short(gain.attribute.name))
+    total = number_text.cases(cases.weights.sum())
     terms = [rf"\tfrac{{{number_text.cases(row.sum())}}}{{{total}}} \cdot {bits:.5f}" for _, row, bits in seen]
     average = series(terms, "+", _MOST_TERMS)
     equations(
         r"I(e) &= \textstyle\sum_x -P(x \mid e) \log_2 P(x \mid e)",
-        rf"\text{{after asking }} {name} &= {average} = {gain.remaining:.5f}",
+        rf"\text{{after asking }} {latex_text(name)} &= {average} = {gain.remaining:.5f}",
         rf"\text{{gain}} &= {cases.entropy:.5f} - {gain.remaining:.5f} = {gain.bits:.5f}",
     )
-    classes = cases.target.states[:20]
-    rows = [[state, *map(number_text.cases, row[: len(classes)]), f"{bits:.5f}"] for state, row, bits in seen]
-    show_table([gain.attribute.name, *classes, "Entropy"], rows)
+    classes = cases.target.states
+    rows = [[state, *map(number_text.cases, row), f"{bits:.5f}"] for state, row, bits in seen]
+    show_table([name, *shortened(classes), "Entropy"], rows)

@@ -6,19 +6,20 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.core.phrases import counted, named, quoted
+from engine.core.phrases import counted, named
 from engine.lessons import codes
 from engine.lessons.codes import Code, Source
 from ui.frames import lesson
-from ui.lessons.coding.pictures import entropy_chart, message_chart, show_code
+from ui.lessons.coding.pictures import entropy_chart, message_chart, show_code, symbol_names
 from ui.state import saved_settings
 from ui.widgets import charts, text, text_grid
 from ui.widgets.latex import equations, series
 from ui.widgets.number_text import figure, fraction
+from ui.widgets.shortening import shortened
 from ui.widgets.text import short
 
-_LECTURE = (("a", "1/2"), ("b", "1/4"), ("c", "1/8"), ("d", "1/8"))
-_LECTURE_MESSAGE = (0, 0, 2, 0, 1, 1, 3, 0)  # aacabbda, as places among the symbols
+_SYMBOLS = (("a", "1/2"), ("b", "1/4"), ("c", "1/8"), ("d", "1/8"))
+_MESSAGE = (0, 0, 2, 0, 1, 1, 3, 0)  # aacabbda, as places among the symbols
 _TEXT = "a good code gives its shortest words to the letters that it meets most often"
 _MOST_TERMS = 6
 
@@ -52,9 +53,8 @@ def bits_per_symbol(controls: DeltaGenerator) -> None:
     source = _source(controls)
     ideal = source.ideal_bits
     common, rare = min(ideal, key=ideal.__getitem__), max(ideal, key=ideal.__getitem__)
-    each = (
-        f"Naming {_name(common)} takes {_bits(ideal[common])}, and naming {_name(rare)} takes {figure(ideal[rare], 5)}"
-    )
+    first, second = _names(common, rare)
+    each = f"Naming {first} takes {_bits(ideal[common])}, and naming {second} takes {figure(ideal[rare], 5)}"
     lesson.result(
         f"{each if common != rare else f'Each symbol takes {_bits(ideal[rare])} to name'}. "
         f"The average is the entropy: **{_bits(source.entropy)}** a symbol."
@@ -69,7 +69,7 @@ def bits_per_symbol(controls: DeltaGenerator) -> None:
 def messages(controls: DeltaGenerator) -> None:
     source = _source(controls)
     code = codes.huffman(source).code
-    example = [list(code)[place % len(code)] for place in _LECTURE_MESSAGE]
+    example = [list(code)[place % len(code)] for place in _MESSAGE]
     if _is_from_text():
         example = list(codes.visible(st.session_state["coding.text"][:20]))
     with controls:
@@ -140,11 +140,12 @@ def _verdict(source: Source, code: Code, best: Code) -> str:
     cost += ": no code does better." if is_best else f", where Huffman's wastes {figure(source.waste(best), 5)}."
     if clash is None:
         return f"Your code is **prefix-free**. {cost}"
-    first, second = (f"{_name(symbol)} ({short(code[symbol], 12)})" for symbol in clash)
+    words = shortened((code[symbol] for symbol in clash), 16)
+    first, second = (f"{name} ({bits})" for name, bits in zip(_names(*clash), words, strict=True))
     fault = f"Your code is **not prefix-free**: {first} begins {second}."
     if (twins := codes.ambiguity(code)) is None:
         return f"{fault} It can be decoded only by reading ahead. {cost}"
-    one, other = (_name(codes.spell(message, code)) for message in twins)
+    one, other = _names(*(codes.spell(message, code) for message in twins))
     return f"{fault} It cannot be decoded: {short(codes.encode(twins[0], code))} could be {one} or {other}."
 
 
@@ -176,7 +177,7 @@ def _source(controls: DeltaGenerator) -> Source:
             return Source.from_text(
                 saved_settings.widget(st.text_area, "Paste any text", "coding.text", _TEXT, height=130)
             )
-        rows = text_grid.text_grid("coding.symbols", ["Symbol", "Probability or count"], _LECTURE, visible_rows=5)
+        rows = text_grid.text_grid("coding.symbols", ["Symbol", "Probability or count"], _SYMBOLS, visible_rows=5)
         if saved_settings.has("coding.symbols"):
             lesson.reset_button("coding.symbols")
     return Source.from_rows(rows)
@@ -193,8 +194,8 @@ def _note_on(source: Source) -> None:
         text.note(f"What never occurs needs no codeword: {named(unused)}.")
 
 
-def _name(symbol: str) -> str:
-    return text.plain(quoted(symbol, 16))
+def _names(*symbols: str) -> list[str]:
+    return [text.plain(f"“{name}”") for name in map(symbol_names(symbols, 30).__getitem__, symbols)]
 
 
 def _bits(value: float) -> str:
@@ -208,7 +209,7 @@ def _sum(terms: Sequence[str]) -> str:
 
 def _weighted(source: Source, bits: Callable[[str], float]) -> str:
     first = list(source.probabilities.items())[: _MOST_TERMS + 1]
-    return _sum([rf"{_stacked(fraction(chance))} \cdot {figure(bits(symbol), 3)}" for symbol, chance in first])
+    return _sum([rf"{_stacked(fraction(chance))} \cdot {figure(bits(symbol), 5)}" for symbol, chance in first])
 
 
 def _stacked(number: str) -> str:

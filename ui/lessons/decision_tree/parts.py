@@ -20,7 +20,7 @@ from ui.state.session_cache import remembered
 from ui.widgets import charts, text
 from ui.widgets.latex import equations, series
 from ui.widgets.number_text import figure
-from ui.widgets.text import short
+from ui.widgets.shortening import short_forms, shortened
 
 _SAMPLES = ("two-attributes.csv", "tennis.csv", "cold-or-flu.csv", "iris.csv", "wine.csv")
 _RANKED = 10
@@ -76,7 +76,8 @@ def ranking(controls: DeltaGenerator) -> None:
     pictures.show_ranking(search.forest, search.trees, search.posteriors, search.price)
     _close(search, best)
     if root_gains and not greedy:
-        alone = listed(f"{short(gain.attribute.name)} {figure(gain.bits)}" for gain in root_gains)
+        names = shortened(gain.attribute.name for gain in root_gains)
+        alone = listed(f"{name} {figure(gain.bits)}" for name, gain in zip(names, root_gains, strict=True))
         text.note(f"Bits a case gained by each attribute alone: {alone}.")
 
 
@@ -94,23 +95,26 @@ def price_of_a_split(controls: DeltaGenerator) -> None:
 def prediction(controls: DeltaGenerator) -> None:
     search, top = _search(controls)
     forest = search.forest
+    labels = pictures.questions(forest, 40)
+    are_short = all(len(words) <= 18 for one in forest.attributes for words in (one.name, *one.states))
     with top, st.container(horizontal=True, gap="xsmall"):
         states = [
             saved_settings.widget(
                 st.selectbox,
-                text.plain(short(attribute.name, 18)),
+                text.plain(label),
                 key_for("tree.case", attribute),
                 attribute.states[0],
                 options=attribute.states,
-                width=148,
+                format_func=short_forms(attribute.states, 36).__getitem__,
+                width=148 if are_short else 400,
             )
-            for attribute in forest.attributes
+            for label, attribute in zip(labels, forest.attributes, strict=False)
         ]
     case = [attribute.index(state) for attribute, state in zip(forest.attributes, states, strict=True)]
     each = [forest.predict(tree, case).tolist() for tree in search.trees]
     average = forest.average(search.price, case).tolist()
     first, second = (chances.index(max(chances)) for chances in (each[0], average))
-    names = [text.plain(short(state)) for state in forest.target.states]
+    names = [text.plain(state) for state in shortened(forest.target.states)]
     other = (
         f"prefers {names[second]}, at **{percents(average)[second]}**"
         if average[second] - average[first] > 1e-9
@@ -182,7 +186,7 @@ def _close(search: _Search, tree: Tree) -> None:
 def _say_how(forest: Forest) -> None:
     words = f"The search was exhaustive: {pictures.how_many(forest)}."
     if forest.left_out:
-        used = named(attribute.name for attribute in forest.attributes)
+        used = named(pictures.questions(forest, 40)[: len(forest.attributes)])
         words = (
             f"The search was not exhaustive, as there are too many trees. It tried every tree on {used}, which look "
             f"the most telling, and none on the other {counted(len(forest.left_out), 'column')}."

@@ -9,7 +9,7 @@ import streamlit as st
 
 from engine.core.numerals import percent, percent_from_log, percents
 from engine.core.phrases import counted
-from engine.lessons.decision_trees import Forest, Tree
+from engine.lessons.decision_trees import Forest, Tree, where_they_differ
 from engine.lessons.tree_space import Box, Node
 from ui.frames import lesson
 from ui.widgets import charts, text
@@ -17,11 +17,12 @@ from ui.widgets.beta_chart import beta_chart
 from ui.widgets.charts import colour, ticks
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.number_text import cases, figure
-from ui.widgets.text import label, short
+from ui.widgets.shortening import shortened
 from ui.widgets.tree_view import Item, show_tree
 
 _HEIGHT = lesson.PLOT_HEIGHT - 20
 _MOST_ITEMS = 400
+_ROOMY_LEAVES, _ROOMY_NAME = 5, 16  # a tree within these leaves room for the curve beside it
 _LEAST_VISIBLE = 0.05  # of the posterior, which the trees in a chart should hold together
 
 
@@ -42,58 +43,79 @@ def how_many(forest: Forest) -> str:
     return "more than a billion distinct trees"
 
 
-def _outline(forest: Forest, node: Node) -> str:
-    """'att1 (if t, att2)': each question, with those that follow its answers."""
-    if node.axis is None:
-        return "a single leaf"
-    attribute = forest.attributes[node.axis]
-    below = {
-        state: _outline(forest, child)
-        for state, child in zip(attribute.states, node.children, strict=True)
-        if child.children
-    }
-    if len(below) == attribute.size and len(set(below.values())) == 1:
-        return f"{attribute.name}, then {next(iter(below.values()))}"
-    inner = "; ".join(f"if {state}, {words}" for state, words in below.items())
-    return f"{attribute.name} ({inner})" if inner else attribute.name
+def questions(forest: Forest, longest: int = 28) -> list[str]:
+    """The attributes' names, told apart from those that the search left out too."""
+    return shortened((attribute.name for attribute in (*forest.attributes, *forest.left_out)), longest)
 
 
-def _title(forest: Forest, tree: Tree, longest: int) -> str:
-    """The outline, or where that is too long, the first question and the size."""
-    words = _outline(forest, tree.root)
-    if len(words) <= longest or tree.root.axis is None:
-        return words
-    return f"{short(forest.attributes[tree.root.axis].name, longest - 12)}… ({size(tree)})"
+def _titles(forest: Forest, trees: Sequence[Tree], longest: int) -> list[str]:
+    """'att1 (if t, att2)': each question, with those that follow its answers. Blank where that is too long."""
+    names, answers = questions(forest, 20), [shortened(attribute.states, 14) for attribute in forest.attributes]
+
+    def outline(node: Node) -> str:
+        if node.axis is None:
+            return "a single leaf"
+        branches = zip(answers[node.axis], node.children, strict=True)
+        below = {answer: outline(child) for answer, child in branches if child.children}
+        if len(below) == len(node.children) and len(set(below.values())) == 1:
+            return f"{names[node.axis]}, then {next(iter(below.values()))}"
+        inner = "; ".join(f"if {answer}, {words}" for answer, words in below.items())
+        return f"{names[node.axis]} ({inner})" if inner else names[node.axis]
+
+    return [words if len(words := outline(tree.root)) <= longest else "" for tree in trees]
+
+
+def _in_brief(forest: Forest, tree: Tree, best: Tree) -> str:
+    """For a tree whose outline is too long."""
+    box = where_they_differ(tree, best) if tree is not best else ()
+    if any(value is not None for value in box):
+        return f"as 1, but where {_conditions(forest, box, 22)}"
+    return f"{questions(forest, 36)[tree.root.axis or 0]} first"
 
 
 def show_with_leaf(forest: Forest, tree: Tree) -> None:
-    """The tree, beside the Beta curve of the leaf last clicked."""
-    nodes, items = [tree.root], [Item(_words(forest, tree.root), colour=_tone(forest, tree.root))]
+    """The tree, beside or above the Beta curve of the leaf last clicked."""
+    nodes, items = _items(forest, tree)
+    first_leaf = next((place for place, node in enumerate(nodes) if not node.children), 0)
+    longest = max(len(line) for item in items for line in (item.edge, *item.label.split("\n")))
+    is_small = len(tree.root.leaves) <= _ROOMY_LEAVES and longest <= _ROOMY_NAME
+    picture, curve = st.columns([1.6, 1], vertical_alignment="center") if is_small else (st.container(), st.container())
+    with picture:
+        box = nodes[show_tree(items, "tree.view", _HEIGHT, first_leaf, is_slide=True) or 0].box
+    state = int(forest.class_counts(box).argmax())
+    name = shortened(forest.target.states)[state]
+    with curve:
+        tally = f"{text.plain(name)} in {_tally(forest, box)} cases" if forest.class_counts(box).any() else "no cases"
+        st.markdown(f"**{text.plain(_conditions(forest, box))}**: {tally}")
+        if forest.target.size > 1:
+            chart = beta_chart(forest.belief(box, state), f"Probability of {name}", _HEIGHT - 90 if is_small else 240)
+            charts.show(chart, "tree.leaf")
+        is_cut = sum(not node.children for node in nodes) < len(tree.root.leaves)
+        st.caption(f"Click a leaf for its Beta curve.{' Deeper levels are not drawn.' if is_cut else ''}")
+
+
+def _items(forest: Forest, tree: Tree) -> tuple[list[Node], list[Item]]:
+    names, classes = questions(forest, 36), shortened(forest.target.states, 20)
+    answers = [shortened(attribute.states, 24) for attribute in forest.attributes]
+
+    def item(node: Node, parent: int | None = None, answer: str = "") -> Item:
+        words = _leaf_words(forest, node.box, classes) if node.axis is None else f"{names[node.axis].rstrip('?')}?"
+        return Item(words, parent, answer, _tone(forest, node))
+
+    nodes, items = [tree.root], [item(tree.root)]
     for place, node in enumerate(nodes):  # grows as it goes, level by level
         if node.axis is not None and len(nodes) < _MOST_ITEMS:
-            for answer, child in zip(forest.attributes[node.axis].states, node.children, strict=True):
-                nodes.append(child)
-                items.append(Item(_words(forest, child), place, short(answer, 18), _tone(forest, child)))
-    first_leaf = next((place for place, node in enumerate(nodes) if not node.children), 0)
-    is_small = len(tree.root.leaves) <= 6
-    picture, curve = st.columns([1.6, 1], vertical_alignment="center") if is_small else st.columns([2.7, 1])
-    with picture:
-        box = nodes[show_tree(items, "tree.view", _HEIGHT, first_leaf) or 0].box
-    state = int(forest.class_counts(box).argmax())
-    with curve:
-        name = text.plain(short(forest.target.states[state]))
-        st.markdown(f"**{text.plain(_conditions(forest, box))}**: {name} in {_tally(forest, box)} cases")
-        if forest.target.size > 1:
-            title = f"Probability of {short(forest.target.states[state], 16)}"
-            charts.show(beta_chart(forest.belief(box, state), title, _HEIGHT - 90), "tree.leaf")
-        cut = " Deeper levels are not drawn." if len(nodes) >= _MOST_ITEMS else ""
-        st.caption(f"Click a leaf for its Beta curve.{cut}")
+            nodes += node.children
+            items += [
+                item(child, place, answer) for child, answer in zip(node.children, answers[node.axis], strict=True)
+            ]
+    return nodes, items
 
 
-def _conditions(forest: Forest, box: Box) -> str:
-    answers = zip(forest.attributes, box, strict=True)
-    words = (f"{attribute.name} = {attribute.states[value]}" for attribute, value in answers if value is not None)
-    return short(", ".join(words), 90) or "All cases"
+def _conditions(forest: Forest, box: Box, longest: int = 44) -> str:
+    answers = zip(questions(forest, longest), forest.attributes, box, strict=False)
+    words = (f"{name} = {shortened(one.states, longest)[value]}" for name, one, value in answers if value is not None)
+    return ", ".join(words) or "All cases"
 
 
 def _tally(forest: Forest, box: Box) -> str:
@@ -106,14 +128,12 @@ def _leader(forest: Forest, box: Box) -> int | None:
     return int(counts.argmax()) if (counts == counts.max()).sum() == 1 else None
 
 
-def _words(forest: Forest, node: Node) -> str:
-    if node.axis is not None:
-        return f"{short(forest.attributes[node.axis].name, 22)}?"
-    if not forest.class_counts(node.box).any():
-        return "no\ncases"
-    state = int(forest.class_counts(node.box).argmax())
-    chance = percents(forest.probabilities(node.box).tolist())[state]
-    return f"{short(forest.target.states[state], 14)}\n{chance}\n{_tally(forest, node.box)}"
+def _leaf_words(forest: Forest, box: Box, classes: Sequence[str]) -> str:
+    if not forest.class_counts(box).any():
+        return "no cases"
+    state = int(forest.class_counts(box).argmax())
+    name = "a tie" if _leader(forest, box) is None else classes[state]
+    return f"{name}\n{percents(forest.probabilities(box).tolist())[state]}\n{_tally(forest, box)}"
 
 
 def _tone(forest: Forest, node: Node) -> str:
@@ -124,7 +144,7 @@ def _tone(forest: Forest, node: Node) -> str:
 def show_ranking(forest: Forest, trees: Sequence[Tree], posteriors: Sequence[float], price: float) -> None:
     rows: list[list[str | Cell]] = [
         [
-            Cell(_title(forest, tree, 38), lead=str(rank)),
+            Cell(title or _in_brief(forest, tree, trees[0]), lead=str(rank)),
             f"{len(tree.root.leaves):,}",
             f"{tree.fitted_bits:,.4f}",
             f"{tree.data_bits:,.4f}",
@@ -132,7 +152,7 @@ def show_ranking(forest: Forest, trees: Sequence[Tree], posteriors: Sequence[flo
             f"{tree.data_bits + price * tree.root.splits:,.4f}",
             Cell(posterior(share), is_strong=True),
         ]
-        for rank, (tree, share) in enumerate(zip(trees, posteriors, strict=True), 1)
+        for rank, (tree, title, share) in enumerate(zip(trees, _titles(forest, trees, 44), posteriors, strict=True), 1)
     ]
     chart = charts.figure(y_title="Posterior", height=150)
     chart.add_bar(
@@ -144,19 +164,24 @@ def show_ranking(forest: Forest, trees: Sequence[Tree], posteriors: Sequence[flo
     axes = {"xaxis": ticks([f"Tree {rank + 1}" for rank in range(len(trees))]), "yaxis": {"showticklabels": False}}
     charts.show(chart.update_layout(margin_t=4, **axes), "tree.ranking")
     heads = ["Questions asked", "Leaves", "Bits at ML leaves", "Data bits", "Tree bits", "Total", "Posterior"]
-    show_table(heads, rows, marked={0})
+    with st.container(key="tree-ranks"):
+        show_table(heads, rows, marked={0})
 
 
 def price_chart(forest: Forest, leaders: Sequence[Tree], price: float) -> go.Figure:
-    """The posteriors of today's leaders, and of the winners at the two extremes, as a split gets dearer."""
-    trees = list({tree.root: tree for tree in [*leaders, *forest.best(0, 1), forest.single_leaf]}.values())
-    prices = np.linspace(0, max(5, 1.5 * forest.break_even, 1.1 * price), 41).tolist()
+    """The posteriors of today's leaders, and of the first and last winners, as a split gets dearer."""
+    [free], last = forest.best(0, 1), forest.last_winner
+    trees = list({tree.root: tree for tree in [*leaders, free, last, forest.single_leaf]}.values())
+    leads = {last.root: "Last to beat the single leaf", free.root: "Best if splits are free"}
+    leads |= {tree.root: f"Tree {rank}" for rank, tree in enumerate(leaders, 1)}
+    evenly = np.linspace(0, max(5, 1.5 * forest.break_even, 1.1 * price), 41).tolist()
+    prices = sorted({*evenly, price, forest.break_even})
     curves, measure = forest.posteriors(trees, prices), "Posterior"
     if curves.sum(axis=0).min() < _LEAST_VISIBLE:
         curves, measure = forest.rivalry(trees, prices), "Posterior among these trees alone"
     chart = charts.figure("Bits a split", measure, _HEIGHT)
-    for place, (tree, shares) in enumerate(zip(trees, curves, strict=True)):
-        name = text.in_chart(_title(forest, tree, 30)) if tree.root.splits else "A single leaf"
+    for place, (tree, title, shares) in enumerate(zip(trees, _titles(forest, trees, 34), curves, strict=True)):
+        name = text.in_chart(f"{leads[tree.root]}: {title or size(tree)}") if tree.root.splits else "A single leaf"
         line = {"color": colour(place) if tree.root.splits else charts.GREY, "width": 3}
         chart.add_scatter(
             x=prices,
@@ -182,11 +207,11 @@ def prediction_chart(
     state: int,
 ) -> go.Figure:
     names = [
-        text.in_chart(f"{_title(forest, tree, 34)} · weight {posterior(share)}")
-        for tree, share in zip(trees, posteriors, strict=True)
+        text.in_chart(f"{title or size(tree)} · weight {posterior(share)}")
+        for tree, title, share in zip(trees, _titles(forest, trees, 34), posteriors, strict=True)
     ]
     values = [average, *chances]
-    chart = charts.figure(f"Probability of {label(forest.target.states[state])}", height=_HEIGHT)
+    chart = charts.figure(f"Probability of {text.labels(forest.target.states)[state]}", height=_HEIGHT)
     chart.add_bar(
         x=values,
         orientation="h",
@@ -196,7 +221,8 @@ def prediction_chart(
         hoverinfo="skip",
         cliponaxis=False,
     )
-    rows = ticks(["<b>Average over all trees</b>", f"<b>MAP:</b> {names[0]}", *names[1:]])
+    others = (f"Tree {rank}: {name}" for rank, name in enumerate(names[1:], 2))
+    rows = ticks(["<b>Average over all trees</b>", f"<b>MAP:</b> {names[0]}", *others])
     return chart.update_layout(
         xaxis={"range": [0, 1.08], "tickformat": ".0%"}, yaxis={**rows, "autorange": "reversed"}, margin_t=8
     )

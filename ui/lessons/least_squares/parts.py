@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.core.numerals import percent_from_log
-from engine.core.phrases import counted
+from engine.core.phrases import counted, listed
 from engine.lessons import least_squares
 from engine.lessons.entries import Entry
 from engine.lessons.least_squares import Fit, Scatter, fit_polynomial
@@ -31,10 +31,11 @@ def the_fit(controls: DeltaGenerator) -> None:
     points, titles = read()
     fit = fit_polynomial(points, degree)
     noise = _noise(typed_noise, points)
-    curve = f"**{_equation(fit)}**" if degree <= 3 else f"this curve of degree {degree}"
+    digits = fit.digits_needed
+    curve = f"**{_equation(fit, digits)}**" if degree <= 3 and digits else f"this curve of degree {degree}"
     lesson.result(
-        f"The least squared error is **{_error(fit)}**, for {curve}.  \nUnder Gaussian noise, that is also the most "
-        f"likely fit, with log-likelihood {figure(fit.log_likelihood(noise))}."
+        f"The least squared error is **{figure(_error(fit))}**, for {curve}.  \nUnder Gaussian noise, that "
+        f"is also the most likely fit, with log-likelihood {figure(fit.log_likelihood(noise))}."
     )
     charts.show(pictures.fit_with_noise(fit, noise, titles), "fit")
     _caption(fit, f"The bells have σ = {figure(noise, 3)}. A point is likely when it falls near its bell's middle.")
@@ -73,10 +74,11 @@ def error_and_likelihood(controls: DeltaGenerator) -> None:
     path = least_squares.sweep(best, power, noise)
     rival = best.with_weight_moved(power, steps * path.step)
     log_ratio = path.log_ratio(steps)
+    weights, errors = _told_apart(best.weights[power], rival.weights[power]), _errors(best, rival)
     lesson.result(
         f"The error is least and the likelihood is greatest at the same {weight_name(power)}: "
-        f"**{figure(best.weights[power])}**.  \nAt your {figure(rival.weights[power])}, the error is {_error(rival)} "
-        f"against {_error(best)}, and the likelihood is {percent_from_log(log_ratio)} of its peak."
+        f"**{weights[0]}**.  \nAt your {weights[1]}, the error is {errors[1]} "
+        f"against {errors[0]}, and the likelihood is {percent_from_log(log_ratio)} of its peak."
     )
     charts.show(pictures.two_views(best, rival, path, power, steps, titles), "views")
     _caption(best, "The noise changes how wide the peak is, but never where it is.")
@@ -94,9 +96,10 @@ def with_prior(controls: DeltaGenerator) -> None:
     penalty = least_squares.penalty_of(noise, spread)
     likeliest, most_probable = fit_polynomial(points, degree), fit_polynomial(points, degree, penalty)
     before, after = (figure(abs(fit.weights).max(), 3) for fit in (likeliest, most_probable))
+    errors = _errors(likeliest, most_probable)
     lesson.result(
         f"A prior that expects small weights takes the largest from {before} (ML) to **{after}** (MAP).  \n"
-        f"The price is a squared error of {_error(most_probable)} in place of {_error(likeliest)}."
+        f"The price is a squared error of {errors[1]} in place of {errors[0]}."
     )
     charts.show(pictures.ml_and_map(likeliest, most_probable, titles), "prior")
     _caption(likeliest, "Every weight, the intercept too, has a Gaussian prior around 0. As τ grows, MAP becomes ML.")
@@ -104,7 +107,7 @@ def with_prior(controls: DeltaGenerator) -> None:
         equations(
             r"w_\text{MAP} &= \arg\max_w\ p(\text{data} \mid w)\, p(w)"
             r" = \arg\min_w\ \sum_i (y_i - f(x_i))^2 + \lambda \sum_k w_k^2",
-            rf"\lambda &= \frac{{\sigma^2}}{{\tau^2}} = \frac{{({figure(noise)})^2}}{{({figure(spread)})^2}}"
+            rf"\lambda &= \frac{{\sigma^2}}{{\tau^2}} = \frac{{({figure(noise, 6)})^2}}{{({figure(spread, 6)})^2}}"
             rf" = {figure(penalty)}",
         )
         _weights_table({"ML": likeliest, "MAP": most_probable})
@@ -144,17 +147,29 @@ def _points_fields(visible_rows: int) -> Reader:
     if source == "Type points":
         rows = text_grid("squares.points", ["x", "y"], _POINTS, visible_rows=visible_rows)
         lesson.reset_button("squares.points", "Back to the made-up points")
+        if halves := [str(number) for number, row in enumerate(rows, 1) if not all(row)]:
+            st.caption(f"Left out, for want of a number in x or y: row {listed(halves)}.")
         return lambda: (least_squares.read_points(rows), ("x", "y"))
     return pick_scatter("squares")
 
 
-def _error(fit: Fit) -> str:
-    return "0" if fit.is_exact else figure(fit.squared_error)
+def _error(fit: Fit) -> float:
+    return 0 if fit.is_exact else fit.squared_error
 
 
-def _equation(fit: Fit) -> str:
+def _errors(one: Fit, other: Fit) -> tuple[str, str]:
+    return _told_apart(_error(one), _error(other))
+
+
+def _told_apart(one: float, other: float) -> tuple[str, str]:
+    """With more digits than usual if only those differ."""
+    digits = next((digits for digits in range(4, 11) if figure(one, digits) != figure(other, digits)), 4)
+    return figure(one, digits), figure(other, digits)
+
+
+def _equation(fit: Fit, digits: int) -> str:
     terms = [
-        f"{'−' if weight < 0 else '+'} {figure(abs(weight))}{unit}"
+        f"{'−' if weight < 0 else '+'} {figure(abs(weight), digits)}{unit}"
         for weight, unit in zip(fit.tidy_weights, ("", " x", " x²", " x³"), strict=False)
     ]
     return f"y = {' '.join(terms).removeprefix('+ ').replace('− ', '−', terms[0].startswith('−'))}"
@@ -166,11 +181,11 @@ def _caption(fit: Fit, remark: str) -> None:
 
 
 def _worked_likelihood(fit: Fit, noise: float) -> None:
-    sigma = figure(noise)
+    sigma, error = figure(noise, 6), figure(_error(fit), 6)
     equations(
         r"p(\text{data} \mid f) &= \prod_i \frac{1}{\sigma\sqrt{2\pi}}\, e^{-(y_i - f(x_i))^2 / 2\sigma^2}",
         r"\ln p(\text{data} \mid f) &= -m \ln(\sigma\sqrt{2\pi}) - \frac{\sum_i (y_i - f(x_i))^2}{2\sigma^2}",
-        rf"&= -{figure(fit.points.count, 7)} \ln({sigma}\sqrt{{2\pi}}) - \frac{{{_error(fit)}}}{{2 \times ({sigma})^2}}"
+        rf"&= -{figure(fit.points.count, 7)} \ln({sigma}\sqrt{{2\pi}}) - \frac{{{error}}}{{2 \times ({sigma})^2}}"
         rf" = {figure(fit.log_likelihood(noise))}",
     )
     st.caption("Only the squared error depends on the curve, so making it least makes the likelihood greatest.")
@@ -178,7 +193,15 @@ def _worked_likelihood(fit: Fit, noise: float) -> None:
 
 def _weights_table(fits: dict[str, Fit]) -> None:
     rows = zip(*(fit.tidy_weights for fit in fits.values()), strict=True)
+    needs = [fit.digits_needed for fit in fits.values()]
+    digits = max(6, *(need or 15 for need in needs))
     show_table(
         ["", *fits],
-        [[weight_name(power).capitalize(), *(figure(weight, 6) for weight in row)] for power, row in enumerate(rows)],
+        [
+            [weight_name(power).capitalize(), *(figure(weight, digits) for weight in row)]
+            for power, row in enumerate(rows)
+        ],
     )
+    if None in needs:
+        middle = figure(next(iter(fits.values())).points.x.mean())
+        st.caption(f"So far from x = 0 the weights cancel beyond 15 digits. To reuse them, subtract {middle} from x.")

@@ -8,7 +8,7 @@ from engine.lessons.least_squares import Fit, Scatter, Sweep
 from ui.frames import lesson
 from ui.widgets import charts
 from ui.widgets.charts import BLUE, GREY, ORANGE, RED, TEAL, VIOLET, faint
-from ui.widgets.text import in_chart
+from ui.widgets.text import labels
 
 MOST_DRAWN = 1_000
 _BELLS = 5
@@ -16,7 +16,7 @@ _BELLS = 5
 
 def fit_with_noise(fit: Fit, noise: float, titles: tuple[str, str]) -> go.Figure:
     """Sideways bells show where the fit expects each y to fall."""
-    chart = _frame(fit.points, titles, 3 * noise)
+    chart = _frame(fit, titles, 3 * noise)
     x = _across(fit.points)
     offsets = np.linspace(-3, 3, 41)
     width = 0.07 * np.ptp(x) * np.exp(-(offsets**2) / 2)
@@ -38,7 +38,7 @@ def fit_with_noise(fit: Fit, noise: float, titles: tuple[str, str]) -> go.Figure
 
 def two_views(best: Fit, rival: Fit, path: Sweep, power: int, steps: float, titles: tuple[str, str]) -> go.Figure:
     """The rival's residuals, beside its place on the curves of error and of relative likelihood."""
-    chart = _frame(best.points, titles)
+    chart = _frame(rival, titles)
     _add_residuals(chart, rival)
     _add_curve(chart, best, "Best fit", BLUE)
     _add_curve(chart, rival, "Your fit", ORANGE, "dash")
@@ -78,7 +78,7 @@ def two_views(best: Fit, rival: Fit, path: Sweep, power: int, steps: float, titl
 
 
 def ml_and_map(likeliest: Fit, most_probable: Fit, titles: tuple[str, str]) -> go.Figure:
-    chart = _frame(likeliest.points, titles, 0.3 * np.ptp(likeliest.points.y))
+    chart = _frame(most_probable, titles, 0.3 * np.ptp(likeliest.points.y))
     _add_residuals(chart, most_probable)
     _add_curve(chart, likeliest, "ML: least squares", ORANGE, "dash")
     _add_curve(chart, most_probable, "MAP: with the prior", BLUE)
@@ -89,13 +89,15 @@ def weight_name(power: int) -> str:
     return {0: "intercept", 1: "slope"}.get(power, f"weight of x to the power {power}")
 
 
-def _frame(points: Scatter, titles: tuple[str, str], room: float = 0) -> go.Figure:
-    """The axes hold still around the points, however far a curve swings."""
-    chart = charts.figure(in_chart(titles[0]), in_chart(titles[1]), lesson.PLOT_HEIGHT)
-    margin = max(room, 0.15 * np.ptp(points.y)) or 1
-    return chart.update_layout(
-        yaxis_range=[points.y.min() - margin, points.y.max() + margin], legend_traceorder="reversed"
-    )
+def _frame(fit: Fit, titles: tuple[str, str], room: float = 0) -> go.Figure:
+    """The axes hold still around the points however far a curve swings, unless that would hide this fit's residuals."""
+    across, up = labels(titles, 48)
+    y, fitted = fit.points.y, fit.curve(fit.points.x)
+    margin = max(room, 0.15 * np.ptp(y)) or 1
+    low, high = min(y.min() - margin, fitted.min()), max(y.max() + margin, fitted.max())
+    spare = 0.04 * (high - low - np.ptp(y) - 2 * margin)
+    chart = charts.figure(across, up, lesson.PLOT_HEIGHT)
+    return chart.update_layout(yaxis_range=[low - spare, high + spare], legend_traceorder="reversed")
 
 
 def _across(points: Scatter) -> Floats:

@@ -27,7 +27,8 @@ from ui.state.session_cache import remembered
 from ui.widgets import charts, text, text_grid
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.latex import equations
-from ui.widgets.number_text import figure
+from ui.widgets.number_text import figure, fraction
+from ui.widgets.shortening import short_forms
 from ui.widgets.table_picker import NO_TABLE
 from ui.widgets.text import bold_names, short
 
@@ -57,8 +58,17 @@ def coins(controls: DeltaGenerator) -> None:
     with lesson.formula():
         best = now.winners[0]
         p, hits, misses = models.heads[best], seen.hits * times, seen.misses * times
-        terms = [rf"- {count:.0f} \log_2 {figure(chance)}" for count, chance in ((hits, p), (misses, 1 - p)) if count]
-        _working(now, rf"-\log_2 {figure(models.priors[best])}", " ".join(terms) or "0")
+        terms = [rf"- {count:.0f} \log_2 {_exactly(chance)}" for count, chance in ((hits, p), (misses, 1 - p)) if count]
+        _working(now, rf"-\log_2 {_exactly(models.priors[best])}", " ".join(terms) or "0")
+
+
+def _exactly(probability: float) -> str:
+    """For a formula that multiplies its logarithm by a count, and so any rounding too."""
+    top, _, bottom = fraction(probability).partition("/")
+    digits = f"{probability:.12f}".rstrip("0").rstrip(".")
+    if len(digits) > 6 and bottom:
+        return rf"(\tfrac{{{top}}}{{{bottom}}})"
+    return digits if probability >= 1e-4 else f"({figure(probability, 10)})"
 
 
 def polynomials(controls: DeltaGenerator) -> None:
@@ -82,9 +92,9 @@ def polynomials(controls: DeltaGenerator) -> None:
     fit = mdl.polynomial_fits(points, now.winners[0], count)[-1]
     _show(now, history, "point", "Points", fit)
     with lesson.formula():
-        misses = rf"\frac{{{figure(fit.squared_error)}}}{{2 \cdot ({figure(noise)})^2 \ln 2}}"
-        data = rf"{count:g} \log_2 \sqrt{{2\pi}} + {misses}"
-        _working(now, rf"{fit.degree + 1} \cdot \tfrac12 \log_2 {count:g}", data)
+        misses = rf"\frac{{{figure(fit.squared_error, 8)}}}{{2 \cdot ({figure(noise, 8)})^2 \ln 2}}"
+        data = rf"{count:.10g} \log_2 \sqrt{{2\pi}} + {misses}"
+        _working(now, rf"{fit.degree + 1} \cdot \tfrac12 \log_2 {count:.10g}", data)
         st.markdown(
             "Each weight is sent to the precision that n points justify, which takes ½ log₂ n bits. Then each miss is "
             f"sent to the nearest {figure(noise)}, the noise's standard deviation, in a code made for Gaussian noise."
@@ -111,14 +121,17 @@ def networks(controls: DeltaGenerator) -> None:
     _show(now, history, "case", f"Cases{beyond}")
     winner = rivals[now.names[now.winners[0]]]
     with lesson.formula():
-        numbers = rf"{parameter_count(winner)} \cdot \tfrac12 \log_2 {max(count, 1):g}"
-        _working(now, rf"\text{{arcs}} + {numbers}", r"\textstyle\sum_{\text{cases}} -\log_2 P(\text{case})")
+        free = parameter_count(winner)
+        arcs = max(now.model_bits[now.winners[0]] - free * mdl.weight_bits(count), 0)
+        model = rf"{arcs:.4f} + {free} \cdot \tfrac12 \log_2 {max(count, 1):.10g}"
+        _working(now, model, r"\textstyle\sum_{\text{cases}} -\log_2 P(\text{case})")
         st.markdown(
             "A network is sent as its arcs, then each free number in its tables. A blank is sent as one more value. "
             "The arcs were learnt from the whole table. The network in the editor takes part if its nodes are columns."
         )
     if winner.arcs:
-        text.note(f"The winner's arcs: {listed((f'{short(one)} → {short(other)}' for one, other in winner.arcs), 8)}.")
+        names = short_forms(table.names)
+        text.note(f"The winner's arcs: {listed((f'{names[one]} → {names[other]}' for one, other in winner.arcs), 8)}.")
 
 
 def _drawn_parents(table: Categories) -> dict[str, list[str]]:
@@ -154,10 +167,11 @@ def _show(now: Contest, history: Sequence[Contest], noun: str, axis: str, fit: F
     best = now.winners[0]
     closer = ""
     if now.best_fit not in now.winners:
-        closer = f" {text.plain(short(now.names[now.best_fit]))} fits better, but costs more to describe."
+        name = short(now.names[now.best_fit], 40, among=now.names)
+        closer = f" {text.plain(name)} fits better, but costs more to describe."
     lesson.result(
         f"After {counted(now.case_count, noun)}, the winner is "
-        f"{bold_names([now.names[place] for place in now.winners])}, with the shortest description "
+        f"{bold_names([now.names[place] for place in now.winners], among=now.names)}, with the shortest description "
         f"(**{now.totals[best]:,.1f} bits**) and so the highest posterior "
         f"(**{percents(now.posteriors.tolist())[best]}**).{closer}"
     )

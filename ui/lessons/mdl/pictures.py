@@ -12,18 +12,17 @@ from engine.lessons.least_squares import Fit
 from ui.frames import lesson
 from ui.widgets import charts
 from ui.widgets.charts import colour, ticks
-from ui.widgets.text import in_chart, label
+from ui.widgets.text import in_chart, labels
 
 _TOP, _BOTTOM = [0.47, 1], [0, 0.3]
 _SLATE = "#66768f"
 _MOST_DOTS = 1_500
-_LOG_AXIS = {"type": "log", "dtick": "D2", "minorloglabels": "complete"}  # ticks at 1, 2, 5, 10…
 _DASHES = ("solid", "dash", "dot")
 
 
 def contest_chart(now: Contest, history: Sequence[Contest], unit: str, fit: Fit | None = None) -> go.Figure:
     """With `fit`, its points and curve take the lower right corner."""
-    names = [f"<b>{label(name)}</b>" if at in now.winners else label(name) for at, name in enumerate(now.names)]
+    names = [f"<b>{name}</b>" if at in now.winners else name for at, name in enumerate(labels(now.names, 28))]
     tones = [colour(place) for place in range(len(names))]
     traces = [*_bars(now, tones), *_history(history, tones)]
     if fit:
@@ -41,13 +40,21 @@ def contest_chart(now: Contest, history: Sequence[Contest], unit: str, fit: Fit 
         yaxis={**rows, **ticks(names), "tickfont": {"size": 14}},
         xaxis2={"domain": [0.75, 1], "range": [0, 1.45], "visible": False, "anchor": "y2"},
         yaxis2={**rows, "visible": False, "anchor": "x2"},
-        xaxis3={"domain": [0, 0.7 if fit else 1], "anchor": "y3", "title": {"text": unit}, **_LOG_AXIS},
+        xaxis3={"domain": [0, 0.7 if fit else 1], "anchor": "y3", "title": {"text": unit}, **_log_axis(history)},
         yaxis3={"domain": _BOTTOM, "anchor": "x3", "range": [0, 1.05], "tickformat": ".0%", "dtick": 0.5},
         xaxis4={"domain": [0.77, 1], "anchor": "y4"},
         yaxis4={"domain": [0, 0.38], "anchor": "x4", "zeroline": False},
         shapes=[_now(now.case_count)] if now.case_count else [],
         annotations=[*headings, *_leads(history)],
     )
+
+
+def _log_axis(history: Sequence[Contest]) -> dict[str, Any]:
+    """Ticks at 1, 2, 5, 10… or, if those would crowd, at powers of ten. Plotly's own draws the 2s and 5s tiny."""
+    counts = [step.case_count for step in history] or [1]
+    is_short = max(counts) <= 2000 * min(counts)
+    places = [factor * 10**power for power in range(16) for factor in ((1, 2, 5) if is_short else (1,))]
+    return {"type": "log", "tickvals": places, "tickformat": ",d" if max(counts) < 1e7 else "~s", "tickfont_size": 13}
 
 
 def _bars(now: Contest, tones: Sequence[str]) -> list[dict[str, Any]]:
@@ -104,7 +111,7 @@ def _history(history: Sequence[Contest], tones: Sequence[str]) -> list[dict[str,
             "xaxis": "x3",
             "yaxis": "y3",
             "mode": "lines",
-            "name": label(history[0].names[place]),
+            "name": labels(history[0].names, 28)[place],
             "showlegend": False,
             "hovertemplate": "%{x:,.0f}: %{y:.3~p}",
             "line": {"color": tones[place], "width": 2.5, "dash": _DASHES[place // len(charts.SERIES)]},
@@ -129,7 +136,7 @@ def _leads(history: Sequence[Contest]) -> list[dict[str, Any]]:
             "y": 1,
             "yanchor": "bottom",
             "showarrow": False,
-            "text": f"<b>{label(history[0].names[leader], 16)}</b>",
+            "text": f"<b>{labels(history[0].names, 16)[leader]}</b>",
             "font": {"color": colour(leader), "size": 13},
         }
         for leader, logs in longest.items()
