@@ -95,8 +95,9 @@ function changesTo({ states, size: [width, height] }, command, style) {
       return { pressed: command.state };
     case "DescribeNode":
       return { description: command.description };
+    case "MakeNoisy":
     case "MakePlain":
-      return { isNoisy: false };
+      return { isNoisy: command.type === "MakeNoisy" };
     case "RenameState": {
       const name = command.name.trim();
       return isFree(name) ? { states: states.map((state) => (state === command.state ? name : state)) } : {};

@@ -1,4 +1,5 @@
 // Edits to nodes and arcs, each of which leaves the selection and the keyboard's focus where the user will want them.
+import { freePlace } from "../canvas/free_place.js";
 import { rounded } from "../canvas/points.js";
 
 /** @import {Point} from "../canvas/points.js" */
@@ -36,7 +37,8 @@ export class GraphEdits {
     let number = nodes.size + 1;
     while (nodes.has(`Node ${number}`)) number += 1;
     const name = `Node ${number}`;
-    this.#send("AddNode", { name, position: rounded(position), avoid_others: avoidsOthers });
+    const place = rounded(avoidsOthers ? freePlace(position, nodes) : position);
+    this.#send("AddNode", { name, position: place, avoid_others: avoidsOthers });
     this.#selection.set([name]);
     return name;
   }

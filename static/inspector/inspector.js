@@ -1,6 +1,6 @@
 // The panel beside the canvas. It follows the selection, and is otherwise only patched, so that the focus stays.
 import { html, patch, setAttribute } from "../widgets/dom.js";
-import { commit } from "../widgets/typing.js";
+import { awaited, commit } from "../widgets/typing.js";
 import { Cursor } from "./cursor.js";
 import { ExpectedPanel } from "./expected_panel.js";
 
@@ -50,6 +50,12 @@ export class Inspector {
     this.#cursor = new Cursor(this.element, state);
     this.#expected = new ExpectedPanel(mirror);
     state.addEventListener("change", () => this.render());
+    // A list keeps the user's choice until it is answered, as a text field keeps what was entered.
+    this.element.addEventListener(
+      "change",
+      ({ target }) => target instanceof HTMLSelectElement && awaited.add(target),
+      true,
+    );
     this.#holdStillUnderClicks();
   }
 
@@ -101,7 +107,8 @@ export class Inspector {
     const overview = isShowingSteps ? "steps" : isEmpty ? "network" : "selection";
     const key = node ? `node ${this.#turn}` : overview;
     const content = node ? this.#panels.node(node) : this.#panels[overview](this.#network());
-    const isTurning = pending.length > 0 && node !== null && node.table.page !== request.page && !request.cell;
+    if (node && pending.length === 0) request.page = node.table.page; // the server may have had to choose another
+    const isTurning = node !== null && node.table.page !== request.page;
     const attributes = { key, "aria-busy": node?.isOutline && "true", "data-turning": isTurning };
     patch(this.element, html("div", attributes, content), pending.length === 0);
     if (hadFocus && (!focused?.isConnected || focused.matches(":disabled"))) {

@@ -1,7 +1,6 @@
 // The Table tab: a node's probabilities and its quick fills.
 import { button, classes, html, iconButton } from "../widgets/dom.js";
 import { grid } from "../widgets/grid.js";
-import { awaited } from "../widgets/typing.js";
 import { noisyParameters } from "./noisy_parameters.js";
 
 /** @import {NodePanel, QuickFill, SettleDrafts, TablePage, TableRow} from "../protocol/types.js" */
@@ -144,10 +143,8 @@ const settlers = (settle, all) => [
 function choices(node, send) {
   const rows = node.table.rows.map((row) => {
     /** @param {{currentTarget: HTMLSelectElement}} event */
-    const onchange = ({ currentTarget: list }) => {
-      awaited.add(list);
+    const onchange = ({ currentTarget: list }) =>
       send("ChooseState", { node: node.name, given: givenOf(node, row), state: list.value });
-    };
     const select = html(
       "select",
       { value: row.certain ?? "", onchange, "aria-label": `State given ${row.given.join(", ") || "nothing"}` },

@@ -3,8 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+import engine
 from tests.browser.editor import Editor
 from tests.browser.slow_line import SlowLine
+from tests.oracles import binary_network
 
 
 class SlowEditor(Editor):
@@ -281,3 +283,76 @@ def test_delete_takes_only_what_is_selected(slow):
     slow.keys.press("t")
     expect(slow.cell("Name")).to_have_value("X-ray")
     expect(slow.nodes).to_have_count(8)
+
+
+def test_nodes_added_by_key_gather_in_view_and_stay_where_they_appear(slow):
+    slow.file_menu("New network")
+    expect(slow.nodes).to_have_count(0)
+    slow.settle().line.hold()
+    names = ["Frost", "Soil", "Variety", "Blossom", "Bees", "Yield"]
+    slow.keys.type("".join(f"n{name}\n" for name in names))
+    places = [slow.node(name).get_attribute("transform") for name in names]
+    slow.catch_up()
+    assert [slow.node(name).get_attribute("transform") for name in names] == places
+    assert slow.overlaps() == 0
+    for name in names:
+        expect(slow.node(name)).to_be_in_viewport()
+
+
+def test_a_late_paste_leaves_alone_what_was_selected_since(slow):
+    slow.select("Smoker")
+    slow.keys.press("Control+C")
+    slow.settle().line.hold()
+    slow.keys.press("Control+V")
+    slow.mouse.click(*slow.title_point("Visit to Asia"))
+    slow.cell("yes").click()
+    slow.keys.type("0.1")
+    slow.catch_up().keys.type("5\n")
+    expect(slow.nodes).to_have_count(9)
+    assert slow.column("Visit to Asia") == [0.15]
+
+
+def test_a_late_question_does_not_take_the_cursor(slow):
+    slow.select("Bronchitis")
+    slow.cell("present given Smoker = yes").click()
+    slow.settle().line.hold()
+    slow.paste("0.5\t0.1\n0.2\t0.3")
+    slow.tab("Notes")
+    slow.cell("Node description").click()
+    slow.keys.type("From")
+    slow.catch_up()
+    expect(slow.messages.get_by_role("button", name="States run down")).to_be_visible()
+    slow.keys.type(" the clinic")
+    assert slow.document().node("Bronchitis").description == "From the clinic"
+
+
+def test_the_networks_description_is_still_there_on_coming_back_to_it(slow):
+    slow.line.hold()
+    slow.cell("Network description").fill("For the")
+    slow.mouse.click(*slow.title_point("Smoker"))
+    slow.keys.press("Escape")
+    slow.cell("Network description").click()
+    slow.keys.type(" first week")
+    assert slow.catch_up().document().description == "For the first week"
+
+
+def test_rows_take_no_click_while_their_page_is_being_turned(slow, tmp_path):
+    causes = {f"c{number}": ([], 0.5) for number in range(6)}
+    network = binary_network(**causes, Effect=(list(causes), *[0.5] * 64))
+    engine.write_network(engine.Document(network), tmp_path / "wide.beliefboard.json")
+    slow.open_file(tmp_path / "wide.beliefboard.json")
+    expect(slow.nodes).to_have_count(7)
+    slow.settle().press("Find")
+    slow.keys.type("Effect\n")
+    slow.settle().line.hold()
+    slow.press("Later rows")
+    first = slow.inspector.locator(".bb-grid input").first
+    first.scroll_into_view_if_needed()
+    slow.point_at(first)
+    expect(first).not_to_be_focused()
+    slow.catch_up()
+    slow.cell("Name").fill("Outcome")
+    first.click()
+    slow.keys.type("0.25\n")
+    assert slow.column("Outcome").index(0.25) == 42
+    expect(slow.inspector).to_contain_text("Rows 43 to 64")

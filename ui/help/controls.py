@@ -47,7 +47,7 @@ CONTROLS = {
         Control("Pan (by key: with nothing selected)", "Drag an empty spot, or with the middle button", ARROWS),
         Control("Zoom in or out", "Scroll, or pinch", ("+", "=", "-")),
         Control("Fit the network on the screen", "Fit", ("F",)),
-        Control("Find a node", "Find", ("Ctrl+F", "/")),
+        Control("Find a node by name, state or notes", "Find", ("Ctrl+F", "/")),
         Control("Lay the network out", "Tidy"),
     ),
     "Tables": (
@@ -56,7 +56,7 @@ CONTROLS = {
         Control("Go to another cell", "Click it", ("Tab", *ARROWS)),
         Control("Paste cells from a spreadsheet", "Click the first cell", ("Ctrl+V",)),
         Control("Noisy-OR, AND, OR, or a lock", "Fill, above the table"),
-        Control("Drop the typing; again to leave", keys=("Escape",)),
+        Control("Drop the typing; again for the canvas", keys=("Escape",)),
     ),
     "Files and undo": (
         Control("Open a file", "Drop it on the canvas, or File ▸ Open", ("Ctrl+O",)),
