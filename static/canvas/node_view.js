@@ -1,6 +1,6 @@
 // One node on the canvas: built when its name, states or size change, and otherwise patched.
 import { setAttribute, setText, svg } from "../widgets/dom.js";
-import { measure, shortened } from "./text_widths.js";
+import { measure, shortened, shortenedApart } from "./text_widths.js";
 
 /** @import {PlacedNode} from "../editor/expected_nodes.js" */
 /** @import {Belief, CanvasNode, Metrics} from "../protocol/types.js" */
@@ -50,7 +50,8 @@ export class NodeView {
     const shared = width - margin - labelGap - metrics.percentWidth; // by a state's name and its bar
     const labelWidth = Math.min(longest, shared - metrics.leastBar);
     this.#bar = { x: margin + labelWidth + labelGap, width: shared - labelWidth };
-    this.#rows = states.map((state, place) => this.#row(state, place, labelWidth, metrics));
+    const labels = shortenedApart(states, labelWidth, fontSize);
+    this.#rows = states.map((state, place) => this.#row(state, place, labels[place], metrics));
     // From afar only the name is drawn, as large as its width allows.
     const fillingSize = (titleSize * (width - 2 * margin)) / measure(name, titleSize, 700);
     const farSize = Math.max(titleSize, Math.min(30, fillingSize));
@@ -92,11 +93,11 @@ export class NodeView {
   /**
    * @param {string} state
    * @param {number} place
-   * @param {number} labelWidth
+   * @param {string} shown as much of its name as fits
    * @param {Metrics} metrics
    * @returns {Row}
    */
-  #row(state, place, labelWidth, { fontSize, firstRow, row, margin }) {
+  #row(state, place, shown, { fontSize, firstRow, row, margin }) {
     const [width] = this.node.size;
     const top = firstRow + place * row; // not a transform, each of which the browser would paint apart
     const track = { x: this.#bar.x, y: top + 4, height: row - 8, rx: 3 };
@@ -110,7 +111,7 @@ export class NodeView {
       "g",
       { "data-state": state, role: "button", tabindex: 0 },
       svg("rect", { class: "bb-row", x: 4, y: top, width: width - 8, height: row, rx: 4 }),
-      svg("text", { class: "bb-label", x: margin, y }, shortened(state, labelWidth, fontSize)),
+      svg("text", { class: "bb-label", x: margin, y }, shown),
       svg("rect", { class: "bb-track", ...track, width: this.#bar.width }),
       parts.bar,
       parts.before,

@@ -124,16 +124,32 @@ export const iconButton = (symbol, label, onclick, attributes = {}) =>
  */
 export function patch(parent, children, isSettled = true) {
   const wanted = flattened(children).map((child) => (typeof child === "string" ? new Text(child) : child));
+  const present = [...parent.childNodes];
+  const isInStep = present.length === wanted.length && present.every((node, place) => isAlike(node, wanted[place]));
+  const kept = isInStep ? present : rearrange(parent, wanted);
+  kept.forEach((node, place) => {
+    if (node !== wanted[place]) update(node, wanted[place], isSettled);
+  });
+}
+
+/** @type {(node: Node, next: Node) => boolean} */
+const isAlike = (node, next) =>
+  node.nodeName === next.nodeName && keys.get(node) === keys.get(next) && subjects.get(node) === subjects.get(next);
+
+/**
+ * Give `parent` one child for each that is wanted: an old one that can stand for it, or else the wanted one itself.
+ * @param {Element} parent
+ * @param {Node[]} wanted
+ */
+function rearrange(parent, wanted) {
   const spare = new Set(parent.childNodes);
   const bySubject = claim(spare, wanted, (node) => subjects.has(node) && `${identity(node)} ${subjects.get(node)}`);
   const unmatched = wanted.filter((next) => !bySubject.has(next));
   const inTurn = claim(spare, unmatched, identity);
   for (const node of spare) node.remove();
-  wanted.forEach((next, place) => {
-    const node = bySubject.get(next) ?? inTurn.get(next) ?? next;
-    if (node !== next) update(node, next, isSettled);
-    putAt(parent, node, place);
-  });
+  const kept = wanted.map((next) => bySubject.get(next) ?? inTurn.get(next) ?? next);
+  for (const [place, node] of kept.entries()) putAt(parent, node, place);
+  return kept;
 }
 
 /**

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import engine
 from engine.model.diagram import Diagram
+from engine.model.node import Node
 from tests.browser.editor import Editor
 from tests.oracles import binary_network
 
@@ -226,3 +227,22 @@ def test_what_an_edit_loses_is_named_and_can_be_undone(editor):
     expect(editor.messages.get_by_role("button", name="Undo")).to_be_visible()
     editor.state("Visit to Asia", "yes").click()
     expect(editor.messages.get_by_role("button", name="Undo")).to_have_count(0, timeout=1000)
+
+
+def test_long_states_that_begin_alike_can_be_told_apart(editor, tmp_path):
+    states = [
+        f"Customer who {did} the contract for the whole household in {month}, by letter or by telephone"
+        for did in ("cancelled", "renewed")
+        for month in ("March", "May", "June")
+    ]
+    engine.write_network(engine.Document([Node.unfilled([engine.Variable("Kind", states)])]), tmp_path / "kinds.json")
+    editor.open_file(tmp_path / "kinds.json")
+    labels = editor.node("Kind").locator(".bb-label")
+    expect(labels).to_contain_text(["March", "May", "June"] * 2)
+    assert len(set(labels.all_text_contents())) == 6
+    track = editor.node("Kind").locator(".bb-track").first.bounding_box()
+    assert all((box := label.bounding_box())["x"] + box["width"] < track["x"] for label in labels.all())
+    editor.state("Kind", states[1]).click()
+    chip = editor.findings.locator(".bb-chip span")
+    expect(chip).to_contain_text("by telephone")
+    assert chip.evaluate("text => text.scrollWidth <= text.clientWidth")
