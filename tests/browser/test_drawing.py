@@ -219,7 +219,7 @@ def test_what_an_edit_loses_is_named_and_can_be_undone(editor):
     editor.page.keyboard.press("Delete")
     expect(editor.messages).to_contain_text("Step 1 no longer says anything about “Smoker”.")
     editor.messages.get_by_role("button", name="Undo").click()
-    expect(editor.messages).to_have_text("Undone.")
+    expect(editor.messages).to_contain_text("Undone: ")
     assert editor.document() == start
 
     editor.node("Smoker").focus()

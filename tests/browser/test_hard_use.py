@@ -51,12 +51,11 @@ class User:
         return self.history.present.nodes
 
     def look(self):
-        """After a new session, which starts a new history."""
+        """After a new session, which may frame the network afresh."""
         expect(self.editor.nodes).to_have_count(len(self.nodes))
         box = self.editor.settle().box("top")
         assert self.editor.box("bottom")["x"] - box["x"] == pytest.approx(SLOTS[-1][0]), "the view must not be zoomed"
         self.origin = round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
-        self.history = History(self.history.present)
 
     def expect(self, edit):
         self.is_typing = False
@@ -221,8 +220,9 @@ def test_two_thousand_gestures_with_slow_replies_reloads_a_second_tab_and_a_kill
             elif count == 1200:
                 user.observe()
                 server.kill()
+                expect(page.locator(".bb-offline")).to_be_visible()
                 server.start()
-                expect(editor.page.get_by_role("dialog")).to_have_count(0, timeout=90_000)
+                expect(page.locator(".bb-offline")).to_have_count(0, timeout=90_000)
                 user.observe()
                 user.look()
             elif count % 250 == 0:

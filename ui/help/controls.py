@@ -63,6 +63,7 @@ CONTROLS = {
         Control("Save to a file", "File ▸ Save to a file", ("Ctrl+S",)),
         Control("Export, or get a picture or report", "The File menu"),
         Control("Go back to an earlier network", "File ▸ Recent"),
+        Control("Go back to an earlier version", "File ▸ Recent ▸ Versions"),
         Control("Send a link to a copy", "Share"),
         Control("Undo", "Undo", ("Ctrl+Z",)),
         Control("Redo", "Redo", ("Ctrl+Y", "Ctrl+Shift+Z")),
