@@ -20,8 +20,7 @@ from engine.analysis.scoring import score_cases
 from engine.analysis.sensitivity import influences
 from engine.analysis.simulation import simulate
 from engine.inference import caches
-from engine.inference.approximate import approximate_beliefs
-from engine.inference.solver import posterior_sample, solve
+from engine.inference.solver import solve
 
 BUDGETS = {"hepar2": 1.0, "andes": 3.0}  # seconds
 QUESTIONS = 5
@@ -56,7 +55,6 @@ def analyses(network: engine.Network, seed: int) -> dict[str, Callable[[], objec
         "Compare 5 sets of findings": lambda: [outlook(network, rest[:4], seen, {}) for seen in situations],
         "Score 1,000 cases": lambda: score_cases(network, data, [target, other]),
         "Simulate 10,000 cases": lambda: simulate(network, 10_000, findings, 0.1),
-        "All beliefs by sampling": lambda: approximate_beliefs(posterior_sample(network, findings)),
     }
 
 

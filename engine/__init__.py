@@ -1,6 +1,6 @@
 """Beliefboard's engine: everything that can be computed or decided without a browser. See docs/reference/engine.md."""
 
-from engine.core.errors import ImpossibleEvidence, TooLarge, UserError
+from engine.core.errors import ImpossibleEvidence, TooLarge, Unsettled, UserError
 from engine.core.factor import Factor
 from engine.core.intervention import intervene
 from engine.core.network import Network
@@ -28,6 +28,7 @@ __all__ = [
     "Loss",
     "Network",
     "TooLarge",
+    "Unsettled",
     "UserError",
     "Variable",
     "as_categories",

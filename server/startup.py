@@ -12,6 +12,7 @@ from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import engine
+from engine.inference.annealing.chains import Chains
 from server import access_control, addresses, invitation, libraries, streamlit_patches
 from session import samples
 from session.launch import CLASS_URL
@@ -49,6 +50,7 @@ def _warm_up() -> None:
     libraries.load()
     if CLASS_URL:  # now, and not in the middle of the class, when the first student opens a lesson
         engine.read_table(samples.table_path(samples.INDEX.tables[0].file))
+    Chains(network, {"A": (1.0, 0.5)})  # so that the first network too dense for a tree does not wait for the compiler
     gc.freeze()  # the libraries' objects need never be searched for garbage again
 
 

@@ -26,6 +26,7 @@ LIMIT_ROWS = {
     "DATA_FILE_BYTES": "File of cases",
     "DATA_COLUMNS": "Columns of a table of cases",
     "DATA_CELLS": "Cells of a table of cases",
+    "SIMULATION_WORK": "Table cells read in simulating one question",
     "UNDO_STEPS": "Undo steps",
     "UNDO_BYTES": "Memory for Undo",
     "STORED_UNDO_BYTES": "Undo steps that the browser stores, per network",

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from engine.analysis.queries import posteriors
-from engine.core.errors import ImpossibleEvidence
+from engine.core.errors import ImpossibleEvidence, Unsettled
 from engine.core.findings import Finding
 from engine.core.intervention import intervene
 from engine.core.network import Network
-from engine.inference.approximate import Estimate, NoCaseFits
+from engine.inference.approximate import Estimate
 from engine.inference.solver import solve
 
 _ROUNDING = 1e-9
@@ -30,7 +30,7 @@ def outlook(
     try:
         evidence = solve(acted_on, findings, about=())
         return Outlook(posteriors(acted_on, names, findings), evidence.log_evidence, evidence.is_exact)
-    except (ImpossibleEvidence, NoCaseFits) as error:
+    except (ImpossibleEvidence, Unsettled) as error:
         return Outlook(problem=str(error))
 
 

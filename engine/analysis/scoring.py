@@ -6,28 +6,28 @@ import textwrap
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints, normalised
-from engine.core.errors import TooLarge, UserError
+from engine.core.errors import ImpossibleEvidence, TooLarge, Unsettled, UserError
 from engine.core.graph import ancestral_network
 from engine.core.intervention import intervene
 from engine.core.network import Network
 from engine.core.phrases import named, quoted, unused_name
 from engine.data.dataset import MISSING, Dataset
 from engine.data.matching import ValueChoices, as_matched, match_columns, match_values, suggest_states
-from engine.inference.approximate import Estimate, NoCaseFits, case_budget, weighted_sample
+from engine.inference.approximate import Estimate
 from engine.inference.cases import Cases
 from engine.inference.junction_tree import JunctionTree
 from engine.inference.propagation import Propagator, flat_tables
-from engine.inference.solver import fitting_tree
+from engine.inference.solver import fitting_tree, solve
 
 MOST_SAMPLED_ROWS = 200
 _ROWS_WORTH_A_PLAN = 2_000  # planning afresh takes about as long as 1,000 rows
-_SAMPLING_SHARE = 25  # a sampled row gets one in this many of the cases that a single question gets
+_WORK_PER_ROW = 1_000_000_000  # table cells read in simulating it: about a second
 _LEAST_LOG = math.log(sys.float_info.min)  # of the smallest number that a spreadsheet holds
 _CELL_LETTERS = 32_000  # a spreadsheet's cell holds little more
 
@@ -83,7 +83,7 @@ class Scores:
     def notes(self) -> list[str]:
         notes = [""] * self.data.row_count
         for row in np.flatnonzero(self.impossible).tolist():
-            notes[row] = "Impossible in this network." if self.is_exact else "No simulated case fits this row."
+            notes[row] = "Impossible in this network." if self.is_exact else "Impossible, or too rare to simulate."
         for row in np.flatnonzero(self._is_too_small).tolist():
             notes[row] = "P(case) is too small to write as a number; its logarithm is given."
         for name, rows in self.unknown.items():
@@ -167,13 +167,11 @@ def score_cases(
     codes, translated, unknown = _coded(network, data, read, choices or {})
     clues = {name: column for name, column in codes.items() if name not in targets}
     part = ancestral_network(network, [*codes, *(network.variable(target).name for target in targets)])
-    if (tree := fitting_tree(part)) is None:
-        posteriors, _ = _sampled(part, clues, targets, data.row_count)
-        _, log_probabilities = _sampled(part, codes, (), data.row_count)
-    else:
-        posteriors, log_probabilities = _exact(tree, clues, targets, data.row_count)
-        if len(clues) < len(codes):
-            _, log_probabilities = _exact(tree, codes, (), data.row_count)
+    tree = fitting_tree(part)
+    score = partial(_one_by_one, part) if tree is None else partial(_exact, tree)
+    posteriors, log_probabilities = score(clues, targets, data.row_count)
+    if len(clues) < len(codes):
+        _, log_probabilities = score(codes, (), data.row_count)
     return Scores(
         network, data, interventions, read, codes, translated, posteriors, log_probabilities, unknown, tree is not None
     )
@@ -215,7 +213,7 @@ def _exact(
     return posteriors, np.minimum(log_probabilities, 0)
 
 
-def _sampled(
+def _one_by_one(
     network: Network, codes: Mapping[str, Ints], targets: Sequence[str], row_count: int
 ) -> tuple[dict[str, Estimate], Floats]:
     if row_count > MOST_SAMPLED_ROWS:
@@ -227,10 +225,9 @@ def _sampled(
     log_probabilities = np.full(row_count, -np.inf)
     for row, cells in enumerate(_stacked(codes, row_count).T.tolist()):
         findings = {name: network.states(name)[code] for name, code in zip(codes, cells, strict=True) if code >= 0}
-        with suppress(NoCaseFits):
-            sample = weighted_sample(network, findings, case_budget(network) // _SAMPLING_SHARE)
-            log_probabilities[row] = sample.log_evidence
-            for name, table in tables.items():
-                estimate = sample.joint([name])
-                table[:, row] = np.array([estimate.values, estimate.errors])
+        with suppress(ImpossibleEvidence, Unsettled):
+            answer = solve(network, findings, about=targets, patience=_WORK_PER_ROW)
+            estimates, log_probabilities[row] = list(map(answer.estimate, targets)), answer.log_evidence
+            for table, estimate in zip(tables.values(), estimates, strict=True):
+                table[0, row], table[1, row] = estimate.values, 0 if estimate.errors is None else estimate.errors
     return {name: Estimate(*table) for name, table in tables.items()}, log_probabilities

@@ -7,32 +7,64 @@ from engine.core.arrays import Floats
 from engine.core.errors import ImpossibleEvidence
 from engine.core.findings import Finding
 from engine.core.network import Network
-from engine.inference.approximate import NoCaseFits
+from engine.core.numerals import percent_from_log, percents
+from engine.inference.approximate import Estimate, estimated_percent
 from engine.inference.junction_tree import Beliefs
 from engine.inference.solver import ExactAnswer, solve
+
+_MOMENT = 300_000_000  # table cells read: about half a second
+_TOO_DENSE = "This network is too densely connected for exact beliefs"
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    now: Beliefs | None
+    now: Beliefs | None  # only when all of them can be trusted
     before: Beliefs | None = None  # only when it is exact
     errors: Mapping[str, Floats] | None = None  # standard errors, when `now` is estimated
     caveat: str = ""
+    so_far: Mapping[str, Estimate] | None = None  # while more simulation would give `now`: the beliefs that it has
+
+    @property
+    def evidence_text(self) -> str:
+        if self.now is None:
+            return ""
+        text = percent_from_log(self.now.log_evidence)
+        return f"≈{text}" if self.errors else text
+
+    def texts(self, name: str) -> list[str]:
+        """A node's belief in `now`, as it is shown."""
+        if self.now is None:
+            return []
+        return belief_texts(self.now[name].tolist(), self.errors[name].tolist() if self.errors else None)
 
 
-def snapshot(network: Network, acted_on: Network, findings: Mapping[str, Finding]) -> Snapshot:
-    """`acted_on` is `network` after any interventions, which count as part of the evidence."""
+def snapshot(network: Network, acted_on: Network, findings: Mapping[str, Finding], refine: bool = False) -> Snapshot:
+    """`acted_on` is `network` after any interventions, which count as part of the evidence.
+
+    A question gets one moment of simulation, and one more each time that it is asked with `refine`.
+    """
     unaided = solve(network, {})
     before = unaided.work_out() if unaided.is_exact else None
     answer = solve(acted_on, findings)
     if isinstance(answer, ExactAnswer):
         return Snapshot(answer.work_out(), before)
     try:
-        estimate = answer.approximation
-    except (NoCaseFits, ImpossibleEvidence) as refusal:
+        estimator = answer.estimator
+    except ImpossibleEvidence as refusal:
         return Snapshot(None, caveat=str(refusal))
-    caveat = (
-        "This network is too densely connected for exact beliefs, so these are approximate, from "
-        f"{estimate.case_count:,} simulated cases. The whiskers show two standard errors."
-    )
-    return Snapshot(estimate.beliefs, errors=estimate.errors, caveat=caveat)
+    if sample := estimator.refine(network.names, estimator.work + _MOMENT if refine else _MOMENT):
+        caveat = f"{_TOO_DENSE}, so these are simulated. The whiskers hold the exact figure 19 times in 20."
+        return Snapshot(sample.beliefs, errors=sample.errors, caveat=caveat)
+    sample = estimator.sample
+    settled = {name: found for name, found in sample.estimates.items() if sample.is_precise([name])} if sample else {}
+    if estimator.has_fitting_case:
+        caveat = f"{_TOO_DENSE}. Each is shown once simulation has found it to within 2 points."
+    else:
+        caveat = f"{_TOO_DENSE}, and no simulated case fits the findings yet. They may be impossible together."
+    return Snapshot(None, caveat=caveat, so_far=settled)
+
+
+def belief_texts(values: list[float], errors: list[float] | None) -> list[str]:
+    if errors is None or not any(errors):
+        return percents(values)
+    return list(map(estimated_percent, values, errors))

@@ -15,3 +15,7 @@ class ImpossibleEvidence(UserError):
 
 class TooLarge(UserError):
     """Input past one of the limits in `engine.core.limits`."""
+
+
+class Unsettled(TooLarge):
+    """Simulation has not yet given figures that can be trusted. Asking again goes on from where it stopped."""

@@ -34,5 +34,4 @@ def with_ancestors(network: Network, names: Iterable[str]) -> set[str]:
 
 def ancestral_network(network: Network, names: Iterable[str]) -> Network:
     """The smallest part of the network that has the same joint distribution over `names`."""
-    kept = with_ancestors(network, names)
-    return Network(tuple(factor for factor in network.factors if factor.node.name in kept))
+    return network.part(with_ancestors(network, names))

@@ -1,6 +1,6 @@
 """A Bayesian network: one probability table per variable."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -96,6 +96,11 @@ class Network(Digested):
             return self.factors[self.positions[name]]
         except KeyError:
             raise UserError(f"The network has no node called {quoted(str(name))}. Check the spelling.") from None
+
+    def part(self, names: Collection[str]) -> "Network":
+        """Only these nodes, which must include each one's parents."""
+        kept = tuple(factor for factor in self.factors if factor.node.name in names)
+        return self if len(kept) == len(self) else Network(kept)
 
     def name_of(self, key: str) -> str:
         """Of the node with that name, or else with that identifier."""

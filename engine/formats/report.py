@@ -5,7 +5,7 @@ from html import escape
 
 from engine.analysis.snapshot import Snapshot, snapshot
 from engine.core.factor import Factor
-from engine.core.numerals import cell_text, percent_from_log, percents
+from engine.core.numerals import cell_text, percents
 from engine.core.phrases import counted
 from engine.model.document import Document
 from engine.model.node import Node
@@ -42,7 +42,7 @@ def report(document: Document) -> str:
         f"<ul>{''.join(_tag('li', item) for item in evidence)}</ul>" if evidence else _tag("p", "None."),
     ]
     if document.findings and beliefs.now:
-        parts.append(_tag("p", f"Their probability is {percent_from_log(beliefs.now.log_evidence)}."))
+        parts.append(_tag("p", f"Their probability is {beliefs.evidence_text}."))
     parts += [
         _tag("h2", "Nodes"),
         *(_section(node, network.factor(node.name), beliefs, bool(evidence)) for node in document.nodes.values()),
@@ -60,8 +60,9 @@ def report(document: Document) -> str:
 def _section(node: Node, table: Factor, beliefs: Snapshot, has_evidence: bool) -> str:
     name = node.name
     parts = [_tag("h3", name), _tag("p", node.description)]
-    shown = {"Before evidence": beliefs.before if has_evidence else None, "Belief": beliefs.now}
-    if columns := {head: percents(values[name].tolist()) for head, values in shown.items() if values}:
+    before = percents(beliefs.before[name].tolist()) if beliefs.before and has_evidence else []
+    shown = {"Before evidence": before, "Belief": beliefs.texts(name)}
+    if columns := {head: texts for head, texts in shown.items() if texts}:
         parts.append(_table("Belief", ["State", *columns], zip(table.node.states, *columns.values(), strict=True), 1))
     most_rows = max(1, _MOST_CELLS // table.node.size)
     rows = ([*table.row_states(at), *map(cell_text, row)] for at, row in enumerate(table.rows[:most_rows].tolist()))
@@ -70,11 +71,8 @@ def _section(node: Node, table: Factor, beliefs: Snapshot, has_evidence: bool) -
     if len(table.rows) > most_rows:
         parts.append(_tag("p", f"These are the first {most_rows:,} of {len(table.rows):,} rows."))
     if node.annotations.has("unfilled"):
-        parts.append(
-            _tag(
-                "p", f"{counted(node.annotations.unfilled.sum(), 'row is', 'rows are')} not filled, and only stand in."
-            )
-        )
+        unfilled = counted(node.annotations.unfilled.sum(), "row is", "rows are")
+        parts.append(_tag("p", f"{unfilled} not filled: the numbers are stand-ins."))
     return f"<section>{''.join(parts)}</section>"
 
 

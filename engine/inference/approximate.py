@@ -1,7 +1,7 @@
-"""Beliefs by sampling, for networks whose junction tree is over the memory budget."""
+"""Estimates, with their errors, from simulated cases."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -9,20 +9,13 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from engine.core.arrays import Floats, Ints, normalised
-from engine.core.errors import TooLarge
-from engine.core.findings import Finding, likelihood_of
-from engine.core.intervention import intervene
+from engine.core.findings import Finding
 from engine.core.network import Network
 from engine.inference.junction_tree import Beliefs
-from engine.inference.propagation import log
-from engine.inference.sampling import sample_states
 
-_STEPS = 120_000_000  # passes over one case's parent or state; about a second's worth
-_FEWEST_CASES, _MOST_CASES = 1_000, 200_000
-
-
-class NoCaseFits(TooLarge):
-    """No case could be simulated: the findings are impossible, or too rare to be met."""
+TOLERANCE = 0.02  # how far off a belief that is shown may be
+_RISK = 0.004  # the chance that any of them is further off than that
+_GROUPS = 256  # of chains. The errors come from how much the groups differ
 
 
 @dataclass(frozen=True)
@@ -33,83 +26,81 @@ class Estimate:
 
 @dataclass(frozen=True)
 class WeightedSample:
+    """Independent chains, each with one weight and equally many cases. A chain's cases may be much alike."""
+
     network: Network
     findings: Mapping[str, Finding]
-    states: Mapping[str, Ints]  # per node: each case's state index
-    weights: Floats  # they sum to 1
+    states: Mapping[str, Ints]  # per node: each case's state index, chain after chain
+    chain_weights: Floats  # they sum to 1
+    cases_per_chain: int
     log_evidence: float
 
     @cached_property
-    def _squares(self) -> Floats:
-        return self.weights**2
+    def weights(self) -> Floats:
+        return np.repeat(self.chain_weights / self.cases_per_chain, self.cases_per_chain)
 
     @cached_property
-    def effective_count(self) -> float:
-        """How many unweighted cases would be as precise."""
-        return 1 / float(self._squares.sum())
+    def _groups(self) -> Ints:
+        return np.repeat(np.arange(len(self.chain_weights)) % _GROUPS, self.cases_per_chain)
+
+    @cached_property
+    def _effective_chains(self) -> float:
+        return 1 / float(self.chain_weights @ self.chain_weights)
+
+    @property
+    def _unseen(self) -> float:
+        """Two cases' worth of error, so that a state that was seldom or never drawn does not look ruled out."""
+        return 2 / (self._effective_chains * self.cases_per_chain)
 
     def joint(self, names: Sequence[str]) -> Estimate:
         """The posterior with one axis per name."""
         shape = tuple(self.network.variable(name).size for name in names)
-        cells = np.zeros(len(self.weights), dtype=np.intp)
+        if all(isinstance(self.findings.get(name), str) for name in names):
+            values = np.zeros(shape)
+            values[tuple(self.states[name][0] for name in names)] = 1
+            return Estimate(values, np.zeros(shape))
+        cells = self._groups
         for name, size in zip(names, shape, strict=True):
             cells = cells * size + self.states[name]
-        values = normalised(np.asarray(np.bincount(cells, self.weights, math.prod(shape)), dtype=np.float64))
-        if all(isinstance(self.findings.get(name), str) for name in names):
-            return Estimate(values.reshape(shape), np.zeros(shape))
-        inside = np.bincount(cells, self._squares, values.size)
-        variance = inside * (1 - values) ** 2 + (inside.sum() - inside) * values**2
-        # The last term is one case's worth, so that a state that was never drawn does not look ruled out.
-        errors = np.sqrt(variance + self.effective_count**-2)
-        return Estimate(values.reshape(shape), np.minimum(errors, 0.5).reshape(shape))
+        by_group = np.bincount(cells, self.weights, _GROUPS * math.prod(shape)).reshape(_GROUPS, -1)
+        values, shares = normalised(by_group.sum(axis=0)), by_group.sum(axis=1)
+        variance = ((by_group - np.outer(shares, values)) ** 2).sum(axis=0) / (1 - shares @ shares)
+        return Estimate(values.reshape(shape), np.sqrt(variance + self._unseen**2).reshape(shape))
+
+    @cached_property
+    def estimates(self) -> Mapping[str, Estimate]:
+        return {name: self.joint([name]) for name in self.network.names}
+
+    @cached_property
+    def errors(self) -> Mapping[str, Floats]:
+        """They are 0 only for an observed node."""
+        return {name: np.asarray(estimate.errors) for name, estimate in self.estimates.items()}
+
+    @cached_property
+    def beliefs(self) -> Beliefs:
+        ends = pairwise(accumulate(self.network.sizes, initial=0))
+        slices = {name: slice(*pair) for name, pair in zip(self.network.names, ends, strict=True)}
+        flat = np.concatenate([np.empty(0), *(estimate.values for estimate in self.estimates.values())])
+        return Beliefs(flat, slices, self.log_evidence)
+
+    @cached_property
+    def effective_count(self) -> float:
+        """How many independent cases would be as precise about the nodes that are in doubt."""
+        most = self._effective_chains * self.cases_per_chain
+        in_doubt = [found for found in self.estimates.values() if found.values.max() < 1 - TOLERANCE]
+        spread = sum(float(found.values @ (1 - found.values)) for found in in_doubt)
+        variance = sum(float(np.square(np.asarray(found.errors)).sum()) for found in in_doubt)
+        return min(spread / variance, most) if in_doubt else most
+
+    def is_precise(self, names: Iterable[str]) -> bool:
+        """Whether all these nodes' beliefs are within `TOLERANCE`, but for a slight risk."""
+        errors = (float(self.errors[name].max()) for name in names)
+        return sum(math.erfc(TOLERANCE / (error * math.sqrt(2))) for error in errors if error) <= _RISK
 
 
-def weighted_sample(
-    network: Network, findings: Mapping[str, Finding], count: int | None = None, seed: int = 0
-) -> WeightedSample:
-    """Cases drawn with the observed nodes held fixed, each weighted by how well it explains the findings.
-
-    The default count depends on the network's size and not on the clock, so the same question gets the same answer.
-    """
-    count = count or case_budget(network)
-    hard = {name: finding for name, finding in findings.items() if isinstance(finding, str)}
-    states = sample_states(intervene(network, hard), count, np.random.default_rng(seed))
-    log_weights = np.zeros(count)
-    for name, finding in findings.items():
-        table = network.factor(name)
-        if name in hard:
-            log_weights += log(table.values)[tuple(states[member] for member in table.names)]
-        else:
-            log_weights += log(np.array(likelihood_of(table.node, finding)))[states[name]]
-    if (heaviest := float(log_weights.max())) == -math.inf:
-        raise NoCaseFits(
-            f"This network is too densely connected for an exact answer, and none of {count:,} simulated cases fits "
-            "the findings. They are impossible together, or very rare. Retract one of them."
-        )
-    weights = np.exp(log_weights - heaviest)
-    log_evidence = min(0.0, heaviest + math.log(weights.mean()))
-    return WeightedSample(network, findings, states, weights / weights.sum(), log_evidence)
-
-
-def case_budget(network: Network) -> int:
-    steps = sum(network.sizes) + len(network.arcs) + 4 * len(network)
-    return min(max(_STEPS // max(steps, 1), _FEWEST_CASES), _MOST_CASES)
-
-
-@dataclass(frozen=True)
-class ApproximateBeliefs:
-    beliefs: Beliefs
-    errors: Mapping[str, Floats]  # per node: each state's standard error, which is 0 only for an observed node
-    case_count: int
-    effective_count: float
-
-
-def approximate_beliefs(sample: WeightedSample) -> ApproximateBeliefs:
-    network = sample.network
-    estimates = [sample.joint([name]) for name in network.names]
-    ends = pairwise(accumulate(network.sizes, initial=0))
-    slices = {name: slice(*pair) for name, pair in zip(network.names, ends, strict=True)}
-    flat = np.concatenate([np.empty(0), *(estimate.values for estimate in estimates)])
-    errors = {name: np.asarray(estimate.errors) for name, estimate in zip(network.names, estimates, strict=True)}
-    beliefs = Beliefs(flat, slices, sample.log_evidence)
-    return ApproximateBeliefs(beliefs, errors, len(sample.weights), sample.effective_count)
+def estimated_percent(value: float, error: float) -> str:
+    """With no more digits than an estimate has, and never 0% or 100%."""
+    for bound, low, high in ((0.001, "<0.1%", ">99.9%"), (0.01, "<1%", ">99%")):
+        if min(value, 1 - value) + 2 * error < bound:
+            return low if value < 0.5 else high
+    return f"≈{min(max(value, 0.01), 0.99):.0%}"

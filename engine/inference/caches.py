@@ -1,4 +1,4 @@
-"""Every cache. Each is bounded, keyed on digests, and holds only immutable values, so users may share it."""
+"""Every cache. Each is bounded, keyed on digests, and holds only what threads can share, so users share it."""
 
 from collections.abc import Callable, Mapping
 from threading import Lock
@@ -9,7 +9,7 @@ from engine.core import limits
 from engine.core.errors import TooLarge
 from engine.core.findings import Finding
 from engine.core.network import Network
-from engine.inference.approximate import ApproximateBeliefs
+from engine.inference.estimator import Estimator
 from engine.inference.junction_tree import Beliefs, JunctionTree
 from engine.inference.plan import Plan, make_plan
 
@@ -49,8 +49,6 @@ def beliefs(tree: JunctionTree, findings: Mapping[str, Finding]) -> Beliefs:
     return tree.query(findings)
 
 
-@cached(LRUCache(8), key=lambda network, findings, _: (network.digest, frozenset(findings.items())), lock=Lock())
-def approximation(
-    network: Network, findings: Mapping[str, Finding], work_out: Callable[[], ApproximateBeliefs]
-) -> ApproximateBeliefs:
-    return work_out()
+@cached(LRUCache(4), key=lambda network, findings, _: (network.digest, frozenset(findings.items())), lock=Lock())
+def estimator(network: Network, findings: Mapping[str, Finding], make: Callable[[], Estimator]) -> Estimator:
+    return make()

@@ -15,11 +15,11 @@ from engine.core.variable import Variable
 
 def sliced(table: Factor, findings: Findings) -> Factor:
     """The table without its observed parents: only the rows that agree with them are left."""
-    known = {parent: state for parent in table.parents if isinstance(state := findings.get(parent.name), str)}
+    known = {name: state for name in table.names[:-1] if isinstance(state := findings.get(name), str)}
     if not known:
         return table
-    rows = tuple(parent.index(known[parent]) if parent in known else slice(None) for parent in table.parents)
-    return Factor(tuple(variable for variable in table.variables if variable not in known), table.values[rows])
+    rows = tuple(parent.index(known[parent.name]) if parent.name in known else slice(None) for parent in table.parents)
+    return Factor(tuple(variable for variable in table.variables if variable.name not in known), table.values[rows])
 
 
 def pruned(network: Network, names: Collection[str], findings: Mapping[str, Finding]) -> Network:
@@ -28,14 +28,16 @@ def pruned(network: Network, names: Collection[str], findings: Mapping[str, Find
     It gives `names` the same posterior, and the findings the same probability.
     """
     ancestors = ancestral_network(network, [network.variable(name).name for name in (*names, *findings)])
-    return Network(tuple(sliced(table, findings) for table in ancestors.factors)) if findings else ancestors
+    if not any(isinstance(findings.get(parent), str) for parent, _ in ancestors.arcs):
+        return ancestors
+    return Network(tuple(sliced(table, findings) for table in ancestors.factors))
 
 
 def connected_part(network: Network, names: Collection[str]) -> Network:
     """Only the nodes that arcs join to `names`. After `pruned`, the others cannot move them."""
     groups = nx.weakly_connected_components(digraph(network))
     kept = {name for group in groups if not group.isdisjoint(names) for name in group}
-    return Network(tuple(table for table in network.factors if table.node.name in kept))
+    return network.part(kept)
 
 
 def ever_smaller(network: Network, names: Collection[str], findings: Mapping[str, Finding]) -> Iterator[Network]:

@@ -1,15 +1,21 @@
 """Draw cases from a network."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from engine.core.arrays import Ints
 from engine.core.network import Network
 
 
-def sample_states(network: Network, count: int, random: np.random.Generator) -> dict[str, Ints]:
-    """`count` independent cases, as each node's state indices."""
-    drawn: dict[str, Ints] = {}
+def sample_states(
+    network: Network, count: int, random: np.random.Generator, given: Mapping[str, Ints] | None = None
+) -> dict[str, Ints]:
+    """`count` cases, as each node's state indices. Nodes that are not `given` are drawn from their tables."""
+    drawn = dict(given or {})
     for name in network.topological_order:
+        if name in drawn:
+            continue
         factor = network.factor(name)
         rows = np.zeros(count, dtype=np.int64)
         for parent in factor.parents:

@@ -6,25 +6,20 @@ and else simulated cases. Only this module tries one way after another.
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from engine.core import limits
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import TooLarge
 from engine.core.findings import Finding
 from engine.core.network import Network
 from engine.inference import caches
-from engine.inference.approximate import (
-    ApproximateBeliefs,
-    Estimate,
-    WeightedSample,
-    approximate_beliefs,
-    case_budget,
-    weighted_sample,
-)
+from engine.inference.annealing.chains import Chains
+from engine.inference.approximate import Estimate, WeightedSample
+from engine.inference.estimator import Estimator, independent_sample
 from engine.inference.joint import conditioned, joint_tables
 from engine.inference.junction_tree import Beliefs, Explanation, JunctionTree
 from engine.inference.pruning import ever_smaller, findings_in, pruned
@@ -46,7 +41,7 @@ class Answer(Mapping[str, Floats]):
 
     @abstractmethod
     def work_out(self) -> Beliefs:
-        """Of the nodes in `part`. Raises `ImpossibleEvidence`, or `NoCaseFits` when sampling."""
+        """Of the nodes in `part`. Raises `ImpossibleEvidence`, or `Unsettled` when sampling."""
 
     @abstractmethod
     def estimate(self, node: str) -> Estimate:
@@ -115,19 +110,38 @@ class ExactAnswer(Answer):
 class SampledAnswer(Answer):
     method = "sampled"
 
+    def __init__(
+        self,
+        network: Network,
+        findings: Mapping[str, Finding],
+        part: Network,
+        about: Collection[str],
+        patience: int | None = None,
+    ) -> None:
+        super().__init__(network, findings, part)
+        self._about, self._patience = about, patience or limits.SIMULATION_WORK
+
+    @cached_property
+    def estimator(self) -> Estimator:
+        return caches.estimator(self.part, self.part_findings, self._new_estimator)
+
+    def _new_estimator(self) -> Estimator:
+        """Cases come straight from the posterior if the findings' ancestors fit a tree, and else from chains."""
+        network, findings = self.part, self.part_findings
+        if (posterior := _conditioned(network, findings)) is None:
+            return Estimator(Chains(network, findings))
+        log_evidence = caches.junction_tree(pruned(network, (), findings)).log_evidence(findings) if findings else 0.0
+        return Estimator(independent_sample(posterior, findings, log_evidence))
+
     @cached_property
     def sample(self) -> WeightedSample:
-        return posterior_sample(self.part, self.part_findings)
-
-    @cached_property
-    def approximation(self) -> ApproximateBeliefs:
-        return caches.approximation(self.part, self.part_findings, lambda: approximate_beliefs(self.sample))
+        return self.estimator.settled(self._about, self._patience)
 
     def work_out(self) -> Beliefs:
-        return self.approximation.beliefs
+        return self.sample.beliefs
 
     def estimate(self, node: str) -> Estimate:
-        return Estimate(self[node], self.approximation.errors[self.network.name_of(node)])
+        return self.sample.estimates[self.network.name_of(node)]
 
     @property
     def tree(self) -> JunctionTree:
@@ -138,16 +152,20 @@ class SampledAnswer(Answer):
 
 
 def solve(
-    network: Network, findings: Mapping[str, Finding], about: Collection[str] | None = None
+    network: Network, findings: Mapping[str, Finding], about: Collection[str] | None = None, patience: int | None = None
 ) -> ExactAnswer | SampledAnswer:
-    """The best way to the beliefs of the nodes `about`, or else of all. With none, it is to P(findings)."""
+    """The best way to the beliefs of the nodes `about`, or else of all. With none, it is to P(findings).
+
+    `patience` is the work after which a simulation gives up, in place of the usual limit.
+    """
     if tree := fitting_tree(network):
         return ExactAnswer(network, findings, tree, "exact")
-    for part in ever_smaller(network, network.names if about is None else about, findings):
+    about = network.names if about is None else about
+    for part in ever_smaller(network, about, findings):
         if tree := fitting_tree(part):
             return ExactAnswer(network, findings, tree, "pruned")
-    # The smallest part: findings that cannot move the answer would only make the cases' weights more uneven.
-    return SampledAnswer(network, findings, part)
+    # The smallest part: findings that cannot move the answer would only make the simulation longer.
+    return SampledAnswer(network, findings, part, about, patience)
 
 
 def fitting_tree(network: Network) -> JunctionTree | None:
@@ -164,20 +182,7 @@ def joint_posterior(network: Network, names: Sequence[str], findings: Mapping[st
     for part in ever_smaller(network, names, findings):
         if estimate := _if_it_fits(partial(exact, part)):
             return estimate
-    return posterior_sample(part, findings_in(part, findings)).joint(names)
-
-
-def posterior_sample(
-    network: Network, findings: Mapping[str, Finding], count: int | None = None, seed: int = 0
-) -> WeightedSample:
-    """Cases straight from the posterior if the findings' ancestors fit a tree, and else by likelihood weighting.
-
-    Under rare findings a few weights drown the rest, so the first way can be worth a thousand times as many cases.
-    """
-    if (posterior := _conditioned(network, findings)) is None:
-        return weighted_sample(network, findings, count, seed)
-    log_evidence = caches.junction_tree(pruned(network, (), findings)).log_evidence(findings) if findings else 0.0
-    return replace(weighted_sample(posterior, {}, count, seed), findings=findings, log_evidence=log_evidence)
+    return SampledAnswer(network, findings, part, names).sample.joint(names)
 
 
 def draw_cases(
@@ -186,7 +191,7 @@ def draw_cases(
     """Each node's state in `count` cases; and, if they are approximate, how many independent ones they are worth."""
     if (posterior := _conditioned(network, findings)) is not None:
         return sample_states(posterior, count, random), None
-    sample = weighted_sample(network, findings, max(count, case_budget(network)), int(random.integers(2**32)))
+    sample = SampledAnswer(network, findings, network, network.names).sample
     chosen = random.choice(len(sample.weights), count, p=sample.weights)
     return {name: codes[chosen] for name, codes in sample.states.items()}, sample.effective_count
 

@@ -50,7 +50,20 @@ def best_order(
         )
         if cells < best_cells:
             best, best_cells = order.tolist(), cells
+        if attempt == 0 and best is None and _is_hopeless(edges, np.log(state_counts), most_cells):
+            break
     return best
+
+
+def _is_hopeless(edges: Ints, log_sizes: Floats, most_cells: float) -> bool:
+    """Whether some variables are so linked among themselves that whichever goes first makes too large a clique."""
+    while len(edges):
+        log_cells = log_sizes + np.bincount(edges.ravel(), log_sizes[edges[:, ::-1].ravel()], len(log_sizes))
+        stays = (log_cells[edges] > np.log(most_cells)).all(axis=1)
+        if stays.all():
+            return True
+        edges = edges[stays]
+    return False
 
 
 @njit(cache=True, nogil=True)

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from engine import Document
 from engine.analysis.reach import evidence_reach
-from engine.analysis.snapshot import Snapshot, snapshot
+from engine.analysis.snapshot import Snapshot, belief_texts, snapshot
 from engine.core import limits
 from engine.core.findings import Finding
-from engine.core.numerals import percent_from_log, percents
+from engine.core.numerals import percents
 from engine.editing.graph_edits import AddNode
 from engine.formats.networks.files import EXPORTS, READABLE_SUFFIXES
 from engine.inference.junction_tree import Beliefs
@@ -54,19 +56,23 @@ def _publish_canvas(mirror: Mirror, document: Document, beliefs: Snapshot, spotl
     reach: dict[str, ShownReach] = {**evidence_reach(document.acted_on, evidence)}
     for name in interventions:
         reach[name] = "set"
-    now, errors = dict(_lists(document, beliefs.now)), beliefs.errors
+    now = dict(_lists(document, beliefs.now))
+    errors = {name: errors.tolist() for name, errors in (beliefs.errors or {}).items()}
+    for name, estimate in (beliefs.so_far or {}).items():
+        now[name], errors[name] = estimate.values.tolist(), np.asarray(estimate.errors).tolist()
     positions = document.diagram.positions
     mirror.nodes.publish({node.name: (node, positions.get(node.name)) for node in document.nodes.values()}, _node)
     mirror.priors.publish(dict(_lists(document, beliefs.before)), _bars)
     sources = {
-        name: _BeliefSource(now.get(name, []), errors[name].tolist() if errors else None, kind, evidence.get(name))
+        name: _BeliefSource(now.get(name, []), errors.get(name), kind, evidence.get(name))
         for name, kind in reach.items()
     }
     mirror.beliefs.publish(sources, _belief)
     status = Status(
         findings=list(document.standing.described(network).items()),
-        evidence=_evidence(beliefs) if findings else "",
+        evidence=beliefs.evidence_text if findings else "",
         problem=beliefs.caveat,
+        is_refining=beliefs.so_far is not None,
     )
     mirror.publish({"nodeOrder": network.names, "status": status, "highlights": spotlight.highlights()})
     rules = FileRules(READABLE_SUFFIXES, EXPORTS, limits.NETWORK_FILE_BYTES, limits.MESSAGE_BYTES * 3 // 4)
@@ -78,13 +84,6 @@ def _lists(document: Document, beliefs: Beliefs | None) -> Iterator[tuple[str, l
         values = iter(beliefs.flat.tolist())
         for name, size in zip(document.network.names, document.network.sizes, strict=True):
             yield name, list(islice(values, size))
-
-
-def _evidence(beliefs: Snapshot) -> str:
-    if beliefs.now is None:
-        return ""
-    text = percent_from_log(beliefs.now.log_evidence)
-    return f"≈{text}" if beliefs.errors else text
 
 
 def _node(placed: tuple[Node, Position | None]) -> CanvasNode:
@@ -108,10 +107,8 @@ def _bars(values: list[float]) -> Bars:
 
 def _belief(source: _BeliefSource) -> Belief:
     values = [round(value, 3) for value in source.values]
-    if not source.errors or isinstance(source.finding, str):
-        return Belief(values, percents(source.values), source.reach, source.finding)
-    texts = [f"≈{value:.0%}" for value in source.values]
-    return Belief(values, texts, source.reach, source.finding, [round(2 * error, 4) for error in source.errors])
+    margins = [round(2 * error, 4) for error in source.errors] if source.errors and any(source.errors) else None
+    return Belief(values, belief_texts(source.values, source.errors), source.reach, source.finding, margins)
 
 
 _NEW_NODE = AddNode("Node").perform(Document()).document.node("Node")

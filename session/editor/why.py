@@ -33,9 +33,7 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
     before = beliefs.before[name].tolist() if beliefs.before else now
     rises = [round(after - earlier, 12) for after, earlier in zip(now, before, strict=True)]
     place = states.index(state) if state in states else rises.index(max(rises))
-    state, shown = states[place], percents(now)[place]
-    if beliefs.errors:
-        shown = f"≈{shown}"
+    state, shown = states[place], beliefs.texts(name)[place]
     if not evidence:
         source = "straight from the table"
         if document.network.parents(name):

@@ -48,6 +48,7 @@ class Status(Value, frozen=True):
     findings: list[tuple[str, str]]  # a node, and its finding in words
     evidence: str  # the probability of the findings
     problem: str
+    is_refining: bool  # whether more simulation would show more beliefs
 
 
 class Highlights(Value, frozen=True):

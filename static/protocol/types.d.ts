@@ -660,6 +660,7 @@ export interface Status {
   findings: [string, string][];
   evidence: string;
   problem: string;
+  isRefining: boolean;
 }
 
 export interface ListedStep {

@@ -8,7 +8,7 @@ from engine import Document, Network
 from engine.core.findings import Finding, describe
 from engine.core.numerals import percent, percents
 from engine.core.phrases import listed
-from engine.inference.approximate import Estimate
+from engine.inference.approximate import Estimate, estimated_percent
 from ui.widgets.text import plain
 
 APPROXIMATE = (
@@ -40,7 +40,11 @@ def given(document: Document, findings: Mapping[str, Finding] | None = None) -> 
 
 def chance(value: float, error: float | None = None) -> str:
     """64.6%, or ≈64.6% ± 0.4% for an estimate with that standard error."""
-    return f"≈{percent(value)} ± {percent(max(2 * error, 1e-4))}" if error else percent(value)
+    if not error:
+        return percent(value)
+    if min(value, 1 - value) + 2 * error < 0.01:
+        return estimated_percent(value, error)
+    return f"≈{percent(min(max(value, 0.001), 0.999))} ± {percent(max(2 * error, 0.001))}"
 
 
 def chances(estimate: Estimate) -> list[str]:
