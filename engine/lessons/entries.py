@@ -10,7 +10,6 @@ from engine.core.arrays import Floats, Ints, normalised
 from engine.core.errors import TooLarge, UserError
 from engine.core.numerals import (
     DecimalMark,
-    mark_among,
     only_reading,
     parse_probability,
     read_count,
@@ -20,8 +19,6 @@ from engine.core.numerals import (
     remainder,
 )
 from engine.core.phrases import folded, named, quoted
-
-__all__ = ["Entry", "mark_among", "read_distribution", "read_names", "read_sequence", "split_list"]
 
 MOST_COUNT = 10**12
 MOST_IN_SEQUENCE = 10_000

@@ -93,6 +93,7 @@ WITHOUT_NAMES = {
     "Lab test",
     "10,000 people",
     "Repeated tests",
+    "Two tests",
     "Toothache",
     "Hair length",
     "n of m",

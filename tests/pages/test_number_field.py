@@ -1,6 +1,6 @@
 import pytest
 
-from tests.pages.driver import labelled, open_page, words
+from tests.pages.driver import PAGES, labelled, open_page, words
 
 
 def stored(page, key):
@@ -40,3 +40,9 @@ def test_the_buttons_step_within_the_bounds():
         labelled(page.button, "−").click().run()
     assert (field().value, stored(page, "text.imagined")) == ("0.001", "0.001")
     assert labelled(page.button, "−").disabled
+
+
+def test_no_page_uses_the_number_field_that_drops_commas():
+    sources = [*PAGES.glob("*.py"), *(PAGES.parent / "ui").rglob("*.py")]
+    assert len(sources) > 50
+    assert [path.name for path in sources if "number_input" in path.read_text(encoding="utf-8")] == []

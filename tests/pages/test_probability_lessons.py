@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from tests.pages.answers import assert_says
 from tests.pages.driver import charts, labelled, open_page, words
 
 PART_KEYS = {"bayes_rule": "bayes", "beta": "beta", "hypotheses": "hypotheses", "least_squares": "squares"}
@@ -96,7 +97,6 @@ def test_extremes_give_an_answer(where, settings, expected):
         (N_OF_M, {"data.0": "4"}, "more than the 3 trials"),
         (SEVERAL, {"sets": []}, "no data set yet"),
         (CONCEPTS, {"largest": 4}, "“8” is not one of the cases"),
-        (CONCEPTS, {"space": TABLE_RULES, **pasted("")}, "Choose a table"),
         (CONCEPTS, {"space": TABLE_RULES, **pasted("fun\nyes\nno")}, "at least one other"),
         (VOTE, {"vote.grid": [["h", "1", ""]]}, "says nothing"),
         (VIEWS, {"points": []}, "no points"),
@@ -107,6 +107,19 @@ def test_bad_input_gets_a_message(where, settings, expected):
     page = open_part(where, settings)
     assert len(page.error) == 1
     assert expected in words(page)
+
+
+@pytest.mark.parametrize(
+    ("where", "settings"),
+    [
+        (CONCEPTS, {"space": TABLE_RULES, **pasted("")}),
+        (SIMULATION, {"space": TABLE_RULES, **pasted("")}),
+        (FIT, {"source": "Use a table", **pasted("")}),
+        (("bayes_rule", "From a table"), {"counted.table.source": "Paste"}),
+    ],
+)
+def test_having_no_table_yet_is_no_error(where, settings):
+    assert_says(open_part(where, settings), "Choose a table on the left")
 
 
 def test_outcomes_take_their_numbers_with_them_when_moved_or_renamed():
@@ -134,7 +147,6 @@ def test_the_three_classifiers_answer_for_every_case():
 @pytest.mark.parametrize(
     ("table", "expected"),
     [
-        ("", "Choose a table"),
         ("fun\nyes\nno", "needs two columns"),
         ("sky,fun\nsun,yes", "to **100%**"),
         ("sky,fun\nsun,\n,no\nsun,\n,no", "No case has both"),

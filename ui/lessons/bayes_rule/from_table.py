@@ -15,7 +15,7 @@ from ui.state.saved_settings import key_for
 from ui.widgets import charts, text
 from ui.widgets.html_table import show_table
 from ui.widgets.number_text import cases, fine_percent
-from ui.widgets.shortening import shortened
+from ui.widgets.shortening import short_forms, shortened
 from ui.widgets.table_picker import NO_TABLE
 from ui.widgets.text import short
 
@@ -27,7 +27,7 @@ def from_a_table(controls: DeltaGenerator) -> None:
         choices = st.container()
         picked = pick_columns("bayes.counted", _SAMPLES, "The hypotheses are the values of")
     if picked is None:
-        raise UserError(NO_TABLE)
+        raise lesson.Waiting(NO_TABLE)
     table, target = picked
     others = [name for name in table.names if name != target]
     if not others:
@@ -35,13 +35,22 @@ def from_a_table(controls: DeltaGenerator) -> None:
     is_brief = all(len(word) <= 16 for name in others for word in (name, *table.variable(name).states))
     with choices.container(horizontal=is_brief, gap="xsmall"):
         column = saved_settings.widget(
-            st.selectbox, "Observe", key_for("bayes.counted.column", others), others[0], options=others
+            st.selectbox,
+            "Observe",
+            key_for("bayes.counted.column", others),
+            others[0],
+            options=others,
+            format_func=short_forms(others, 36).get,
         )
         values = table.variable(column).states
-        shown = dict(zip(values, shortened(values, 36), strict=True))
         first = values[max(table.codes[column][0], 0)]  # as in the first row
         value = saved_settings.widget(
-            st.selectbox, "to be", key_for("bayes.counted.value", values), first, options=values, format_func=shown.get
+            st.selectbox,
+            "to be",
+            key_for("bayes.counted.value", values),
+            first,
+            options=values,
+            format_func=short_forms(values, 36).get,
         )
     found, outcome = Counted.of(table, target, column), values.index(value)
     update, seen = found.problem.update([outcome]), f"{short(column, among=table.names)} = {short(value, among=values)}"

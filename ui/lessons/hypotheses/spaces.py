@@ -9,6 +9,7 @@ from engine import UserError
 from engine.data.dataset import MISSING
 from engine.lessons import concepts
 from engine.lessons.concepts import Examples, Space
+from ui.frames import lesson
 from ui.state import saved_settings
 from ui.widgets import text
 from ui.widgets.column_editor import categorical_columns
@@ -72,7 +73,9 @@ def _own(asks_examples: bool) -> Reader:
 def _table(prefer_small: bool) -> Reader:
     data = pick_table("hypotheses.table", ["tennis.csv", "two-attributes.csv"])
     if data is None:
-        return _refusing("Choose a table on the left, with a row per example and a column for its answer.")
+        return _raising(
+            lesson.Waiting("Choose a table on the left, with a row per example and a column for its answer.")
+        )
     row = st.container(horizontal=True, gap="xsmall")
     with row:
         target = saved_settings.widget(
@@ -81,7 +84,9 @@ def _table(prefer_small: bool) -> Reader:
     table = categorical_columns("hypotheses.columns", data, target)
     attributes = [variable for variable in table.variables if variable.name != target]
     if not attributes or target not in table.names:
-        return _refusing("The table needs a column of answers, and at least one other for the rules to ask about.")
+        return _raising(
+            UserError("The table needs a column of answers, and at least one other for the rules to ask about.")
+        )
     states, codes = table.variable(target).states, table.codes[target]
     with row:
         yes = saved_settings.widget(
@@ -95,8 +100,8 @@ def _table(prefer_small: bool) -> Reader:
     return lambda: concepts.conjunctions(attributes, columns, answers, table.weights, prefer_small)
 
 
-def _refusing(message: str) -> Reader:
+def _raising(error: UserError) -> Reader:
     def refuse() -> tuple[Space, Examples]:
-        raise UserError(message)
+        raise error
 
     return refuse

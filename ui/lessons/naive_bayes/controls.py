@@ -18,7 +18,7 @@ from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import number_field, open_network, text
 from ui.widgets.callbacks import with_value
-from ui.widgets.shortening import shortened
+from ui.widgets.shortening import short_forms
 from ui.widgets.table_picker import NO_TABLE, pick_table
 from ui.widgets.text import short
 
@@ -40,20 +40,24 @@ class Setup:
 
 
 def on_model(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
-    if setup := _set_up(controls):
-        part(setup)
-    else:
-        lesson.result(NO_TABLE)
+    part(_set_up(controls))
 
 
-def _set_up(controls: DeltaGenerator) -> Setup | None:
+def _set_up(controls: DeltaGenerator) -> Setup:
     with controls:
         data = pick_table("naive-bayes", SAMPLES)
         if data is None:
-            return None
+            raise lesson.Waiting(NO_TABLE)
         roles = remembered("naive-bayes.roles", data.digest, lambda: suggest_roles(data))
         key = key_for("naive-bayes", data.names, roles.numeric)
-        target = saved_settings.widget(st.selectbox, "Predict", f"{key}.target", roles.target, options=data.names)
+        target = saved_settings.widget(
+            st.selectbox,
+            "Predict",
+            f"{key}.target",
+            roles.target,
+            options=data.names,
+            format_func=short_forms(data.names, 36).get,
+        )
         smoothing_place, part_place = st.container(gap="xsmall"), st.container(gap="xsmall")
         with st.expander("Features"):
             features, gaussian, n_minus_one = _feature_choices(key, data.names, roles)
@@ -141,7 +145,7 @@ def case_fields(setup: Setup) -> dict[str, str]:
     names = list(values)[:_MOST_FIELDS]
     states = [state for name in names if name in variables for state in variables[name].states]
     across = 2 if max(map(len, states), default=0) <= 16 else 1
-    headings = dict(zip(names, shortened(names, 40 // across), strict=True))
+    headings = short_forms(names, 40 // across)
     with st.container(height=200 if len(names) > 3 * across else "content", border=False, gap="xsmall"):
         for first in range(0, len(names), across):
             for column, name in zip(st.columns(across, gap="xsmall"), names[first : first + across], strict=False):
@@ -174,7 +178,7 @@ def _field(setup: Setup, name: str, heading: str, present: str) -> str:
     variable, key = setup.examples.variables.get(name), _field_key(setup, name)
     if variable is None:
         return saved_settings.widget(st.text_input, heading, key, present, placeholder="not known")
-    shown = dict(zip(variable.states, shortened(variable.states, 36), strict=True))
+    shown = short_forms(variable.states, 36)
     return saved_settings.widget(
         st.selectbox,
         heading,

@@ -17,7 +17,7 @@ from ui.state.session_cache import remembered
 from ui.widgets import charts, text
 from ui.widgets.latex import equations
 from ui.widgets.number_text import from_log
-from ui.widgets.shortening import shortened
+from ui.widgets.shortening import short_forms, shortened
 from ui.widgets.text import bold_names, label, short
 
 _MOST_COPIES = 8
@@ -29,7 +29,14 @@ def overconfidence(setup: Setup) -> None:
         lesson.result("There is no feature to copy. Add one under Features, on the left.")
         return
     with setup.controls:
-        name = saved_settings.widget(st.selectbox, "Feature to copy", f"{setup.key}.copied", names[0], options=names)
+        name = saved_settings.widget(
+            st.selectbox,
+            "Feature to copy",
+            f"{setup.key}.copied",
+            names[0],
+            options=names,
+            format_func=short_forms(names, 36).get,
+        )
         times = saved_settings.widget(
             st.slider, "Times it is counted", "naive-bayes.copies", 3, min_value=1, max_value=_MOST_COPIES
         )

@@ -15,7 +15,7 @@ from ui.widgets.charts import colour, ticks
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.latex import equations
 from ui.widgets.number_text import cases, figure
-from ui.widgets.shortening import shortened
+from ui.widgets.shortening import short_forms, shortened
 from ui.widgets.text import label, labels, short
 
 _MOST_CLASSES, _MOST_STATES = 12, 100
@@ -31,7 +31,14 @@ def tables(setup: Setup) -> None:
         _show_rows(model, [])
         return
     with setup.controls:
-        name = saved_settings.widget(st.selectbox, "Feature to show", f"{setup.key}.shown", names[0], options=names)
+        name = saved_settings.widget(
+            st.selectbox,
+            "Feature to show",
+            f"{setup.key}.shown",
+            names[0],
+            options=names,
+            format_func=short_forms(names, 36).get,
+        )
     feature = model.features[name]
     if isinstance(feature, Categorical):
         lesson.result(_counts_sentence(feature, model))

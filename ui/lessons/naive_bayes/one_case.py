@@ -19,7 +19,7 @@ from ui.widgets.charts import ticks
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.latex import equations, series
 from ui.widgets.number_text import cases, decimal, from_log
-from ui.widgets.shortening import shortened
+from ui.widgets.shortening import short_forms, shortened
 from ui.widgets.text import bold_names, in_chart, labels, short
 
 MOST_CLASSES = 4
@@ -67,8 +67,7 @@ def sentence_for(case: WorkedCase, setup: Setup) -> str:
 
 
 def _feature_names(case: WorkedCase, longest: int) -> dict[str, str]:
-    names = [term.name for term in case.terms]
-    return dict(zip(names, shortened(names, longest), strict=True))
+    return short_forms((term.name for term in case.terms), longest)
 
 
 def _value(term: Term, setup: Setup, longest: int) -> str:

@@ -11,6 +11,7 @@ from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets.column_editor import categorical_columns
+from ui.widgets.shortening import short_forms
 from ui.widgets.table_picker import NO_TABLE, pick_table
 
 
@@ -20,7 +21,12 @@ def pick_columns(key: str, samples: Sequence[str], label: str) -> tuple[Categori
     if data is None or not data.names:
         return None
     target = saved_settings.widget(
-        st.selectbox, label, key_for(f"{key}.target", data.names), data.names[-1], options=data.names
+        st.selectbox,
+        label,
+        key_for(f"{key}.target", data.names),
+        data.names[-1],
+        options=data.names,
+        format_func=short_forms(data.names, 36).get,
     )
     return categorical_columns(f"{key}.columns", data, target), target
 

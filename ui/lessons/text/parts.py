@@ -19,6 +19,7 @@ from ui.state.session_cache import remembered
 from ui.widgets import charts, number_field, text
 from ui.widgets.latex import equations
 from ui.widgets.number_text import cases, figure
+from ui.widgets.shortening import short_forms
 from ui.widgets.table_picker import pick_table
 from ui.widgets.text import bold_names, short
 
@@ -40,8 +41,7 @@ def on_model(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
     with controls:
         data = pick_table("text", _SAMPLES)
     if data is None:
-        lesson.result("Choose a table on the left, with one column of texts and one of their labels.")
-        return
+        raise lesson.Waiting("Choose a table on the left, with one column of texts and one of their labels.")
     text_name, label_name = suggest_columns(data)
     key, part_place = key_for("text", data.names), controls.container(gap="xsmall")
     with controls.expander("Columns and smoothing"):
@@ -97,7 +97,14 @@ def telling_words(setup: Setup) -> None:
     shown = list(range(len(classes)))[::-1]
     if len(classes) > 2:
         with setup.controls:
-            name = saved_settings.widget(st.selectbox, "Words for", "text.class", classes[0], options=classes)
+            name = saved_settings.widget(
+                st.selectbox,
+                "Words for",
+                "text.class",
+                classes[0],
+                options=classes,
+                format_func=short_forms(classes, 36).get,
+            )
         shown = [classes.index(name)]
     lists = {at: model.telling_words(at, _TELLING_WORDS) for at in shown if model.can_compare}
     at = next((at for at, found in lists.items() if found), None)
