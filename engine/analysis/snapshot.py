@@ -7,7 +7,7 @@ from engine.core.arrays import Floats
 from engine.core.errors import ImpossibleEvidence
 from engine.core.findings import Finding
 from engine.core.network import Network
-from engine.core.numerals import percent_from_log, percents
+from engine.core.numerals import percent_from_log, percents, rough_percent_from_log
 from engine.inference.approximate import Estimate, estimated_percent
 from engine.inference.junction_tree import Beliefs
 from engine.inference.solver import ExactAnswer, solve
@@ -21,15 +21,9 @@ class Snapshot:
     now: Beliefs | None  # only when all of them can be trusted
     before: Beliefs | None = None  # only when it is exact
     errors: Mapping[str, Floats] | None = None  # standard errors, when `now` is estimated
+    evidence_text: str = ""  # the probability of the findings
     caveat: str = ""
     so_far: Mapping[str, Estimate] | None = None  # while more simulation would give `now`: the beliefs that it has
-
-    @property
-    def evidence_text(self) -> str:
-        if self.now is None:
-            return ""
-        text = percent_from_log(self.now.log_evidence)
-        return f"≈{text}" if self.errors else text
 
     def texts(self, name: str) -> list[str]:
         """A node's belief in `now`, as it is shown."""
@@ -47,14 +41,16 @@ def snapshot(network: Network, acted_on: Network, findings: Mapping[str, Finding
     before = unaided.work_out() if unaided.is_exact else None
     answer = solve(acted_on, findings)
     if isinstance(answer, ExactAnswer):
-        return Snapshot(answer.work_out(), before)
+        now = answer.work_out()
+        return Snapshot(now, before, evidence_text=percent_from_log(now.log_evidence))
     try:
         estimator = answer.estimator
     except ImpossibleEvidence as refusal:
         return Snapshot(None, caveat=str(refusal))
     if sample := estimator.refine(network.names, estimator.work + _MOMENT if refine else _MOMENT):
         caveat = f"{_TOO_DENSE}, so these are simulated. The whiskers hold the exact figure 19 times in 20."
-        return Snapshot(sample.beliefs, errors=sample.errors, caveat=caveat)
+        worded = percent_from_log if estimator.is_evidence_exact else rough_percent_from_log
+        return Snapshot(sample.beliefs, errors=sample.errors, evidence_text=worded(sample.log_evidence), caveat=caveat)
     sample = estimator.sample
     settled = {name: found for name, found in sample.estimates.items() if sample.is_precise([name])} if sample else {}
     if estimator.has_fitting_case:

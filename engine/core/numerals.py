@@ -211,7 +211,17 @@ def percent_from_log(log_probability: float) -> str:
         return percent(math.exp(log_probability))
     if log_probability > math.log(1e-5):
         return f"{100 * math.exp(log_probability):#.3g}%"
-    mantissa, exponent = f"{Decimal(log_probability).exp():.2e}".split("e")
+    return _times_ten(f"{Decimal(log_probability).exp():.2e}")
+
+
+def rough_percent_from_log(log_probability: float) -> str:
+    """One significant digit, for an estimate: ≈20%, ≈0.1%, ≈1 × 10⁻⁴⁰⁰."""
+    text = f"{Decimal(log_probability).exp():.0e}"
+    return f"≈{min(100 * float(text), 99):g}%" if log_probability > math.log(1e-5) else f"≈{_times_ten(text)}"
+
+
+def _times_ten(scientific: str) -> str:
+    mantissa, exponent = scientific.split("e")
     return f"{mantissa} × 10{exponent.translate(str.maketrans('-0123456789', '⁻⁰¹²³⁴⁵⁶⁷⁸⁹'))}"
 
 

@@ -9,9 +9,7 @@ from itertools import islice
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.numerals import DecimalMark, number_text
-
-__all__ = ["DecimalMark", "cell_number", "cell_numbers", "evident_mark", "is_padded", "number_text"]
+from engine.core.numerals import DecimalMark
 
 _CURRENCY = r"[$€£¥₹]?\s?"
 _NOT_PLAIN = re.compile(r"[^-+.\deE]")

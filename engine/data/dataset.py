@@ -12,8 +12,9 @@ import numpy as np
 
 from engine.core.arrays import Bools, Digested, Floats, Ints, frozen
 from engine.core.errors import UserError
+from engine.core.numerals import DecimalMark
 from engine.core.phrases import named, quoted
-from engine.data.cell_numbers import DecimalMark, cell_numbers
+from engine.data.cell_numbers import cell_numbers
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -35,6 +35,10 @@ class Estimator:
         return self._chains.work if self._chains else 0
 
     @property
+    def is_evidence_exact(self) -> bool:
+        return self._chains is None
+
+    @property
     def has_fitting_case(self) -> bool:
         return self._chains is None or self._chains.has_fitting_case
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine import Document, Network, UserError
 from engine.analysis.comparing import Contrast, Outlook, outlook, seeing_and_doing
-from engine.core.numerals import percent_from_log
+from engine.core.numerals import percent_from_log, rough_percent_from_log
 from engine.core.phrases import listed, quoted, unused_name
 from engine.editing.scenario_edits import DeleteScenario, LoadScenario, SaveScenario, ToggleIntervention
 from engine.model.scenarios import Scenario
@@ -194,7 +194,8 @@ def _table(
 def _evidence(situation: Outlook) -> str:
     if situation.problem:
         return "–"
-    return f"{'' if situation.is_evidence_exact else '≈'}{percent_from_log(situation.log_evidence)}"
+    worded = percent_from_log if situation.is_evidence_exact else rough_percent_from_log
+    return worded(situation.log_evidence)
 
 
 def _footnotes(situations: Mapping[str, Outlook]) -> None:

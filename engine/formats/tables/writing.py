@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any
 
 from engine.core.errors import TooLarge
-from engine.data.cell_numbers import number_text
+from engine.core.numerals import number_text
 
 Columns = Mapping[str, Collection[Any]]  # cells are text, numbers, or None or NaN for a blank
 

@@ -5,7 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import UserError
-from engine.core.numerals import cell_text, parse_number, parse_probability, percent, percent_from_log, percents
+from engine.core.numerals import (
+    cell_text,
+    parse_number,
+    parse_probability,
+    percent,
+    percent_from_log,
+    percents,
+    rough_percent_from_log,
+)
 
 
 @pytest.mark.parametrize("text", ["0.25", "0,25", ".25", " 25% ", "25 %", "1/4", "1 / 4", "2.5e-1", "0,5/2"])
@@ -52,3 +60,10 @@ def test_a_state_that_rounds_to_one_is_certain_only_when_alone():
 )
 def test_probability_of_evidence(log, text):
     assert percent_from_log(log) == text
+
+
+@pytest.mark.parametrize(
+    ("probability", "text"), [(0.97, "≈99%"), (0.234, "≈20%"), (0.00071, "≈0.07%"), (2.7e-70, "≈3 × 10⁻⁷⁰")]
+)
+def test_an_estimated_probability_has_one_digit(probability, text):
+    assert rough_percent_from_log(math.log(probability)) == text
