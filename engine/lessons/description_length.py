@@ -124,7 +124,7 @@ def estimated_noise(points: Scatter, most_degree: int) -> float:
     """From the most flexible curve that leaves half of the points over to judge it by."""
     degree = int(max(0, min(most_degree, points.count // 2 - 1)))
     variance = fit_polynomial(points, degree).squared_error / max(points.count - degree - 1, 1)
-    return max(math.sqrt(variance), 1e-11 * (float(np.abs(points.y).max()) or 1))  # an exact fit has rounding errors
+    return max(math.sqrt(variance), points.rounding) or 1.0
 
 
 def weight_bits(case_count: float) -> float:

@@ -47,6 +47,12 @@ class Scatter:
     def count(self) -> float:
         return float(self.counts.sum())
 
+    @property
+    def rounding(self) -> float:
+        """A difference in y that may be no more than a rounding error. Clock times are large, and yet differ little."""
+        size, span = float(np.abs(self.y).max()), float(np.ptp(self.y))
+        return float(np.clip(1e-6 * (span or size), 1e-14 * size, 1e-11 * size))
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
@@ -75,13 +81,13 @@ class Fit:
     @property
     def is_exact(self) -> bool:
         """Whether the curve passes through every point, but for rounding."""
-        return self.likeliest_noise <= self._rounding
+        return self.likeliest_noise <= self.points.rounding
 
     @property
     def tidy_weights(self) -> Floats:
         """With 0 for each weight whose whole effect on the curve is no more than rounding."""
         effects = np.abs(self.weights) * (np.abs(self.points.x).max() or 1) ** np.arange(len(self.weights))
-        return np.where(effects > self._rounding, self.weights, 0)
+        return np.where(effects > self.points.rounding, self.weights, 0)
 
     @property
     def digits_needed(self) -> int | None:
@@ -90,16 +96,12 @@ class Fit:
         None if no number of digits will do.
         """
         x = np.linspace(self.points.x.min(), self.points.x.max(), 50)
-        allowed = max(1e-3 * float(np.ptp(self.points.y)), 10 * self._rounding)
+        allowed = max(1e-3 * float(np.ptp(self.points.y)), 10 * self.points.rounding)
         for digits in range(4, 16):
             rounded = Polynomial([float(f"{weight:.{digits}g}") for weight in self.tidy_weights])
             if np.abs(rounded(x) - self.curve(x)).max() <= allowed:
                 return digits
         return None
-
-    @property
-    def _rounding(self) -> float:
-        return 1e-11 * float(np.abs(self.points.y).max())
 
     def log_likelihood(self, noise: float) -> float:
         """The natural log of the density of the points, under Gaussian noise with that standard deviation."""

@@ -79,3 +79,11 @@ def test_typed_points():
         read_points([["1", "1"], ["2", "two"]])
     with pytest.raises(UserError, match="no points"):
         read_points([])
+
+
+def test_noise_on_large_numbers_is_not_taken_for_rounding():
+    x, noise = np.arange(40.0), np.random.default_rng(0).normal(size=40)
+    near, far = (fit_polynomial(Scatter.of(x, start + 3 * x + noise), 1) for start in (0, 1e12))
+    assert not far.is_exact
+    assert far.squared_error == pytest.approx(near.squared_error, rel=1e-3)
+    assert fit_polynomial(Scatter.of(x, 1e12 + 3 * x), 1).is_exact

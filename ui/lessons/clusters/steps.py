@@ -170,7 +170,7 @@ def _show_formulas(points: Points, mixture: Mixture, is_shape_fixed: bool) -> No
     if mixture.held:
         st.caption(
             "On one value or one line, a cluster's width would fall to 0 and the likelihood would have no limit. "
-            "So none is narrower than the rounding of the numbers themselves."
+            "So none is narrower than the rounding of the numbers, or than can be computed beside their whole spread."
         )
 
 
