@@ -25,6 +25,7 @@ engine_is_ready = threading.Event()
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    streamlit_patches.start_sessions_on_any_request()
     if CLASS_URL:
         streamlit_patches.send_in_batches()
         sys.setswitchinterval(0.001)  # a click changes threads many times, and at each it waits this long for EM

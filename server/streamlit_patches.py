@@ -5,7 +5,9 @@ from itertools import count
 from typing import Any
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.runtime import runtime
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.runtime import runtime, websocket_session_manager
+from streamlit.runtime.app_session import AppSession
 
 _MESSAGES_PER_PASS = 50  # a tab is disconnected once 500 wait for its socket
 
@@ -31,6 +33,21 @@ def send_in_batches() -> None:
     another thread computes, each pass waits for the interpreter, so a class's clicks come faster than replies leave.
     """
     vars(runtime)["asyncio"] = _Asyncio()
+
+
+class _Session(AppSession):
+    _has_been_asked = False
+
+    def request_rerun(self, client_state: ClientState | None) -> None:
+        if client_state and not self._has_been_asked:
+            client_state.fragment_id = ""
+        self._has_been_asked = True
+        super().request_rerun(client_state)
+
+
+def start_sessions_on_any_request() -> None:
+    """A tab that comes back to a new session asks for a fragment of the old one. Streamlit would never answer it."""
+    vars(websocket_session_manager)["AppSession"] = _Session
 
 
 def without_error_dialogs(app: ASGIApp) -> ASGIApp:

@@ -6,6 +6,7 @@ import { Channel } from "./sync/channel.js";
 import { Connection } from "./sync/connection.js";
 import { Mirror } from "./sync/mirror.js";
 import { showWhileOffline } from "./sync/offline_notice.js";
+import { keepTypedField } from "./sync/typed_field.js";
 import { showDialog } from "./widgets/dialog.js";
 import { html } from "./widgets/dom.js";
 
@@ -23,6 +24,7 @@ let hasWarned = false;
 
 document.head.append(html("link", { rel: "stylesheet", href: new URL("styles/keeping.css", import.meta.url).href }));
 showWhileOffline(connection, channel, mirror, autosave);
+keepTypedField(connection);
 connection.addEventListener("return", () => channel.greet());
 handleLinks(channel);
 // A page without a canvas has nowhere else to show a refusal.

@@ -72,7 +72,7 @@ export class Autosave extends EventTarget {
    * @param {string} [text]
    */
   open(slot, text) {
-    const work = newId();
+    const work = this.#slots.has(slot.id) ? newId() : slot.id; // the same, if it can be: a paste knows its network by it
     this.#slots.set(work, slot);
     this.#channel.send("OpenStored", { work, ...(text ? { text } : contentOf(slot.parts)) });
     if (!slot.unwritten) for (const { body } of slot.unsaved) this.#channel.submit(body);

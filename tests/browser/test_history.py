@@ -1,5 +1,6 @@
 """Undo, Recent and earlier versions, through reloads, other tabs, full storage and a server that stops."""
 
+import os
 import re
 
 import numpy as np
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 import engine
 from engine.formats.native import saved_file
 from tests.browser.editor import Editor
+from tests.browser.lesson_page import Lesson
 from tests.browser.server import Server
 
 STORED_WORKS = """async () => (await import("/app/static/sync/storage.js")).readWorks()"""
@@ -235,7 +237,8 @@ def test_lasting_storage_is_asked_for_once_and_only_when_there_is_work_to_keep(p
 
 @pytest.fixture
 def own_server(tmp_path):
-    with Server(tmp_path / "log") as server:
+    """It drops a tab's session a second after losing touch, and not two minutes."""
+    with Server(tmp_path / "log", env={**os.environ, "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as server:
         yield server
     assert "Traceback" not in server.log.read_text()
 
@@ -259,22 +262,49 @@ def test_with_the_server_stopped_the_work_can_be_saved_and_nothing_typed_is_lost
     expect(editor.messages).to_have_text("Undone: delete Smoker.")
 
 
-def test_a_lesson_says_so_too_and_carries_on_where_it_was(page, own_server):
+def test_undo_survives_a_sleep_after_which_the_server_has_dropped_the_session(page, own_server):
+    sessions = set()
+
+    def note_session(frame):
+        sessions.update(re.findall(rb'"session":"(\w+)"', frame))
+
+    page.on("websocket", lambda socket: socket.on("framereceived", note_session))
+    page.add_init_script("WebSocket = class extends WebSocket { send(data) { window.line = this; super.send(data); } }")
+    editor = Editor(page).visit(own_server.url)
+    delete(editor, "Smoker")
+    editor.go_to("Help")
+    expect(editor.canvas).to_have_count(0)
+    editor.go_to("Network")
+    editor.settle().page.context.set_offline(True)
+    page.evaluate("line.close()")
+    expect(page.locator(".bb-offline")).to_be_visible()
+    page.wait_for_timeout(2_000)
+    page.context.set_offline(False)
+    expect(page.locator(".bb-offline")).to_have_count(0)
+    editor.press("Undo")
+    expect(editor.messages).to_have_text("Undone: delete Smoker.")
+    assert len(sessions) == 2
+
+
+def test_a_lesson_says_so_too_and_keeps_what_was_being_typed(page, own_server):
     editor, notice = Editor(page).visit(own_server.url), page.locator(".bb-offline")
     delete(editor, "Smoker")
     before = editor.document()
-    page.goto(f"{own_server.url}/text")
-    message = page.get_by_test_id("stMain").get_by_role("textbox").first
-    message.fill("Entered")
-    message.blur()
-    expect(page.locator("html[data-storage=saved] [data-test-script-state=notRunning]")).to_be_attached()
-    message.fill("Half typed")
+    page.goto(f"{own_server.url}/coding")
+    lesson = Lesson(page)
+    lesson.part("From a text")
+    text = page.get_by_label("Paste any text")
+    text.fill("aaaab")
     own_server.kill()
     with page.expect_download() as download:
         notice.get_by_role("button", name="Save to a file").click()
     assert download.value.suggested_filename == "Chest clinic.beliefboard.json"
     assert saved_file.read(download.value.path().read_bytes()) == before
+    shown = lesson.result.inner_text()
     own_server.start()
     expect(notice).to_have_count(0, timeout=90_000)
-    page.wait_for_timeout(8000)
-    expect(message).to_have_value("Half typed")
+    expect(text).to_be_focused()
+    expect(text).to_have_value("aaaab")
+    text.blur()
+    expect(lesson.result).not_to_have_text(shown, use_inner_text=True)
+    assert editor.visit(own_server.url).document() == before

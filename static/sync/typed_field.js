@@ -1,0 +1,41 @@
+// A new session draws Streamlit's fields afresh, from the saved settings. What was being typed in one is put back.
+
+/** @import {Connection} from "./connection.js" */
+
+const LOOK_EVERY_MS = 200;
+const LONGEST_WAIT_MS = 90_000; // a first start compiles the engine
+
+/** @param {unknown} element */
+const isTextBox = (element) =>
+  element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && element.type === "text");
+
+/** @param {Element} field */
+const keyOf = (field) =>
+  [...(field.closest("[data-testid=stElementContainer]")?.classList ?? [])].find((name) => name.startsWith("st-key-"));
+
+/** @param {Connection} connection */
+export function keepTypedField(connection) {
+  /** @type {HTMLInputElement | HTMLTextAreaElement | null} */
+  let typedIn = null;
+  let timer = 0;
+  const stop = () => clearInterval(timer);
+  addEventListener("input", ({ target }) => {
+    if (isTextBox(target) && target.closest(".stTextInput, .stTextArea")) typedIn = target;
+  });
+  addEventListener("pointerdown", stop, true);
+  connection.addEventListener("return", () => {
+    const [old, key, until] = [typedIn, typedIn && keyOf(typedIn), Date.now() + LONGEST_WAIT_MS];
+    if (!old?.isConnected || !key) return;
+    stop();
+    timer = setInterval(() => {
+      if (Date.now() > until) stop();
+      const field = document.querySelector(`[data-test-script-state=notRunning] .${key} :is(input, textarea)`);
+      if (field === old || !isTextBox(field)) return;
+      stop();
+      if (field.value === old.value) return;
+      field.focus();
+      field.select();
+      document.execCommand("insertText", false, old.value); // as if typed, which is all that Streamlit notices
+    }, LOOK_EVERY_MS);
+  });
+}
