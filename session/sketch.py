@@ -10,7 +10,8 @@ from session.protocol.effects import Sketch
 
 _SIZE = np.array([120, 72])  # as in the viewBox of static/editor/recent.js
 _LARGEST_SCALE = 0.15  # or a lone node would fill the picture
-_MOST_ARCS = 200
+_MOST_NODES = 250
+_MOST_ARCS = 400
 _EMPTY = Sketch("", "")
 
 
@@ -29,8 +30,9 @@ class Sketcher:
 
 
 def _sketch(document: Document) -> Sketch:
-    """Of the nodes that have a position. Those that fall on the same spot are drawn once."""
-    positions = document.diagram.positions
+    """Of the nodes that have a position. A large network shows an even sample of them."""
+    placed = document.diagram.positions
+    positions = dict(islice(placed.items(), 0, None, len(placed) // _MOST_NODES + 1))
     if not positions:
         return _EMPTY
     centres, box = np.array(list(positions.values())), np.array([NORMAL.least_width, NORMAL.height(2)])

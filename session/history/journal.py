@@ -67,10 +67,23 @@ class _Stack:
             self.push(_Step(step.name, [patch, *step.patches]))
 
 
+class _Written:
+    """Some pieces of a saved file, with their texts."""
+
+    def __init__(self) -> None:
+        self.texts: dict[str, str] = {}
+        self._pieces: dict[str, saved_file.Piece] = {}
+
+    def update(self, pieces: dict[str, saved_file.Piece]) -> None:
+        known, texts = self._pieces, self.texts
+        self.texts = {key: texts[key] if known.get(key) == piece else piece.text() for key, piece in pieces.items()}
+        self._pieces = pieces
+
+
 class Journal:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._pieces: dict[str, saved_file.Piece] = {}
+        self._head, self._nodes = _Written(), _Written()
         self._texts: dict[str, str] = {}
         self._stacks = {way: _Stack(way) for way in _OPPOSITE}
 
@@ -130,9 +143,10 @@ class Journal:
         return difference(list(self._texts.values()), left)
 
     def _write(self, document: Document) -> None:
-        known, texts, pieces = self._pieces, self._texts, saved_file.pieces(document)
-        self._texts = {key: texts[key] if known.get(key) == piece else piece.text() for key, piece in pieces.items()}
-        self._document, self._pieces = document, pieces
+        self._head.update(saved_file.head_pieces(document))
+        if document.nodes is not self._document.nodes or not self._texts:
+            self._nodes.update(saved_file.node_pieces(document.nodes))
+        self._document, self._texts = document, self._head.texts | self._nodes.texts
 
     def _towards(self, text: str) -> Patch:
         """From the present text to one of the same document, which another release may have written."""

@@ -17,6 +17,7 @@ from engine.core import limits
 from engine.editing.edit import apply
 from engine.editing.history import History
 from engine.formats.native import saved_file
+from engine.formats.native.structs import SavedNode
 from engine.model.node import Node
 from session.history.patches import difference, patched
 from tests.engine.editing.random_edits import random_edit
@@ -151,17 +152,25 @@ def test_steps_that_an_earlier_release_stored_go_through_the_migrations():
 
 
 def test_a_step_in_a_large_table_is_as_small_as_its_change():
-    parents = [engine.Variable(f"P{place}", ("yes", "no")) for place in range(13)]
+    parents = [engine.Variable(f"P{place}", ("yes", "no")) for place in range(15)]
     family = (*parents, engine.Variable("Child", ("yes", "no")))
     table = engine.Factor(family, np.random.default_rng(0).dirichlet([1, 1], [2] * len(parents)))
     tab = session_on(Document([*(Node.unfilled([parent]) for parent in parents), Node.of(table)]))
     row = {parent.name: "yes" for parent in parents}
-    tab.send("SetCell", node="Child", given=row, state="yes", text="0.25")
+    cell = {"type": "SetCell", "node": "Child", "given": row, "state": "yes", "text": "0.25"}
+    assert len(json.dumps(tab.mail((1, cell))["sections"]["pieces"])) < len(tab.autosaved()) / 3
+    tab = reloaded(tab)
+    tab.send("SetCell", node="Child", given={**row, "P0": "no"}, state="yes", text="0.5")
     tab.send("RenameNode", node="P3", name="Third")
     tab.send("ToggleState", node="P0", state="yes")
     tab.send("DescribeNode", node="Child", description="Large")
-    assert len(tab.autosaved()) > 300_000
-    assert stored_size(tab) < 600
+    assert (len(tab.autosaved()) > 1_000_000, stored_size(tab) < 700) == (True, True)
+    whole = saved_file.encode(SavedNode.of(tab.document.node("Child"))).decode()
+    assert tab.autosaved().splitlines()[-2] == whole
+    tab = reloaded(tab)
+    for _ in range(5):
+        tab.send("Undo")
+    assert tab.document.node("Child") == Node.of(table)
 
 
 def test_two_changes_far_apart_in_one_piece_leave_out_what_lies_between():
