@@ -90,13 +90,17 @@ class Work:
         self._take_steps(text, steps)
 
     def rejoin(self, text: str, steps: Mapping[str, str]) -> None:
-        """Carry on from a stored document, so that opening it again was one more step. Too late after another step."""
-        if not self.journal.steps:
-            opened, stored = self.document, saved_file.read(text)
-            self.history, self.journal = History(stored), Journal(stored)
-            self._take_steps(text, steps)
-            self._step("open it again", opened)
-            self.history = self.history.amended(opened)  # which has the reader's notes
+        """Carry on from a stored document, so that opening it again was one more step, before any taken since."""
+        since, present = self.history.past, self.document
+        if len(self.journal.steps) != len(since):  # they are no longer all at hand
+            return
+        stored = saved_file.read(text)
+        self.history, self.journal = History(stored), Journal(stored)
+        self._take_steps(text, steps)
+        names = ["open it again", *(snapshot.name for snapshot in since)]
+        for name, document in zip(names, [*(snapshot.document for snapshot in since), present], strict=True):
+            self._step(name, document)
+        self.history = self.history.amended(present)  # which has the reader's notes
 
     def summary(self) -> Summary:
         document = self.document

@@ -61,14 +61,15 @@ export function historyActions(send, queue, undoing) {
 /**
  * @param {Send} send
  * @param {Pick<Files, "choose" | "save">} files
- * @param {Pick<Connection, "isUp">} connection
+ * @param {Pick<Connection, "isUp" | "isLost">} connection
  * @param {() => void} saveMirrored
  */
 export function fileActions(send, files, connection, saveMirrored) {
   const save = () => (connection.isUp ? files.save() : saveMirrored());
+  const isEnabled = () => !connection.isLost; // or the next gestures would be meant for one network and land in another
   return {
-    newNetwork: { label: "New network", run: () => send("New") },
-    open: { label: "Open…", keys: ["Ctrl+O"], worksInFields: true, run: () => files.choose() },
+    newNetwork: { label: "New network", isEnabled, run: () => send("New") },
+    open: { label: "Open…", keys: ["Ctrl+O"], worksInFields: true, isEnabled, run: () => files.choose() },
     save: { label: "Save to a file", keys: ["Ctrl+S"], worksInFields: true, run: save },
   };
 }

@@ -89,7 +89,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   /** @param {string} text */
   const refuse = (text) => messages.show({ text, isError: true });
   const files = new Files(send, fileRules, refuse);
-  const recent = recentRows(new Recent(autosave, send, workId), menu, refuse);
+  const recent = recentRows(new Recent(autosave, send, workId), menu, connection, refuse);
 
   const pickNode = nodePicker(menu, nodes, viewport);
   const actions = {

@@ -35,14 +35,16 @@ function face(entry) {
 /**
  * @param {Recent} recent
  * @param {Pick<Menu, "open" | "close">} menu
+ * @param {{isLost: boolean}} connection
  * @param {(text: string) => void} refuse
  * @returns {(anchor: Element) => Promise<Element[]>}
  */
-export function recentRows(recent, menu, refuse) {
+export function recentRows(recent, menu, connection, refuse) {
   /** @param {() => Promise<string | undefined>} act gives nothing if there was nothing to act on */
   const choose = (act) => async () => {
     menu.close();
-    if (!(await act().catch(() => undefined))) refuse(GONE);
+    if (connection.isLost) refuse("That must wait until Beliefboard is back.");
+    else if (!(await act().catch(() => undefined))) refuse(GONE);
   };
 
   /** @type {(entry: Entry, version: Version) => Element} */

@@ -20,7 +20,7 @@ import { addVersion } from "./versions.js";
  */
 /** @typedef {{record: WorkRecord | null, parts: Parts}} Held what the store holds under some id */
 /**
- * "copied": another tab had changed it too. "rejoined": it was in the store already, with steps that the server lacks.
+ * "copied": another tab had changed it too. "rejoined": it was in the store already, with steps or findings of its own.
  * "edited": more than its findings changed.
  * @typedef {"copied" | "rejoined" | "edited" | "kept"} Outcome
  */
@@ -154,7 +154,7 @@ export class Slot {
       return { ...replace(NOTHING, newId(), "conflict"), outcome: "copied" };
     }
     const held = await heldAt(stores, stored.id);
-    if (known || !stored.hasSteps) return replace(held, stored.id, stored.cause);
+    if (known || (!stored.hasSteps && stored.digest === digest)) return replace(held, stored.id, stored.cause);
     stores.works.put({ ...stored, savedAt: state.time }, stored.id);
     return { ...held, outcome: "rejoined" };
   }
@@ -177,13 +177,12 @@ async function heldAt(stores, id) {
  * @param {WorkRecord["cause"]} cause
  */
 async function twinOf({ works }, { summary, likeness, hasSteps }, cause) {
-  if (summary.nodeCount === 0) return undefined;
+  if (summary.nodeCount === 0 || hasSteps) return undefined;
   /** @type {WorkRecord[]} */
   const records = await resultOf(works.getAll());
   return newestFirst(records).find(
     (record) =>
       [record.likeness, record.origin].includes(likeness) &&
-      !(hasSteps && record.hasSteps) &&
       !unsavedOf(record).length &&
       (!cause || record.cause === cause),
   );

@@ -5,7 +5,10 @@
 const LOOK_EVERY_MS = 200;
 const LONGEST_WAIT_MS = 90_000; // a first start compiles the engine
 
-/** @param {unknown} element */
+/**
+ * @param {unknown} element
+ * @returns {element is HTMLInputElement | HTMLTextAreaElement}
+ */
 const isTextBox = (element) =>
   element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && element.type === "text");
 

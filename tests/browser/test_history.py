@@ -250,6 +250,9 @@ def test_with_the_server_stopped_the_work_can_be_saved_and_nothing_typed_is_lost
     own_server.kill()
     expect(notice).to_contain_text("Start Beliefboard again")
     assert editor.document() == before
+    editor.press("File")
+    expect(page.get_by_role("menuitem", name="New network")).to_be_disabled()
+    page.keyboard.press("Escape")
     editor.add_node("Typed meanwhile", 400, 160)
     expect(notice).to_contain_text("Your last 2 changes wait here")
     expect(page.locator(".bb-saved")).to_have_text("Waiting for Beliefboard…")

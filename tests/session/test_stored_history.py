@@ -222,7 +222,10 @@ def test_opening_a_stored_network_again_is_one_more_step():
     earlier.send("ToggleState", node="A", state="yes")
     tab = session_on(Document(collider()))
     assert tab.values["likeness"] == earlier.values["likeness"]
+    tab.send("Delete", nodes=["B"])
     tab.send("TakeHistory", **earlier.stored())
+    tab = reloaded(tab)
+    assert tab.send("Undo")["message"]["text"] == "Undone: delete B."
     assert (tab.document.findings, tab.values["undoing"]["undo"]) == ({}, "open it again")
     tab.send("Undo")
     assert (tab.document, tab.values["undoing"]["undo"]) == (earlier.document, "observe A = yes")
