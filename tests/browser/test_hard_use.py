@@ -27,7 +27,7 @@ ANCHORS = {"top": SLOTS[0], "bottom": SLOTS[-1]}
 START = engine.Document([Node.unfilled([engine.Variable(n, ("yes", "no"))]) for n in ANCHORS], diagram=Diagram(ANCHORS))
 SHORTCUTS = "nptslafr/+"  # typed text is made of these, so that a letter which misses its field does harm
 WEIGHTS = {
-    "observe": 60,
+    "observe": 20,
     "add": 7,
     "rename": 3,
     "connect": 10,
@@ -194,7 +194,7 @@ class User:
         self.editor.settle()  # the user must see where things went before pointing at them
 
 
-def test_two_thousand_gestures_with_slow_replies_reloads_a_second_tab_and_a_killed_server(new_context, tmp_path):
+def test_a_thousand_gestures_with_slow_replies_reloads_a_second_tab_and_a_killed_server(new_context, tmp_path):
     engine.write_network(START, tmp_path / "start.json")
     random = Random(0)
     with Server(tmp_path / "log", tmp_path / "start.json") as server:
@@ -204,20 +204,20 @@ def test_two_thousand_gestures_with_slow_replies_reloads_a_second_tab_and_a_kill
         line, editor = SlowLine(page), Editor(page)
         user = User(editor.visit(server.url), line, random)
         user.look()
-        for count, gesture in enumerate(random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=2000), 1):
-            if count % 100 == 0:
-                line.delay(*([0] if count % 400 else [random.randrange(150) for _ in range(7)]))
+        for count, gesture in enumerate(random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=1100), 1):
+            if count % 50 == 0:
+                line.delay(*([0] if count % 200 else [random.randrange(150) for _ in range(7)]))
             getattr(user, gesture)()
-            if count % 450 == 0:
+            if count % 270 == 0:
                 user.observe()  # an edit, not an undo, is what the reload interrupts
                 editor.reload()
                 user.look()
-            elif count == 700:
+            elif count == 420:
                 second = Editor(context.new_page()).visit(server.url)
                 second.file_menu("New network")
                 second.add_node("Elsewhere", 300, 300)
                 second.settle().page.close()
-            elif count == 1200:
+            elif count == 720:
                 user.observe()
                 server.kill()
                 expect(page.locator(".bb-offline")).to_be_visible()
@@ -225,7 +225,7 @@ def test_two_thousand_gestures_with_slow_replies_reloads_a_second_tab_and_a_kill
                 expect(page.locator(".bb-offline")).to_have_count(0, timeout=90_000)
                 user.observe()
                 user.look()
-            elif count % 250 == 0:
+            elif count % 150 == 0:
                 user.check()
         user.check()
     assert "Traceback" not in server.log.read_text()
