@@ -32,7 +32,7 @@ def frame(title: str, idea: str) -> tuple[DeltaGenerator, DeltaGenerator]:
     controls.title(title, anchor=False)
     controls.caption(idea)
     if linked := sharing.linked_settings(settings, st.context.url or ""):
-        with controls:
+        with controls.container(gap="xsmall"):  # always there, so that the fields below are not built anew
             _ways_back(linked)
     return controls, stage.container(key="lesson-stage", gap="xsmall")
 
