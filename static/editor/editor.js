@@ -61,6 +61,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   /** @type {Nodes} */
   let expected = new Map();
   let drawnWork = "";
+  let wasStartingAnew = false;
   const { send } = channel;
   const nodes = () => expected;
   const status = () => mirror.get("status");
@@ -174,8 +175,9 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     if (workId() !== drawnWork) {
       drawnWork = workId();
       framing.fitSoon(presenter.view);
-      selection.keepOnly(new Map());
+      if (!wasStartingAnew) selection.keepOnly(new Map()); // a new network holds only what the user has added since
     }
+    wasStartingAnew = channel.isPending("New");
     expected = expectedNodes(mirror, channel.pending);
     selection.keepOnly(expected);
     drawScene();

@@ -127,7 +127,7 @@ export class Autosave extends EventTarget {
 
   /** @param {string} work */
   #slotOf(work) {
-    const slot = this.#slots.get(work) ?? new Slot();
+    const slot = this.#slots.get(work) ?? new Slot(work);
     this.#slots.set(work, slot);
     return slot;
   }

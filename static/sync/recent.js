@@ -2,7 +2,7 @@
 import { browserNotes } from "./notes.js";
 import { readSketch } from "./parts.js";
 import { Slot } from "./slot.js";
-import { newestFirst, removeWork, resultOf, transact } from "./storage.js";
+import { newestFirst, newId, removeWork, resultOf, transact } from "./storage.js";
 import { changeNote, noted, unsavedOf } from "./unsaved.js";
 import { readVersion } from "./versions.js";
 
@@ -96,7 +96,7 @@ export class Recent {
    */
   async openVersion({ id }, version) {
     const text = await readVersion(id, version);
-    return text && this.#autosave.open(new Slot("version"), text);
+    return text && this.#autosave.open(new Slot(newId(), "version"), text);
   }
 
   /**

@@ -42,7 +42,6 @@ const VERSION_EVERY_MS = 10 * 60_000;
 const NOTHING = { record: null, parts: new Map() };
 
 export class Slot {
-  id = newId();
   /** @type {State | null} what is not in the store yet */
   unwritten = null;
   #held = NOTHING;
@@ -52,8 +51,12 @@ export class Slot {
   #unsaved = [];
   #versionedAt = 0;
 
-  /** @param {WorkRecord["cause"]} [cause] */
-  constructor(cause) {
+  /**
+   * @param {string} id
+   * @param {WorkRecord["cause"]} [cause]
+   */
+  constructor(id, cause) {
+    this.id = id;
     this.#cause = cause;
   }
 
@@ -64,8 +67,8 @@ export class Slot {
   static async read(id) {
     const held = await transact("readonly", (stores) => heldAt(stores, id));
     if (!held.record) return null;
-    const slot = new Slot();
-    [slot.id, slot.#held, slot.#unsaved] = [id, held, unsavedOf(held.record)];
+    const slot = new Slot(id);
+    [slot.#held, slot.#unsaved] = [held, unsavedOf(held.record)];
     changeNote(id, noted(id), slot.#unsaved);
     return slot;
   }
@@ -76,8 +79,8 @@ export class Slot {
     const isOwn = stored.record && (stored.record.writer === writer || stored.record.stamp === record?.stamp);
     // With a stamp that is nobody's, these parts are never taken for the stored ones.
     const held = isOwn ? stored : { record: record && { ...record, stamp: newId() }, parts: new Map(parts) };
-    const slot = new Slot();
-    [slot.id, slot.#held, slot.#unsaved] = [id, held, unsaved];
+    const slot = new Slot(id);
+    [slot.#held, slot.#unsaved] = [held, unsaved];
     return slot;
   }
 
