@@ -356,3 +356,11 @@ def test_rows_take_no_click_while_their_page_is_being_turned(slow, tmp_path):
     slow.keys.type("0.25\n")
     assert slow.column("Outcome").index(0.25) == 42
     expect(slow.inspector).to_contain_text("Rows 43 to 64")
+
+
+def test_typing_in_a_new_network_goes_on_when_it_arrives(slow):
+    slow.line.hold()
+    slow.file_menu("New network")
+    slow.keys.type("nRain\nt0.2")
+    slow.catch_up().keys.type("5\n")
+    assert slow.column("Rain") == [0.25]
