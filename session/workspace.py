@@ -1,21 +1,15 @@
 """The parts of one tab's work. Whatever needs one of them is handed that one, and not the workspace."""
 
-from dataclasses import dataclass
-
 from engine import Document
 from session import samples
 from session.editor.clipboard import Clipboard
 from session.editor.focus import Focus
 from session.outbox import Outbox
+from session.presenting import Presenting
 from session.settings import Settings
 from session.work import Work
 
 UNEXPECTED = "Something went wrong inside Beliefboard. Your work is unchanged; the details are in the server's window."
-
-
-@dataclass
-class Presenting:
-    height: int = 0  # of the screen in pixels, or 0 while the tab is not presenting
 
 
 class Workspace:
@@ -28,4 +22,4 @@ class Workspace:
         self.work = Work(document, self.outbox, on_open=self.focus.leave_node)
         self.clipboard = Clipboard(self.outbox)
         self.settings = Settings()
-        self.presenting = Presenting()
+        self.presenting = Presenting(self.work, self.settings)

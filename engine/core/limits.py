@@ -26,7 +26,7 @@ DATA_CELLS = _limit(50_000_000, 2_000_000)
 # From the browser: a whole network as text, at up to 25 bytes a number, with the tables that its pages keep.
 MESSAGE_BYTES = _limit(600_000_000, 40_000_000)
 # Table cells read in simulating for one question, before it is refused for now. A second is about 800 million.
-SIMULATION_WORK = _limit(15_000_000_000, 2_000_000_000)
+SIMULATION_WORK = _limit(3_000_000_000, 1_000_000_000)
 
 UNDO_STEPS = _limit(1_000, 100)
 UNDO_BYTES = _limit(256_000_000, 8_000_000)

@@ -61,7 +61,9 @@ class SetEvidence(EvidenceEdit, frozen=True):
     def perform(self, document: Document) -> Outcome:
         gone = dict.fromkeys(name for name in self.evidence.nodes if name not in document.nodes)
         changed = document.with_standing(self.evidence.renamed(gone))
-        return Outcome(replace(changed, overridden=self.overridden), "Your own findings are back.")
+        changed = replace(changed, overridden=self.overridden)
+        is_news = changed != document and self.evidence.nodes
+        return Outcome(changed, "Your own findings are back." if is_news else "")
 
 
 class DeleteScenario(Edit, frozen=True):

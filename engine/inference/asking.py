@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from engine.core import limits
 from engine.core.arrays import Floats
 from engine.core.errors import UserError
 from engine.core.findings import Finding, canonical
@@ -20,6 +21,7 @@ from engine.model.scenarios import Scenario
 Value = str | float | Sequence[float] | Floats
 Given = Mapping[str, Value]
 _NO_EVIDENCE = Scenario()
+_PATIENCE = 10  # a program would rather wait than be refused
 
 
 def ask(
@@ -43,7 +45,7 @@ def ask(
             raise UserError(f"{named(both)} cannot be both observed and set. Leave it out of `findings` or of `do`.")
         done = {name: state for name, state in done.items() if name not in observed}
         seen = {name: finding for name, finding in seen.items() if name not in done}
-    answer = solve(intervene(network, done) if done else network, seen)
+    answer = solve(intervene(network, done) if done else network, seen, patience=_PATIENCE * limits.SIMULATION_WORK)
     answer.work_out()
     return answer
 

@@ -62,7 +62,7 @@ class Estimator:
         if self.has_fitting_case:
             raise Unsettled(
                 "This network is too densely connected for an exact answer, and the simulation has not settled yet. "
-                "Ask again to let it go on, or retract some findings."
+                "Let it go on by asking again, or retract some findings."
             )
         raise Unsettled(
             "This network is too densely connected for an exact answer, and no simulated case fits the findings. "

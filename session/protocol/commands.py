@@ -120,6 +120,10 @@ class Present(_Request, frozen=True, tag="Present"):
     height: Annotated[int, Meta(ge=0, le=10_000)]  # of the screen in pixels; 0 ends it
 
 
+class Refine(_Request, frozen=True, tag="Refine"):
+    """Simulate for a moment more, in a network that is too dense for exact beliefs."""
+
+
 Request = (
     Undo
     | Redo
@@ -138,6 +142,7 @@ Request = (
     | MakeLink
     | OpenLink
     | Present
+    | Refine
 )
 EditCommand = (
     graph_edits.AddNode

@@ -3,8 +3,10 @@
 from typing import assert_never
 
 from engine import Document
+from engine.analysis.snapshot import snapshot
 from engine.editing.edit import Edit
 from engine.editing.rows import row_index
+from engine.editing.step_edits import GoToStep
 from engine.formats.native import saved_file
 from engine.formats.networks.files import load_network
 from session import downloads, sharing
@@ -15,6 +17,9 @@ from session.workspace import Workspace
 def carry_out(command: commands.Command, workspace: Workspace) -> None:
     work, focus = workspace.work, workspace.focus
     match command:
+        case GoToStep():
+            workspace.presenting.put_findings_aside()
+            work.dispatch(command)
         case Edit():
             work.dispatch(command)
         case commands.Undo(digest):
@@ -56,6 +61,8 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
         case commands.OpenLink(fragment):
             sharing.open_link(fragment, work, workspace.settings)
         case commands.Present(height):
-            workspace.presenting.height = height
+            workspace.presenting.resize(height)
+        case commands.Refine():
+            snapshot(work.document.network, work.document.acted_on, work.document.findings, refine=True)
         case _:
             assert_never(command)

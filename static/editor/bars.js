@@ -8,6 +8,7 @@ import { button, html, iconButton } from "../widgets/dom.js";
 /** @import {Queue, Send} from "../sync/channel.js" */
 /** @import {Action} from "../widgets/action.js" */
 /** @import {Actions} from "./actions.js" */
+/** @import {Refining} from "./refining.js" */
 /** @import {Role} from "./role.js" */
 
 const HINT = "Click a state to observe it. Double-click to add a node. Drag a node's dot to another node for an arc.";
@@ -52,15 +53,22 @@ export function toolbar(title, saveStatus, actions, openFileMenu) {
  * @param {Queue} queue
  * @param {boolean} isLayingOut
  * @param {string} problem
+ * @param {Pick<Refining, "isOffered" | "isStopped" | "toggle">} refining
  * @param {boolean} isEmpty
  * @param {Role} role
  */
-export function canvasNotice(queue, isLayingOut, problem, isEmpty, role) {
+export function canvasNotice(queue, isLayingOut, problem, refining, isEmpty, role) {
   /** @param {string} text */
   const notice = (text) => html("p", { class: "bb-notice" }, text);
   if (queue.isPending("OpenFile", "OpenStored", "OpenLink")) return notice("Opening…");
   if (isLayingOut) return notice("Laying out…");
-  if (problem) return html("p", { class: "bb-problem", role: "alert" }, problem);
+  if (problem) {
+    const toggle = refining.isOffered && [
+      html("b", {}, refining.isStopped ? "Stopped" : "Refining…"),
+      button(refining.isStopped ? "Go on" : "Stop", () => refining.toggle()),
+    ];
+    return html("p", { class: "bb-problem" }, html("span", { role: "alert" }, problem), toggle);
+  }
   if (!isEmpty) return null;
   if (role.isBoard) return notice("Draw a network on the Network page, or open a sample.");
   return notice("Double-click anywhere to add your first node, or drop a network file here.");

@@ -35,6 +35,7 @@ import { GraphEdits } from "./graph_edits.js";
 import { actionKeys, escapeFrom, listenForKeys } from "./keys.js";
 import { Messages } from "./messages.js";
 import { recentRows } from "./recent.js";
+import { Refining } from "./refining.js";
 import { Role } from "./role.js";
 import { Selection, selectWhatArrives } from "./selection.js";
 
@@ -82,7 +83,8 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const layout = new Layout(send, nodes, workId, scene, framing, redraw);
   const edits = new GraphEdits(send, nodes, selection, scene);
   const nameBox = new NameBox(scene, viewport, selection, edits);
-  const presenter = new Presenter(send, steps, role, selection, framing, redraw);
+  const presenter = new Presenter(channel, steps, role, selection, framing, redraw);
+  const refining = new Refining(channel, mirror, role, redraw);
   const messages = new Messages(channel, role, ({ node, row, state }) => {
     show([node]);
     inspecting.seek([row, state]);
@@ -137,6 +139,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   files.acceptDrops(frame.root);
   handleDownloads(channel, scene, title);
   channel.on("change", redraw);
+  channel.on("update", () => isReady() && refining.follow());
   selectWhatArrives(channel, selection, show);
   autosave.addEventListener("status", () => isReady() && drawBars());
   autosave.addEventListener("copy", () => messages.show({ text: "", losses: [COPY_MADE] }));
@@ -180,6 +183,8 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     wasStartingAnew = channel.isPending("New");
     expected = expectedNodes(mirror, channel.pending);
     selection.keepOnly(expected);
+    // The bar comes first, since the canvas gets the height that it leaves.
+    patch(frame.presenter, role.isPresenting && presenterBar(presenter, steps(), title(), () => mode.set(false)));
     drawScene();
     const isLaidOut = layout.placeNewcomers();
     drawBars();
@@ -200,10 +205,9 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     const saving = connection.isLost && autosave.status === "saving" ? "waiting" : autosave.status;
     patch(frame.toolbar, !role.isBoard && toolbar(title(), saving, actions, openFileMenu));
     frame.toolbar.toggleAttribute("data-waiting", channel.pending.length > 0);
-    const notice = canvasNotice(channel, layout.isWorking, status().problem, expected.size === 0, role);
+    const notice = canvasNotice(channel, layout.isWorking, status().problem, refining, expected.size === 0, role);
     patch(frame.overlay, [notice, canvasControls(actions, drags)]);
     patch(frame.findings, findingsBar(status(), hidesBeliefs(), role, send, actions.retractAll));
-    patch(frame.presenter, role.isPresenting && presenterBar(presenter, steps(), title(), () => mode.set(false)));
   }
 
   return (parent, name) => {

@@ -9,7 +9,7 @@ import { dirty } from "../widgets/typing.js";
 const READING_MS_PER_LETTER = 55;
 const SHORTEST_NOTICE_MS = 2000;
 /** @type {Set<Tag>} these are sent unasked, so they are no sign that the user has moved on */
-const UNPROMPTED = new Set(["Inspect", "Arrange", "Present", "OpenLink", "TakeHistory"]);
+const UNPROMPTED = new Set(["Inspect", "Arrange", "Present", "Refine", "OpenLink", "TakeHistory"]);
 
 /** @type {(isError: boolean, isQuestion: boolean, isLoss: boolean) => string} empty for mere news */
 function kindOf(isError, isQuestion, isLoss) {

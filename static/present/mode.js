@@ -16,6 +16,11 @@ export class PresentingMode extends EventTarget {
     this.#send = channel.send;
     this.#show(tabNotes.get("presenting") === true);
     channel.on("session", () => this.isOn && this.#tellServer());
+    // A tab that was closed in mid-presentation has left the user's own findings put aside.
+    channel.on("update", ({ sections }) => {
+      const isPutAside = sections.settings.some(([key, value]) => key === "presenting.own" && value !== null);
+      if (isPutAside && !this.isOn) this.#tellServer();
+    });
     let resizing = 0;
     addEventListener("resize", () => {
       clearTimeout(resizing);

@@ -5,7 +5,7 @@ import { tabNotes } from "../sync/notes.js";
 /** @import {Role} from "../editor/role.js" */
 /** @import {Selection} from "../editor/selection.js" */
 /** @import {ListedStep} from "../protocol/types.js" */
-/** @import {Send} from "../sync/channel.js" */
+/** @import {Channel} from "../sync/channel.js" */
 /** @import {TabNotes} from "../sync/notes.js" */
 
 const FORWARD = new Set(["ArrowRight", "ArrowDown", "PageDown"]);
@@ -13,24 +13,25 @@ const BACK = new Set(["ArrowLeft", "ArrowUp", "PageUp"]);
 const BEFORE_THE_FIRST = { number: -1, isHiding: false };
 
 export class Presenter {
-  #send;
+  #channel;
   #steps;
   #role;
   #selection;
   #framing;
   #redraw;
   #place = tabNotes.get("step") ?? BEFORE_THE_FIRST;
+  #hasLeftHiding = false;
 
   /**
-   * @param {Send} send
+   * @param {Pick<Channel, "send" | "isPending">} channel
    * @param {() => ListedStep[]} steps
    * @param {Role} role
    * @param {Pick<Selection, "set">} selection
    * @param {Pick<Framing, "fitSoon">} framing
    * @param {() => void} redraw
    */
-  constructor(send, steps, role, selection, framing, redraw) {
-    this.#send = send;
+  constructor(channel, steps, role, selection, framing, redraw) {
+    this.#channel = channel;
     this.#steps = steps;
     this.#role = role;
     this.#selection = selection;
@@ -43,6 +44,8 @@ export class Presenter {
   }
 
   get isHiding() {
+    // Until the server has answered, the canvas still holds the beliefs of the step that was left.
+    if (this.#hasLeftHiding && this.#channel.isPending("GoToStep", "Present")) return true;
     return this.#role.isPresenting && this.#place.isHiding;
   }
 
@@ -52,6 +55,7 @@ export class Presenter {
   }
 
   rewind() {
+    this.#hasLeftHiding = this.#place.isHiding && !this.#role.isPresenting;
     this.#remember(BEFORE_THE_FIRST);
   }
 
@@ -68,8 +72,9 @@ export class Presenter {
    */
   goTo(number) {
     const { node, shown, guessFirst } = this.#steps()[number];
+    this.#hasLeftHiding = this.isHiding;
     this.#remember({ number, isHiding: guessFirst });
-    this.#send("GoToStep", { number });
+    this.#channel.send("GoToStep", { number });
     this.#selection.set(node === null ? [] : [node]);
     this.#framing.fitSoon(shown);
     this.#redraw();
@@ -89,7 +94,7 @@ export class Presenter {
   }
 
   forward() {
-    if (this.isHiding) this.hide(false);
+    if (this.#place.isHiding) this.hide(false);
     else if (this.number + 1 < this.#steps().length) this.goTo(this.number + 1);
   }
 
@@ -99,6 +104,7 @@ export class Presenter {
 
   /** @param {boolean} isHiding */
   hide(isHiding) {
+    this.#hasLeftHiding &&= this.#channel.isPending("GoToStep");
     this.#remember({ ...this.#place, isHiding });
     this.#redraw();
   }

@@ -344,6 +344,10 @@ export interface Present {
   height: number;
 }
 
+export interface Refine {
+  type: "Refine";
+}
+
 export type Command =
   | AddNode
   | RenameNode
@@ -393,7 +397,8 @@ export type Command =
   | Download
   | MakeLink
   | OpenLink
-  | Present;
+  | Present
+  | Refine;
 
 export interface Numbered {
   number: number;

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import engine
 from engine.model.diagram import Diagram
+from engine.model.scenarios import Step
 from tests.browser.editor import Editor
 from tests.browser.lesson_page import Lesson
 from tests.browser.server import Server
@@ -57,6 +58,81 @@ def test_record_steps_present_them_and_reload_halfway(editor):
     editor.expect_belief("Lung cancer", "present", "5.5%")
     page.keyboard.press("Escape")
     assert len(editor.document().network) == 8
+
+
+def two_steps(editor, tmp_path, **second):
+    """A chain of five, with a finding of the user's own that neither step has."""
+    chain = binary_network(A=([], 0.3), **{b: ([a], 0.9, 0.2) for a, b in zip("ABCD", "BCDE", strict=True)})
+    diagram = Diagram({name: (400 * place, 0) for place, name in enumerate(chain.names)})
+    steps = [Step(caption="First"), Step({"A": "yes"}, **second)]
+    engine.write_network(
+        engine.Document(chain, diagram=diagram, findings={"E": "no"}, steps=steps), tmp_path / "a.json"
+    )
+    editor.open_file(tmp_path / "a.json")
+    editor.expect_belief("E", "no", "100%")
+    return editor
+
+
+def test_ones_own_findings_come_back_after_presenting_even_if_the_tab_was_closed(new_context, tmp_path):
+    context = new_context()
+    editor = two_steps(Editor(context.new_page()).visit(), tmp_path)
+    for is_closed in (False, True):
+        editor.press("Present")
+        editor.page.keyboard.press("PageDown")
+        editor.expect_belief("B", "yes", "90.0%")
+        editor.settle().reload().expect_belief("B", "yes", "90.0%")
+        if is_closed:
+            editor.page.close()
+            editor = Editor(context.new_page()).visit()
+        else:
+            editor.page.keyboard.press("Escape")
+        editor.expect_belief("E", "no", "100%")
+        assert editor.document().findings == {"E": "no"}
+
+
+@pytest.mark.parametrize("key", ["PageUp", "Escape"])
+def test_leaving_a_step_never_shows_what_was_to_be_guessed(editor, tmp_path, key):
+    two_steps(editor, tmp_path, guess_first=True).press("Present")
+    editor.expect_belief("B", "yes", "41.0%")
+    editor.page.evaluate("""() => {
+      window.seen = new Set();
+      const look = () => {
+        seen.add(document.querySelector('[data-node=B] [data-state=yes] .bb-percent').textContent);
+        requestAnimationFrame(look);
+      };
+      look();
+    }""")
+    editor.page.keyboard.press("PageDown")
+    editor.settle().expect_belief("A", "yes", "100%")
+    editor.page.keyboard.press(key)
+    editor.expect_belief("E", "no", "100%" if key == "Escape" else "42.1%")
+    assert {"?", "90.0%"} & set(editor.page.evaluate("[...seen]")) == {"?"}
+
+
+def test_a_long_caption_is_whole_and_leaves_the_nodes_in_view(editor, tmp_path):
+    two_steps(editor, tmp_path, caption="Why does a belief move when we learn of its cause? " * 8).press("Present")
+    editor.page.keyboard.press("PageDown")
+    caption = editor.page.locator(".bb-presenter p")
+    expect(caption).to_contain_text("Why does")
+    expect(caption).to_be_in_viewport(ratio=1)
+    for node in editor.nodes.all():
+        box = node.bounding_box()
+        assert box["y"] + box["height"] < caption.bounding_box()["y"]
+
+
+def test_a_step_shows_its_nodes_after_tidy_and_is_marked_when_one_is_deleted(editor, tmp_path):
+    two_steps(editor, tmp_path, shown=("A", "B")).press("Tidy")
+    editor.settle().press("Steps")
+    editor.inspector.get_by_title("Show step 2").click()
+    for name in "AB":
+        expect(editor.node(name)).to_be_in_viewport(ratio=1)
+    expect(editor.node("E")).not_to_be_in_viewport(ratio=1)
+    editor.page.mouse.click(*editor.title_point("A"))
+    editor.page.keyboard.press("Delete")
+    expect(editor.messages).to_contain_text("Step 2 no longer says anything about “A”.")
+    expect(editor.inspector.get_by_role("note")).to_contain_text("An edit took away A = yes.")
+    editor.press("That is fine")
+    expect(editor.inspector.get_by_role("note")).to_have_count(0)
 
 
 @pytest.mark.parametrize("step", [(0, 300), (900, 0), (400, 400)])

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine import Document
+from engine import Document, Unsettled
 from session.editor.spotlight import Spotlight
 from ui.editor.bridge import board
 from ui.frames import shell
 from ui.state import current_tab
+from ui.widgets import text
 from ui.widgets.styles import add_style
 
 
@@ -21,6 +22,9 @@ def beside_board(ask: Callable[[Document], Spotlight], hides_beliefs: bool = Fal
         if document.nodes:
             try:
                 spotlight = ask(document)
+            except Unsettled as error:
+                text.note(str(error))
+                st.button("Go on", type="primary")
             except Exception as error:  # the board must still appear: changing the findings is the usual remedy
                 shell.report_error(error)
         else:

@@ -62,7 +62,9 @@ def showing(
     add_style("number_field")
     with st.container(key=f"number-field-{key}", gap="xxsmall", width=options.get("width", "stretch")):
         with st.container(key=f"number-box-{key}", gap=None):
-            typed = st.text_input(label, key=text_key, help=options.get("help"), on_change=with_value(text_key, accept))
+            # The text is its default too, in case the run that set it was cut short before the browser heard.
+            shown, on_change = st.session_state[text_key], with_value(text_key, accept)
+            typed: str = st.text_input(label, shown, key=text_key, help=options.get("help"), on_change=on_change)
             if step := options.get("step"):
                 _steppers(key, move, step, can_fall=value > least, can_rise=value < most)
         try:

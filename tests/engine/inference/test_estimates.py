@@ -128,7 +128,7 @@ def test_impossible_findings_get_no_estimate():
 def test_an_unsettled_question_is_refused_and_goes_on_when_asked_again(monkeypatch):
     case = diagnosis(60, 200, 6, seed=100, most_present=10)
     network = case.network()
-    monkeypatch.setattr(limits, "SIMULATION_WORK", 10_000_000)
+    monkeypatch.setattr(limits, "SIMULATION_WORK", 1_000_000)
     with pytest.raises(Unsettled, match="has not settled yet"):
         engine.ask(network, case.findings)
     monkeypatch.undo()

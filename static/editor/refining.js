@@ -1,0 +1,46 @@
+// Asks for more simulation, a moment at a time, until every belief has settled or the user stops it.
+
+/** @import {Channel} from "../sync/channel.js" */
+/** @import {Mirror} from "../sync/mirror.js" */
+/** @import {Role} from "./role.js" */
+
+export class Refining {
+  #channel;
+  #mirror;
+  #role;
+  #redraw;
+  #stoppedAt = ""; // the document's digest: any change to it starts the simulation again
+
+  /**
+   * @param {Pick<Channel, "send" | "pending">} channel
+   * @param {Pick<Mirror, "get">} mirror
+   * @param {Role} role
+   * @param {() => void} redraw
+   */
+  constructor(channel, mirror, role, redraw) {
+    this.#channel = channel;
+    this.#mirror = mirror;
+    this.#role = role;
+    this.#redraw = redraw;
+  }
+
+  /** Beside another page, each moment would run that whole page again. */
+  get isOffered() {
+    return this.#mirror.get("status").isRefining && !this.#role.isBoard;
+  }
+
+  get isStopped() {
+    return this.#stoppedAt === this.#mirror.get("summary").digest;
+  }
+
+  /** Call this after each reply. The user's own commands go first. */
+  follow() {
+    if (this.isOffered && !this.isStopped && this.#channel.pending.length === 0) this.#channel.send("Refine");
+  }
+
+  toggle() {
+    this.#stoppedAt = this.isStopped ? "" : this.#mirror.get("summary").digest;
+    this.follow();
+    this.#redraw();
+  }
+}
