@@ -21,6 +21,9 @@ if launch.CLASS_URL:
     )
 controls, glossary = st.tabs(["Gestures and keys", "Glossary"])
 with controls:
-    st.caption("Keys act on what is selected, or on what Tab has reached. On a Mac, use ⌘ for Ctrl.")
+    st.caption(
+        "Keys act on what is selected, or on what Tab has reached. From the panel, Esc goes back to the canvas. "
+        "On a Mac, use ⌘ for Ctrl."
+    )
     st.html(controls_html())
 glossary.html(glossary_html())

@@ -16,8 +16,9 @@ from engine.core.arrays import Floats
 from engine.core.errors import UserError
 from engine.core.graph import digraph
 from engine.core.network import Network
-from engine.core.numerals import cell_text, parse_probability, percent, readings
+from engine.core.numerals import cell_text, percent
 from engine.core.phrases import listed
+from engine.core.typed_numbers import parse_probability, readings
 from engine.inference.junction_tree import JunctionTree
 from engine.inference.sampling import sample_states
 

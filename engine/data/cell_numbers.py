@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.numerals import DecimalMark
+from engine.core.typed_numbers import DecimalMark
 
 _CURRENCY = r"[$€£¥₹]?\s?"
 _NOT_PLAIN = re.compile(r"[^-+.\deE]")

@@ -12,8 +12,8 @@ import numpy as np
 
 from engine.core.arrays import Bools, Digested, Floats, Ints, frozen
 from engine.core.errors import UserError
-from engine.core.numerals import DecimalMark
 from engine.core.phrases import named, quoted
+from engine.core.typed_numbers import DecimalMark
 from engine.data.cell_numbers import cell_numbers
 
 if TYPE_CHECKING:

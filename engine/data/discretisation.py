@@ -14,8 +14,9 @@ from engine.core import limits
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import TooLarge, UserError
 from engine.core.information import entropy
-from engine.core.numerals import mark_among, number_text, only_reading, read_number, readings, refusal
+from engine.core.numerals import number_text
 from engine.core.phrases import quoted
+from engine.core.typed_numbers import mark_among, only_reading, read_number, readings, refusal
 from engine.core.variable import Variable
 from engine.data.cell_numbers import is_padded
 from engine.data.counting import count

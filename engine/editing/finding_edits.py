@@ -6,8 +6,8 @@ from dataclasses import replace
 from engine.analysis.zeros import ZeroCell, responsible_zeros
 from engine.core.errors import ImpossibleEvidence
 from engine.core.findings import describe, likelihood_of
-from engine.core.numerals import read_number
 from engine.core.phrases import listed, quoted
+from engine.core.typed_numbers import read_number
 from engine.data.discretisation import state_of_typed
 from engine.editing.edit import Edit, Outcome, check_findings
 from engine.model.document import Document

@@ -6,8 +6,9 @@ import numpy as np
 
 from engine.core.errors import UserError
 from engine.core.factor import ROW_TOLERANCE
-from engine.core.numerals import Unit, parse_probability, remainder
+from engine.core.numerals import Unit, remainder
 from engine.core.phrases import quoted
+from engine.core.typed_numbers import parse_probability
 from engine.editing.edit import Edit, Outcome
 from engine.editing.noisy_fitting import EXACT, closest_noisy, described_fit, misses
 from engine.model.definitions.changes import Family

@@ -14,8 +14,9 @@ from engine.core import limits, numerals
 from engine.core.arrays import Floats
 from engine.core.errors import TooLarge, UserError
 from engine.core.factor import Factor
-from engine.core.numerals import Unit, parse_number
+from engine.core.numerals import Unit
 from engine.core.phrases import counted, folded, named, quoted
+from engine.core.typed_numbers import parse_number
 from engine.core.variable import Variable
 
 Orientation = Literal["rows", "columns"]  # which of the two holds one distribution

@@ -9,8 +9,9 @@ import numpy as np
 from engine.core.arrays import Floats, normalised
 from engine.core.errors import UserError
 from engine.core.factor import Factor
-from engine.core.numerals import Unit, parse_probability
+from engine.core.numerals import Unit
 from engine.core.phrases import counted
+from engine.core.typed_numbers import parse_probability
 from engine.editing.edit import Ambiguous, Edit, Outcome
 from engine.editing.pasting import Orientation, readings
 from engine.editing.rows import as_plain_table, complemented, row_index, settled, shown_rows, with_drafts, with_typed

@@ -15,8 +15,8 @@ import numpy as np
 from engine.core.arrays import Floats, frozen, normalised
 from engine.core.errors import TooLarge, UserError
 from engine.core.information import code_length, entropy
-from engine.core.numerals import mark_among
 from engine.core.phrases import counted, named, quoted
+from engine.core.typed_numbers import mark_among
 from engine.lessons.entries import Entry
 
 MOST_SYMBOLS = 10_000  # a Chinese novel has about 4,000

@@ -8,7 +8,9 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints, normalised
 from engine.core.errors import TooLarge, UserError
-from engine.core.numerals import (
+from engine.core.numerals import remainder
+from engine.core.phrases import folded, named, quoted
+from engine.core.typed_numbers import (
     DecimalMark,
     only_reading,
     parse_probability,
@@ -16,9 +18,7 @@ from engine.core.numerals import (
     read_number,
     readings,
     refusal,
-    remainder,
 )
-from engine.core.phrases import folded, named, quoted
 
 MOST_COUNT = 10**12
 MOST_IN_SEQUENCE = 10_000

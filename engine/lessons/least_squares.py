@@ -11,7 +11,7 @@ from scipy.linalg import qr, solve_triangular
 
 from engine.core.arrays import Floats
 from engine.core.errors import UserError
-from engine.core.numerals import mark_among
+from engine.core.typed_numbers import mark_among
 from engine.data.dataset import Dataset
 from engine.lessons.entries import Entry
 

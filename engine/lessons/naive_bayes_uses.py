@@ -9,8 +9,9 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import UserError
-from engine.core.numerals import number_text, only_reading, readings
+from engine.core.numerals import number_text
 from engine.core.phrases import listed, named, quoted, unused_name
+from engine.core.typed_numbers import only_reading, readings
 from engine.data.counting import count
 from engine.data.dataset import Dataset
 from engine.inference.propagation import log

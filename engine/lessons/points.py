@@ -9,8 +9,8 @@ import numpy as np
 
 from engine.core.arrays import Digested, Floats
 from engine.core.errors import UserError
-from engine.core.numerals import mark_among
 from engine.core.phrases import counted, named, quoted
+from engine.core.typed_numbers import mark_among
 from engine.data.column_kinds import Kind, kind_of
 from engine.data.dataset import Dataset
 from engine.data.discretisation import histogram

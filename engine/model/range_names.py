@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.core.numerals import readings
+from engine.core.typed_numbers import readings
 
 _GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"
 _NUMBER = rf"[-−]?(?:{_GROUPED}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,3}})?(?:k\b)?"

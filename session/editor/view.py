@@ -13,7 +13,7 @@ from engine.core import limits
 from engine.core.findings import Finding
 from engine.core.numerals import percents
 from engine.editing.graph_edits import AddNode
-from engine.formats.networks.files import EXPORTS, READABLE_SUFFIXES
+from engine.formats.networks.files import EXPORTS
 from engine.inference.junction_tree import Beliefs
 from engine.model import geometry
 from engine.model.definitions.noisy_max import NoisyMax
@@ -75,7 +75,7 @@ def _publish_canvas(mirror: Mirror, document: Document, beliefs: Snapshot, spotl
         is_refining=beliefs.so_far is not None,
     )
     mirror.publish({"nodeOrder": network.names, "status": status, "highlights": spotlight.highlights()})
-    rules = FileRules(READABLE_SUFFIXES, EXPORTS, limits.NETWORK_FILE_BYTES, limits.MESSAGE_BYTES * 3 // 4)
+    rules = FileRules(EXPORTS, limits.NETWORK_FILE_BYTES, limits.MESSAGE_BYTES * 3 // 4)
     mirror.publish({"nodeStyle": _NODE_STYLE, "fileRules": rules})  # a file can be dropped on any canvas
 
 

@@ -110,7 +110,6 @@ class ListedStep(Value, frozen=True):
 
 
 class FileRules(Value, frozen=True):
-    suffixes: tuple[str, ...]  # that can be opened
     exports: dict[str, str]  # each format's label, by suffix
     most_bytes: int
     most_saved_bytes: int

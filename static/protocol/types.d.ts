@@ -538,7 +538,6 @@ export interface Sections {
 }
 
 export interface FileRules {
-  suffixes: string[];
   exports: Record<string, string>;
   mostBytes: number;
   mostSavedBytes: number;

@@ -13,7 +13,7 @@ import pytest
 from scipy import stats
 
 import engine
-from engine.core.numerals import read_number
+from engine.core.typed_numbers import read_number
 from tests.pages.driver import charts, labelled, open_page, words
 from ui.state import current_tab
 

@@ -67,7 +67,7 @@ def _of_belief(document: Document) -> Spotlight:
     if result.draw_count:
         text.note(f"From {result.draw_count:,} sets of tables, each row drawn according to the cases behind it.")
     else:
-        text.note("Approximate: this network is large, so the interval comes from slopes. It is rough with few cases.")
+        text.note("This network is large, so the interval comes from how steeply the belief depends on each row.")
     thin, total = thin_rows(document, bearing, _MOST_THIN_ROWS)
     if thin:
         st.markdown(f"Rows on fewer than {FEW_CASES} cases, in the tables that bear on it: **{total:,}**")

@@ -1,4 +1,4 @@
-"""A field for one number within bounds, read by `engine.core.numerals`. An `int` for its value asks for a whole number.
+"""A field for one number within bounds. An `int` for its value asks for a whole number.
 
 Streamlit's own number field drops commas and moves a number to the nearest bound, both without a word. Here a text
 that is refused stays in the field, above the reason.
@@ -11,7 +11,8 @@ from typing import Literal, TypedDict, TypeVar, Unpack
 import streamlit as st
 
 from engine import UserError
-from engine.core.numerals import number_text, read_count, read_number
+from engine.core.numerals import number_text
+from engine.core.typed_numbers import read_count, read_number
 from ui.state import saved_settings
 from ui.widgets import text
 from ui.widgets.callbacks import with_value

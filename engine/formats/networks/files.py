@@ -14,14 +14,13 @@ from engine.formats.native import saved_file
 from engine.formats.networks.assembler import assemble
 from engine.formats.networks.experts import for_export
 from engine.formats.networks.exporter import export
-from engine.formats.networks.foreign import FOREIGN_SUFFIXES, foreign_format
+from engine.formats.networks.foreign import foreign_format
 from engine.formats.networks.recognising import SUFFIXES, format_of, unpacked
 from engine.formats.source import PathLike, check_length, decode, read_bytes, write_bytes
 from engine.model.document import Document
 from engine.model.losses import Loss
 
 # Foreign formats can be chosen too, so that their owners learn how to convert them.
-READABLE_SUFFIXES = (*SUFFIXES, ".gz", *FOREIGN_SUFFIXES)
 EXPORTS = {  # suffix: the program or format that the File menu names
     ".dne": "Netica",
     ".xdsl": "GeNIe",

@@ -57,7 +57,6 @@ _FORMATS = (
         'If it holds a network of bnlearn, load it in R and run: bnlearn::write.net("out.net", network)',
     ),
 )
-FOREIGN_SUFFIXES = tuple(suffix for known in _FORMATS for suffix in known.suffixes)
 
 
 def foreign_format(suffix: str, text: str = "") -> str:

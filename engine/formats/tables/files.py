@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from engine.core import limits
 from engine.core.errors import UserError
-from engine.core.numerals import DecimalMark
 from engine.core.phrases import named, quoted
+from engine.core.typed_numbers import DecimalMark
 from engine.data.dataset import Dataset
 from engine.formats.source import PathLike, check_length, length_of, opened
 from engine.formats.tables.dialect import NO_SEPARATOR, SPACES

@@ -9,8 +9,9 @@ import numpy as np
 
 from engine.core.arrays import Ints
 from engine.core.errors import UserError
-from engine.core.numerals import DecimalMark, number_text
+from engine.core.numerals import number_text
 from engine.core.phrases import folded, named, quoted
+from engine.core.typed_numbers import DecimalMark
 from engine.data.cell_numbers import cell_number, evident_mark
 from engine.data.dataset import MISSING, Column, CountFault, Dataset, count_note, reads_as_missing
 from engine.formats.source import as_text, length_of

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from engine import Document
+from engine import Document, TooLarge
 from engine.analysis import credibility
 from engine.analysis.case_support import ThinRow, dirichlet_counts, entry_beta, row_labelled, thin_rows
 from engine.analysis.credibility import credible_intervals
@@ -36,8 +36,18 @@ def test_the_interval_from_slopes_agrees_with_the_drawn_one(monkeypatch):
     sloped = credible_intervals(network, counts, "Lung cancer", findings)
     assert (drawn.draw_count, sloped.draw_count) == (2000, 0)
     assert [*sloped.low, *sloped.high] == pytest.approx([*drawn.low, *drawn.high], abs=0.012)
-    coin = credible_intervals(oracles.binary_network(Coin=([], 1.0)), {"Coin": np.array([4.0, 1.0])}, "Coin", {})
-    assert (coin.low[0], coin.high[0]) == pytest.approx((0.39764, 0.99369), abs=5e-6)
+    coin = credible_intervals(oracles.binary_network(Coin=([], 1.0)), {"Coin": np.array([40.0, 1.0])}, "Coin", {})
+    assert (coin.low[0], coin.high[0]) == pytest.approx((0.025 ** (1 / 40), 0.975 ** (1 / 40)), abs=5e-6)
+
+
+def test_slopes_are_not_trusted_with_few_cases(monkeypatch):
+    network, findings = chest_clinic(), {"X-ray": "abnormal"}
+    counts = {name: 5 * network.table(name) for name in network.names}
+    monkeypatch.setattr(credibility, "_MOST_CELLS", 0)
+    assert credible_intervals(network, counts, "Lung cancer", findings).draw_count
+    monkeypatch.setattr(credibility, "_MOST_CELLS_IF_NEED_BE", 0)
+    with pytest.raises(TooLarge, match="fewer than 30 cases"):
+        credible_intervals(network, counts, "Lung cancer", findings)
 
 
 @settings(max_examples=8)

@@ -5,15 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import UserError
-from engine.core.numerals import (
-    cell_text,
-    parse_number,
-    parse_probability,
-    percent,
-    percent_from_log,
-    percents,
-    rough_percent_from_log,
-)
+from engine.core.numerals import cell_text, percent, percent_from_log, percents, rough_percent_from_log
+from engine.core.typed_numbers import parse_number, parse_probability
 
 
 @pytest.mark.parametrize("text", ["0.25", "0,25", ".25", " 25% ", "25 %", "1/4", "1 / 4", "2.5e-1", "0,5/2"])

@@ -8,16 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import UserError
-from engine.core.numerals import (
-    cell_text,
-    number_text,
-    parse_number,
-    parse_probability,
-    percent_from_log,
-    read_count,
-    read_number,
-    readings,
-)
+from engine.core.numerals import cell_text, number_text, percent_from_log
+from engine.core.typed_numbers import parse_number, parse_probability, read_count, read_number, readings
 from engine.data.discretisation import parse_cuts
 from ui.widgets.number_text import cases, decimal, figure, fraction, from_log
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine import TooLarge, UserError
-from engine.core.numerals import mark_among
+from engine.core.typed_numbers import mark_among
 from engine.lessons.codes import Source
 from engine.lessons.entries import Entry, read_distribution, read_names, read_sequence
 from engine.lessons.least_squares import read_points

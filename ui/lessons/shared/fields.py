@@ -7,8 +7,9 @@ from typing import Any
 import streamlit as st
 
 from engine import UserError
-from engine.core.numerals import cell_text, read_number
+from engine.core.numerals import cell_text
 from engine.core.phrases import quoted
+from engine.core.typed_numbers import read_number
 from engine.lessons.entries import Entry, read_sequence, split_list
 from ui.state import saved_settings
 from ui.widgets import text
