@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.core import limits, numerals
+from engine.core import limits, typed_numbers
 from engine.core.arrays import Floats
 from engine.core.errors import TooLarge, UserError
 from engine.core.factor import Factor
@@ -153,7 +153,7 @@ def _state_in(cell: str, variable: Variable) -> int | None:
 
 
 def _is_number(cell: str) -> bool:
-    return bool(numerals.readings(cell))
+    return bool(typed_numbers.readings(cell))
 
 
 def _place(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orientation) -> _Placement:
