@@ -194,7 +194,7 @@ class User:
         self.editor.settle()  # the user must see where things went before pointing at them
 
 
-def test_a_thousand_gestures_with_slow_replies_reloads_a_second_tab_and_a_killed_server(new_context, tmp_path):
+def test_two_thousand_gestures_with_slow_replies_reloads_a_second_tab_and_a_killed_server(new_context, tmp_path):
     engine.write_network(START, tmp_path / "start.json")
     random = Random(0)
     with Server(tmp_path / "log", tmp_path / "start.json") as server:
@@ -204,20 +204,20 @@ def test_a_thousand_gestures_with_slow_replies_reloads_a_second_tab_and_a_killed
         line, editor = SlowLine(page), Editor(page)
         user = User(editor.visit(server.url), line, random)
         user.look()
-        for count, gesture in enumerate(random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=1100), 1):
+        for count, gesture in enumerate(random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=2000), 1):
             if count % 50 == 0:
                 line.delay(*([0] if count % 200 else [random.randrange(150) for _ in range(7)]))
             getattr(user, gesture)()
-            if count % 270 == 0:
+            if count % 450 == 0:
                 user.observe()  # an edit, not an undo, is what the reload interrupts
                 editor.reload()
                 user.look()
-            elif count == 420:
+            elif count == 700:
                 second = Editor(context.new_page()).visit(server.url)
                 second.file_menu("New network")
                 second.add_node("Elsewhere", 300, 300)
                 second.settle().page.close()
-            elif count == 720:
+            elif count == 1200:
                 user.observe()
                 server.kill()
                 expect(page.locator(".bb-offline")).to_be_visible()
@@ -225,7 +225,7 @@ def test_a_thousand_gestures_with_slow_replies_reloads_a_second_tab_and_a_killed
                 expect(page.locator(".bb-offline")).to_have_count(0, timeout=90_000)
                 user.observe()
                 user.look()
-            elif count % 150 == 0:
+            elif count % 250 == 0:
                 user.check()
         user.check()
     assert "Traceback" not in server.log.read_text()
