@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from engine.core.arrays import Floats
 from engine.core.errors import ImpossibleEvidence
-from engine.core.findings import Finding
+from engine.core.findings import Finding, likelihood_of
 from engine.core.network import Network
 from engine.core.numerals import percent_from_log, percents, rough_percent_from_log
 from engine.inference.approximate import Estimate, estimated_percent
@@ -51,8 +53,13 @@ def snapshot(network: Network, acted_on: Network, findings: Mapping[str, Finding
         caveat = f"{_TOO_DENSE}, so these are simulated. The whiskers hold the exact figure 19 times in 20."
         worded = percent_from_log if estimator.is_evidence_exact else rough_percent_from_log
         return Snapshot(sample.beliefs, errors=sample.errors, evidence_text=worded(sample.log_evidence), caveat=caveat)
-    sample = estimator.sample
-    settled = {name: found for name, found in sample.estimates.items() if sample.is_precise([name])} if sample else {}
+    settled = {
+        name: Estimate(np.array(likelihood_of(network.variable(name), state)), np.zeros(network.variable(name).size))
+        for name, state in findings.items()
+        if isinstance(state, str)
+    }
+    if sample := estimator.sample:
+        settled |= {name: found for name, found in sample.estimates.items() if sample.is_precise([name])}
     if estimator.has_fitting_case:
         caveat = f"{_TOO_DENSE}. Each is shown once simulation has found it to within 2 points."
     else:

@@ -105,7 +105,7 @@ export class NodeView {
     const parts = {
       bar: svg("rect", { class: "bb-bar", ...track }),
       before: svg("rect", { class: "bb-before", y: top + 2, width: 2, height: row - 4 }),
-      text: svg("text", { class: "bb-percent", x: width - 9, y }),
+      text: svg("text", { class: "bb-percent", x: width - 9, y, lengthAdjust: "spacingAndGlyphs" }),
     };
     const element = svg(
       "g",
@@ -229,6 +229,12 @@ export class NodeView {
     this.#rows.forEach((row, place) => {
       const text = belief?.texts[place] ?? "–";
       setText(row.text, text);
+      // A figure such as ">99.99%" is narrowed, so that it keeps clear of its bar.
+      setAttribute(
+        row.text,
+        "textLength",
+        text.length > 5 ? this.node.size[0] - 12 - this.#bar.x - this.#bar.width : null,
+      );
       const earlier = before ? `, before evidence ${before.texts[place]}` : "";
       setAttribute(row.element, "aria-label", `${row.label}: ${text}${earlier}`);
       setAttribute(row.element, "aria-pressed", String(finding === row.state));

@@ -38,6 +38,7 @@ def test_what_has_not_settled_is_not_shown_and_can_be_stopped(editor, tmp_path):
     editor.settle().press("Stop")
     expect(toolbar).not_to_have_attribute("data-waiting", "")
     expect(editor.state("Coin 0", "heads")).not_to_contain_text("%")
+    expect(editor.node("Sum 0")).to_contain_text("100%")
     editor.press("Go on")
     expect(toolbar).to_have_attribute("data-waiting", "")
     editor.press("Clear")

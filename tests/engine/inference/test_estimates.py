@@ -142,7 +142,8 @@ def test_a_snapshot_shows_only_what_has_settled_and_moves_on_only_when_told(monk
     network, truth = case.network(), dict(zip(case.diseases, case.posterior()[0], strict=True))
     for _ in range(30):
         beliefs = snapshot(network, network, case.findings)
-        assert (beliefs.now, beliefs.so_far, beliefs.texts("d0"), beliefs.evidence_text) == (None, {}, [], "")
+        assert (beliefs.now, beliefs.texts("d0"), beliefs.evidence_text) == (None, [], "")
+        assert beliefs.so_far.keys() == case.findings.keys()
     for _ in range(200):
         beliefs = snapshot(network, network, case.findings, refine=True)
         for name in set(beliefs.so_far or ()) & set(truth):
