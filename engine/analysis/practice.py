@@ -4,6 +4,7 @@ The same network and seed give the same question.
 """
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -26,6 +27,7 @@ MOST_TABLES = 5
 MOST_TERMS = 16  # combinations of the states that a question leaves open
 MOST_CELLS = 120  # in a question's tables together
 _TRIES = 60
+_FROM_ONE = re.compile(r"\s*1\s*[-−–]([^%]+)")  # as the working writes a near-certain answer
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,10 @@ class PosteriorQuestion:
         return _agrees(value, self.answer) or any(math.isclose(value, number) for number in printed)
 
     def mark(self, typed: str) -> Mark:
-        """Two significant digits are enough, and so is either printed answer. A bare number above 1 is a percentage."""
+        """Two significant digits are enough, and so is any printed answer. A bare number above 1 is a percentage."""
         if not typed.strip():
             raise UserError("Type your answer first, such as 0.25, 25% or 1/4.")
-        value = parse_probability(typed, "percent" if min(readings(typed), default=0) > 1 else "decimal")
+        value = _read_answer(typed)
         if self._accepts(value):
             return Mark(True)
         joint = self.answer * self.evidence
@@ -79,6 +81,12 @@ class PosteriorQuestion:
             return Mark(False, "If you mean a percentage, add the % sign.")
         is_close = abs(value - self.answer) < 0.1 * self.answer
         return Mark(False, "You are close. Keep more digits as you work, and give at least two." if is_close else "")
+
+
+def _read_answer(typed: str) -> float:
+    if (from_one := _FROM_ONE.fullmatch(typed)) and any(0 < rest < 1 for rest in readings(from_one[1])):
+        return min(1 - parse_probability(from_one[1]), math.nextafter(1, 0))  # it does not claim certainty
+    return parse_probability(typed, "percent" if min(readings(typed), default=0) > 1 else "decimal")
 
 
 def _agrees(typed: float, exact: float) -> bool:

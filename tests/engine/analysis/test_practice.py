@@ -72,8 +72,15 @@ def test_whatever_is_printed_as_the_answer_is_right(seed, power):
     working = work_out_belief(question.part, question.target, question.state, question.findings)
     last_line = working.sections[-1].lines[-1].formula.rpartition(" = ")[2]
     worked_out = re.sub(r" \\times 10\^\{(.*)\}", r" × 10^\1", last_line)
-    for printed in (*question.printed_answers, *([] if worked_out.startswith("1 - ") else [worked_out])):
+    for printed in (*question.printed_answers, worked_out):
         assert question.mark(printed).is_right, printed
+
+
+@pytest.mark.parametrize("typed", ["1 − 2 × 10⁻¹³", "1 - 2 × 10^-13", "1-2e-13", "1 − 2 × 10⁻⁴⁰"])
+def test_a_near_certain_answer_may_be_written_as_in_the_working(typed, lab_test):
+    question = practice.PosteriorQuestion(oracles.collider(), "A", "yes", {}, answer=1 - 2e-13, prior=0.2, evidence=0.1)
+    assert question.mark(typed).is_right
+    assert not lab_test.mark(typed).is_right
 
 
 def test_a_rounded_percentage_is_right_but_not_its_neighbours():
