@@ -18,6 +18,7 @@ from ui.widgets.shortening import shortened
 from ui.widgets.table_picker import pick_table
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 100, 12
+_MOST_NAMED = 3
 
 
 def new_table(setup: Setup) -> None:
@@ -47,9 +48,12 @@ def new_table(setup: Setup) -> None:
 def _summary(found: Classified, classes: tuple[str, ...]) -> str:
     given = sorted(zip(found.class_cases.tolist(), shortened(classes), strict=True), reverse=True)
     parts = [f"**{text.plain(name)}** for {counted(count, 'case')}" for count, name in given if count]
+    if len(parts) > _MOST_NAMED + 1:
+        rest = counted(sum(count for count, _ in given[_MOST_NAMED:]), "case")
+        parts[_MOST_NAMED:] = [f"{len(parts) - _MOST_NAMED:,} other classes for {rest}"]
     if found.undecided:
         parts.append(f"none for {counted(found.undecided, 'case')}")
-    sentence = f"The answer is {listed(parts, most=4) or 'for no cases'}."
+    sentence = f"The answer is {listed(parts) or 'for no cases'}."
     if known := found.confusion:
         sentence += f" That agrees with the table in {cases(known.correct_count)} of {cases(known.case_count)}."
     return sentence
