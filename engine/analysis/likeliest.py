@@ -1,4 +1,4 @@
-"""The most probable states of some nodes, with the others summed out (marginal MAP)."""
+"""The most probable states of some nodes, with the others summed out (marginal MAP), and ties among all nodes'."""
 
 import heapq
 import math
@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
+import numpy as np
+
 from engine.analysis.queries import JOINT_CELLS, combination_count, joint
-from engine.core.findings import Finding
+from engine.core.findings import Finding, likelihood_of
 from engine.core.network import Network
 from engine.inference.junction_tree import Explanation, JunctionTree
 from engine.inference.solver import solve
@@ -15,6 +17,7 @@ from engine.inference.solver import solve
 _TABLE_CELLS = 64  # up to this many combinations, the whole joint table is cheaper than a search
 _SEARCH_CELLS = 200_000_000  # the tree cells that a search may visit: under a second
 _QUERY_CELLS = 4_000  # what the Python around a query costs, per chosen node
+_TIE = 1e-11  # the rounding error in a log-probability of many terms
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,30 @@ def likeliest_states(network: Network, names: Sequence[str], findings: Mapping[s
     if ranking.is_proven or combinations > JOINT_CELLS:
         return ranking
     return _from_table(network, names, findings, most)
+
+
+def is_tied(tree: JunctionTree, best: Explanation, findings: Mapping[str, Finding]) -> bool:
+    """Whether another state of all nodes is as probable as the most probable.
+
+    Such a rival parts from it at some first clique, and there shows as an equal cell under the same separator states.
+    """
+    network, plan = tree.network, tree.plan
+    likelihoods = np.zeros(plan.state_starts[-1])
+    for name, finding in findings.items():
+        variable, start = network.variable(name), plan.state_starts[network.positions[name]]
+        likelihoods[start : start + variable.size] = likelihood_of(variable, finding)
+    cells = tree.propagator.maximised(likelihoods)
+    chosen = [factor.node.states.index(best.states[factor.node.name]) for factor in network.factors]
+    for clique, (start, block, block_count, *_) in zip(plan.steps, plan.layout.nodes.tolist(), strict=True):
+        shared, width = 0, 1
+        for place in clique.separator:
+            shared, width = shared * plan.sizes[place] + chosen[place], width * plan.sizes[place]
+        options = cells[start + shared : start + block * block_count : width]
+        first = options.argmax()
+        top, options[first] = options[first], -math.inf
+        if options[options.argmax()] >= top - _TIE:
+            return True
+    return False
 
 
 def _from_table(network: Network, names: Sequence[str], findings: Mapping[str, Finding], most: int) -> Ranking:

@@ -3,16 +3,21 @@
 import re
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pytest
+from scipy import stats
 
-from engine import Document, Network
+from engine import Document, JunctionTree, Network
+from engine.analysis.likeliest import is_tied
 from engine.analysis.reach import bearing_tables
+from engine.core.arrays import normalised
 from engine.core.intervention import intervene
 from engine.model.scenarios import Scenario
 from tests import oracles
 from tests.engine.analysis.questions import chest_clinic, generated_documents
 from tests.pages.driver import labelled, words
+from tests.pages.figures import number, tables, tree
 from tests.pages.test_analyse import ask
 
 GENERATED = [
@@ -68,9 +73,9 @@ def test_what_to_observe(document, free):
 @on_generated
 def test_explanations_and_combinations(document, free):
     network, findings, (first, second, *_) = document.acted_on, document.findings, free
-    assert posterior(network, findings, *free).max() == share(
-        said(ask("likeliest", document), r"probability is (\S+%)")[1]
-    )
+    page, whole = ask("likeliest", document), posterior(network, findings, *free)
+    assert whole.max() == share(said(page, r"probability is (\S+%)")[1])
+    assert bool(said(page, "It is a tie")) == (np.isclose(whole, whole.max(), rtol=1e-10, atol=0).sum() > 1)
     pair = posterior(network, findings, first, second)
     page = ask("likeliest", document, likeliest_view="Chosen nodes", likeliest_nodes=[first, second])
     best = said(page, rf"combination is {first} = s(\d) and {second} = s(\d), at (\S+%)")
@@ -165,6 +170,93 @@ def test_the_number_that_matters_most(document, free):
         assert belief(*entry, float(value) + (1e-4 if side == "Above" else -1e-4)).argmax() == int(state)
 
 
+@on_generated
+def test_the_junction_tree(document, free):
+    network, page = document.acted_on, ask("tree", document)
+    items = tree(page)
+    cliques = [set(re.findall(r"n\d", " ".join(item["lines"]))) for item in items]
+    size = said(page, r"(\d) cliques?: groups of up to (\d) node")
+    assert [int(size[1]), int(size[2])] == [len(cliques), max(map(len, cliques))]
+    links = nx.empty_graph(len(items))
+    links.add_edges_from((at, item["parent"]) for at, item in enumerate(items) if item["parent"] is not None)
+    assert nx.is_forest(links)
+    for name in network.names:
+        assert any({name, *network.parents(name)} <= clique for clique in cliques)
+        assert nx.is_connected(links.subgraph(at for at, clique in enumerate(cliques) if name in clique))
+    [((*names, _), *rows)] = tables(page)
+    chosen, joint = cliques.index(set(names)), posterior(network, document.findings, *names)
+    assert [number(row[-1]) for row in rows] == pytest.approx(joint.ravel(), rel=1e-4)
+    shared, above = said(page, "It shares (.*) with the clique above"), items[chosen]["parent"]
+    assert set(re.findall(r"n\d", shared[1] if shared else "")) == (
+        set() if above is None else cliques[chosen] & cliques[above]
+    )
+
+
+def drawn_beliefs(document, target, cases, count=20_000):
+    """(draws, states): the target's belief by enumeration, with every row drawn from its Dirichlet distribution."""
+    network, random, operands = document.acted_on, np.random.default_rng(0), []
+    for name in network.names:
+        table, axes = network.table(name), [network.names.index(one) for one in (*network.parents(name), name)]
+        gammas = random.gamma(cases * table, size=(count, *table.shape))
+        finding = document.findings.get(name, 1.0)
+        weights = np.array(network.states(name)) == finding if isinstance(finding, str) else np.array(finding)
+        operands += [gammas / gammas.sum(axis=-1, keepdims=True) * weights, [..., *axes]]
+    joint = np.einsum(*operands, [..., network.names.index(target)], optimize=True)
+    return joint / joint.sum(axis=1, keepdims=True)
+
+
+@on_generated
+def test_credible_intervals(document, free):
+    target = free[0]
+    page = ask("sure", document, target=target, sure_typed=40)
+    belief, low, high = said(page, r"s0 stands at (\S+%)\..* lies between (\S+%) and (\S+%), with 95%").groups()
+    assert posterior(document.acted_on, document.findings, target)[0] == share(belief)
+    least, most = np.quantile(drawn_beliefs(document, target, 40)[:, 0], [[0.012, 0.96], [0.04, 0.988]])
+    ends = np.array([float(end.strip("<>%")) / 100 for end in (low, high)])
+    assert ((least - 0.00051 <= ends) & (ends <= most + 0.00051)).all()
+
+
+@pytest.mark.parametrize("cases", [3, 100, 10**5, 10**9])
+@pytest.mark.parametrize("chance", [0.5, 0.123456, 0.0002, 0.9996])
+def test_the_interval_of_one_number(chance, cases):
+    page = ask("sure", Document(oracles.binary_network(A=([], chance))), sure_view="One row", sure_typed=cases)
+    value, low, high = map(number, said(page, r"number (\S+) .* lies between (\S+) and (\S+), with 95%").groups())
+    ends = stats.beta.interval(0.95, chance * cases, (1 - chance) * cases)
+    assert [value, low, high] == pytest.approx([chance, *ends], abs=np.ptp(ends) / 10)
+
+
+@on_generated
+def test_sets_of_findings(document, free):
+    network, target = document.network, free[0]
+    sets = {"Seen": Scenario({free[1]: "s0"}), "Done": Scenario({}, {free[1]: "s1"}), "Mine": document.standing}
+    page = ask("sets", replace(document, scenarios=sets), sets_nodes=[target])
+    [((_, *titles), *rows)] = tables(page)
+    firsts = {}
+    for column, (title, one) in enumerate({"No findings": Scenario(), **sets}.items(), 1):
+        acted_on, (*shown, evidence) = intervene(network, one.interventions), (row[column] for row in rows)
+        assert titles[column - 1] == title
+        if (belief := posterior(acted_on, one.findings, target)) is None:
+            assert {*shown, evidence} == {"–"}
+            continue
+        firsts[title] = belief[0]
+        assert belief.tolist() == list(map(share, shown))
+        if all(isinstance(finding, str) for finding in one.findings.values()):
+            assert oracles.joint(acted_on, one.findings).sum() == share(evidence)
+    ends = [min(firsts.values()), max(firsts.values())]
+    if ranges := said(page, r"= s0 ranges from (\S+) \((.+)\) to (\S+) \((.+)\)"):
+        assert ends == [share(ranges[1]), share(ranges[3])]
+        assert ends == pytest.approx([firsts[ranges[2]], firsts[ranges[4]]])
+    else:
+        assert ends == [share(said(page, r"stays at (\S+) throughout")[1])] * 2
+
+
+def test_sets_are_told_apart_by_a_state_on_which_they_differ():
+    rows = [[0.2, 0.7, 0.1], [0.2, 0.1, 0.7]]
+    network = Network.from_tables({"X": (["a", "b"], [], [0.5, 0.5]), "Y": (["low", "mid", "high"], ["X"], rows)})
+    page = ask("sets", Document(network, findings={"X": "a"}), sets_nodes=["Y"])
+    assert said(page, r"Y = mid ranges from 40.0% \(No findings\) to 70.0% \(Now\)")
+
+
 def test_seeing_and_doing_are_told_apart_by_a_state_on_which_they_differ():
     rows = [[[0.2, 0.7, 0.1], [0.2, 0.1, 0.7]]] * 2
     network = Network.from_tables(
@@ -181,6 +273,20 @@ def test_seeing_and_doing_are_told_apart_by_a_state_on_which_they_differ():
 def test_a_tie_is_called_one():
     network = oracles.binary_network(A=([], 0.5))
     assert said(ask("likeliest", Document(network), likeliest_view="Chosen nodes"), "It is a tie")
+    assert said(ask("likeliest", Document(network)), "It is a tie")
+
+
+def test_a_tie_between_whole_explanations_is_found_wherever_it_lies():
+    verdicts = set()
+    for seed in range(200):
+        network = oracles.random_network(seed, most_nodes=7, least_states=2, zeros=0.1)
+        coarse = (table.with_values(normalised(np.ceil(12 * table.values))) for table in network.factors)
+        network, findings = network.with_factors(coarse), oracles.random_findings(network, seed, 0.3)
+        if (joint := oracles.joint(network, findings)).any():
+            compiled = JunctionTree(network)
+            verdicts.add(verdict := is_tied(compiled, compiled.most_probable(findings), findings))
+            assert verdict == (np.isclose(joint, joint.max(), rtol=1e-11, atol=0).sum() > 1), seed
+    assert verdicts == {True, False}
 
 
 def test_a_blanket_says_which_arcs_do_has_cut():

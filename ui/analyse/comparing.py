@@ -164,13 +164,16 @@ def _offer_to_save(document: Document) -> None:
 
 
 def _highest(network: Network, names: Sequence[str], situations: Mapping[str, Outlook]) -> str:
+    """About the first node's first state, or else the first of its states that moves."""
     possible = {title: situation for title, situation in situations.items() if not situation.problem}
     if len(possible) < 2 or not names:
         return "Click states on the left and save them under a name. Each saved set gets a column here."
     name = names[0]
-    lowest, *_, highest = sorted(possible, key=lambda title: possible[title].beliefs[name].values[0])
-    low, high = (wording.chances(possible[title].beliefs[name])[0] for title in (lowest, highest))
-    subject = text.plain(f"{name} = {network.states(name)[0]}")
+    shares = {title: wording.chances(situation.beliefs[name]) for title, situation in possible.items()}
+    place = next((at for at, row in enumerate(zip(*shares.values(), strict=True)) if len(set(row)) > 1), 0)
+    lowest, *_, highest = sorted(possible, key=lambda title: possible[title].beliefs[name].values[place])
+    low, high = shares[lowest][place], shares[highest][place]
+    subject = text.plain(f"{name} = {network.states(name)[place]}")
     if low == high:
         return f"{subject} stays at {wording.strong(low)} throughout."
     ends = (f"{wording.strong(share)} ({text.plain(title)})" for share, title in ((low, lowest), (high, highest)))

@@ -1,5 +1,6 @@
 """How sure are these beliefs?"""
 
+import math
 from collections.abc import Collection, Sequence
 
 import streamlit as st
@@ -121,13 +122,13 @@ def _of_row(document: Document) -> Spotlight:
         typed_cases = _typed_cases(document, [node.name])
     table = document.network.factor(node.name)
     row = _pick_row(table)
-    value = cell_text(table.rows[row, node.variable.index(state)])
+    number = table.rows[row, node.variable.index(state)]
     curve = entry_beta(document, node.name, row, state, typed_cases)
     if curve is None:
-        wording.answer(f"This number is exactly **{value}**, so it has no curve.")
+        wording.answer(f"This number is exactly **{cell_text(number)}**, so it has no curve.")
         text.note("A typed 0 or 1 leaves no room for doubt, and nor does a row that is taken as exact.")
         return Spotlight(nodes={node.name: "its table"})
-    low, high = (cell_text(end, digits=3) for end in curve.interval(MASS))
+    value, low, high = _with_ends(number, *curve.interval(MASS))
     real, imagined = (float(node.annotations.rows(layer)[row, 0]) for layer in ("cases", "prior_cases"))
     if real + imagined:
         basis = f"rests on {counted(real, 'case')}{f' and {imagined:,.4g} imagined' if imagined else ''}, and"
@@ -142,6 +143,12 @@ def _of_row(document: Document) -> Spotlight:
         text.note("The row was learnt with no prior, so its curve starts from a flat one.")
     charts.show(beta_chart(curve, f"The probability of {node.name} = {state}", 280, MASS), "analyse.sure.beta")
     return Spotlight(nodes={node.name: "its table"})
+
+
+def _with_ends(number: float, low: float, high: float) -> tuple[str, str, str]:
+    """With enough digits to tell the three apart, however narrow the interval."""
+    digits = max(3, 2 + math.floor(math.log10(high)) - math.floor(math.log10(high - low))) if high > low else 3
+    return cell_text(number, digits=max(4, digits)), cell_text(low, digits=digits), cell_text(high, digits=digits)
 
 
 def _pick_row(table: Factor) -> int:

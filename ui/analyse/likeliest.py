@@ -3,7 +3,7 @@
 import math
 
 from engine import Document, TooLarge
-from engine.analysis.likeliest import likeliest_states
+from engine.analysis.likeliest import is_tied, likeliest_states
 from engine.analysis.queries import posteriors
 from engine.core.numerals import cell_text, percent_from_log
 from engine.core.phrases import listed
@@ -37,6 +37,8 @@ def _of_all(document: Document) -> Spotlight:
         f"{wording.given(document)}, the most probable explanation is the one below and on the left. Its probability "
         f"is {wording.strong(percent_from_log(best.log_probability))}{exactly}."
     )
+    if is_tied(answer.tree, best, document.findings):
+        text.note("It is a tie: another explanation is just as probable.")
     beliefs = posteriors(network, network.names, document.findings)
     rows, surprising = [], set()
     for place, (name, state) in enumerate(states.items()):
