@@ -50,7 +50,7 @@ def snapshot(network: Network, acted_on: Network, findings: Mapping[str, Finding
     except ImpossibleEvidence as refusal:
         return Snapshot(None, caveat=str(refusal))
     if sample := estimator.refine(network.names, estimator.work + _MOMENT if refine else _MOMENT):
-        caveat = f"{_TOO_DENSE}, so these are simulated. The whiskers hold the exact figure 19 times in 20."
+        caveat = f"{_TOO_DENSE}, so these are simulated, to within 2 points."
         worded = percent_from_log if estimator.is_evidence_exact else rough_percent_from_log
         return Snapshot(sample.beliefs, errors=sample.errors, evidence_text=worded(sample.log_evidence), caveat=caveat)
     settled = {

@@ -24,9 +24,12 @@ def percent(probability: float) -> str:
     if probability <= 0 or probability >= 1:
         return "0%" if probability <= 0 else "100%"
     margin = min(probability, 1 - probability)
-    if margin < 0.00005:
+    if margin < 0.0000500001:
         return "<0.01%" if probability < 0.5 else ">99.99%"
-    return f"{probability:.2%}" if margin < 0.00095 else f"{probability:.1%}"
+    # Rounded twice, so that a belief of exactly 21.35% shows the same whatever its last binary digit.
+    if margin < 0.0009499999:
+        return f"{round(round(10_000 * probability, 7)) / 100:.2f}%"
+    return f"{round(round(1_000 * probability, 7)) / 10:.1f}%"
 
 
 def percents(distribution: Sequence[float]) -> list[str]:

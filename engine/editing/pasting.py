@@ -198,7 +198,7 @@ def _place(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orie
     if max(rows) >= row_count or max(states) >= node.size:
         raise _MisfitError(
             f"A block of {len(lines)} × {len(value_columns)} numbers does not fit here: {quoted(node.name)} "
-            f"has {counted(row_count, 'row')} of {node.size}. Paste at the first cell, or copy fewer.",
+            f"has {counted(row_count, 'row')} of {node.size}. Copy fewer, or make room for them.",
             headers,
         )
     body = [[line[place] for place in value_columns] for line in lines]

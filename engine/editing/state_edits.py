@@ -51,6 +51,8 @@ class RenameState(Edit, frozen=True, tag="RenameState"):
         if moved:
             held = listed(f"{quoted(after.names[other])} holds {after.numbers_of(other, other)}" for other in moved)
             message = f"Now {held}. The probabilities are unchanged, so check them."
+            if document.findings.get(self.node) in [before.names[other] for other in moved]:
+                message += " Your finding now stands for other numbers too."
         return Outcome(restated(document, self.node, after), message)
 
 

@@ -67,9 +67,10 @@ class PasteBlock(_TableEdit, frozen=True, tag="PasteBlock"):
             raise Ambiguous("These cells can be read in more than one way. Which did you mean?", choices)
         reading = found[0]
         changed = with_typed(node, table.variables, reading.cells)
-        message = f"Pasted {counted((~np.isnan(reading.cells)).any(axis=1).sum(), 'row')}"
+        row_count = (~np.isnan(reading.cells)).any(axis=1).sum()
+        message = f"Pasted {counted(row_count, 'row')}"
         if reading.orientation == "columns":
-            message += ", turned on their side"
+            message += ", turned on its side" if row_count == 1 else ", turned on their side"
         message += ", read as percentages." if reading.unit == "percent" else "."
         if drafts := changed.annotations.draft_rows:
             message += f" {counted(len(drafts), 'row does', 'rows do')} not sum to 1, and will wait as a draft."
@@ -153,8 +154,6 @@ class MakePlain(Edit, frozen=True, tag="MakePlain"):
         if self.is_unfitted and isinstance(node.definition, NoisyMax) and (target := node.definition.target):
             noted = replace(node.annotations, unfilled=target.annotations.unfilled)
             plain = node.with_definition(Table(target.values, annotations=noted))
-            return Outcome(
-                document.with_changed(plain), "The table now has the rows that the parameters were fitted to."
-            )
+            return Outcome(document.with_changed(plain), "Your earlier table is back.")
         plain = as_plain_table(node, table.variables)
         return Outcome(document.with_changed(plain), "The numbers are the same, and each can now be edited.")

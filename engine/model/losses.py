@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.core.phrases import listed, named
 
 _MOST_SENTENCES = 40
+_MOST_IN_A_SENTENCE, _MOST_IN_A_LIST = 3, 20
 
 
 class _Words(NamedTuple):
@@ -31,12 +32,15 @@ class Lost(Enum):
         "Experts' opinions on {nodes} no longer fit, and were dropped.", thing="the experts' opinions on {nodes}"
     )
     DRAFTS = _Words("The draft rows of {nodes} no longer fit, and were dropped.", thing="the draft rows of {nodes}")
-    UNFILLED = _Words("Rows of {nodes} now count as filled.", thing="which rows of {nodes} are still to be filled")
+    UNFILLED = _Words(
+        "Unfilled rows of {nodes} were mixed with filled ones, and now count as filled. Check them.",
+        thing="which rows of {nodes} are still to be filled",
+    )
     MEANING = _Words("The states of {nodes} no longer stand for {detail}.", thing="the {detail} behind {nodes}")
     LOCK = _Words("Learning can now change {nodes}.", thing="the lock on {nodes}")
     DESCRIPTION = _Words("The description of {nodes} is gone.", thing="the description of {nodes}")
     # Of the evidence
-    FINDING = _Words("Retracted {detail}.", thing="{detail}")
+    FINDING = _Words("Retracted {detail}.", thing="the finding {detail}")
     IMPOSSIBLE_FINDING = _Words("Retracted {detail}, which is now impossible.")
     SCENARIO = _Words("The earlier set of findings {detail} is gone.", thing="the set of findings {detail}")
     SCENARIO_FINDING = _Words("The set {detail} no longer says anything about {nodes}.")
@@ -144,9 +148,14 @@ def worded(losses: Iterable[Loss]) -> tuple[str, ...]:
             sentences.append(sentence.format(nodes=named(nodes, 12), detail=detail))
     if (more := len(sentences) - _MOST_SENTENCES) > 1:
         sentences[_MOST_SENTENCES:] = [f"There are {more:,} more notes like these."]
-    if tucked_away:
+    if len(tucked_away) > _MOST_IN_A_SENTENCE:
+        if (more := len(tucked_away) - _MOST_IN_A_LIST) > 1:
+            tucked_away[_MOST_IN_A_LIST:] = [f"{more:,} more like these"]
+        opening = "Other programs will not see these. The file keeps them for when you open it here again:"
+        sentences.append("\n• ".join([opening, *tucked_away]))
+    elif tucked_away:
         sentences.append(
-            f"Other programs will not see {listed(tucked_away, 20, 'or')}. "
+            f"Other programs will not see {listed(tucked_away, joiner='or')}. "
             "The file keeps all that for when you open it here again."
         )
     return tuple(sentences)

@@ -87,6 +87,7 @@ class OpenStored(_Request, frozen=True, tag="OpenStored"):
     work: str
     text: str
     history: dict[str, str] = {}
+    date: str = ""  # as the user is shown it, if this is an earlier version
 
 
 class TakeHistory(_Request, frozen=True, tag="TakeHistory"):

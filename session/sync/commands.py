@@ -33,8 +33,10 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
             work.open(Document())
         case commands.OpenFile(name, content):
             work.open(load_network(content, name))
-        case commands.OpenStored(work_id, text, steps):
+        case commands.OpenStored(work_id, text, steps, date):
             work.open_stored(text, work_id, steps)
+            if date:
+                workspace.outbox.tell(f"This is the version of {date}. The latest is still under File ▸ Recent.")
         case commands.TakeHistory(work_id, text, steps):
             if work_id == work.id:
                 work.rejoin(text, steps)

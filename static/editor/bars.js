@@ -111,10 +111,14 @@ export function findingsBar({ findings, evidence }, hidesBeliefs, role, send, re
     html("span", { class: "bb-legend" }, "before evidence"),
     evidence &&
       !hidesBeliefs &&
-      button(["P(evidence) = ", html("b", {}, evidence)], () => send("ShowWorking"), {
-        class: "bb-evidence",
-        title: role.isLocked ? null : "Show the working",
-        disabled: role.isLocked,
-      }),
+      button(
+        [evidence.startsWith("≈") ? "P(evidence) " : "P(evidence) = ", html("b", {}, evidence)],
+        () => send("ShowWorking"),
+        {
+          class: "bb-evidence",
+          title: role.isLocked ? null : "Show the working",
+          disabled: role.isLocked,
+        },
+      ),
   ];
 }

@@ -146,6 +146,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   connection.addEventListener("change", () => isReady() && drawBars());
   mode.addEventListener("change", () => {
     presenter.rewind();
+    messages.clear();
     if (!frame.root.isConnected) return;
     presenter.begin();
     scene.focus(null);
@@ -196,7 +197,10 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   function drawScene() {
     const style = mirror.get("nodeStyle");
     let shown = hidesBeliefs() ? withoutBeliefs(expected) : expected;
-    if (role.isLocked) shown = enlarged(shown, style.large, scene.element.getBoundingClientRect(), role.isPresenting);
+    // A step that was recorded close up is shown as it was then.
+    if (role.isLocked && presenter.view.length === 0) {
+      shown = enlarged(shown, style.large, scene.element.getBoundingClientRect(), role.isPresenting);
+    }
     scene.render(shown, style, selection, status().findings.length > 0);
     scene.highlight(presenter.isHiding ? null : mirror.get("highlights"));
   }

@@ -10,6 +10,8 @@ const READING_MS_PER_LETTER = 55;
 const SHORTEST_NOTICE_MS = 2000;
 /** @type {Set<Tag>} these are sent unasked, so they are no sign that the user has moved on */
 const UNPROMPTED = new Set(["Inspect", "Arrange", "Present", "Refine", "OpenLink", "TakeHistory"]);
+/** @type {Set<Tag>} these take back what a notice was about, or try it again */
+const SUPERSEDING = new Set(["Undo", "Redo", "Paste", "PasteBlock"]);
 
 /** @type {(isError: boolean, isQuestion: boolean, isLoss: boolean) => string} empty for mere news */
 function kindOf(isError, isQuestion, isLoss) {
@@ -47,7 +49,7 @@ export class Messages {
     channel.on("command", ({ type }) => {
       if (UNPROMPTED.has(type)) return;
       this.#askedFrom = document.activeElement;
-      this.#dismissStale(type === "Undo");
+      this.#dismissStale(SUPERSEDING.has(type));
     });
   }
 
@@ -100,17 +102,21 @@ export class Messages {
     }
   }
 
+  clear() {
+    this.#dismissStale(true);
+  }
+
   /**
    * The user has moved on. A notice that has only just come stays for as long as it takes to read.
-   * @param {boolean} isUndone
+   * @param {boolean} isSuperseded
    */
-  #dismissStale(isUndone) {
+  #dismissStale(isSuperseded) {
     const age = Date.now() - this.#noticedAt;
     const close = () => this.#notice.replaceChildren();
     this.#news.replaceChildren();
     this.#undo?.remove(); // it takes back only the step that the notice is about
     clearTimeout(this.#noticeTimer);
-    if (isUndone || age > SHORTEST_NOTICE_MS) close();
+    if (isSuperseded || age > SHORTEST_NOTICE_MS) close();
     else if (!this.#notice.querySelector(".is-question")) this.#noticeTimer = setTimeout(close, this.#noticeMs - age);
   }
 }

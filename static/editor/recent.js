@@ -57,7 +57,7 @@ export function recentRows(recent, menu, connection, refuse) {
       "div",
       { class: "bb-version" },
       html("span", { title: version.title }, described(version)),
-      offer("Open", "Look at it as a separate network", () => recent.openVersion(entry, version)),
+      offer("Open", "Look at it as a separate network", () => recent.openVersion(entry, version, date)),
       offer("Restore", "Put the network back as it was then", () => recent.restore(entry, version, date)),
     );
   };

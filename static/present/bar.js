@@ -26,7 +26,11 @@ export function presenterBar(presenter, steps, title, exit) {
       steps.map(({ caption }) => html("span", { "data-caption": caption })),
     ),
     walker,
-    button(isHiding ? "Reveal" : "Guess first", () => presenter.hide(!isHiding), { key: "guess", title: "G" }),
+    button(isHiding ? "Reveal" : "Guess first", () => presenter.hide(!isHiding), {
+      key: "guess",
+      class: "bb-guess",
+      title: "G",
+    }),
     button("Exit", exit, { key: "exit", title: "Escape" }),
   ];
 }

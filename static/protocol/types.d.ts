@@ -307,6 +307,7 @@ export interface OpenStored {
   work: string;
   text: string;
   history?: Record<string, string>;
+  date?: string;
 }
 
 export interface TakeHistory {

@@ -67,14 +67,14 @@ export class Autosave extends EventTarget {
   }
 
   /**
-   * Have the server open what `slot` holds, or else `text` as a network that goes there. Gives the server's id for it.
+   * Have the server open what `slot` holds, or else an earlier `version` as a network that goes there. Gives the server's id for it.
    * @param {Slot} slot
-   * @param {string} [text]
+   * @param {{text: string, date: string}} [version]
    */
-  open(slot, text) {
+  open(slot, version) {
     const work = this.#slots.has(slot.id) ? newId() : slot.id; // the same, if it can be: a paste knows its network by it
     this.#slots.set(work, slot);
-    this.#channel.send("OpenStored", { work, ...(text ? { text } : contentOf(slot.parts)) });
+    this.#channel.send("OpenStored", { work, ...(version ?? contentOf(slot.parts)) });
     if (!slot.unwritten) for (const { body } of slot.unsaved) this.#channel.submit(body);
     return work;
   }

@@ -93,10 +93,11 @@ export class Recent {
    * As a network of its own, which stays listed only if it is changed.
    * @param {Entry} entry
    * @param {Version} version
+   * @param {string} date
    */
-  async openVersion({ id }, version) {
+  async openVersion({ id }, version, date) {
     const text = await readVersion(id, version);
-    return text && this.#autosave.open(new Slot(newId(), "version"), text);
+    return text && this.#autosave.open(new Slot(newId(), "version"), { text, date });
   }
 
   /**

@@ -69,6 +69,7 @@ export class Slot {
     if (!held.record) return null;
     const slot = new Slot(id);
     [slot.#held, slot.#unsaved] = [held, unsavedOf(held.record)];
+    slot.#versionedAt = held.record.versions?.[0]?.savedAt ?? 0;
     changeNote(id, noted(id), slot.#unsaved);
     return slot;
   }
@@ -81,6 +82,7 @@ export class Slot {
     const held = isOwn ? stored : { record: record && { ...record, stamp: newId() }, parts: new Map(parts) };
     const slot = new Slot(id);
     [slot.#held, slot.#unsaved] = [held, unsaved];
+    slot.#versionedAt = held.record?.versions?.[0]?.savedAt ?? 0;
     return slot;
   }
 

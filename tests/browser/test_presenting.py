@@ -110,10 +110,15 @@ def test_leaving_a_step_never_shows_what_was_to_be_guessed(editor, tmp_path, key
 
 
 def test_a_long_caption_is_whole_and_leaves_the_nodes_in_view(editor, tmp_path):
-    two_steps(editor, tmp_path, caption="Why does a belief move when we learn of its cause? " * 8).press("Present")
-    editor.page.keyboard.press("PageDown")
-    caption = editor.page.locator(".bb-presenter p")
-    expect(caption).to_contain_text("Why does")
+    long = "Why does a belief move when we learn of its cause? " * 8
+    two_steps(editor, tmp_path, caption=long, guess_first=True).press("Present")
+    caption, captions = editor.page.locator(".bb-presenter p"), editor.page.locator(".bb-captions")
+    expect(caption).to_have_text("First")
+    room = captions.bounding_box()
+    for _ in range(2):
+        editor.page.keyboard.press("PageDown")
+        expect(caption).to_contain_text("Why does")
+        assert captions.bounding_box() == room
     expect(caption).to_be_in_viewport(ratio=1)
     for node in editor.nodes.all():
         box = node.bounding_box()
@@ -133,6 +138,21 @@ def test_a_step_shows_its_nodes_after_tidy_and_is_marked_when_one_is_deleted(edi
     expect(editor.inspector.get_by_role("note")).to_contain_text("An edit took away A = yes.")
     editor.press("That is fine")
     expect(editor.inspector.get_by_role("note")).to_have_count(0)
+
+
+def test_a_step_outlasts_cut_and_paste_and_is_presented_as_it_was_drawn(editor, tmp_path):
+    two_steps(editor, tmp_path, shown=("A", "B"))
+    editor.page.mouse.click(*editor.title_point("A"))
+    editor.page.keyboard.press("Control+x")
+    expect(editor.messages).to_contain_text("Step 2 no longer")
+    editor.page.keyboard.press("Control+v")
+    expect(editor.messages).to_contain_text("Pasted")
+    assert "no longer" not in editor.messages.inner_text()
+    editor.press("Present")
+    editor.page.keyboard.press("PageDown")
+    editor.expect_belief("B", "yes", "90.0%")
+    expect(editor.page.locator("[data-large]")).to_have_count(0)
+    expect(editor.node("B")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("step", [(0, 300), (900, 0), (400, 400)])

@@ -92,7 +92,11 @@ def _order(tables: Sequence[_Table], network: Network, kept: str | None) -> list
     if len(free) > MOST_STEPS:
         raise _too_long()
     scopes = [[free.index(name) for name in table.names] for table in tables]
-    return [free[at] for at in elimination_order(scopes, [network.variable(n).size for n in free]) if free[at] != kept]
+    try:
+        order = elimination_order(scopes, [network.variable(name).size for name in free])
+    except TooLarge:
+        raise _too_long() from None
+    return [free[at] for at in order if free[at] != kept]
 
 
 def _labels(tables: Sequence[_Table]) -> tuple[str, ...]:

@@ -60,3 +60,12 @@ def test_probability_of_evidence(log, text):
 )
 def test_an_estimated_probability_has_one_digit(probability, text):
     assert rough_percent_from_log(math.log(probability)) == text
+
+
+def test_a_rounding_error_never_changes_what_is_shown():
+    for halves in range(1, 20_000, 2):
+        exact = halves / 20_000
+        assert percent(exact - 1e-15) == percent(exact) == percent(exact + 1e-15) not in ("0.00%", "100.0%", "100.00%")
+    for halves in range(1, 2_000, 2):
+        assert percent(halves / 2_000 - 1e-15) == percent(halves / 2_000 + 1e-15)
+    assert percents([0.2135, 0.7865]) == ["21.4%", "78.6%"]
