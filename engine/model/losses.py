@@ -40,7 +40,7 @@ class Lost(Enum):
     LOCK = _Words("Learning can now change {nodes}.", thing="the lock on {nodes}")
     DESCRIPTION = _Words("The description of {nodes} is gone.", thing="the description of {nodes}")
     # Of the evidence
-    FINDING = _Words("Retracted {detail}.", thing="the finding {detail}")
+    FINDING = _Words("Retracted {detail}.", thing="the evidence {detail}")
     IMPOSSIBLE_FINDING = _Words("Retracted {detail}, which is now impossible.")
     SCENARIO = _Words("The earlier set of findings {detail} is gone.", thing="the set of findings {detail}")
     SCENARIO_FINDING = _Words("The set {detail} no longer says anything about {nodes}.")

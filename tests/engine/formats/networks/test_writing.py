@@ -111,7 +111,7 @@ def test_interventions_sets_of_findings_and_steps_come_back(suffix):
     assert (reopened.interventions, list(reopened.scenarios), len(reopened.steps)) == ({"Pump": "off"}, ["Broken"], 1)
     assert reopened == document
     [sentence] = worded(dump_network(document, f"n{suffix}").losses)
-    assert re.search("Pump = off.*“Broken”.*1 step", sentence)
+    assert re.search("Pump = off.*“Broken”.*1 step", sentence, re.DOTALL)
 
 
 @every_export
