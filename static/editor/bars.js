@@ -13,6 +13,7 @@ import { button, html, iconButton } from "../widgets/dom.js";
 
 const HINT = "Click a state to observe it. Double-click to add a node. Drag a node's dot to another node for an arc.";
 const BOARD_HINT = "Click a state to observe it. Right-click one to intervene.";
+const FEW_FINDINGS = 4; // more may not all be in view
 const MAKE_ROOM = "To make room, forget a network under File ▸ Recent. Saving then resumes by itself.";
 /** @type {Record<SaveStatus | "waiting", string>} */
 const SAVING = {
@@ -53,7 +54,7 @@ export function toolbar(title, saveStatus, actions, openFileMenu) {
  * @param {Queue} queue
  * @param {boolean} isLayingOut
  * @param {string} problem
- * @param {Pick<Refining, "isOffered" | "isStopped" | "toggle">} refining
+ * @param {Pick<Refining, "isNeeded" | "isStopped" | "toggle">} refining
  * @param {boolean} isEmpty
  * @param {Role} role
  */
@@ -63,7 +64,10 @@ export function canvasNotice(queue, isLayingOut, problem, refining, isEmpty, rol
   if (queue.isPending("OpenFile", "OpenStored", "OpenLink")) return notice("Opening…");
   if (isLayingOut) return notice("Laying out…");
   if (problem) {
-    const toggle = refining.isOffered && [
+    if (refining.isNeeded && role.isBoard) {
+      return html("p", { class: "bb-problem", role: "alert" }, `${problem} The Network page goes on with that.`);
+    }
+    const toggle = refining.isNeeded && [
       html("b", {}, refining.isStopped ? "Stopped" : "Refining…"),
       button(refining.isStopped ? "Go on" : "Stop", () => refining.toggle()),
     ];
@@ -107,6 +111,7 @@ export function findingsBar({ findings, evidence }, hidesBeliefs, role, send, re
   );
   return [
     html("div", { class: "bb-chips" }, chips),
+    findings.length > FEW_FINDINGS && html("span", { class: "bb-hint" }, `${findings.length} in all`),
     button("Clear", retractAll.run, { class: "bb-quiet", title: retractAll.label }),
     html("span", { class: "bb-legend" }, "before evidence"),
     evidence &&

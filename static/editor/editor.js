@@ -196,7 +196,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
 
   function drawScene() {
     const style = mirror.get("nodeStyle");
-    let shown = hidesBeliefs() ? withoutBeliefs(expected) : expected;
+    let shown = hidesBeliefs() ? withoutBeliefs(expected, !role.isBoard) : expected;
     // A step that was recorded close up is shown as it was then.
     if (role.isLocked && presenter.view.length === 0) {
       shown = enlarged(shown, style.large, scene.element.getBoundingClientRect(), role.isPresenting);

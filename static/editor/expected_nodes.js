@@ -162,16 +162,19 @@ function rename(nodes, old, name) {
 const masks = new WeakMap();
 
 /**
- * The nodes with a question mark for each belief that is not simply observed.
+ * The nodes with a question mark for each belief.
  * @param {Nodes} nodes
+ * @param {boolean} keepsObserved false beside a question that has findings of its own
  * @returns {Nodes}
  */
-export function withoutBeliefs(nodes) {
+export function withoutBeliefs(nodes, keepsObserved) {
   /** @param {ShownBelief | undefined} belief */
   const masked = (belief) => {
-    if (!belief || typeof belief.finding === "string") return belief;
-    if (!masks.has(belief))
-      masks.set(belief, { values: [], texts: belief.texts.map(() => "?"), finding: belief.finding });
+    if (!belief || (keepsObserved && typeof belief.finding === "string")) return belief;
+    const finding = keepsObserved ? belief.finding : null;
+    if (masks.get(belief)?.finding !== finding) {
+      masks.set(belief, { values: [], texts: belief.texts.map(() => "?"), finding });
+    }
     return masks.get(belief);
   };
   return new Map([...nodes].map(([name, node]) => [name, { ...node, belief: masked(node.belief), prior: undefined }]));

@@ -24,9 +24,8 @@ export class Refining {
     this.#redraw = redraw;
   }
 
-  /** Beside another page, each moment would run that whole page again. */
-  get isOffered() {
-    return this.#mirror.get("status").isRefining && !this.#role.isBoard;
+  get isNeeded() {
+    return this.#mirror.get("status").isRefining;
   }
 
   get isStopped() {
@@ -35,7 +34,8 @@ export class Refining {
 
   /** Call this after each reply. The user's own commands go first. */
   follow() {
-    if (this.isOffered && !this.isStopped && this.#channel.pending.length === 0) this.#channel.send("Refine");
+    if (this.#role.isBoard) return; // there, each moment would run the whole page again
+    if (this.isNeeded && !this.isStopped && this.#channel.pending.length === 0) this.#channel.send("Refine");
   }
 
   toggle() {

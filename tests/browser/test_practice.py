@@ -9,7 +9,8 @@ from tests.browser.streamlit_page import StreamlitPage
 
 def test_a_student_answers_both_kinds_of_question_and_looks_up_a_word(editor):
     page, network = editor.page, samples.open_network(samples.FIRST_NETWORK).network
-    editor.go_to("Practice")
+    editor.state("Smoker", "yes").click()  # which is no part of the question, and so is not drawn
+    editor.settle().go_to("Practice")
     expect(page.locator(".plain-table").first).to_be_in_viewport(ratio=1)
     expect(editor.canvas).not_to_contain_text("%")
     question = posterior_question(network, 0)

@@ -133,4 +133,6 @@ def _sources(scores: Scores, columns: Mapping[str, str | None]) -> str:
     ):
         if unused := columns_of(names):
             sentences.append(f"{reason}: {named(unused)}.")
+    if columns_of(scores.posteriors):
+        sentences.append("P(case) is the chance of all that a row says, withheld cells included.")
     return " ".join(sentences)

@@ -6,7 +6,9 @@ from hypothesis import given, settings
 
 import engine
 from benchmarks.peers import standard_network
+from engine import Variable
 from engine.analysis.working import by_rules
+from engine.analysis.working.notation import Notation
 from engine.analysis.working.solve import work_out_belief, work_out_evidence
 from tests.engine.analysis.questions import many_symptoms
 from tests.oracles import binary_network, joint, random_findings, random_network, seeds
@@ -122,3 +124,8 @@ def test_a_short_working_with_tiny_numbers():
     network, findings = many_symptoms(2, 3e-200, 1e-200)
     assert work_out_belief(network, "Ill", "yes", findings).probability == pytest.approx(0.9)
     assert r"5 \times 10^{-400}" in work_out_evidence(network, findings).markdown()
+
+
+def test_a_numbered_node_keeps_its_number_in_its_symbol():
+    notation = Notation([Variable(name, ("yes", "no")) for name in ("Disease_7", "Disease_10", "Dog")])
+    assert [symbol for symbol, _ in notation.legend()] == ["D_{7}", "D_{10}", "D"]
