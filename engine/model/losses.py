@@ -77,9 +77,30 @@ class Lost(Enum):
         "{nodes} lacks {detail}, marked for you to fill.", "{nodes} each lack {detail}, marked for you to fill."
     )
     WRONG_ROWS = _Words(
-        "In {nodes}, {detail}. It is marked for you to correct.",
-        "In each of {nodes}, {detail}. They are marked for you to correct.",
+        "In {nodes}, {detail}. It is marked for you to correct, and beliefs use equal chances there until you do.",
+        "In each of {nodes}, {detail}. They are marked for you to correct, "
+        "and beliefs use equal chances there until you do.",
     )
+    DRAFTED_ROWS = _Words(
+        "In {nodes}, {detail}. It is marked as a draft for you to correct.",
+        "In each of {nodes}, {detail}. They are marked as drafts for you to correct.",
+    )
+    PERCENTAGES = _Words("Some rows of {nodes} sum to {detail}, and were scaled to sum to 1.")
+    NO_LAST_NUMBERS = _Words(
+        "{nodes} has no numbers for its last state, and the others leave nothing over, so that state cannot happen.",
+        "{nodes} have no numbers for their last states, and the others leave nothing over, so those cannot happen.",
+    )
+    SWAPPED_PARENTS = _Words(
+        "The brackets in the table of {nodes} suit the parents in another order than the file lists them. "
+        "The rows were read in the listed order, so check them."
+    )
+    STRAY_COMMA = _Words(
+        "Among the states of {nodes}, the file has a comma with no name beside it. Check that no state is missing."
+    )
+    UNNAMED_STATES = _Words("The file gives a state of {nodes} no name, so it is called {detail}.")
+    MISCOUNTED = _Words("{nodes} has {detail}. Check its states.", "{nodes} each have {detail}. Check their states.")
+    UNDECLARED = _Words("The file has a title or position for {nodes}, but declares no such node. That was left out.")
+    MISSPELT = _Words("In {nodes}, the word {detail} means nothing to Beliefboard, and what it gives was left out.")
     INEXACT_ROWS = _Words("Some rows of {nodes} missed 1 by up to 0.01, and were normalised.")
     UNFIT_CASES = _Words("The counts of cases behind {nodes} do not fit the rows, and were left out.")
     UNFIT_FINDING = _Words("The saved finding{detail} fits no state of {nodes}, and was left out.")
@@ -102,9 +123,12 @@ class Lost(Enum):
     )
     STATES_CHANGED = _Words(
         "Another program changed the states of {nodes}. "
-        "They now have that program's names, and none of the ranges that only Beliefboard had kept."
+        "Their names, and any ranges or numbers, are now those that the file itself states."
     )
-    STALE_FINDING = _Words("The finding on {nodes} was left out, since another program changed or removed that.")
+    STALE_FINDING = _Words("The finding on {nodes} was left out, since the node or its state was renamed or removed.")
+    STALE_INTERVENTION = _Words(
+        "The intervention on {nodes} was left out, since the node or its state was renamed or removed."
+    )
     UNREADABLE_EXTRAS = _Words(
         "What Beliefboard had kept in this file about {nodes} is damaged or from a newer version, and was left out."
     )
@@ -116,6 +140,7 @@ class Lost(Enum):
     SCALED_ROWS = _Words("Some rows of {nodes} did not sum to 1, and were scaled to do so, as Hugin scales them.")
     NOT_READ = _Words("The {detail} of {nodes} could not be kept, and were left out.")
     # Of an export
+    DRAFTS_WRITTEN = _Words("For the draft rows of {nodes}, the file has the numbers that beliefs use: {detail}.")
     TEXT = _Words("The {detail} of {nodes} is gone.", thing="the {detail} of {nodes}")
     NETWORK_TEXT = _Words("The network's {detail} is gone.", thing="the network's {detail}")
     EXPERTS_NAMED = _Words("The file names {detail}. Other programs do not show that, but anyone can extract it.")

@@ -11,20 +11,14 @@ from engine.core.errors import UserError
 from engine.core.factor import ROW_TOLERANCE, Factor, table_shape
 from engine.core.findings import Finding, canonical
 from engine.core.network import check_size, tidied
-from engine.core.phrases import counted, quoted
+from engine.core.phrases import quoted
 from engine.core.variable import Variable
 from engine.formats.networks.extras.reading import read_extras, restored_document, restored_nodes
-from engine.formats.networks.filling import (
-    REPAIRABLE_ERROR,
-    Filling,
-    fill,
-    repairable,
-    scaled,
-    without_rounding_below_zero,
-)
+from engine.formats.networks.filling import REPAIRABLE_ERROR, Filling, fill, repairable, scalable
 from engine.formats.networks.naming import variables_of
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode, damaged, one_line
 from engine.formats.networks.placing import positions_of
+from engine.formats.networks.wrong_rows import drafts_of, faults, mended
 from engine.model.definitions.changes import Family
 from engine.model.definitions.definition import Definition
 from engine.model.definitions.table import Table
@@ -38,7 +32,7 @@ _PLACEHOLDER_TITLES = frozenset({"unknown", "sub0", "network1", "anonymousbn", "
 
 
 def assemble(parsed: ParsedNetwork) -> Document:
-    """Rows that are nearly right are normalised. Others are marked for the user to fill, and named among the losses."""
+    """Rows that are nearly right are normalised. Others are marked for the user, and named among the losses."""
     if not parsed.nodes:
         raise UserError("It holds no nodes. Check that it is the right file.")
     check_size(len(parsed.nodes))
@@ -93,6 +87,7 @@ def _nodes(sources: Sequence[ParsedNode], losses: list[Loss]) -> dict[str, Node]
     losses += (
         Loss(Lost.NOT_READ, variables[source.identifier].name, things) for source in sources for things in source.unread
     )
+    losses += (Loss(kind, variables[one.identifier].name, detail) for one in sources for kind, detail in one.slips)
     definitions = _definitions(sources, families, shapes, losses)
     return {
         source.identifier: Node.over(family, domain, definition, description=source.description.strip())
@@ -136,22 +131,19 @@ def _table(
 ) -> tuple[Factor, Annotations]:
     rows, name = filling.rows, family[-1].name
     error = np.abs(rows.sum(axis=1) - 1).max()
-    if is_whole := error <= REPAIRABLE_ERROR and rows.min() >= 0:  # as nearly all are
-        good, usable = np.ones(len(rows), dtype=np.bool_), rows
-    else:
-        rows = _mended(source, rows, name, losses)
-        good = repairable(rows)
-        is_whole = good.all()
-        usable = np.where(good[:, np.newaxis], rows, 1 / shape[-1])
-        error = np.abs(usable.sum(axis=1) - 1).max()
-    table = Factor(family, (tidied(usable) if error > 1e-13 else usable).reshape(shape))
     annotations = Annotations.blank(shape)
-    if not is_whole:
-        losses += _faults(table, rows, good, filling.problem)
-        drafts = np.where(~good[:, np.newaxis] & (rows >= 0) & (rows <= 1), rows, np.nan)
-        annotations = Annotations.blank(shape, unfilled=~good.reshape(*shape[:-1], 1), drafts=drafts.reshape(shape))
-    elif filling.problem:
-        losses.append(Loss(Lost.UNUSABLE_PART, name, filling.problem))
+    if is_whole := error <= REPAIRABLE_ERROR and rows.min() >= 0:  # as nearly all are
+        good = np.ones(len(rows), dtype=np.bool_)
+        table = Factor(family, (tidied(rows) if error > 1e-13 else rows).reshape(shape))
+    else:
+        rows = mended(rows, source.scales_rows, name, losses)
+        good = scalable(rows)
+        error = np.abs(rows[repairable(rows)].sum(axis=1) - 1).max(initial=0)
+        table = Factor(family, tidied(np.where(good[:, np.newaxis], rows, 1 / shape[-1])).reshape(shape))
+        unfilled = ~good.reshape(*shape[:-1], 1)
+        annotations = Annotations.blank(shape, unfilled=unfilled, drafts=drafts_of(rows).reshape(shape))
+    if filling.problem or not is_whole:
+        losses += faults(table, rows, filling.problem)
     if error > ROW_TOLERANCE or filling.was_normalised:
         losses.append(Loss(Lost.INEXACT_ROWS, name))
     if source.cases is not None:
@@ -159,34 +151,8 @@ def _table(
     return table, annotations
 
 
-def _mended(source: ParsedNode, rows: Floats, name: str, losses: list[Loss]) -> Floats:
-    """As the program that made the file would read them."""
-    rows = without_rounding_below_zero(rows)
-    if source.scales_rows and not np.array_equal(shares := scaled(rows), rows, equal_nan=True):
-        losses.append(Loss(Lost.SCALED_ROWS, name))
-        return shares
-    return rows
-
-
 def _cases(counts: Floats, good: Bools, name: str, losses: list[Loss]) -> Floats:
     if counts.size not in (1, good.size):
         losses.append(Loss(Lost.UNFIT_CASES, name))
         return np.zeros(good.size)
     return np.where(good & (counts > 0) & (counts < math.inf), counts, 0.0)
-
-
-def _faults(table: Factor, rows: Floats, good: Bools, problem: str) -> Iterator[Loss]:
-    name, absent = table.node.name, np.isnan(rows).any(axis=1)
-    if problem:
-        yield Loss(Lost.UNUSABLE_TABLE, name, problem)
-    elif absent.all():
-        yield Loss(Lost.NO_TABLE, name)
-    elif absent.any():
-        yield Loss(Lost.MISSING_ROWS, name, counted(absent.sum(), "row"))
-    if (wrong := np.flatnonzero(~good & ~absent)).size:
-        row = rows[wrong[0]]
-        where = f" for {table.row_label(wrong[0])}" if table.parents else ""
-        fault = "holds a negative number" if row.min() < 0 else f"sums to {row.sum():.4g}, not 1"
-        if wrong.size > 1:
-            fault += f", and {counted(wrong.size - 1, 'other row is', 'other rows are')} wrong too"
-        yield Loss(Lost.WRONG_ROWS, name, f"the row{where} {fault}")

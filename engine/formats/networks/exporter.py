@@ -9,11 +9,13 @@ import numpy as np
 
 from engine.core.errors import UserError
 from engine.core.network import Network
+from engine.core.phrases import counted
 from engine.editing.differences import losses_between, losses_of_node
 from engine.formats.networks.extras.writing import attach_extras
 from engine.formats.networks.identifiers import identifiers_for
 from engine.formats.networks.naming import variables_of
 from engine.formats.networks.parsed import Dialect, ParsedNetwork, ParsedNode, one_line
+from engine.formats.networks.wrong_rows import row_text
 from engine.model.definitions.table import Table
 from engine.model.definitions.table_annotations import Annotations
 from engine.model.diagram import Position
@@ -26,6 +28,7 @@ from engine.model.node import Node
 _UNWRITABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # in XML, if nowhere else
 _WORD = re.compile(r"[\w.<>+/?-]+", re.ASCII)  # readers of NET trip over spaces, commas, % and accents
 _NOT_SPOKEN = re.compile(r"[\W_]")
+_MOST_DRAFTS = 3  # of one table, in a note
 _MARGIN = (80, 40)  # the least centre that keeps a node on another program's page
 
 
@@ -49,7 +52,21 @@ def export(document: Document, dialect: Dialect) -> tuple[ParsedNetwork, tuple[L
     pairs = list(zip((document.nodes[name] for name in order), _as_stated(written, document, order), strict=True))
     attach_extras(written, document, pairs)
     unseen = (*_unseen(document, pairs, dialect), *_unseen_texts(document, written, pairs))
-    return written, tuple(replace(loss, is_tucked_away=True) for loss in unseen)
+    return written, (*_drafts_written(document), *(replace(loss, is_tucked_away=True) for loss in unseen))
+
+
+def _drafts_written(document: Document) -> Iterator[Loss]:
+    """The editor shows a draft's own numbers, and the file has others."""
+    for node in document.nodes.values():
+        if rows := node.annotations.draft_rows:
+            table = document.network.factor(node.name)
+            texts = [
+                row_text(table, row) + (f" for {table.row_label(row)}" if table.parents else "")
+                for row in rows[:_MOST_DRAFTS]
+            ]
+            if more := len(rows[_MOST_DRAFTS:]):
+                texts.append(f"and likewise for {counted(more, 'more row')}")
+            yield Loss(Lost.DRAFTS_WRITTEN, node.name, "; ".join(texts))
 
 
 def _as_stated(written: ParsedNetwork, document: Document, order: Sequence[str]) -> Iterator[Node]:

@@ -37,18 +37,18 @@ def without_rounding_below_zero(rows: Floats) -> Floats:
     return np.where((rows < 0) & (rows >= -_ROUNDING), 0.0, rows)
 
 
-def scaled(rows: Floats) -> Floats:
-    """Each row of weights as shares. Those that are nearly distributions, or can never be, stay as they are."""
+def scalable(rows: Floats) -> Bools:
+    """Per row, whether dividing it by its sum gives a distribution."""
     sums = rows.sum(axis=1)
-    are_weights = (rows >= 0).all(axis=1) & (sums > 0) & (sums < math.inf) & ~repairable(rows)
-    return np.where(are_weights[:, np.newaxis], normalised(rows), rows)
+    usable: Bools = (rows >= 0).all(axis=1) & (sums > 0) & (sums < math.inf)
+    return usable
 
 
 def fill(node: ParsedNode, parents: Sequence[ParsedNode], shape: tuple[int, ...]) -> Filling:
     if node.strengths is not None:
         return _from_strengths(node.strengths, node.numbers, shape)
     if node.outcomes is not None:
-        return _from_outcomes(np.array(node.outcomes, dtype=np.int64), shape)
+        return _from_outcomes(np.array(node.outcomes, dtype=np.int64), shape, node.why_no_table)
     size, rows, problem = shape[-1], _blank(shape), node.why_no_table
     if node.default_row is not None:
         if node.function:  # the row could be the leak, or stand for every row that is not listed
@@ -115,12 +115,12 @@ def _row_places(node: ParsedNode, rows: KeyedRows, parents: Sequence[ParsedNode]
     return np.array(places)
 
 
-def _from_outcomes(outcomes: Ints, shape: tuple[int, ...]) -> Filling:
+def _from_outcomes(outcomes: Ints, shape: tuple[int, ...], problem: str) -> Filling:
     rows = _blank(shape)
     if len(outcomes) != len(rows):
         return Filling(rows, f"lists {counted(len(outcomes), 'outcome')} where its table needs {len(rows):,}")
     rows[outcomes >= 0] = outcomes[outcomes >= 0, np.newaxis] == np.arange(shape[-1])
-    return Filling(rows)
+    return Filling(rows, problem)
 
 
 def _from_strengths(strengths: list[int], numbers: Floats | None, shape: tuple[int, ...]) -> Filling:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from engine.core import limits
@@ -37,6 +37,8 @@ def _domain(node: ParsedNode, name: str, losses: list[Loss]) -> Domain:
     if len(node.states) > limits.STATES:
         raise TooLarge(f"{quoted(name)} has more states than the limit of {limits.STATES:,}. Merge some.")
     states = _state_names(node)
+    if states is not node.states:
+        losses += _made_up_names(node, name, states)
     if len(set(states)) < len(states):
         losses.append(Loss(Lost.REPEATED_STATES, name))
         states = _numbered(states)
@@ -53,6 +55,16 @@ def _domain(node: ParsedNode, name: str, losses: list[Loss]) -> Domain:
     if node.unit:
         losses.append(Loss(Lost.NOT_READ, name, "units"))
     return States(names, identifiers, descriptions, tuple(node.values) if has_numbers else ())
+
+
+def _made_up_names(node: ParsedNode, name: str, states: Sequence[str]) -> Iterator[Loss]:
+    titles = [title for title in map(one_line, node.state_titles) if title]
+    if len(set(titles)) < len(titles):
+        yield Loss(Lost.NOT_READ, name, "repeated titles of the states")
+    if titles or any(map(str.strip, node.states)):  # where all are nameless, none was overlooked
+        for place, (own, state) in enumerate(zip(node.states, states, strict=True), 1):
+            if state == f"State {place}" and not own.strip() and state not in titles:
+                yield Loss(Lost.UNNAMED_STATES, name, quoted(state))
 
 
 def _descriptions(node: ParsedNode, name: str, losses: list[Loss]) -> tuple[str, ...]:

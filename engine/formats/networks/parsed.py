@@ -13,7 +13,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import UserError
 from engine.core.phrases import listed, quoted
-from engine.model.losses import Loss
+from engine.model.losses import Loss, Lost
 
 Order = Literal["node fastest", "node slowest", "first parent fastest"]
 Unsupported = Literal["decision", "utility", "temporal", "continuous", "other"]
@@ -74,6 +74,7 @@ class ParsedNode:
     why_no_table: str = ""
     cases: Floats | None = None  # one per row, or one for all
     unread: list[str] = field(default_factory=list)  # what the model has no place for, as plural nouns
+    slips: list[tuple[Lost, str]] = field(default_factory=list)  # of whoever edited the file, each with its detail
 
 
 @dataclass
@@ -138,6 +139,14 @@ def key_columns(keys: Sequence[Sequence[str]], line_of: Callable[[int], int]) ->
     if (row := next((row for row, key in enumerate(keys) if len(key) != usual), None)) is not None:
         raise damaged(line_of(row), UNFIT_KEY)
     return list(zip(*keys, strict=True))
+
+
+def add_outcomes(node: ParsedNode, words: Sequence[str], place_of: Callable[[str], int | None]) -> None:
+    """Give a deterministic node each row's state."""
+    places = {word: place_of(word) for word in dict.fromkeys(words)}
+    node.outcomes = [-1 if (place := places[word]) is None else place for word in words]
+    if unknown := [word for word, place in places.items() if place is None and word not in _UNDEFINED]:
+        node.why_no_table = f"has the outcome {quoted(unknown[0])}, which is none of its states"
 
 
 def one_line(text: str) -> str:

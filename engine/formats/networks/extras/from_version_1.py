@@ -1,12 +1,15 @@
 """The extras that exports held in format version 1, where each sealed part had a shape of its own."""
 
+from itertools import zip_longest
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from engine.formats.networks.extras.evidence import place_of
 from engine.formats.networks.extras.seals import SEALS
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
+from engine.model.losses import Loss, Lost
 
 _PER_CELL = ("drafts", "new_zeros")
 
@@ -42,7 +45,7 @@ class _Extras(Struct):
     order: list[str] = []  # of the nodes' identifiers
 
 
-def migrated(text: bytes, written: ParsedNode | ParsedNetwork) -> bytes:
+def migrated(text: bytes, written: ParsedNode | ParsedNetwork, node_name: str | None, losses: list[Loss]) -> bytes:
     """The extras as version 2 has them. A node's finding, which has no place there, goes to `written`."""
     old = msgspec.json.decode(text, type=_Extras)
     if old.file:
@@ -57,10 +60,25 @@ def migrated(text: bytes, written: ParsedNode | ParsedNetwork) -> bytes:
         table = old.table or _Table(0)
         node_parts = {"domain": _domain(old.states), "definition": _definition(table, written), "locked": table.locked}
         file["nodes"] = [node | node_parts]
-        if old.states and written.finding is None and old.states.seal == SEALS["states"](written):
-            written.finding = old.states.finding
+        if old.states and old.states.finding is not None and written.finding is None:
+            written.finding = _finding(old.states, written)
+            if written.finding is None:
+                losses.append(Loss(Lost.STALE_FINDING, node_name))
     seals = {key: part.seal for key, part in parts.items() if part}
     return msgspec.json.encode({"file": file, "seals": seals, "names": dict.fromkeys(old.order, "")})
+
+
+def _finding(states: _States, written: ParsedNode) -> int | list[float] | None:
+    """On the same states, wherever they are now."""
+    if states.seal == SEALS["states"](written):
+        return states.finding
+    pairs = zip_longest(states.names, states.identifiers[: len(states.names)])
+    places = [place_of(name, identifier, written, written.states) for name, identifier in pairs]
+    if isinstance(states.finding, int):
+        return dict(enumerate(places)).get(states.finding)
+    given = dict(zip(places, states.finding or (), strict=False))
+    now = range(len(written.states))
+    return [given[place] for place in now] if given.keys() >= set(now) else None
 
 
 def _domain(states: _States | None) -> dict[str, Any]:

@@ -1,18 +1,19 @@
 """Bring back what an export kept in its extras."""
 
 from base64 import urlsafe_b64decode
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import msgspec
 import numpy as np
 from msgspec import structs
 
+from engine.core.arrays import Floats
 from engine.core.errors import UserError
-from engine.core.phrases import quoted
 from engine.formats.native import saved_file
 from engine.formats.native.structs import SavedDocument
 from engine.formats.networks.extras import from_version_1
+from engine.formats.networks.extras.evidence import ChangedStates, Following
 from engine.formats.networks.extras.seals import OF_NETWORK, OF_NODE, SEALS, STATE_TEXTS, Extras
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
 from engine.model.compiling import family_of
@@ -22,7 +23,6 @@ from engine.model.document import Document
 from engine.model.domains import Domain, Ranges
 from engine.model.losses import Loss, Lost
 from engine.model.node import Node
-from engine.model.scenarios import Scenario
 
 _IF_BROKEN = {"states": Lost.STATES_CHANGED, "table": Lost.TABLE_CHANGED}  # a new title or comment loses nothing
 
@@ -42,7 +42,7 @@ def read_extras(written: ParsedNode | ParsedNetwork, name: str | None, losses: l
         return None
     parts = [*OF_NODE.values(), STATE_TEXTS] if isinstance(written, ParsedNode) else [*OF_NETWORK.values()]
     try:
-        text = from_version_1.migrated(urlsafe_b64decode(written.extras + "=="), written)
+        text = from_version_1.migrated(urlsafe_b64decode(written.extras + "=="), written, name, losses)
         extras = msgspec.json.decode(text, type=Extras)
         saved, _ = saved_file.decode(bytes(extras.file))
     except (ValueError, RecursionError, msgspec.DecodeError, UserError):
@@ -60,8 +60,11 @@ def restored_nodes(parsed: ParsedNetwork, stated: Mapping[str, Node], losses: li
     for source in parsed.nodes:
         node = stated[source.identifier]
         if found := read_extras(source, node.name, losses):
+            family = family_of(node.name, node.parents, variables)
+            if "table" in found.holding and not _is_in_place(source, node.definition.table(family).values):
+                found.holding.remove("table")
             try:
-                nodes[source.identifier] = _restored_node(node, family_of(node.name, node.parents, variables), found)
+                nodes[source.identifier] = _restored_node(node, family, found)
             except (ValueError, UserError):
                 losses.append(Loss(Lost.UNREADABLE_EXTRAS, node.name))
             broken = found.extras.seals.keys() - found.holding
@@ -76,6 +79,12 @@ def restored_nodes(parsed: ParsedNetwork, stated: Mapping[str, Node], losses: li
         if not renamed.keys().isdisjoint(node.parents):
             nodes[key] = replace(node, parents=tuple(renamed.get(parent, parent) for parent in node.parents))
     return nodes
+
+
+def _is_in_place(source: ParsedNode, table: Floats) -> bool:
+    """A change to the states of a node or its parents can move the rows, or leave them unfit, and keep the numbers."""
+    numbers = source.rows.numbers if source.rows else source.numbers
+    return numbers is not None and numbers.size == table.size and np.abs(numbers - table.ravel()).max() < 1e-4
 
 
 def _restored_node(stated: Node, family: Family, found: Found) -> Node:
@@ -102,21 +111,11 @@ def _with_texts(domain: Domain, stated: Domain) -> Domain:
 def restored_document(parsed: ParsedNetwork, stated: Document, found: Found) -> Document:
     """`stated` has its nodes in the order of `parsed`."""
     now = {source.identifier: (source, node) for source, node in zip(parsed.nodes, stated.nodes.values(), strict=True)}
-    names, seals = found.extras.names, found.extras.state_seals
-    renamed = {name: now[key][1].name for key, name in names.items() if key in now}
-    # A finding on a node that has gone, or whose states have changed, would mean something else now.
-    unfit = [
-        names.get(key, key) for key, seal in seals.items() if key not in now or SEALS["states"](now[key][0]) != seal
-    ]
-    following = renamed | dict.fromkeys(unfit)
-    standing = Scenario(found.saved.findings, found.saved.interventions).renamed(following)
+    names, following = found.extras.names, _following(now, found.extras)
+    renamed = {old: new for old, new in following.names.items() if new}
     saved = structs.replace(
         found.saved,
-        findings={**standing.findings, **stated.findings},
-        interventions=standing.interventions,
-        overridden=Scenario(found.saved.overridden).renamed(following).findings,
-        scenarios={title: scenario.renamed(following) for title, scenario in found.saved.scenarios.items()},
-        steps=[step.renamed(following) for step in found.saved.steps],
+        **following.evidence(found.saved, stated.findings),
         diagram=(found.saved.diagram or Diagram()).renamed(renamed),
     )
     own_words = {name: getattr(stated, name) for name, part in OF_NETWORK.items() if part not in found.holding}
@@ -126,14 +125,17 @@ def restored_document(parsed: ParsedNetwork, stated: Document, found: Found) -> 
         document = structs.replace(saved, **own_words).around(nodes)
     except UserError:
         return replace(stated, losses=(*stated.losses, Loss(Lost.UNREADABLE_NETWORK_EXTRAS)))
-    return replace(document, losses=(*stated.losses, *_findings_on(set(unfit), found.saved)))
+    return replace(document, losses=(*stated.losses, *following.losses(found.saved, stated.findings)))
 
 
-def _findings_on(names: set[str], saved: SavedDocument) -> Iterator[Loss]:
-    places = [
-        (Lost.STALE_FINDING, "", Scenario(saved.findings, saved.interventions)),
-        *((Lost.SCENARIO_FINDING, quoted(title), scenario) for title, scenario in saved.scenarios.items()),
-        *((Lost.STEP_FINDING, str(number), step) for number, step in enumerate(saved.steps, 1)),
-    ]
-    for kind, detail, scenario in places:
-        yield from (Loss(kind, name, detail) for name in scenario.nodes if name in names)
+def _following(now: Mapping[str, tuple[ParsedNode, Node]], extras: Extras) -> Following:
+    """A node is known by its identifier, or else by its name."""
+    newcomers = {node.name: (source, node) for key, (source, node) in now.items() if key not in extras.names}
+    names, changes = dict[str, str | None](), {}
+    for key, name in extras.names.items():
+        pair = now.get(key) or newcomers.get(name)
+        if name:  # version 1 kept none
+            names[name] = pair[1].name if pair else None
+        if pair and key in extras.state_seals and SEALS["states"](pair[0]) != extras.state_seals[key]:
+            changes[name] = ChangedStates(extras.state_names.get(key, {}), *pair)
+    return Following(names, changes)

@@ -76,3 +76,4 @@ class Extras(msgspec.Struct, omit_defaults=True):
     seals: dict[str, int]
     names: dict[str, str] = {}  # of a network: its nodes in their own order, by identifier
     state_seals: dict[str, int] = {}  # likewise, of the nodes that some finding is about
+    state_names: dict[str, dict[str, str]] = {}  # of the same nodes: per name of a state, its identifier in the file

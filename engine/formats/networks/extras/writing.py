@@ -22,6 +22,7 @@ def attach_extras(written: ParsedNetwork, document: Document, pairs: Sequence[tu
     """`pairs` has, for each node of `written`, the document's own and the one that the format's terms amount to."""
     scenarios = (document.standing, *document.scenarios.values(), *document.steps)
     mentioned, identifiers, state_seals = {name for scenario in scenarios for name in scenario.nodes}, {}, {}
+    states = {}
     for source, (node, other) in zip(written.nodes, pairs, strict=True):
         identifiers[node.name] = source.identifier
         if differing := [name for name in _NODE_FIELDS if getattr(node, name) != getattr(other, name)]:
@@ -33,9 +34,11 @@ def attach_extras(written: ParsedNetwork, document: Document, pairs: Sequence[tu
             source.extras = _encoded(SavedDocument(format=FORMAT, version=VERSION, nodes=[saved]), seals)
         if node.name in mentioned:
             state_seals[source.identifier] = SEALS["states"](source)
+            states[source.identifier] = dict(zip(node.domain.names, source.states, strict=True))
     names = {identifiers[name]: name for name in document.nodes}
     head = structs.replace(SavedDocument.head_of(document), diagram=document.diagram)
-    written.extras = _encoded(head, _seals(written, OF_NETWORK.values()), names=names, state_seals=state_seals)
+    seals = _seals(written, OF_NETWORK.values())
+    written.extras = _encoded(head, seals, names=names, state_seals=state_seals, state_names=states)
 
 
 def _seals(written: ParsedNode | ParsedNetwork, parts: Iterable[str]) -> dict[str, int]:

@@ -5,18 +5,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
-import numpy as np
-
 from engine.core import limits
-from engine.core.arrays import Floats
 from engine.core.errors import TooLarge, UserError
 from engine.core.network import check_size
-from engine.core.phrases import quoted
+from engine.core.phrases import counted, quoted
 from engine.formats.networks.parsed import (
     Dialect,
     ParsedNetwork,
     ParsedNode,
     Unsupported,
+    add_outcomes,
     damaged,
     nested,
     number_rows,
@@ -26,7 +24,9 @@ from engine.formats.networks.parsed import (
     refuse_unsupported,
     to_float,
 )
+from engine.formats.networks.syntax.dne_lists import StateLists, add_last_probabilities, entries_of, settle_states
 from engine.formats.networks.syntax.shared.blocks import C_COMMENT, ESCAPED_STRING, Block, Source, Value
+from engine.formats.networks.syntax.shared.slips import note_misspelt, note_swapped_parents
 from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect(
@@ -50,7 +50,10 @@ _ESCAPE = re.compile(r"\\(?:[ \t]*+\n(?:\t+| *)|([0-9A-F]{2})|(.))", re.DOTALL)
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "a": "\a"}
 _UTF16 = "\xff\xfe"
 _KINDS: dict[str, Unsupported] = {"DECISION": "decision", "ADVERSARY": "decision", "UTILITY": "utility"}
-_INNERMOST_LIST = re.compile(r"\(([^()]*+)\)")
+_FIELDS = frozenset(
+    {"kind", "discrete", "states", "statetitles", "statecomments", "numstates", "levels", "units", "parents", "probs"}
+    | {"functable", "numcases", "title", "comment", "evidence", "value", "likelihood"}
+)
 _NOTHING = Value()
 
 
@@ -68,6 +71,7 @@ def parse(text: str) -> ParsedNetwork:
     _describe(source, network, _fields(source, net))
 
     declared = [(_node(source, name, line, fields), fields) for name, line, fields in _declarations(source, net)]
+    settle_states([(node, _state_lists(source, node, fields)) for node, fields in declared])
     linked = {name for node, _ in declared if node.parents for name in (node.identifier, *node.parents)}
     unsupported, constants, chance = list[tuple[Unsupported, ParsedNode]](), [], []
     for node, fields in declared:
@@ -88,8 +92,11 @@ def parse(text: str) -> ParsedNetwork:
 
     sizes = {node.identifier: len(node.states) for node, _ in chance}
     for node, fields in chance:
-        _add_table(source, node, fields, math.prod(sizes.get(parent, 0) for parent in node.parents))
-        _add_finding(source, node, fields, network.losses)
+        _add_table(source, node, fields, [sizes.get(parent, 0) for parent in node.parents])
+        _add_finding(source, node, fields)
+        note_misspelt(node, fields, _FIELDS)
+        if (stated := _stated_count(fields)) not in (0, len(node.states)):
+            node.slips.append((Lost.MISCOUNTED, f"“numstates = {stated}” but {counted(len(node.states), 'state')}"))
         network.nodes.append(node)
     _keep_constants(network, constants)
     return network
@@ -110,7 +117,7 @@ def _unescaped(text: str) -> str:
 
 def _fields(source: Source, block: Block) -> dict[str, Value]:
     """With the two that matter from inner blocks."""
-    found = source.attributes(block)
+    found = source.attributes(block, _FIELDS)
     for inner in reversed(block.blocks):
         if lost := re.match(r"(\w++)\s*+=(?!\s*+\w*+\Z)", inner.head):
             raise damaged(inner.line, f"a semicolon is missing after {quoted(lost[1])}")
@@ -130,6 +137,7 @@ def _declarations(source: Source, net: Block) -> Iterator[tuple[str, int, Fields
             if re.search(r"\b(?:probs|functable|parents)\s*+=", block.body):
                 raise source.unexpected(block)
             continue
+        source.refuse_nested(block)
         fields: dict[str, Value] = {}
         for ancestor in source.words(head[3] or ""):
             if ancestor not in known:
@@ -154,30 +162,31 @@ def _is_continuous(fields: Fields) -> bool:
     return fields.get("discrete", _NOTHING).text.strip().upper() == "FALSE"
 
 
-def _entries(source: Source, value: Value) -> list[str]:
-    """A list in which an entry may be empty."""
-    items = source.items(value)
-    entries = items.split(",") if items.strip() else []
-    if any(len(entry.split()) > 1 for entry in entries):
-        raise damaged(value.line, "a comma is missing from the list")
-    return [source.text(entry) for entry in entries]
-
-
 def _node(source: Source, name: str, line: int, fields: Fields) -> ParsedNode:
     node = ParsedNode(name, line, position=point_in(fields.get("center", _NOTHING).text))
     _describe(source, node, fields)
-    node.parents = _entries(source, fields.get("parents", _NOTHING))
-    node.states = _entries(source, fields.get("states", _NOTHING))
-    node.state_titles = _entries(source, fields.get("statetitles", _NOTHING))
-    node.state_descriptions = _entries(source, fields.get("statecomments", _NOTHING))
+    node.parents = list(filter(None, entries_of(source, fields.get("parents", _NOTHING))))
     node.unit = one_line(source.text(fields.get("units", "")))
     levels = fields.get("levels", _NOTHING)
     numbers = numbers_in(levels.text, levels.line).tolist()
     node.bounds, node.values = (numbers, ()) if _is_continuous(fields) else ((), numbers)
-    stated = re.fullmatch(r"\s*(\d{1,9})\s*", fields.get("numstates", _NOTHING).text, re.ASCII)
-    count = max(len(node.bounds) - 1, len(node.values)) or len(node.state_titles) or int(stated[1] if stated else 0)
-    node.states = node.states or [""] * min(count, limits.STATES + 1)
     return node
+
+
+def _stated_count(fields: Fields) -> int:
+    stated = re.fullmatch(r"\s*(\d{1,9})\s*", fields.get("numstates", _NOTHING).text, re.ASCII)
+    return int(stated[1]) if stated else 0
+
+
+def _state_lists(source: Source, node: ParsedNode, fields: Fields) -> StateLists:
+    names, titles, comments = (
+        entries_of(source, fields.get(key, _NOTHING)) for key in ("states", "statetitles", "statecomments")
+    )
+    counts = (max(len(node.bounds) - 1, len(node.values)), _stated_count(fields))
+    table, outcomes = fields.get("probs", _NOTHING), fields.get("functable", _NOTHING)
+    return StateLists(
+        names, titles, comments, [min(count, limits.STATES + 1) for count in counts if count], table, outcomes
+    )
 
 
 def _state_index(node: ParsedNode, word: str) -> int | None:
@@ -198,16 +207,16 @@ def _state_index(node: ParsedNode, word: str) -> int | None:
     return place if node.bounds[0] <= node.bounds[-1] else len(node.states) - 1 - place
 
 
-def _add_table(source: Source, node: ParsedNode, fields: Fields, row_count: int) -> None:
+def _add_table(source: Source, node: ParsedNode, fields: Fields, sizes: list[int]) -> None:
     probs, outcomes = fields.get("probs"), fields.get("functable")
     if outcomes and not (probs and source.text(fields.get("chance", "")) == "CHANCE"):
-        words = re.findall(r"[^\s,()]+", outcomes.text)
-        places = {word: _state_index(node, source.word(word)) for word in set(words)}
-        node.outcomes = [-1 if (place := places[word]) is None else place for word in words]
+        words = list(map(source.word, re.findall(r"[^\s,()]+", outcomes.text)))
+        add_outcomes(node, words, lambda word: _state_index(node, word))
     elif probs:
         node.numbers = numbers_in(probs.text, probs.line)
-        if node.numbers.size < row_count * len(node.states):
-            node.numbers = _with_last_probabilities(node.numbers, probs.text, row_count, len(node.states))
+        note_swapped_parents(node, probs.text, sizes)
+        if node.numbers.size < math.prod(sizes) * len(node.states):
+            add_last_probabilities(node, node.numbers, probs.text, math.prod(sizes))
     elif source.text(fields.get("kind", "")) == "DISCONNECTED":
         node.why_no_table = "stands for a node of another network, and has no table"
     elif fields.get("equation"):
@@ -220,22 +229,11 @@ def _add_table(source: Source, node: ParsedNode, fields: Fields, row_count: int)
         node.cases = numbers_in(cases.text, cases.line)
 
 
-def _with_last_probabilities(numbers: Floats, text: str, row_count: int, size: int) -> Floats:
-    """A row in brackets of its own may omit its last number. In a flat list, nothing shows which are missing."""
-    lengths = np.array([len(row.replace(",", " ").split()) for row in _INNERMOST_LIST.findall(text)])
-    if len(lengths) != row_count or lengths.sum() != numbers.size or not np.isin(lengths, (size - 1, size)).all():
-        return numbers
-    is_given, rows = np.arange(size) < lengths[:, np.newaxis], np.zeros((row_count, size))
-    rows[is_given] = numbers
-    with np.errstate(all="ignore"):  # infinite numbers only make a row wrong
-        return np.where(is_given, rows, (1 - rows.sum(axis=1, keepdims=True)).clip(min=0)).ravel()
-
-
-def _add_finding(source: Source, node: ParsedNode, fields: Fields, losses: list[Loss]) -> None:
+def _add_finding(source: Source, node: ParsedNode, fields: Fields) -> None:
     if word := source.text(fields.get("evidence") or fields.get("value") or ""):
         node.finding = _state_index(node, word)
         if node.finding is None and not word.startswith(("@", "*")):
-            losses.append(Loss(Lost.UNFIT_FINDING, node.title or node.identifier, f" {quoted(word)}"))
+            node.slips.append((Lost.UNFIT_FINDING, f" {quoted(word)}"))
     elif likelihood := fields.get("likelihood"):
         node.finding = numbers_in(likelihood.text, likelihood.line).tolist()
 

@@ -21,6 +21,7 @@ from engine.formats.networks.parsed import (
     refuse_unsupported,
 )
 from engine.formats.networks.syntax.shared.blocks import ESCAPED_STRING, Block, Source, Value
+from engine.formats.networks.syntax.shared.slips import note_misspelt, note_swapped_parents
 
 # Several readers end a string at any quotation mark, escaped or not. Others refuse an infinite bound of an interval.
 DIALECT = Dialect(has_titles=True, states="words", has_cases=True, awkward={ord('"'): "'"})
@@ -43,6 +44,7 @@ _UNSUPPORTED: dict[str, Unsupported] = {
     "function": "other",
     "instance": "other",
 }
+_FIELDS = frozenset({"label", "states", "position", "subtype", "state_values", "data", "experience"})
 _NOTHING = Value()
 
 
@@ -74,10 +76,13 @@ def parse(text: str) -> ParsedNetwork:
     waiting = {node.identifier: node for node in network.nodes}
     spaced = {tuple(words): name for name in waiting if len(words := name.replace(",", " ").split()) > 1}
     names = {(name,): name for name in waiting} | spaced
+    sizes = {name: len(node.states) for name, node in waiting.items()}
     for table, block in tables:
         parents = source.words(table[2] or "")
-        family = [source.text(one_line(table[1])), *(_joined(parents, names, block.line) if spaced else parents)]
-        _add_table(source, block, node_for_table(waiting, family, block.line))
+        child = source.text(one_line(table[1]))
+        child = child if child in sizes else child.strip(", ")
+        family = [child, *(_joined(parents, names, block.line) if spaced else parents)]
+        _add_table(source, block, node_for_table(waiting, family, block.line), sizes)
     return network
 
 
@@ -119,8 +124,10 @@ def _describe(source: Source, subject: ParsedNode | ParsedNetwork, found: dict[s
 
 
 def _node(source: Source, block: Block, name: str, y_down: bool) -> ParsedNode:
-    found = source.attributes(block)
+    source.refuse_nested(block)
+    found = source.attributes(block, _FIELDS)
     node = ParsedNode(name, block.line, states=source.words(source.items(found.get("states", _NOTHING))))
+    note_misspelt(node, found, _FIELDS)
     _describe(source, node, found)
     if "HR_State_" in block.body:
         node.state_descriptions = [source.text(found.get(f"hr_state_{at}", "")) for at in range(len(node.states))]
@@ -136,10 +143,13 @@ def _node(source: Source, block: Block, name: str, y_down: bool) -> ParsedNode:
     return node
 
 
-def _add_table(source: Source, block: Block, node: ParsedNode) -> None:
-    found = source.attributes(block, formulas=("model_data",))
+def _add_table(source: Source, block: Block, node: ParsedNode, sizes: Mapping[str, int]) -> None:
+    source.refuse_nested(block)
+    found = source.attributes(block, _FIELDS, formulas=("model_data",))
+    note_misspelt(node, found, _FIELDS)
     if data := found.get("data"):
         node.numbers, node.scales_rows = numbers_in(data.text, data.line), True
+        note_swapped_parents(node, data.text, [sizes.get(parent, 0) for parent in node.parents])
     if re.search(r"[^\s,()]", found.get("model_data", _NOTHING).text):
         if node.numbers is None or (node.numbers == 1).all():  # ones are what a table starts with
             node.numbers, node.why_no_table = None, "is given by an expression, and Hugin saved no table for it"

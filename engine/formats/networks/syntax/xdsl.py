@@ -1,7 +1,7 @@
 """The syntax of XDSL, the format of GeNIe and SMILE."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from xml.etree.ElementTree import Element
 
 from engine.core.network import check_size
@@ -11,12 +11,24 @@ from engine.formats.networks.parsed import (
     ParsedNetwork,
     ParsedNode,
     Unsupported,
+    add_outcomes,
     damaged,
     number_rows,
     point_in,
     refuse_unsupported,
 )
-from engine.formats.networks.syntax.shared.elements import add, line_of, numbers_of, root_of, text_of, texts_of, to_text
+from engine.formats.networks.syntax.shared.elements import (
+    add,
+    line_of,
+    numbers_of,
+    only,
+    refuse_misplaced,
+    root_of,
+    text_of,
+    texts_of,
+    to_text,
+)
+from engine.formats.networks.syntax.shared.slips import note_misspelt
 from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect(has_titles=True, parents_first=True, awkward={ord("\\"): "/"})  # \n in a comment is a new line
@@ -35,11 +47,15 @@ _UNREAD = {  # within a node's appearance
     ".//link": "links to documents",
     "defcomment": "comments on the table",
 }
+_FIELDS = frozenset(
+    {"state", "parents", "probabilities", "resultingstates", "strengths", "parameters", "intervals", "pointvalues"}
+)
 _EXTRAS = "property[@id='beliefboard']"
 
 
 def parse(text: str) -> ParsedNetwork:
     root = root_of(text)
+    refuse_misplaced(root, ("cpt", "deterministic", "noisymax"), "nodes", also=["dynamic"])
     elements = root.findall("nodes/*")
     check_size(len(elements))
     network = ParsedNetwork(root.get("id", ""), extras=text_of(root, f"properties/{_EXTRAS}"))
@@ -50,8 +66,9 @@ def parse(text: str) -> ParsedNetwork:
     if genie is not None:
         _describe(network, genie)
     refuse_unsupported(_unsupported(root, elements, network.nodes))
+    identifiers = {node.identifier for node in network.nodes}
     for element, node in zip(elements, network.nodes, strict=True):
-        _add_definition(element, node)
+        _add_definition(element, node, identifiers)
     _name_unread(root, network)
 
     app = "" if genie is None else genie.get("app", "")
@@ -88,6 +105,8 @@ def _describe(network: ParsedNetwork, genie: Element) -> None:
                 node.position, node.sheet = point_in(text_of(element, "position")), sheet
                 if not _USUAL.issuperset([inner.tag for inner in element]):
                     _add_details(element, node)
+            else:
+                network.losses.append(Loss(Lost.UNDECLARED, element.get("id")))
 
 
 def _add_details(element: Element, node: ParsedNode) -> None:
@@ -108,17 +127,26 @@ def _name_unread(root: Element, network: ParsedNetwork) -> None:
                 node.unread.append(things)
 
 
-def _add_definition(element: Element, node: ParsedNode) -> None:
-    node.parents, node.extras = text_of(element, "parents").split(), text_of(element, _EXTRAS)
+def _words(element: Element, tag: str, known: Container[str] = ()) -> list[str]:
+    """Commas separate too, unless they are part of a `known` name."""
+    found = only(element, tag)
+    if "," not in (text := "" if found is None else found.text or ""):
+        return text.split()
+    return [part for word in text.split() for part in ([word] if word in known else word.split(",")) if part]
+
+
+def _add_definition(element: Element, node: ParsedNode, identifiers: Container[str]) -> None:
+    note_misspelt(node, [inner.tag for inner in element], _FIELDS)
+    node.parents, node.extras = _words(element, "parents", identifiers), text_of(element, _EXTRAS)
     bounds, values = numbers_of(element, "intervals"), numbers_of(element, "pointvalues")
     node.bounds, node.values = () if bounds is None else bounds.tolist(), () if values is None else values.tolist()
     if element.tag == "cpt":
         node.numbers = numbers_of(element, "probabilities")
     elif element.tag == "deterministic":
         places = {state: place for place, state in enumerate(node.states)}
-        node.outcomes = [places.get(state, -1) for state in text_of(element, "resultingstates").split()]
+        add_outcomes(node, _words(element, "resultingstates", places), places.get)
     elif element.tag == "noisymax":
-        strengths = text_of(element, "strengths").split()
+        strengths = _words(element, "strengths")
         if not all(re.fullmatch(r"\d{1,9}", word) for word in strengths):
             raise damaged(node.line, f"the strengths of {quoted(node.identifier)} are not whole numbers")
         node.strengths, node.numbers = list(map(int, strengths)), numbers_of(element, "parameters")

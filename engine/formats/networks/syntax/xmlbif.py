@@ -22,14 +22,25 @@ from engine.formats.networks.parsed import (
     point_in,
     refuse_unsupported,
 )
-from engine.formats.networks.syntax.shared.elements import add, line_of, numbers_of, root_of, text_of, texts_of, to_text
+from engine.formats.networks.syntax.shared.elements import (
+    add,
+    line_of,
+    numbers_of,
+    refuse_misplaced,
+    root_of,
+    text_of,
+    texts_of,
+    to_text,
+)
 from engine.formats.networks.syntax.shared.properties import describe, properties_of
+from engine.formats.networks.syntax.shared.slips import note_misspelt
 from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect()
 
 _CHANCE = ("", "nature", "chance", "discrete", "probabilistic")
 _KINDS: dict[str, Unsupported] = {"decision": "decision", "utility": "utility", "continuous": "continuous"}
+_FIELDS = frozenset({"name", "outcome", "value", "property", "for", "given", "table", "default", "entry"})
 _WEKA_BOUND = r"-?(?:inf|\d++(?:\.\d++)?(?:E-?\d++)?)"
 _WEKA_INTERVAL = re.compile(rf"\(({_WEKA_BOUND})-({_WEKA_BOUND})[\])]")
 
@@ -37,6 +48,7 @@ _WEKA_INTERVAL = re.compile(rf"\(({_WEKA_BOUND})-({_WEKA_BOUND})[\])]")
 def parse(text: str) -> ParsedNetwork:
     root = root_of(text)
     body, *others = root.findall("network") or [root]
+    refuse_misplaced(root, ("variable", "definition"), body.tag)
     network = ParsedNetwork(_unquoted(text_of(body, "name") or text_of(root, "header/name")))
     if others:
         network.losses.append(Loss(Lost.OTHER_NETWORKS, detail=str(len(others) + 1)))
@@ -72,6 +84,7 @@ def _variable(element: Element) -> ParsedNode:
     states = texts_of(element, "outcome") or texts_of(element, "value")
     node = ParsedNode(_unquoted(text_of(element, "name")), line_of(element), states=list(map(_unquoted, states)))
     describe(node, texts_of(element, "property"))
+    note_misspelt(node, [inner.tag for inner in element], _FIELDS)
     intervals = [found.groups() for found in map(_WEKA_INTERVAL.fullmatch, node.states) if found]
     if len(intervals) == len(states) > 1 and all(lower[1] == upper[0] for lower, upper in pairwise(intervals)):
         # Weka's intervals include their upper end, and ours their lower.
@@ -82,7 +95,9 @@ def _variable(element: Element) -> ParsedNode:
 def _add_table(element: Element, waiting: dict[str, ParsedNode]) -> None:
     if len(child := texts_of(element, "for")) != 1:
         raise damaged(line_of(element), "a table must have exactly one <FOR>")
-    node = node_for_table(waiting, list(map(_unquoted, child + texts_of(element, "given"))), line_of(element))
+    parents = filter(None, texts_of(element, "given"))
+    node = node_for_table(waiting, list(map(_unquoted, [*child, *parents])), line_of(element))
+    note_misspelt(node, [inner.tag for inner in element], _FIELDS)
     node.numbers, node.default_row = numbers_of(element, "table"), numbers_of(element, "default")
     node.order = "node slowest" if element.tag == "probability" else "node fastest"
     if entries := element.findall("entry"):

@@ -104,13 +104,8 @@ def test_rounding_below_zero_is_zero(suffix):
     assert (document.network.table("Algae growth")[0, 1].tolist(), document.notes) == ([1, 0], ())
 
 
-@pytest.mark.parametrize(
-    ("suffix", "number", "fault"),
-    [
-        *((suffix, "0.5", "sums to 0.95") for suffix in pond.SUFFIXES if suffix != ".net"),  # Hugin scales its rows
-        *((suffix, *wrong) for suffix in pond.SUFFIXES for wrong in [("-0.55", "negative"), ("inf", "sums to inf")]),
-    ],
-)
+@every_format
+@pytest.mark.parametrize(("number", "fault"), [("-0.55", "negative"), ("inf", "sums to inf")])
 def test_a_wrong_row_is_named_and_marked(suffix, number, fault):
     document = pond.opened(suffix, ("0.55", number))
     node = document.node("Algae growth")

@@ -76,7 +76,6 @@ def test_netica_rows_may_each_leave_out_their_last_number():
     [
         ("(.5, .2, .3, .1)", "has 4 numbers"),
         ("((.5), (.1, .1, .8))", "has 4 numbers"),
-        ("((.5, .7), (.1, .1))", "sums to 1.2"),
         ("((.5, @undef), (.1, .1))", "lacks 1 row"),
     ],
 )
@@ -84,6 +83,12 @@ def test_netica_rows_that_cannot_be_completed_are_named_and_marked(probs, fault)
     document = netica_child(probs)
     assert document.node("B").annotations.unfilled.ravel()[0]
     assert fault in document.notes[0]
+
+
+def test_a_netica_row_that_is_over_one_without_its_last_number_is_a_draft():
+    document = netica_child("((.5, .7), (.1, .1))")
+    assert document.node("B").annotations.drafts[0].tolist() == [0.5, 0.7, 0]
+    assert "sums to 1.2" in document.notes[0]
 
 
 def test_hugin_scales_any_row_of_weights_and_says_so():

@@ -154,11 +154,11 @@ def test_the_files_own_identifiers_are_written_back(suffix):
 
 def test_changes_made_in_another_program_win():
     text = dump_network(awkward(), "n.xdsl").content.decode()
-    text = text.replace("<name>Water temp<", "<name>Heat<").replace('"klein"', '"winzig"')
+    text = text.replace("<name>Water temp<", "<name>Heat<").replace('"gross"', '"riesig"')
     document = pond.load(text, ".xdsl")
     network = document.network
     assert network.states("Heat") == WATER.states
-    assert network.states("Größe") == ("gross", "winzig", "s0", "table_")
+    assert network.states("Größe") == ("riesig", "klein", "s0", "table_")
     assert document.findings == {"Heat": (1, 0.25, 0)}
     assert [(loss.kind, loss.node) for loss in document.losses] == [
         (Lost.STATES_CHANGED, "Größe"),
@@ -171,7 +171,7 @@ def test_each_set_and_step_that_another_programs_change_spoils_is_named():
         awkward(), SaveScenario("Both"), Retract(), RecordStep(), LoadScenario("Both"), RecordStep()
     ).document
     text = dump_network(start, "n.xdsl").content.decode()
-    assert pond.load(text.replace('"klein"', '"winzig"'), ".xdsl").notes[2:] == (
+    assert pond.load(text.replace('"gross"', '"riesig"'), ".xdsl").notes[2:] == (
         "The set “Both” no longer says anything about “Größe”.",
         "Step 2 no longer says anything about “Größe”.",
     )

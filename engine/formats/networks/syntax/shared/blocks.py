@@ -5,7 +5,7 @@ That reads a table several times faster than a parser that makes a token of each
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -13,6 +13,7 @@ from engine.core import limits
 from engine.core.errors import TooLarge, UserError
 from engine.core.phrases import quoted
 from engine.formats.networks.parsed import damaged, one_line
+from engine.formats.networks.syntax.shared.slips import given_twice
 
 STRING = "\x02"  # begins the word that stands for a string
 C_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
@@ -22,6 +23,9 @@ _BLOCK = "{}"  # stands for a block in its parent's body
 _DEEPEST = 50
 _MOST_BRACES = 200 * limits.NODES
 _STRING_WORD = re.compile(rf" ?{STRING}(\d+) ?")
+_NODE_OR_TABLE = re.compile(
+    r"^[ \t]*+((?:node|variable)[ \t]++[^\s=][^\n=]*+|(?:potential|probability)\s*+\(.*)\Z", re.M
+)
 _ASSIGNMENT = re.compile(r"([\w.$-]++)\s*+[=:]")
 
 
@@ -68,6 +72,9 @@ class Source:
             lexeme = found[0]
             if lexeme[0] == '"' and (len(lexeme) == 1 or lexeme[-1] != '"'):
                 raise _unclosed_string(text, lexemes)
+            if lexeme.startswith("/*") and not lexeme.endswith("*/"):
+                line = text.count("\n", 0, found.start()) + 1
+                raise damaged(line, "a comment that starts with “/*” is never closed, or the file is cut short")
             word = f" {STRING}{numbers.setdefault(lexeme, len(numbers))} " if lexeme[0] == '"' else " "
             return word + "\n" * lexeme.count("\n")
 
@@ -95,23 +102,42 @@ class Source:
         text = value.text.strip()
         if text and not (text.startswith("(") and text.endswith(")")):
             raise self.unexpected(value)
+        refuse_curly_quotes(text, value.line)
         return text[1:-1]
 
-    def attributes(self, block: Block, formulas: tuple[str, ...] = ()) -> dict[str, Value]:
-        """A block of `name = value;`, by lower-case name. Only `formulas` may hold a further equals sign."""
-        found = {}
+    def refuse_nested(self, block: Block) -> None:
+        """A node or table that was pasted before another's closing brace would go unseen."""
+        for inner in block.blocks:
+            if head := _NODE_OR_TABLE.search(inner.head):
+                name = quoted(self.text(head[1].replace(STRING, f" {STRING}")))
+                raise damaged(inner.line, f"{name} lies inside another node or table, so move it past that one’s “}}”")
+
+    def attributes(self, block: Block, once: Container[str] = (), formulas: tuple[str, ...] = ()) -> dict[str, Value]:
+        """A block of `name = value;`, by lower-case name.
+
+        Those in `once` may not come again with another value. Only `formulas` may hold a further equals sign.
+        """
+        found: dict[str, Value] = {}
         for statement in block.statements():
             if not (name := _ASSIGNMENT.match(statement.text)):
                 raise self.unexpected(statement)
             value = Value(statement.text[name.end() :], statement.line + name[0].count("\n"))
             if "=" in value.text and name[1] not in formulas:
                 raise damaged(statement.line, f"a semicolon or quotation mark is missing after {quoted(name[1])}")
-            found[name[1].lower()] = value
+            if (key := name[1].lower()) in found and key in once and found[key].text.split() != value.text.split():
+                raise given_twice(statement.line, name[1])
+            found[key] = value
         return found
 
     def unexpected(self, where: Value | Block) -> UserError:
         text = where.text if isinstance(where, Value) else where.head or "{"
         return damaged(where.line, f"{quoted(one_line(self.text(text[:200])))} makes no sense there")
+
+
+def refuse_curly_quotes(names: str, line: int) -> None:
+    """Word processors put them in. They would become part of the names, and hold no words together."""
+    if "“" in names and re.search(r"(?<![^\s,(])“", names):
+        raise damaged(line, 'the list has curly quotation marks, where it needs straight ones (")')
 
 
 def _unclosed_string(text: str, lexemes: re.Pattern[str]) -> UserError:

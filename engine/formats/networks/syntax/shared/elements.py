@@ -1,9 +1,10 @@
 """XML as XDSL and XMLBIF need it: lower-case tags without namespaces, each with its line."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, indent, tostring
-from xml.parsers.expat import ErrorString
+from xml.parsers.expat import ErrorString, errors
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
@@ -12,10 +13,20 @@ from engine.core import limits
 from engine.core.arrays import Floats
 from engine.core.errors import TooLarge, UserError
 from engine.formats.networks.parsed import damaged, numbers_in
+from engine.formats.networks.syntax.shared.slips import given_twice
 
 _DEEPEST = 100
 _MOST_TAGS = 4_000_000  # UnBBayes spends two on each number
 _DECLARATION = re.compile(r"\A\s*+<\?xml\b[^>]*+>", re.IGNORECASE)  # often ill-formed, and the text is decoded by now
+_CAUSES = {
+    errors.XML_ERROR_INVALID_TOKEN: "a character is out of place. Usually a name or comment has a bare “&” or “<”, "
+    "which must be written “&amp;” or “&lt;”. Otherwise a quotation mark is missing or curly, or a “>” is missing",
+    errors.XML_ERROR_UNDEFINED_ENTITY: "an “&” starts a code that XML does not know. A plain “&” is written “&amp;”",
+    errors.XML_ERROR_TAG_MISMATCH: "a closing tag does not match the last one opened. "
+    "A tag is misspelt or never closed, or a text has a bare “<”, which must be written “&lt;”",
+    errors.XML_ERROR_DUPLICATE_ATTRIBUTE: "a tag has the same attribute twice",
+    errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT: "more follows the tag that closes the whole network",
+}
 
 
 def _parser() -> DefusedXMLParser:
@@ -56,10 +67,28 @@ def root_of(text: str) -> Element:
         parser.feed(_DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text).rstrip("\0\x1a"))
         root: Element = parser.close()
     except ParseError as error:
-        raise damaged(error.position[0], f"the XML is ill-formed or cut short ({ErrorString(error.code)})") from None
+        reason = ErrorString(error.code) or ""
+        cause = _CAUSES.get(reason, f"the XML is ill-formed or cut short ({reason})")
+        raise damaged(error.position[0], cause) from None
     except DefusedXmlException:
         raise UserError("It defines XML entities, which no network needs. Remove its <!ENTITY> lines.") from None
     return root
+
+
+def refuse_misplaced(root: Element, tags: Collection[str], home: str, also: Collection[str] = ()) -> None:
+    """These tags are read only directly inside `home`, or inside those in `also`."""
+    placed = {child for tag in (home, *also) for parent in root.iter(tag) for child in parent}
+    for tag in tags:
+        for element in root.iter(tag):
+            if element not in placed:
+                raise damaged(line_of(element), f"this <{tag}> must lie directly inside <{home}>")
+
+
+def only(element: Element, tag: str) -> Element | None:
+    found = element.findall(tag)
+    if found[1:]:
+        raise given_twice(line_of(found[1]), tag)
+    return found[0] if found else None
 
 
 def line_of(element: Element) -> int:
@@ -75,7 +104,7 @@ def texts_of(element: Element, path: str) -> list[str]:
 
 
 def numbers_of(element: Element, path: str) -> Floats | None:
-    found = element.find(path)
+    found = only(element, path)
     return None if found is None else numbers_in(" ".join(found.itertext()), line_of(found))
 
 

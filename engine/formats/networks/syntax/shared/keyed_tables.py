@@ -13,7 +13,8 @@ from engine.formats.networks.parsed import (
     numbers_in,
     to_numbers,
 )
-from engine.formats.networks.syntax.shared.blocks import STRING, Block, Source, Value
+from engine.formats.networks.syntax.shared.blocks import STRING, Block, Source, Value, refuse_curly_quotes
+from engine.formats.networks.syntax.shared.slips import given_twice
 
 TABLE_HEAD = re.compile(r"\bprobability\s*+\(((?:[^()]++|\([^()]*+\))*+)\)\Z", re.IGNORECASE)
 # A property ends at its semicolon or, as that is often left out, before a line that starts something else.
@@ -43,6 +44,7 @@ def add_tables(source: Source, blocks: Iterable[tuple[str, Block]], nodes: Seque
 
 def _add_table(source: Source, block: Block, node: ParsedNode) -> None:
     if block.blocks:
+        source.refuse_nested(block)
         raise source.unexpected(block.blocks[0])
     body = _without_properties(source, block.body, node)
     statements = list(map(str.lstrip, body.split(";")))
@@ -74,19 +76,23 @@ def _add_table(source: Source, block: Block, node: ParsedNode) -> None:
 
 def declared_states(source: Source, block: Block, name: str) -> list[str]:
     """From `type discrete [2] { a, b }`; none if the node's block has no such list."""
+    source.refuse_nested(block)
+    states: list[str] = []
     for inner in block.blocks:
         if kind := _TYPE.search(inner.head):
+            if states:
+                raise given_twice(inner.line, "type")
+            refuse_curly_quotes(inner.body, inner.line)
             states = _names(source, inner.body, count := int(kind[1]))
             if len(states) != count:
                 raise damaged(inner.line, f"{quoted(name)} should have {count:,} states, but lists {len(states):,}")
-            return states
-    return []
+    return states
 
 
 def _names(source: Source, text: str, count: int) -> list[str]:
     """Commas are optional. Where they alone give the right count, names may hold spaces."""
-    if STRING not in text and len(parts := text.split(",")) == count:
-        return [part.strip() for part in parts]
+    if STRING not in text and len(parts := list(filter(None, map(str.strip, text.split(","))))) == count:
+        return parts
     return source.words(text)
 
 
@@ -102,7 +108,7 @@ def _key_columns(
 
 def _family(source: Source, text: str, declared: Mapping[str, str]) -> list[str]:
     """The node, then its parents. Bars and commas are optional, unless names hold spaces; some files vary the case."""
-    names = list(map(source.text, text.replace("|", ",").split(",")))
+    names = list(filter(None, map(source.text, text.replace("|", ",").split(","))))
     if not all(name in declared for name in names):
         names = source.words(text.replace("|", " "))
     return [declared.get(name) or declared.get(name.lower(), name) for name in names]
@@ -122,7 +128,10 @@ def _read_statement(source: Source, statement: Value, node: ParsedNode) -> None:
         node.function = function[1].lower()
     elif keyword := _KEYWORD.match(statement.text):
         numbers = numbers_in(statement.text[keyword.end() :].replace("|", " "), statement.line)
-        setattr(node, "numbers" if keyword[1].lower() == "table" else "default_row", numbers)
+        field = "numbers" if keyword[1].lower() == "table" else "default_row"
+        if getattr(node, field) is not None:
+            raise given_twice(statement.line, keyword[1])
+        setattr(node, field, numbers)
     elif not node.parents and node.numbers is None:
         node.numbers = numbers_in(statement.text, statement.line)
     else:

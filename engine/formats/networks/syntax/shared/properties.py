@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from engine.core.phrases import quoted
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode, point_in
+from engine.model.losses import Lost
 
 _PROPERTY = re.compile(r"\s*+(\w++)\s*+=?(.*)", re.DOTALL)
 
@@ -21,6 +23,8 @@ def describe(subject: ParsedNode | ParsedNetwork, texts: Iterable[str]) -> None:
         subject.position = point_in(found.get("position", ""))
         if found.get("observed") in subject.states:
             subject.finding = subject.states.index(found["observed"])
+        elif found.get("observed"):
+            subject.slips.append((Lost.UNFIT_FINDING, f" {quoted(found['observed'])}"))
 
 
 def properties_of(subject: ParsedNode | ParsedNetwork, quote: str = "") -> list[str]:
