@@ -1,6 +1,8 @@
 """The panel beside the canvas: one node, the network, or its steps."""
 
 import math
+import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from engine.editing.edit import is_possible
 from engine.editing.noisy_fitting import described_fit
 from engine.editing.rows import rows_in_force, shown_rows
 from engine.model.definitions.noisy_max import NoisyMax
+from engine.model.domains import Domain, Ranges
 from engine.model.node import Node
 from engine.model.scenarios import Step
 from session.protocol.canvas import TableState
@@ -35,6 +38,7 @@ from session.protocol.panels import (
 
 _PAGE_CELLS = 600
 _EXACT_DIGITS = 15
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def table_state(node: Node) -> TableState:
@@ -64,6 +68,7 @@ def node_panel(document: Document, node: Node, inspected: Inspect, beliefs: Snap
         name=name,
         description=node.description,
         states=variable.states,
+        meanings=_meanings(node.domain),
         parents=node.parents,
         children=document.network.children(name),
         is_locked=node.is_locked,
@@ -76,6 +81,30 @@ def node_panel(document: Document, node: Node, inspected: Inspect, beliefs: Snap
         belief=[cell_text(value, digits=5) for value in exact_belief],
         why=why,
     )
+
+
+def _meanings(domain: Domain) -> list[tuple[str, str]]:
+    blanks = [""] * len(domain.names)
+    details = zip(domain.names, _numbers(domain) or blanks, domain.descriptions or blanks, strict=True)
+    return [(state, ": ".join(filter(None, parts))) for state, *parts in details if any(parts)]
+
+
+def _numbers(domain: Domain) -> list[str]:
+    """The numbers that each state stands for; or nothing, where the names say it all."""
+    if isinstance(domain, Ranges):
+        if not domain.unit and all(map(_is_named_for, domain.names, domain.spans)):
+            return []
+        return [domain.numbers_of(place, place) for place in range(len(domain.names))]
+    if all(
+        number is None or _is_named_for(name, [number])
+        for name, number in zip(domain.names, domain.numbers, strict=False)
+    ):
+        return []
+    return ["" if number is None else f"the number {number:.15g}" for number in domain.numbers]
+
+
+def _is_named_for(name: str, numbers: Iterable[float]) -> bool:
+    return set(filter(math.isfinite, numbers)) <= set(map(float, _NUMBER.findall(name)))
 
 
 def _texts(value: float, unit: Unit) -> tuple[str, str]:

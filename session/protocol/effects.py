@@ -33,6 +33,7 @@ class Message(_Effect, frozen=True, omit_defaults=True, tag="message"):
     zero_count: int = 0
     losses: tuple[str, ...] = ()  # what could not be kept, as sentences
     undo: Undo | None = None  # what brings that back
+    refused: int | None = None  # the number of the command that was not carried out
 
 
 class Select(_Effect, frozen=True, tag="select"):

@@ -79,6 +79,7 @@ class NodePanel(Value, frozen=True):
     name: str
     description: str
     states: tuple[str, ...]
+    meanings: list[tuple[str, str]]  # for the states that have one: what they stand for, beyond their names
     parents: tuple[str, ...]
     children: tuple[str, ...]
     is_locked: bool

@@ -93,17 +93,17 @@ class Channel:
         for numbered in commands:
             if numbered.number > self._acknowledged:
                 self._acknowledged = numbered.number  # a refused command is acknowledged too
-                with self._errors_as_messages():
+                with self._errors_as_messages(number=numbered.number):
                     command = _COMMAND.decode(numbered.body)
                     carry_out(command, self._workspace)
                     self.has_changed_page |= isinstance(command, MakeLink | OpenLink | Present)
 
     @contextmanager
-    def _errors_as_messages(self, preface: str = "") -> Iterator[None]:
+    def _errors_as_messages(self, preface: str = "", number: int | None = None) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            self._workspace.outbox.send(_message(error, preface))
+            self._workspace.outbox.send(msgspec.structs.replace(_message(error, preface), refused=number))
 
 
 def _message(error: Exception, preface: str) -> Message:

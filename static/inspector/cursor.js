@@ -1,8 +1,11 @@
 // Puts the cursor in the field that the user asked for. If the server has yet to bring that field, the keys that are
 // typed meanwhile wait for it.
 import { isField, isTextField } from "../widgets/typing.js";
+import { unentered } from "../widgets/unentered.js";
 
 /** @import {InspectorState} from "./state.js" */
+
+export const OVERTAKEN = "its field was not ready";
 
 export class Cursor {
   #panel;
@@ -18,7 +21,7 @@ export class Cursor {
     this.#panel = panel;
     this.#state = state;
     panel.addEventListener("keydown", (event) => this.#keep(event), true);
-    addEventListener("pointerdown", () => this.#stopWaiting(), true);
+    addEventListener("pointerdown", () => this.#giveUp(), true);
   }
 
   get #isWaiting() {
@@ -34,7 +37,7 @@ export class Cursor {
     const field = this.#wanted(isSettled);
     if (!isField(field)) {
       if (!this.#panel.contains(document.activeElement)) this.#panel.focus({ preventScroll: true });
-      if (isSettled) this.#stopWaiting();
+      if (isSettled) this.#giveUp();
       return;
     }
     const keys = this.#stopWaiting();
@@ -52,6 +55,13 @@ export class Cursor {
       panel.querySelector(".is-sought input") ??
       (panel.querySelector("[role=tabpanel]") ?? panel).querySelector("input, textarea, .bb-grid select")
     );
+  }
+
+  /** The field will not come, or the user has gone elsewhere. What they typed for it is shown to them. */
+  #giveUp() {
+    const letters = this.#stopWaiting().map(({ key = "" }) => ([...key].length === 1 ? key : " "));
+    const [typed, place] = [letters.join("").trim(), { node: this.#state.request.node ?? null, field: OVERTAKEN }];
+    if (typed) unentered.keep({ place, text: `${unentered.at(place)?.text ?? ""} ${typed}`.trim() });
   }
 
   /** Gives the keys that were waiting. */

@@ -2,11 +2,13 @@
 import { button, html } from "../widgets/dom.js";
 import { field } from "../widgets/field.js";
 import { grid } from "../widgets/grid.js";
-import { dirty, isComposing, markEntered } from "../widgets/typing.js";
+import { isComposing, markEntered } from "../widgets/typing.js";
+import { unentered } from "../widgets/unentered.js";
 
 /** @import {NodePanel} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
 /** @import {Enter} from "../widgets/field.js" */
+/** @import {Place} from "../widgets/unentered.js" */
 /** @import {ShownPanel} from "./expected_panel.js" */
 
 /**
@@ -15,10 +17,12 @@ import { dirty, isComposing, markEntered } from "../widgets/typing.js";
  */
 export function evidenceTab(node, send) {
   if (node.isOutline) return null; // only the server knows which fields there are
+  const place = { node: node.name, field: "observed value" };
   /** @type {Enter} */
-  const observe = (text) => text.trim() && send("ObserveNumber", { node: node.name, text });
-  const number = node.takesNumbers && field("", observe, { placeholder: "a number", size: 10 });
-  const beliefs = node.belief.map((text, place) => ({ labels: [node.states[place]], cells: [{ text }] }));
+  const observe = (text) =>
+    text.trim() && unentered.attempt([{ place, text }], () => send("ObserveNumber", { node: node.name, text }));
+  const number = node.takesNumbers && field("", observe, { place, placeholder: "a number", size: 10 });
+  const beliefs = node.belief.map((text, at) => ({ labels: [node.states[at]], cells: [{ text }] }));
   return [
     number && html("label", { class: "bb-inline" }, "Observe the value", number),
     likelihoodForm(node, send),
@@ -30,7 +34,10 @@ export function evidenceTab(node, send) {
  * @param {NodePanel} node
  * @param {Send} send
  */
-function likelihoodForm({ name, states, likelihood, hasFinding }, send) {
+function likelihoodForm({ name, states, meanings, likelihood, hasFinding }, send) {
+  /** @type {Place[]} */
+  const places = states.map((state) => ({ node: name, field: "likelihood", states: [[name, state]] }));
+  const typed = () => places.flatMap((place) => unentered.at(place) ?? []);
   /**
    * The numbers only mean something together, so they are entered together.
    * @param {Event & {currentTarget: Element}} event
@@ -38,17 +45,16 @@ function likelihoodForm({ name, states, likelihood, hasFinding }, send) {
   const enter = (event) => {
     event.preventDefault();
     const inputs = [...event.currentTarget.querySelectorAll("input")];
+    const texts = Object.fromEntries(states.map((state, at) => [state, inputs[at].value]));
     for (const input of inputs) markEntered(input);
-    send("SetLikelihood", {
-      node: name,
-      texts: Object.fromEntries(states.map((state, at) => [state, inputs[at].value])),
-    });
+    unentered.attempt(typed(), () => send("SetLikelihood", { node: name, texts }));
   };
-  /** @type {Enter} */
-  const hold = (_, input) => dirty.add(input);
-  const rows = states.map((state, place) => ({
-    labels: [state],
-    cells: [{ text: likelihood[place], label: `Likelihood of ${state}`, enter: hold }],
+  /** @type {(place: Place) => Enter} */
+  const hold = (place) => (text) => unentered.keep({ place, text });
+  const meaningOf = new Map(meanings);
+  const rows = states.map((state, at) => ({
+    labels: [meaningOf.has(state) ? `${state} (${meaningOf.get(state)})` : state],
+    cells: [{ text: likelihood[at], label: `Likelihood of ${state}`, place: places[at], enter: hold(places[at]) }],
   }));
   return html(
     "form",
@@ -69,5 +75,6 @@ function likelihoodForm({ name, states, likelihood, hasFinding }, send) {
       html("button", { type: "submit", class: "bb-primary" }, "Enter likelihood"),
       button("Retract", () => send("Retract", { nodes: [name] }), { disabled: !hasFinding }),
     ),
+    typed().some(({ isLive }) => !isLive) && html("p", { class: "bb-warning" }, "These numbers are not entered yet."),
   );
 }

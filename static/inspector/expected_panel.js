@@ -55,6 +55,7 @@ export class ExpectedPanel {
     return {
       ...known,
       isOutline: true,
+      meanings: this.answer?.panel.meanings ?? [],
       table: { ...BLANK_PAGE, rows },
       noisy: null,
       why: null,

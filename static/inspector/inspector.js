@@ -1,12 +1,15 @@
 // The panel beside the canvas. It follows the selection, and is otherwise only patched, so that the focus stays.
 import { html, patch, setAttribute } from "../widgets/dom.js";
+import { watchEdges } from "../widgets/grid_edges.js";
 import { awaited, commit } from "../widgets/typing.js";
+import { unentered } from "../widgets/unentered.js";
 import { Cursor } from "./cursor.js";
 import { ExpectedPanel } from "./expected_panel.js";
+import { followNetwork } from "./unentered_texts.js";
 
 /** @import {Selection} from "../editor/selection.js" */
 /** @import {NetworkPanel, NodePanel, Numbered} from "../protocol/types.js" */
-/** @import {Queue} from "../sync/channel.js" */
+/** @import {Channel, Queue} from "../sync/channel.js" */
 /** @import {Mirror} from "../sync/mirror.js" */
 /** @import {Content} from "../widgets/dom.js" */
 /** @import {InspectorState} from "./state.js" */
@@ -29,16 +32,17 @@ export class Inspector {
   #turn = null;
   /** @type {Set<Numbered> | null} while a button is held down, the commands that have been drawn */
   #held = null;
-  /** @type {{key?: string, node?: NodePanel | null}} */
+  /** @type {{key?: string, tab?: string, node?: NodePanel | null}} */
   #measured = {};
   #overflow = 0; // pixels
   #isRendering = false;
+  #markEdges = watchEdges(this.element);
 
   /**
    * @param {InspectorState} state
    * @param {Pick<Selection, "onlyNode" | "isEmpty" | "turn">} selection
-   * @param {Pick<Mirror, "get" | "nodes" | "beliefs" | "priors">} mirror
-   * @param {Queue} queue
+   * @param {Pick<Mirror, "get" | "has" | "nodes" | "beliefs" | "priors">} mirror
+   * @param {Queue & Pick<Channel, "on">} queue
    * @param {Panels} panels
    */
   constructor(state, selection, mirror, queue, panels) {
@@ -50,6 +54,9 @@ export class Inspector {
     this.#cursor = new Cursor(this.element, state);
     this.#expected = new ExpectedPanel(mirror);
     state.addEventListener("change", () => this.render());
+    followNetwork(queue, mirror);
+    // Texts come and go in the middle of an edit, which must be whole before it is drawn.
+    unentered.addEventListener("change", () => queueMicrotask(() => this.#isShown && this.render()));
     // A list keeps the user's choice until it is answered, as a text field keeps what was entered.
     this.element.addEventListener(
       "change",
@@ -57,6 +64,10 @@ export class Inspector {
       true,
     );
     this.#holdStillUnderClicks();
+  }
+
+  get #isShown() {
+    return this.#mirror.has("networkPanel") && this.element.checkVisibility();
   }
 
   render() {
@@ -117,6 +128,7 @@ export class Inspector {
     }
     setAttribute(this.element, "data-wide", isWide && node !== null);
     if (!node?.isOutline) this.#makeRoom(key, node && (this.#expected.answer?.panel ?? null));
+    this.#markEdges();
     this.#cursor.place(this.#queue.pending.length === 0);
   }
 
@@ -132,14 +144,15 @@ export class Inspector {
   }
 
   /**
-   * Grow a little for a table that would not fit. Measuring is slow, so it waits for a new node or new numbers.
+   * Grow a little for a table that would not fit. Measuring is slow, so it waits for a new node, tab or numbers.
    * @param {string} key
    * @param {NodePanel | null} node
    */
   #makeRoom(key, node) {
-    if (this.#measured.key === key && this.#measured.node === node) return;
+    const { tab } = this.#state;
+    if (this.#measured.key === key && this.#measured.tab === tab && this.#measured.node === node) return;
     if (this.#measured.key !== key) this.#overflow = 0;
-    this.#measured = { key, node };
+    this.#measured = { key, tab, node };
     this.element.style.setProperty("--overflow", `${this.#overflow}px`);
     const grid = this.element.querySelector(".bb-grid");
     if (grid) this.#overflow = Math.min(innerWidth, this.#overflow + grid.scrollWidth - grid.clientWidth);

@@ -1,10 +1,13 @@
 // One node in the inspector: its name, and its tabs.
 import { button, html, iconButton } from "../widgets/dom.js";
 import { field, longField } from "../widgets/field.js";
+import { unentered } from "../widgets/unentered.js";
 import { arcsTab } from "./arcs_tab.js";
+import { OVERTAKEN } from "./cursor.js";
 import { evidenceTab } from "./evidence_tab.js";
 import { statesTab } from "./states_tab.js";
 import { tableTab } from "./table_tab.js";
+import { unenteredList } from "./unentered_texts.js";
 import { whySection } from "./why_section.js";
 
 /** @import {GraphEdits} from "../editor/graph_edits.js" */
@@ -52,6 +55,7 @@ export function nodePanel(node, tabs, state, edits) {
       "div",
       { class: "bb-heading" },
       field(node.name, (text) => edits.rename(node.name, text.trim()), {
+        place: { node: node.name, field: "name" },
         class: "bb-panel-title",
         "aria-label": "Name",
       }),
@@ -59,6 +63,7 @@ export function nodePanel(node, tabs, state, edits) {
     ),
     html("div", { role: "tablist" }, names),
     html("div", { key: tab, role: "tabpanel", "aria-label": tab }, tabs.get(tab)?.(node)),
+    unenteredList(unentered.left.filter(({ place }) => place.node === node.name && place.field === OVERTAKEN)),
   ];
 }
 

@@ -23,6 +23,7 @@ export function noisyParameters({ name, states, unit, table }, noisy, send) {
         ...cells[place],
         label: `${state} from ${label}`,
         className: classes(cells[place].isInvented && "is-unfilled"),
+        place: { node: name, field: "causes", states: cause ? [cause, [name, state]] : [[name, state]] },
         enter: (text) => send("SetNoisyCell", { node: name, cause, state, text, unit }),
       })),
     };

@@ -2,6 +2,8 @@
 import { actionButton } from "../widgets/action.js";
 import { button, html } from "../widgets/dom.js";
 import { field, longField } from "../widgets/field.js";
+import { unentered } from "../widgets/unentered.js";
+import { unenteredList } from "./unentered_texts.js";
 
 /** @import {Actions} from "../editor/actions.js" */
 /** @import {Nodes} from "../editor/expected_nodes.js" */
@@ -24,10 +26,12 @@ export function networkPanel({ title, description, size, notes }, nodes, send, s
   const link = ({ name }) => button(name, () => show([name]), { class: "bb-chip", dir: "auto" });
   return [
     field(title, (text) => send("DescribeNetwork", { title: text }), {
+      place: { node: null, field: "title" },
       class: "bb-panel-title",
       "aria-label": "Network title",
     }),
     html("p", { class: "bb-note" }, size, nodes.size > 0 && ". Click a node's name to see its table."),
+    unenteredList(unentered.left),
     notes.length > 0 &&
       html(
         "section",

@@ -1,7 +1,7 @@
 // The States tab: add, rename, reorder and remove.
 import { button, html, iconButton } from "../widgets/dom.js";
-import { field, REPLACING } from "../widgets/field.js";
-import { commit } from "../widgets/typing.js";
+import { field } from "../widgets/field.js";
+import { commit, dirty } from "../widgets/typing.js";
 
 /** @import {NodePanel} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
@@ -17,16 +17,23 @@ export function statesTab(node, send) {
     input.value = "";
     if (state.trim()) send("AddState", { node: node.name, state });
   };
-  const newState = field("", add, { placeholder: "Another state", "aria-label": "New state" });
+  const newState = field("", add, {
+    place: { node: node.name, field: "states" },
+    placeholder: "Another state",
+    "aria-label": "New state",
+  });
   /** @param {{currentTarget: Element}} event */
   const addTyped = ({ currentTarget }) => {
     const input = currentTarget.closest("li")?.querySelector("input");
-    input?.focus();
+    if (!input) return;
+    input.focus();
+    dirty.add(input); // its text may be from an earlier visit
     commit(input);
   };
   // Leaving the field would add the state at the press, and move the button from under the release.
   const addButton = button("Add", addTyped, { onmousedown: (event) => event.preventDefault() });
-  const rows = node.states.map((_, place) => stateRow(node, place, send));
+  const meanings = new Map(node.meanings);
+  const rows = node.states.map((state, place) => stateRow(node, place, meanings.get(state), send));
   return [
     html("ul", { class: "bb-list" }, rows, html("li", { key: "new" }, newState, addButton)),
     html("p", { class: "bb-note" }, "Exactly one state holds at a time. Renaming and reordering keep your numbers."),
@@ -36,9 +43,10 @@ export function statesTab(node, send) {
 /**
  * @param {NodePanel} node
  * @param {number} place
+ * @param {string | undefined} meaning
  * @param {Send} send
  */
-function stateRow({ name: node, states }, place, send) {
+function stateRow({ name: node, states }, place, meaning, send) {
   const state = states[place];
   /** @type {(symbol: string, label: string, steps: number) => Element} */
   const move = (symbol, label, steps) =>
@@ -47,10 +55,11 @@ function stateRow({ name: node, states }, place, send) {
     });
   return html(
     "li",
-    { subject: state },
+    { subject: state, class: "bb-state-row" },
     field(state, (name) => send("RenameState", { node, state, name }), {
       "aria-label": `State ${place + 1}`,
-      ...REPLACING,
+      place: { node, field: "states", states: [[node, state]] },
+      isReplacing: true,
       onkeydown({ key, currentTarget }) {
         if (key === "Enter") currentTarget.closest("li")?.nextElementSibling?.querySelector("input")?.focus();
       },
@@ -58,5 +67,6 @@ function stateRow({ name: node, states }, place, send) {
     move("↑", `Move ${state} up`, -1),
     move("↓", `Move ${state} down`, 1),
     iconButton("✕", `Remove ${state}`, () => send("RemoveState", { node, state }), { disabled: states.length === 1 }),
+    meaning && html("span", { class: "bb-note" }, meaning),
   );
 }

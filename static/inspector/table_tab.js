@@ -6,6 +6,7 @@ import { noisyParameters } from "./noisy_parameters.js";
 /** @import {NodePanel, QuickFill, SettleDrafts, TablePage, TableRow} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
 /** @import {Content} from "../widgets/dom.js" */
+/** @import {GridRow} from "../widgets/grid.js" */
 /** @import {Menu} from "../widgets/menu.js" */
 /** @import {InspectorState} from "./state.js" */
 /** @typedef {Pick<InspectorState, "look" | "choose" | "isChoosing">} TableView */
@@ -90,6 +91,7 @@ function fills({ name, parents, states, isLocked }, send, view) {
  */
 function probabilities(node, send) {
   const { name, states, parents, table, unit, noisy } = node;
+  /** @type {GridRow[]} */
   const rows = table.rows.map((row) => {
     const given = givenOf(node, row);
     const where = parents.map((parent) => `${parent} = ${given[parent]}`).join(", ");
@@ -105,6 +107,7 @@ function probabilities(node, send) {
         ...cell,
         label: `${states[place]}${where && ` given ${where}`}`,
         className: classes(cell.isNewZero && "is-new-zero", cell.isSought && "is-sought"),
+        place: { node: name, field: "table", states: [...Object.entries(given), [name, states[place]]] },
         enter: noisy ? undefined : sending("SetCell", states[place]),
         paste: sending("PasteBlock", states[place]),
       })),
@@ -128,13 +131,16 @@ function casesButton({ cases, hasFewCases }, show) {
 }
 
 /** @type {(settle: (how: SettleDrafts["how"]) => () => void, all: string) => Content} */
-const settlers = (settle, all) => [
-  button(`Normalise${all}`, settle("normalise"), { title: "Scale the numbers to sum to 1" }),
-  button(`Complement${all}`, settle("complement"), {
-    title: "Give what is left of 1 to the cells that you did not type",
-  }),
-  iconButton("✕", `Discard${all || " the draft"}`, settle("discard")),
-];
+const settlers = (settle, all) =>
+  html(
+    "span",
+    { class: "bb-tools" },
+    button(`Normalise${all}`, settle("normalise"), { title: "Scale the numbers to sum to 1" }),
+    button(`Complement${all}`, settle("complement"), {
+      title: "Give what is left of 1 to the cells that you did not type",
+    }),
+    iconButton("✕", `Discard${all || " the draft"}`, settle("discard")),
+  );
 
 /**
  * @param {NodePanel} node

@@ -438,6 +438,7 @@ export interface Message {
   zeroCount?: number;
   losses?: string[];
   undo?: Undo | null;
+  refused?: number | null;
 }
 
 export interface Select {
@@ -625,6 +626,7 @@ export interface NodePanel {
   name: string;
   description: string;
   states: string[];
+  meanings: [string, string][];
   parents: string[];
   children: string[];
   isLocked: boolean;

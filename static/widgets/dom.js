@@ -24,6 +24,9 @@ import { awaited, dirty, isField, isTextField } from "./typing.js";
  *   & Handlers<Target>} Attributes
  */
 
+/** The attribute for what is only known after layout. `patch` leaves it alone. */
+export const MEASURED = "data-measured";
+
 /** @type {WeakMap<Node, string>} */
 const keys = new WeakMap();
 /** @type {WeakMap<Node, string | undefined>} */
@@ -200,7 +203,7 @@ const identity = (node) => `${node.nodeName} ${keys.get(node) ?? ""}`;
 function update(node, next, isSettled) {
   if (!(node instanceof Element && next instanceof Element)) return setText(node, next.textContent ?? "");
   for (const name of new Set([...node.getAttributeNames(), ...next.getAttributeNames()])) {
-    setAttribute(node, name, next.getAttribute(name));
+    if (name !== MEASURED) setAttribute(node, name, next.getAttribute(name));
   }
   takeHandlers(node, next);
   if (subjects.has(next)) subjects.set(node, subjects.get(next));

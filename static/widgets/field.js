@@ -1,62 +1,106 @@
 // Text fields that report what was typed when the user leaves them.
 import { html } from "./dom.js";
 import { commit, dirty, isComposing, isInterruption, markEntered } from "./typing.js";
+import { unentered } from "./unentered.js";
 
 /** @import {Attributes} from "./dom.js" */
+/** @import {Place} from "./unentered.js" */
 /** @typedef {(text: string, input: HTMLInputElement) => void} Enter */
 
 const PAUSE_MS = 2500;
 
 /** @type {WeakMap<Element, number>} */
 const pauses = new WeakMap();
-/** @type {Element | null} the field that has been clicked since the cursor came to it */
-let clicked = null;
+/** @type {WeakSet<Element>} fields that the user has asked to edit within */
+const opened = new WeakSet();
 
 /**
- * For a field whose text typing replaces, as in a spreadsheet. A second click places the caret.
+ * Whether keys and clicks move the caret in a field that typing otherwise replaces.
+ * @param {HTMLInputElement} input
+ */
+export const isEditing = (input) => dirty.has(input) || opened.has(input);
+
+/**
+ * For a field whose text typing replaces, as in a spreadsheet. A double click or F2 places the caret.
  * @type {Attributes<HTMLInputElement>}
  */
-export const REPLACING = {
-  onfocus({ currentTarget: input }) {
-    if (!dirty.has(input)) selectWhole(input);
-  },
+const REPLACING = {
+  onfocus: ({ currentTarget }) => selectUnlessEditing(currentTarget),
   onmousedown(event) {
-    const { currentTarget: input } = event;
-    if (input === document.activeElement && (input === clicked || dirty.has(input))) return;
+    const { currentTarget: input, detail, clientX, clientY } = event;
+    if (input === document.activeElement && isEditing(input)) return;
     event.preventDefault();
     input.focus();
     input.select();
-    clicked = input;
+    if (detail !== 2) return;
+    const caret = document.caretPositionFromPoint?.(clientX, clientY);
+    openAt(input, caret?.offsetNode === input ? caret.offset : input.value.length);
   },
+  // The browser may drop the selection when the button comes up.
+  onclick: ({ currentTarget }) => selectUnlessEditing(currentTarget),
 };
 
 /** @param {HTMLInputElement} input */
-function selectWhole(input) {
-  clicked = null;
-  input.select();
+function selectUnlessEditing(input) {
+  if (input === document.activeElement && !isEditing(input)) input.select();
 }
 
 /**
- * One line, which the Enter key enters too.
+ * @param {HTMLInputElement} input
+ * @param {number} caret
+ */
+function openAt(input, caret) {
+  opened.add(input);
+  input.setSelectionRange(caret, caret);
+}
+
+/**
+ * One line, which the Enter key enters too. With a `place`, its text is kept until it is entered.
  * @param {string} value
  * @param {Enter} enter called once per change
- * @param {Attributes<HTMLInputElement>} attributes
+ * @param {Attributes<HTMLInputElement> & {place?: Place, isReplacing?: boolean}} attributes
  */
-export function field(value, enter, { onkeydown, ...attributes }) {
+export function field(value, enter, { place, isReplacing, onkeydown, ...attributes }) {
+  const kept = unentered.at(place);
+  /** @type {Attributes<HTMLInputElement>} */
+  const { onblur, ...shared } = entering(kept?.text ?? value, (text, input) => {
+    unentered.drop(place);
+    enter(text, input);
+  });
   return html("input", {
-    ...entering(value, enter),
-    oninput: (event) => noteTyping(event, value),
+    ...shared,
+    ...(isReplacing && REPLACING),
+    "data-unentered": kept && !kept.isLive,
+    "aria-invalid": kept?.refusal && "true",
+    onblur(event) {
+      const { currentTarget: input } = event;
+      if (isInterruption(event)) return;
+      opened.delete(input);
+      onblur?.(event);
+      if (isReplacing) selectUnlessEditing(input); // the toolbar enters the text and leaves the focus
+    },
+    oninput(event) {
+      const { currentTarget: input } = event;
+      noteTyping(event, value);
+      if (place && dirty.has(input)) unentered.keep({ place, text: input.value, isLive: true });
+      else unentered.drop(place);
+    },
     onkeydown(event) {
       const { currentTarget: input, key } = event;
       if (isComposing(event)) return;
-      if (key === "Escape" && dirty.delete(input)) {
+      if (key === "F2" && isReplacing && !isEditing(input)) openAt(input, input.value.length);
+      if (key === "Escape" && (isEditing(input) || unentered.at(place))) {
         event.preventDefault();
+        dirty.delete(input);
+        opened.delete(input);
         input.value = value;
-        selectWhole(input);
+        unentered.drop(place);
+        input.select();
       }
       if (key === "Enter") {
+        if (unentered.at(place)) dirty.add(input);
         commit(input);
-        selectWhole(input);
+        input.select();
       }
       onkeydown?.(event);
     },

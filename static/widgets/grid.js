@@ -1,17 +1,21 @@
 // A small spreadsheet: label columns, then cells that take typing, arrow keys and pasted blocks.
 import { classes, html } from "./dom.js";
-import { field, REPLACING } from "./field.js";
-import { dirty, markEntered } from "./typing.js";
+import { field, isEditing } from "./field.js";
+import { moreColumns } from "./grid_edges.js";
+import { markEntered } from "./typing.js";
+import { unentered } from "./unentered.js";
 
 /** @import {Content} from "./dom.js" */
 /** @import {Enter} from "./field.js" */
+/** @import {Place} from "./unentered.js" */
 /**
  * @typedef {object} GridCell
  * @property {string} text
  * @property {string} [exact] the tooltip
  * @property {string} [label]
  * @property {string} [className]
- * @property {Enter} [enter] without it, the cell is read-only
+ * @property {Place} [place]
+ * @property {Enter} [enter] without it and a place, the cell is read-only
  * @property {(text: string) => void} [paste] takes a block of several cells
  */
 /**
@@ -22,6 +26,9 @@ import { dirty, markEntered } from "./typing.js";
  * @property {Content} [tail] one more cell
  * @property {Content} [after] a line below the row
  */
+
+const MOST_ROOMY_LABELS = 4;
+const MOST_LETTERS = 24; // that a cell grows for, which any number fits
 
 /**
  * @param {string[]} labelHeads
@@ -38,7 +45,7 @@ export function grid(labelHeads, valueHeads, rows, name) {
     html(
       "tr",
       { subject: JSON.stringify(row.labels), class: row.className },
-      row.labels.map((text) => html("th", { scope: "row", title: text }, text)),
+      row.labels.map((text) => html("th", { scope: "row" }, html("span", {}, text))),
       row.cells.map((one, place) => cell(one, valueHeads[place])),
       row.tail && html("td", { key: "tail", class: "is-number" }, row.tail),
     ),
@@ -55,7 +62,27 @@ export function grid(labelHeads, valueHeads, rows, name) {
     html("thead", {}, html("tr", {}, heads)),
     html("tbody", {}, body),
   );
-  return html("div", { key: name, class: "bb-grid" }, table);
+  const places = rows.flatMap(({ cells }) => cells.map((one) => (one instanceof Element ? undefined : one.place)));
+  return html(
+    "div",
+    { key: name },
+    html("div", { class: classes("bb-grid", labelHeads.length > MOST_ROOMY_LABELS && "is-crowded") }, table),
+    moreColumns(),
+    refusals(places),
+  );
+}
+
+/**
+ * Why the texts in these places were refused.
+ * @param {(Place | undefined)[]} places
+ */
+function refusals(places) {
+  const reasons = new Set(places.map((place) => unentered.at(place)?.refusal).filter(Boolean));
+  if (reasons.size === 0) return null;
+  return [
+    [...reasons].map((reason) => html("p", { class: "bb-refusal" }, reason)),
+    html("p", { class: "bb-note" }, "Text in red is not used. Correct it, or press Escape in its cell."),
+  ];
 }
 
 /**
@@ -64,22 +91,26 @@ export function grid(labelHeads, valueHeads, rows, name) {
  */
 function cell(content, subject) {
   if (content instanceof Element) return html("td", { subject, class: "is-number is-fixed" }, content);
-  const { text, exact, label, className, enter, paste } = content;
+  const { text, exact, label, className, place, enter, paste } = content;
   const title = exact === text ? null : exact;
-  if (!enter) return html("td", { subject, class: classes("is-number is-fixed", className), title }, text);
-  const input = field(text, enter, {
+  if (!enter || !place) return html("td", { subject, class: classes("is-number is-fixed", className), title }, text);
+  /** @type {Enter} */
+  const attempt = (typed, input) => unentered.attempt([{ place, text: typed }], () => enter(typed, input));
+  const input = field(text, attempt, {
+    place,
+    isReplacing: true,
     title,
     dir: "ltr",
     size: 1,
-    style: `min-width: calc(${Math.max(4, text.length)}ch + 14px)`,
+    style: `min-width: calc(${Math.max(4, Math.min(MOST_LETTERS, (unentered.at(place)?.text ?? text).length))}ch + 14px)`,
     "aria-label": label,
-    ...REPLACING,
     onkeydown: moveFocus,
     onpaste(event) {
       const pasted = event.clipboardData?.getData("text/plain") ?? "";
       if (!paste || !/[\t\n;]|[\d%],? +[\d.]|\.\d+,/.test(pasted.trim())) return;
       event.preventDefault();
       markEntered(event.currentTarget);
+      unentered.drop(place);
       paste(pasted);
     },
   });
@@ -94,7 +125,7 @@ function moveFocus(event) {
   const [inputs, width] = [inputsOf("table"), inputsOf("tr").length];
   /** @type {Record<string, number>} */
   const steps = { ArrowUp: -width, ArrowDown: width, Enter: shiftKey ? -width : width, Tab: shiftKey ? -1 : 1 };
-  if (!dirty.has(input)) Object.assign(steps, { ArrowLeft: -1, ArrowRight: 1 });
+  if (!isEditing(input)) Object.assign(steps, { ArrowLeft: -1, ArrowRight: 1 });
   if (!(key in steps)) return;
   const next = inputs[inputs.indexOf(input) + steps[key]];
   if (!next && key === "Tab") return;

@@ -39,6 +39,9 @@ def test_quick_edits_stay_with_their_own_node(empty):
 def test_a_bad_number_is_explained_and_changes_nothing(editor):
     editor.type_column("Smoker", "30")
     expect(editor.messages).to_contain_text("For a percentage, type 30%")
+    expect(editor.cell("yes")).to_have_value("30")
+    editor.expect_belief("Smoker", "yes", "50.0%")
+    editor.page.keyboard.press("Escape")
     expect(editor.cell("yes")).to_have_value("0.50")
     editor.press("Percentages")
     expect(editor.cell("yes")).to_have_value("50%")

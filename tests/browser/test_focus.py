@@ -35,10 +35,10 @@ class SlowEditor(Editor):
     def column(self, name):
         return self.document().network.table(name)[..., 0].ravel().tolist()
 
-    def make_noisy(self, name):
+    def make_noisy(self, name, kind="Noisy-OR"):
         self.select(name, "Table")
         self.press("Fill")
-        self.choose("Noisy-OR")
+        self.choose(kind)
         expect(self.cell("Noisy parameters")).to_be_visible()
         self.settle()
 

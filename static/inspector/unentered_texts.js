@@ -1,0 +1,98 @@
+// Ties unentered texts to the open network: they are stored with it, follow its names, and are listed in the inspector.
+import { tabNotes } from "../sync/notes.js";
+import { keysUnder, resultOf, transact } from "../sync/storage.js";
+import { html, iconButton } from "../widgets/dom.js";
+import { unentered } from "../widgets/unentered.js";
+
+/** @import {Command} from "../protocol/types.js" */
+/** @import {Channel} from "../sync/channel.js" */
+/** @import {Mirror} from "../sync/mirror.js" */
+/** @import {Typed} from "../widgets/unentered.js" */
+
+/**
+ * @param {Pick<Channel, "on" | "pending">} channel
+ * @param {Pick<Mirror, "get" | "nodes">} mirror
+ */
+export function followNetwork(channel, mirror) {
+  let work = "";
+  // If the store is full or blocked, autosave says so.
+  unentered.store = (key, typed) => write(key, typed).catch(() => {});
+  channel.on("command", (command) => followEdit(command, mirror));
+  channel.on("change", () => unentered.noteSent(channel.pending.at(-1)?.number ?? 0));
+  channel.on("message", ({ refused, isError, text }) => isError && refused && unentered.noteRefused(refused, text));
+  channel.on("update", async ({ acknowledged }) => {
+    unentered.noteAnswered(acknowledged);
+    const { id } = mirror.get("summary");
+    if (id === work) return;
+    work = id;
+    unentered.clear();
+    for (const typed of await read().catch(() => [])) {
+      if (id === work && !unentered.at(typed.place)) unentered.keep(typed);
+    }
+  });
+}
+
+const storedUnder = () => [tabNotes.get("work") ?? "", "unentered"];
+
+/**
+ * @param {string} key
+ * @param {Typed | null} typed
+ */
+function write(key, typed) {
+  const path = [...storedUnder(), key];
+  return transact("readwrite", ({ texts }) => {
+    if (typed) texts.put(JSON.stringify({ ...typed, isLive: undefined }), path);
+    else texts.delete(path);
+  });
+}
+
+/** @returns {Promise<Typed[]>} */
+async function read() {
+  const range = keysUnder(...storedUnder());
+  const stored = await transact("readonly", ({ texts }) => resultOf(texts.getAll(range)));
+  return stored.map((text) => JSON.parse(text));
+}
+
+/**
+ * @param {Command} command
+ * @param {Pick<Mirror, "nodes">} mirror
+ */
+function followEdit(command, { nodes }) {
+  const { type } = command;
+  if (type === "PasteBlock" || type === "QuickFill" || type === "MakeNoisy") {
+    unentered.dropAll(({ node, field }) => node === command.node && field === "table");
+  }
+  if (type === "Retract") {
+    unentered.dropAll(
+      ({ node, field }) => field === "likelihood" && command.nodes?.some((name) => name === node) === true,
+    );
+  }
+  if (type !== "RenameNode" && type !== "RenameState") return;
+  const name = command.name.trim();
+  const isTaken = type === "RenameNode" ? nodes.has(name) : nodes.get(command.node)?.states.includes(name);
+  if (!name || isTaken) return;
+  /** @param {string} node */
+  const nodeAfter = (node) => (type === "RenameNode" && node === command.node ? name : node);
+  /** @type {(node: string, state: string) => string} */
+  const stateAfter = (node, state) =>
+    type === "RenameState" && node === command.node && state === command.state ? name : state;
+  unentered.move(({ node, field, states }) => ({
+    node: node && nodeAfter(node),
+    field,
+    states: states?.map(([owner, state]) => [nodeAfter(owner), stateAfter(owner, state)]),
+  }));
+}
+
+/** @param {Typed[]} texts */
+export function unenteredList(texts) {
+  const items = texts.map(({ place, text }) =>
+    html(
+      "li",
+      {},
+      html("span", { class: "bb-warning" }, `“${text}” in ${place.node ?? "this network"} (${place.field})`),
+      iconButton("✕", `Discard “${text}”`, () => unentered.drop(place)),
+    ),
+  );
+  const heading = html("h3", {}, "Typed but not entered");
+  return items.length > 0 && html("section", { key: "unentered" }, heading, html("ul", { class: "bb-list" }, items));
+}
