@@ -133,14 +133,17 @@ def read_space(rows: Sequence[Sequence[str]], more_cases: Sequence[str] = ()) ->
     return Space(names, tuple(cases.values()), says_yes, read_distribution(priors, "priors"))
 
 
-def read_examples(rows: Sequence[Sequence[str]], space: Space) -> Examples:
-    """From typed rows of a case and its answer. A row that is only half typed is no example yet."""
+def read_examples(rows: Sequence[Sequence[str]], space: Space, remedy: str = "") -> Examples:
+    """From typed rows of a case and its answer. A row that is only half typed is no example yet.
+
+    `remedy` is for an unknown case, in place of a list of the known ones.
+    """
     places = {folded(case): place for place, case in enumerate(space.cases)}
     whole = [row for row in rows if all(row)]
     for case, answer in whole:
         if folded(case) not in places:
             choices = named(space.cases, most=20, joiner="or")
-            raise UserError(f"The example {quoted(case)} is not one of the cases. Use {choices}.")
+            raise UserError(f"The example {quoted(case)} is not one of the cases. {remedy or f'Use {choices}.'}")
         if folded(answer) not in _ANSWERS:
             raise UserError(f"{quoted(answer)} beside the example {quoted(case)} is not an answer. Type yes or no.")
     cases = np.array([places[folded(case)] for case, _ in whole], dtype=np.int64)

@@ -148,9 +148,9 @@ def test_the_three_classifiers_answer_for_every_case():
     ("table", "expected"),
     [
         ("fun\nyes\nno", "needs two columns"),
-        ("sky,fun\nsun,yes", "to **100%**"),
+        ("sky,fun\nsun,yes", "stays at **100%**"),
         ("sky,fun\nsun,\n,no\nsun,\n,no", "No case has both"),
-        ("sky,fun\nsun,yes\nsun,no\nrain,\n", "from 50.0% to **50.0%**.  \nMAP says a tie between **yes** and **no**"),
+        ("sky,fun\nsun,yes\nsun,no\nrain,\n", "stays at **50.0%**.  \nMAP says a tie between **yes** and **no**"),
     ],
 )
 def test_bayes_rule_on_awkward_tables(table, expected):

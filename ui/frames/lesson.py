@@ -10,6 +10,7 @@ from engine import UserError
 from session import sharing
 from session.linked_settings import LinkedSettings
 from ui.state import current_tab, saved_settings
+from ui.state.earlier_settings import EarlierSettings
 from ui.widgets import text
 from ui.widgets.styles import add_style
 
@@ -92,5 +93,20 @@ def in_parts(key: str, title: str, idea: str, parts: Mapping[str, Callable[[Delt
 
 
 def reset_button(prefix: str, label: str = "Back to the example") -> None:
-    """Puts the settings whose keys start with `prefix` back to their defaults."""
-    st.button(label, icon=":material/restart_alt:", type="tertiary", on_click=saved_settings.forget, args=(prefix,))
+    """Puts the settings whose keys start with `prefix` back to their defaults, and offers to undo that."""
+    earlier = EarlierSettings((prefix,))
+    with st.container(horizontal=True, gap="small", key=f"reset-{prefix}"):
+        reset = saved_settings.forget, prefix
+        st.button(label, icon=":material/restart_alt:", type="tertiary", on_click=earlier.keep_before, args=reset)
+        undo_button(earlier)
+
+
+def undo_button(earlier: EarlierSettings, label: str = "Back to what I had") -> None:
+    if earlier.are_kept:
+        st.button(
+            label,
+            f"undo-{earlier.prefixes[0]}",
+            icon=":material/undo:",
+            type="tertiary",
+            on_click=earlier.bring_back,
+        )

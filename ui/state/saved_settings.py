@@ -1,6 +1,6 @@
 """Settings that outlast a change of page, a reload and a server restart, because the browser stores them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -19,7 +19,28 @@ def key_for(prefix: str, *about: object) -> str:
 
 def recall(key: str, kind: type[Value], default: Value) -> Value:
     """What was saved under `key`, if it is still a `kind`. Keys are stored, so they never change their meaning."""
+    _defaults()[key] = default
     return decoded(_store(key).get(key), kind, default)
+
+
+def _defaults() -> dict[str, object]:
+    """Of the settings that have been read so far."""
+    defaults: dict[str, object] = st.session_state.setdefault("default-settings", {})
+    return defaults
+
+
+def are_defaults(values: Mapping[str, str]) -> bool:
+    defaults = _defaults()
+    return all(key in defaults and value == encoded(defaults[key]) for key, value in values.items())
+
+
+def current(prefixes: tuple[str, ...]) -> dict[str, str]:
+    """As JSON, the settings whose keys start with one of `prefixes`, with what was typed just before this run."""
+    return {
+        key: encoded(st.session_state[key]) if key in st.session_state else value
+        for key, value in current_tab.settings().values.items()
+        if key.startswith(prefixes)
+    }
 
 
 def has(key: str) -> bool:
@@ -38,7 +59,8 @@ def _store(key: str) -> dict[str, str]:
 
 def widget(make: Callable[..., Any], label: str, key: str, default: Value, **options: Any) -> Value:
     """A Streamlit widget whose value is saved: `widget(st.slider, "Flips", "beta.flips", 3, max_value=50)`."""
-    value: Any = st.session_state[key] if key in st.session_state else recall(key, type(default), default)
+    saved = recall(key, type(default), default)
+    value: Any = st.session_state.get(key, saved)
     if "options" in options and isinstance(value, list):
         value = [item for item in value if item in options["options"]]
     elif "options" in options and value not in options["options"]:
@@ -46,7 +68,7 @@ def widget(make: Callable[..., Any], label: str, key: str, default: Value, **opt
     for bound, nearer in (("min_value", max), ("max_value", min)):
         if options.get(bound) is not None:
             value = nearer(value, options[bound])
-    is_just_moved = key in st.session_state and has(key) and recall(key, type(default), default) != value
+    is_just_moved = key in st.session_state and has(key) and saved != value
     if not is_just_moved or st.session_state[key] != value:  # an echo would undo what the user has done since
         st.session_state[key] = value
     chosen: Value = make(label, key=key, **options)

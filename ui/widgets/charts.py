@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import plotly
 import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
+from engine.core.arrays import Floats
 from ui.state import current_tab
 from ui.widgets.callbacks import with_value
 from ui.widgets.components import component
@@ -23,6 +25,14 @@ def colour(place: int) -> str:
 def ticks(labels: Sequence[str]) -> dict[str, Any]:
     """Axis settings that name the places 0, 1, 2…, so that Plotly never reads a name as a number or a date."""
     return {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": list(labels), "showgrid": False}
+
+
+def number_ticks(values: Floats) -> dict[str, Any]:
+    """Axis settings for a user's numbers. Left alone, Plotly marks years as 2019, 2,019.5, 2020."""
+    if not 1000 <= np.abs(values).max() < 10_000:
+        return {}
+    are_few_and_whole = np.ptp(values) <= 6 and (values == values.round()).all()
+    return {"tickformat": ".12~g", "dtick": 1 if are_few_and_whole else None}
 
 
 def faint(tone: str, opacity: float = 0.18) -> str:

@@ -12,7 +12,7 @@ from ui.state import saved_settings
 Rows = Sequence[Sequence[str]]
 
 # In pixels.
-_ROW_HEIGHT, _HEAD_HEIGHT = 28, 37
+_ROW_HEIGHT = 28
 _WRAPPING_HEIGHT, _LINE_HEIGHT = 65, 17  # Streamlit wraps text only in rows above 4 rem
 _LETTER, _PADDING, _HEAD_ICON = 7, 17, 24
 _AMONG_CONTROLS, _ON_STAGE = 280, 820  # for all columns, at 1280×720. A grid of more than three is on the stage
@@ -57,26 +57,22 @@ class _Start:
 
     columns: tuple[str, ...]
     rows: list[list[str]]
-    height: int | None
     fit: Fit
     revision: str = field(default_factory=lambda: secrets.token_hex(4))
 
 
-def text_grid(
-    key: str, columns: Sequence[str], default_rows: Rows, *, visible_rows: int | None = None, fixed: bool = False
-) -> list[list[str]]:
+def text_grid(key: str, columns: Sequence[str], default_rows: Rows, *, fixed: bool = False) -> list[list[str]]:
     """Draw the grid. Returns its rows that are not empty, each with one trimmed cell per column.
 
-    Users add and delete rows unless it is `fixed`. It grows with its rows, or scrolls within `visible_rows`.
+    Users add and delete rows unless it is `fixed`. It grows with its rows, to about a dozen, and then scrolls.
     """
     import pandas as pd  # noqa: PLC0415 - half a second that the editor need not wait for
 
-    height = None if visible_rows is None else _HEAD_HEIGHT + _ROW_HEIGHT * visible_rows
     start: _Start | None = st.session_state.get(f"{key}.start")
     is_on_screen = start is not None and f"{key}.{start.revision}" in st.session_state
-    if start is None or not is_on_screen or (start.columns, start.height) != (tuple(columns), height):
+    if start is None or not is_on_screen or start.columns != tuple(columns):
         padded = [[*row, *[""] * len(columns)][: len(columns)] for row in grid_rows(key, default_rows)]
-        start = st.session_state[f"{key}.start"] = _Start(tuple(columns), padded, height, fit(columns, padded))
+        start = st.session_state[f"{key}.start"] = _Start(tuple(columns), padded, fit(columns, padded))
     names = [f"column {place}" for place in range(len(columns))]  # headings may repeat, or be reserved
     with st.container(key=f"grid-{key}"):
         edited = st.data_editor(
@@ -87,7 +83,6 @@ def text_grid(
                 for place, name in enumerate(names)
             },
             num_rows="fixed" if fixed else "dynamic",
-            height=height or "auto",
             row_height=start.fit.row_height,
             hide_index=True,
             placeholder="",

@@ -13,8 +13,8 @@ from engine.lessons.entries import read_names, read_sequence, split_list
 from ui.frames import lesson
 from ui.lessons.bayes_rule import pictures
 from ui.lessons.shared import fields
-from ui.lessons.shared.bayes_working import score_table, verdicts, worked_posterior
-from ui.state import saved_settings
+from ui.lessons.shared.bayes_working import movement, score_table, verdicts, worked_posterior
+from ui.state import current_tab, saved_settings
 from ui.widgets import charts
 from ui.widgets.latex import equations
 from ui.widgets.number_text import figure, fine_percent, fraction
@@ -106,8 +106,10 @@ def any_hypotheses(controls: DeltaGenerator) -> None:
             "Blank priors share what the others leave. Observations count as independent, given the hypothesis."
         )
         lesson.reset_button("bayes.own.", "Back to the three coins")
-    # Its height is fixed so that the grid stays under the pointer when a message replaces the plot.
-    answer = st.container(height=pictures.ABOVE_GRID + 75, border=False, gap="xsmall")
+    # Its height is fixed so that the grid stays under the pointer when a message replaces the plot. On a
+    # projector the text and the plot are larger, and take what they need.
+    is_presented = bool(current_tab.presenting_height())
+    answer = st.container(height="content" if is_presented else pictures.ABOVE_GRID + 75, border=False, gap="xsmall")
     chances = [f"Chance of {name}" for name in shortened(columns, 20)]
     rows = text_grid("bayes.own.grid", ["Hypothesis", "Prior", *chances], _COINS)
     working = st.container()
@@ -117,8 +119,8 @@ def any_hypotheses(controls: DeltaGenerator) -> None:
         update = bayes_rule.read_problem(rows, outcomes).update(observed)
         best = update.names.index(update.map_names[0])
         lesson.result(
-            f"After {counted(len(observed), 'observation')}, the most probable hypothesis has gone from "
-            f"{fine_percent(update.prior[best])} to **{fine_percent(update.posterior[best])}**.  \n{verdicts(update)}"
+            f"After {counted(len(observed), 'observation')}, the most probable hypothesis "
+            f"{movement(update, best)}.  \n{verdicts(update)}"
         )
         wrapped = len(verdicts(update)) // 95  # further lines of the result, which the plot gives way to
         charts.show(pictures.prior_to_posterior(update, pictures.ABOVE_GRID - 27 * min(wrapped, 3)), "bars")

@@ -8,13 +8,13 @@ from engine.core.phrases import counted
 from engine.lessons.bayes_rule import Counted
 from ui.frames import lesson
 from ui.lessons.bayes_rule import pictures
-from ui.lessons.shared.bayes_working import score_table, verdicts, worked_posterior
+from ui.lessons.shared.bayes_working import movement, score_table, verdicts, worked_posterior
 from ui.lessons.shared.class_picker import pick_columns
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.widgets import charts, text
 from ui.widgets.html_table import show_table
-from ui.widgets.number_text import cases, fine_percent
+from ui.widgets.number_text import cases
 from ui.widgets.shortening import short_forms, shortened
 from ui.widgets.table_picker import NO_TABLE
 from ui.widgets.text import short
@@ -58,7 +58,7 @@ def from_a_table(controls: DeltaGenerator) -> None:
     heading, names = short(target, among=table.names), shortened(update.names)
     lesson.result(
         f"Given {text.plain(seen)}, the chance of {text.plain(f'{heading} = {names[best]}')}"
-        f" goes from {fine_percent(update.prior[best])} to **{fine_percent(update.posterior[best])}**."
+        f" {movement(update, best)}."
         f"  \n{verdicts(update)}"
     )
     charts.show(pictures.prior_to_posterior(update), "bars")

@@ -17,6 +17,7 @@ from ui.frames import lesson
 from ui.lessons.beta.working import estimates, interval_texts, mean_text, mode_text, worked_estimates
 from ui.lessons.shared import fields
 from ui.state import saved_settings
+from ui.state.earlier_settings import EarlierSettings
 from ui.widgets import beta_chart, charts, text
 from ui.widgets.column_editor import categorical_columns
 from ui.widgets.html_table import show_table
@@ -32,6 +33,7 @@ _MOST_CURVES = 24
 _X_TITLE = "p, the probability of a success"
 _DATA_SETS = [["", "0", "0"], ["", "1", "3"], ["", "4", "12"], ["", "20", "60"], ["", "3", "3"]]
 _EXPERTS = [["Expert 1", "2", "3"], ["Expert 2", "20", "100"]]
+_EARLIER = EarlierSettings(("beta.data.", "beta.prior."))
 _CASES = {  # n, m, and the prior's a and b
     "3 of 3": ("3", "3", "1", "1"),
     "Flat: no peak": ("0", "0", "1", "1"),
@@ -45,7 +47,9 @@ def n_of_m(controls: DeltaGenerator) -> None:
         shape, mass = _prior_fields(), _mass_field()
         with st.container(horizontal=True, gap="xsmall"):
             for label, numbers in _CASES.items():
-                st.button(label, on_click=_set_case, args=numbers)
+                st.button(label, on_click=_EARLIER.keep_before, args=(_set_case, *numbers))
+        with st.container():  # always there, so that the fold below stays as it is
+            lesson.undo_button(_EARLIER)
         with st.expander("Count them in a table", key="beta.from_table", on_change="rerun") as folder:
             if folder.open:
                 _count_in_table()
@@ -208,7 +212,7 @@ def _count_in_table() -> None:
     state = saved_settings.widget(st.selectbox, "A success is", "beta.success", states[0], options=states)
     counts = count([table.codes[name]], [len(states)], table.weights).round()
     hits, trials = f"{counts[states.index(state)]:.0f}", f"{counts.sum():.0f}"
-    st.button(f"Use {hits} of {trials}", type="primary", on_click=_set_case, args=(hits, trials))
+    st.button(f"Use {hits} of {trials}", type="primary", on_click=_EARLIER.keep_before, args=(_set_case, hits, trials))
 
 
 def _named_tallies(rows: Sequence[Sequence[str]]) -> list[tuple[str, Tally]]:

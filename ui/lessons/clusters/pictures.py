@@ -76,8 +76,8 @@ class Board:
             for low, high in zip(points.values.min(axis=0), points.values.max(axis=0), strict=True)
         ]
         titled = [
-            {"range": span, "title": title(name), "showgrid": False}
-            for name, span in zip(labels(points.names, 34), ranges, strict=True)
+            {"range": span, "title": title(name), "showgrid": False, **charts.number_ticks(values)}
+            for name, span, values in zip(labels(points.names, 34), ranges, points.values.T, strict=True)
         ]
         y_axis = {"visible": False, "range": [-0.24, 1.3]} if is_flat else titled[1]
         axes = self.axes(half, (bottom, 1), titled[0], y_axis, panel.heading)

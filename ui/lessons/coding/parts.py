@@ -12,6 +12,7 @@ from engine.lessons.codes import Code, Source
 from ui.frames import lesson
 from ui.lessons.coding.pictures import entropy_chart, message_chart, show_code, symbol_names
 from ui.state import saved_settings
+from ui.state.earlier_settings import EarlierSettings
 from ui.widgets import charts, text, text_grid
 from ui.widgets.latex import equations, series
 from ui.widgets.number_text import figure, fraction
@@ -111,11 +112,13 @@ def own_code(controls: DeltaGenerator) -> None:
     key, best = f"coding.own.{'text' if _is_from_text() else 'typed'}", codes.huffman(source).code
     with controls:
         _follow_symbols(key, source)
-        rows = text_grid.text_grid(key, ["Symbol", "Your codeword"], [], visible_rows=4, fixed=True)
+        rows = text_grid.text_grid(key, ["Symbol", "Your codeword"], [], fixed=True)
+        earlier = EarlierSettings((key,))
         with st.container(horizontal=True, gap="small"):
             for label, start in (("Equal lengths", codes.fixed_length_code(source)), ("Huffman's", best)):
-                rewrite = key, list(start.items())
-                st.button(label, icon=":material/edit:", type="tertiary", on_click=text_grid.set_rows, args=rewrite)
+                rewrite = text_grid.set_rows, key, list(start.items())
+                st.button(label, icon=":material/edit:", type="tertiary", on_click=earlier.keep_before, args=rewrite)
+        lesson.undo_button(earlier)
     code = codes.read_code(source, rows)
     lesson.result(_verdict(source, code, best))
     show_code(source, code, "coding.own_tree")
@@ -177,9 +180,8 @@ def _source(controls: DeltaGenerator) -> Source:
             return Source.from_text(
                 saved_settings.widget(st.text_area, "Paste any text", "coding.text", _TEXT, height=130)
             )
-        rows = text_grid.text_grid("coding.symbols", ["Symbol", "Probability or count"], _SYMBOLS, visible_rows=5)
-        if saved_settings.has("coding.symbols"):
-            lesson.reset_button("coding.symbols")
+        rows = text_grid.text_grid("coding.symbols", ["Symbol", "Probability or count"], _SYMBOLS)
+        lesson.reset_button("coding.symbols")
     return Source.from_rows(rows)
 
 

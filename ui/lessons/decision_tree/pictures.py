@@ -1,7 +1,7 @@
 """Decision trees in pictures, tables and words."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -65,12 +65,24 @@ def _titles(forest: Forest, trees: Sequence[Tree], longest: int) -> list[str]:
     return [words if len(words := outline(tree.root)) <= longest else "" for tree in trees]
 
 
-def _in_brief(forest: Forest, tree: Tree, best: Tree) -> str:
-    """For a tree whose outline is too long."""
-    box = where_they_differ(tree, best) if tree is not best else ()
-    if any(value is not None for value in box):
-        return f"as 1, but where {_conditions(forest, box, 22)}"
-    return f"{questions(forest, 36)[tree.root.axis or 0]} first"
+def _distinct_titles(forest: Forest, trees: Sequence[Tree]) -> list[str]:
+    titles: list[str] = []
+    for place, (tree, outline) in enumerate(zip(trees, _titles(forest, trees, 44), strict=True)):
+        unused = (words for words in _in_brief(forest, tree, trees[:place]) if words not in titles)
+        titles.append(outline or next(unused, size(tree)))
+    return titles
+
+
+def _in_brief(forest: Forest, tree: Tree, better: Sequence[Tree]) -> Iterator[str]:
+    """Ways to name a tree whose outline is too long, the most helpful first."""
+    for rank, other in enumerate(better, 1):
+        box = where_they_differ(tree, other)
+        if any(value is not None for value in box):
+            yield f"as {rank}, but where {_conditions(forest, box, 22)}"
+    start = f"{questions(forest, 36)[tree.root.axis or 0]} first"
+    yield start
+    for leaf in tree.root.leaves:
+        yield f"{start}, with a leaf for {_conditions(forest, leaf, 22)}"
 
 
 def show_with_leaf(forest: Forest, tree: Tree) -> None:
@@ -144,7 +156,7 @@ def _tone(forest: Forest, node: Node) -> str:
 def show_ranking(forest: Forest, trees: Sequence[Tree], posteriors: Sequence[float], price: float) -> None:
     rows: list[list[str | Cell]] = [
         [
-            Cell(title or _in_brief(forest, tree, trees[0]), lead=str(rank)),
+            Cell(title, lead=str(rank)),
             f"{len(tree.root.leaves):,}",
             f"{tree.fitted_bits:,.4f}",
             f"{tree.data_bits:,.4f}",
@@ -152,7 +164,9 @@ def show_ranking(forest: Forest, trees: Sequence[Tree], posteriors: Sequence[flo
             f"{tree.data_bits + price * tree.root.splits:,.4f}",
             Cell(posterior(share), is_strong=True),
         ]
-        for rank, (tree, title, share) in enumerate(zip(trees, _titles(forest, trees, 44), posteriors, strict=True), 1)
+        for rank, (tree, title, share) in enumerate(
+            zip(trees, _distinct_titles(forest, trees), posteriors, strict=True), 1
+        )
     ]
     chart = charts.figure(y_title="Posterior", height=150)
     chart.add_bar(

@@ -19,6 +19,7 @@ from ui.widgets.text_grid import grid_rows, text_grid
 Reader = Callable[[], tuple[Space, Examples]]
 
 RANGES, TABLE, OWN = "Ranges of numbers", "Rules about a table's columns", "My own list"
+_LARGEST = 20
 _RANGE_EXAMPLES = [["4", "yes"], ["8", "no"], ["5", "yes"], ["1", "no"]]
 _OWN = [["even", "", "2, 4, 6"], ["odd", "", "1, 3, 5"], ["small", "", "1, 2, 3"], ["prime", "", "2, 3, 5"]]
 _OWN_EXAMPLES = [["3", "yes"], ["4", "no"]]
@@ -48,11 +49,15 @@ def choose_space(key: str, prefer_small: bool, asks_examples: bool) -> Reader:
 
 
 def _ranges(prefer_small: bool, asks_examples: bool) -> Reader:
-    largest = saved_settings.widget(st.slider, "Numbers from 1 to", "hypotheses.largest", 8, min_value=2, max_value=20)
+    largest = saved_settings.widget(
+        st.slider, "Numbers from 1 to", "hypotheses.largest", 8, min_value=2, max_value=_LARGEST
+    )
     heads = ["Example", "In the range?"]
     rows = text_grid("hypotheses.range_examples", heads, _RANGE_EXAMPLES) if asks_examples else []
     space = concepts.ranges(largest, prefer_small)
-    return lambda: (space, concepts.read_examples(rows, space))
+    further = f", or raise “Numbers from 1 to”, which goes up to {_LARGEST}" if largest < _LARGEST else ""
+    remedy = f"Use a whole number from 1 to {largest}{further}."
+    return lambda: (space, concepts.read_examples(rows, space, remedy))
 
 
 def _own(asks_examples: bool) -> Reader:

@@ -27,7 +27,7 @@ _SPREADS = [factor * 10.0**power for power in range(-3, 7) for factor in (1, 3)]
 
 def the_fit(controls: DeltaGenerator) -> None:
     with controls:
-        degree, typed_noise, read = _degree_field("squares.degree", 1), _noise_field(), _points_fields(11)
+        degree, typed_noise, read = _degree_field("squares.degree", 1), _noise_field(), _points_fields()
     points, titles = read()
     fit = fit_polynomial(points, degree)
     noise = _noise(typed_noise, points)
@@ -38,7 +38,7 @@ def the_fit(controls: DeltaGenerator) -> None:
         f"is also the most likely fit, with log-likelihood {figure(fit.log_likelihood(noise))}."
     )
     charts.show(pictures.fit_with_noise(fit, noise, titles), "fit")
-    _caption(fit, f"The bells have σ = {figure(noise, 3)}. A point is likely when it falls near its bell's middle.")
+    _caption(fit, typed_noise, "A point is likely when it falls near its bell's middle.")
     with lesson.formula():
         _worked_likelihood(fit, noise)
         _weights_table({"Weight": fit})
@@ -47,7 +47,7 @@ def the_fit(controls: DeltaGenerator) -> None:
 def error_and_likelihood(controls: DeltaGenerator) -> None:
     with controls:
         mover = st.container(gap="xsmall")
-        degree, typed_noise, read = _degree_field("squares.degree", 1), _noise_field(), _points_fields(5)
+        degree, typed_noise, read = _degree_field("squares.degree", 1), _noise_field(), _points_fields()
     with mover:
         power = saved_settings.widget(
             st.selectbox,
@@ -81,7 +81,7 @@ def error_and_likelihood(controls: DeltaGenerator) -> None:
         f"against {errors[0]}, and the likelihood is {percent_from_log(log_ratio)} of its peak."
     )
     charts.show(pictures.two_views(best, rival, path, power, steps, titles), "views")
-    _caption(best, "The noise changes how wide the peak is, but never where it is.")
+    _caption(best, typed_noise, "The noise changes how wide the peak is, but never where it is.")
     with lesson.formula():
         _worked_likelihood(rival, noise)
         _weights_table({"Best fit": best, "Your fit": rival})
@@ -90,7 +90,7 @@ def error_and_likelihood(controls: DeltaGenerator) -> None:
 def with_prior(controls: DeltaGenerator) -> None:
     with controls:
         typed_spread = fields.stepped("Prior: spread of each weight, τ", "squares.spread", "3", _SPREADS)
-        degree, typed_noise, read = _degree_field("squares.prior_degree", 8), _noise_field(), _points_fields(7)
+        degree, typed_noise, read = _degree_field("squares.prior_degree", 8), _noise_field(), _points_fields()
     points, titles = read()
     noise, spread = _noise(typed_noise, points), typed_spread.positive()
     penalty = least_squares.penalty_of(noise, spread)
@@ -102,7 +102,11 @@ def with_prior(controls: DeltaGenerator) -> None:
         f"The price is a squared error of {errors[1]} in place of {errors[0]}."
     )
     charts.show(pictures.ml_and_map(likeliest, most_probable, titles), "prior")
-    _caption(likeliest, "Every weight, the intercept too, has a Gaussian prior around 0. As τ grows, MAP becomes ML.")
+    _caption(
+        likeliest,
+        typed_noise,
+        "Every weight, the intercept too, has a Gaussian prior around 0. As τ grows, MAP becomes ML.",
+    )
     with lesson.formula():
         equations(
             r"w_\text{MAP} &= \arg\max_w\ p(\text{data} \mid w)\, p(w)"
@@ -125,7 +129,7 @@ def _noise_field() -> Entry:
         "squares.noise",
         "",
         "The standard deviation of y around the curve. If blank, it is that of the residuals around the best line.",
-        "Blank: estimated from the points",
+        "Blank: the scatter around a line",
     )
 
 
@@ -133,7 +137,7 @@ def _noise(typed: Entry, points: Scatter) -> float:
     return typed.positive() if typed.text.strip() else least_squares.noise_around_line(points)
 
 
-def _points_fields(visible_rows: int) -> Reader:
+def _points_fields() -> Reader:
     source = saved_settings.widget(
         st.segmented_control,
         "Points",
@@ -145,7 +149,7 @@ def _points_fields(visible_rows: int) -> Reader:
         width="stretch",
     )
     if source == "Type points":
-        rows = text_grid("squares.points", ["x", "y"], _POINTS, visible_rows=visible_rows)
+        rows = text_grid("squares.points", ["x", "y"], _POINTS)
         lesson.reset_button("squares.points", "Back to the made-up points")
         if halves := [str(number) for number, row in enumerate(rows, 1) if not all(row)]:
             st.caption(f"Left out, for want of a number in x or y: row {listed(halves)}.")
@@ -175,9 +179,20 @@ def _equation(fit: Fit, digits: int) -> str:
     return f"y = {' '.join(terms).removeprefix('+ ').replace('− ', '−', terms[0].startswith('−'))}"
 
 
-def _caption(fit: Fit, remark: str) -> None:
+def _caption(fit: Fit, typed_noise: Entry, remark: str) -> None:
     tie = "**Too few points for this degree:** many curves tie for least squares, and the simplest is drawn."
-    st.caption(f"{counted(fit.points.count, 'point')}. {remark if fit.is_unique else tie}")
+    st.caption(
+        f"{counted(fit.points.count, 'point')}. {remark if fit.is_unique else tie}  \n{_about(typed_noise, fit)}"
+    )
+
+
+def _about(typed_noise: Entry, fit: Fit) -> str:
+    sigma = f"σ = {figure(_noise(typed_noise, fit.points), 3)}"
+    if typed_noise.text.strip():
+        return f"The noise has {sigma}."
+    if fit_polynomial(fit.points, 1).is_exact:
+        return f"The points lie on a straight line and show no noise, so {sigma} is assumed."
+    return f"{sigma} is the scatter around the best straight line, whatever the degree: a high one would fit the noise."
 
 
 def _worked_likelihood(fit: Fit, noise: float) -> None:

@@ -97,6 +97,7 @@ def _frame(fit: Fit, titles: tuple[str, str], room: float = 0) -> go.Figure:
     low, high = min(y.min() - margin, fitted.min()), max(y.max() + margin, fitted.max())
     spare = 0.04 * (high - low - np.ptp(y) - 2 * margin)
     chart = charts.figure(across, up, lesson.PLOT_HEIGHT)
+    chart.update_layout(xaxis=charts.number_ticks(fit.points.x), yaxis=charts.number_ticks(y))
     return chart.update_layout(yaxis_range=[low - spare, high + spare], legend_traceorder="reversed")
 
 

@@ -32,6 +32,8 @@ def contest_chart(now: Contest, history: Sequence[Contest], unit: str, fit: Fit 
     rows = {"domain": _TOP, "range": [len(names) - 0.5, -0.5]}
     chart = charts.figure(height=lesson.PLOT_HEIGHT + 15)
     chart.add_traces(traces)
+    if fit:
+        chart.update_layout(xaxis4=charts.number_ticks(fit.points.x), yaxis4=charts.number_ticks(fit.points.y))
     return chart.update_layout(
         barmode="stack",
         bargap=0.25,

@@ -129,6 +129,8 @@ def _estimation(key: str, examples: Examples, n_minus_one: bool) -> Estimation:
         width="stretch",
         help="Imagined cases, so that a value that a class happens to lack does not rule that class out.",
     )
+    if smoothing == usual == "add-one" and not saved_settings.has(_LAST_SMOOTHING):
+        st.caption("This table starts with add-one, so that no count of 0 rules a class out. None uses plain counts.")
     if smoothing != "m-estimate":
         return Estimation(smoothing, n_minus_one=n_minus_one)
     with st.container(horizontal=True, gap="xsmall"):

@@ -135,6 +135,7 @@ def _bars(feature: Categorical) -> go.Figure:
 def _bells(feature: Gaussian) -> go.Figure:
     chart = charts.figure(label(feature.name, 60), "Density")
     along, densities = feature.curves()
+    chart.update_xaxes(charts.number_ticks(along))
     for at, name in enumerate(labels(feature.target.states[:_MOST_CLASSES], 20)):
         chart.add_scatter(
             x=along,

@@ -9,7 +9,7 @@ from engine.core.latex import latex_text
 from engine.lessons.bayes_rule import Update
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.latex import equations
-from ui.widgets.number_text import decimal, figure, from_log
+from ui.widgets.number_text import decimal, figure, fine_percent, from_log
 from ui.widgets.shortening import shortened
 from ui.widgets.text import bold_names, short
 
@@ -17,6 +17,14 @@ from ui.widgets.text import bold_names, short
 def verdicts(update: Update) -> str:
     by_map, by_likelihood = (bold_names(names, update.names) for names in (update.map_names, update.ml_names))
     return f"MAP says {by_map}; ML, which ignores the prior, says {by_likelihood}."
+
+
+def movement(update: Update, place: int) -> str:
+    """'goes from 20.0% to **35.0%**', for the hypothesis at `place`."""
+    before, after = fine_percent(update.prior[place]), fine_percent(update.posterior[place])
+    if before != after:
+        return f"goes from {before} to **{after}**"
+    return f"stays at {'' if math.isclose(update.prior[place], update.posterior[place]) else 'about '}**{after}**"
 
 
 def score_table(update: Update) -> None:

@@ -11,7 +11,9 @@ from engine.core.numerals import cell_text
 from engine.core.phrases import quoted
 from engine.core.typed_numbers import read_number
 from engine.lessons.entries import Entry, read_sequence, split_list
+from ui.frames import lesson
 from ui.state import saved_settings
+from ui.state.earlier_settings import EarlierSettings
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
 from ui.widgets.number_text import figure
@@ -115,7 +117,9 @@ def sequence(label: str, key: str, default: str, outcomes: Sequence[str]) -> str
             )
     with st.container(horizontal=True):
         st.button("Take one back", type="tertiary", icon=":material/undo:", on_click=take_back)
-        st.button("Clear", type="tertiary", icon=":material/close:", on_click=saved_settings.assign, args=(key, ""))
+        earlier, clear = EarlierSettings((key,)), (saved_settings.assign, key, "")
+        st.button("Clear", type="tertiary", icon=":material/close:", on_click=earlier.keep_before, args=clear)
+        lesson.undo_button(earlier, "Back to my earlier list")
     return typed
 
 
