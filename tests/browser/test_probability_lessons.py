@@ -81,6 +81,7 @@ def test_quick_edits_of_the_points_all_land_and_outlast_leaving_and_reloading(pa
     lesson.says("error is 0,", "y = 1 + 5 x")
     page.get_by_role("link", name="Samples").click()
     expect(lesson.result).to_have_count(0)
+    page.wait_for_url("**/samples")
     page.go_back()
     lesson.says("y = 1 + 5 x")
     lesson.reload()
