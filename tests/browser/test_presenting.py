@@ -126,7 +126,10 @@ def test_a_long_caption_is_whole_and_leaves_the_nodes_in_view(editor, tmp_path):
 
 
 def test_a_step_shows_its_nodes_after_tidy_and_is_marked_when_one_is_deleted(editor, tmp_path):
-    two_steps(editor, tmp_path, shown=("A", "B")).press("Tidy")
+    last = two_steps(editor, tmp_path, shown=("A", "B")).node("E")
+    place = last.get_attribute("transform")
+    editor.press("Tidy")
+    expect(last).not_to_have_attribute("transform", place)
     editor.settle().press("Steps")
     editor.inspector.get_by_title("Show step 2").click()
     for name in "AB":
