@@ -4,11 +4,14 @@
 /** @import {Mirror} from "../sync/mirror.js" */
 /** @import {Role} from "./role.js" */
 
+const MOST_MOMENTS = 500; // some minutes. A forgotten tab must not keep a server busy for good
+
 export class Refining {
   #channel;
   #mirror;
   #role;
   #redraw;
+  #moments = 0;
   #stoppedAt = ""; // the document's digest: any change to it starts the simulation again
 
   /**
@@ -35,7 +38,12 @@ export class Refining {
   /** Call this after each reply. The user's own commands go first. */
   follow() {
     if (this.#role.isBoard) return; // there, each moment would run the whole page again
-    if (this.isNeeded && !this.isStopped && this.#channel.pending.length === 0) this.#channel.send("Refine");
+    if (!this.isNeeded || this.isStopped) this.#moments = 0;
+    else if (this.#moments >= MOST_MOMENTS) this.toggle();
+    else if (this.#channel.pending.length === 0) {
+      this.#moments += 1;
+      this.#channel.send("Refine");
+    }
   }
 
   toggle() {

@@ -15,21 +15,22 @@ from engine.inference.approximate import TOLERANCE, WeightedSample
 from engine.inference.sampling import sample_states
 
 _BATCH_WORK = 50_000_000  # table cells read: a twentieth of a second or so
+_MOST_CHAIN_WORK = 200_000_000  # so that Stop is never kept waiting
 _FEWEST_STEPS = 16  # with none, a rare cause is never tried, and the weights look even while they are not
 _TRIAL_CHAINS = 32  # before their pace is judged
 _SOUND_CHAINS = 64  # in effect. Fewer could all miss an explanation that holds several points of a belief
 _LEAST_YIELD = 0.3  # effective chains per chain
 _CASES_PER_CHAIN = 128
-_MOST_EFFECTIVE_CASES, _MOST_CELLS = 2**16, 40_000_000  # that are kept
+_MOST_EFFECTIVE_CASES = 2**16  # that are kept
+_ROOM_CASES, _ROOM_CELLS = 40_000, 40_000_000  # there is room for whichever is more
 _EXPLORING = 0.1  # the share of proposals that ignore where the chains have been
 _SCOUTS = 6
+_MOST_RESTART_SCALE = 64  # of the steps, after scouts have refuted the chains again and again
 _SCOUT_POWERS = np.concatenate([[0], np.geomspace(0.001, 1, 64)])
 
 
 class Chains:
     """The same question and seed give the same batches."""
-
-    _batch_size: int
 
     def __init__(self, network: Network, findings: Mapping[str, Finding], seed: int = 0) -> None:
         self._network, self._findings, self._random = network, findings, np.random.default_rng(seed)
@@ -46,22 +47,24 @@ class Chains:
         self._scouts = self._run(self._from_anywhere, _SCOUT_POWERS, _SCOUTS, 1, 0)
         self._powers = np.linspace(0, 1, _FEWEST_STEPS + 1) ** 3
         self._tune(self._run(self._annealed, self._powers, _TRIAL_CHAINS // 4, _CASES_PER_CHAIN // 4, 1), 1)
+        self._work_per_chain = 1 + self.work // _TRIAL_CHAINS
         self._start_again(_FEWEST_STEPS)
 
     def run_batch(self) -> None:
         count, steps, effective = len(self._log_weights), len(self._powers) - 1, self._effective_chains()
         is_tried = count >= max(_TRIAL_CHAINS, steps // 64)
-        if (is_tried and effective < min(_LEAST_YIELD * count, _SOUND_CHAINS)) or self._cells() > 2 * _MOST_CELLS:
-            self._start_again(steps * (4 if effective < _LEAST_YIELD * count / 2 else 2))
+        is_hasty = is_tried and effective < min(_LEAST_YIELD * count, _SOUND_CHAINS)
+        if (is_hasty and 4 * self._work_per_chain < _MOST_CHAIN_WORK) or self._is_full(2):
+            self._start_again(steps * (4 if effective < _LEAST_YIELD * count / 2 else 2) if is_hasty else steps)
         steps, before = len(self._powers) - 1, self.work
+        size = max(2, min(_BATCH_WORK // self._work_per_chain, max(len(self._log_weights), _TRIAL_CHAINS // 4)))
         # Once there are chains enough, time is better spent along each than on annealing more.
         sweeps = max(_CASES_PER_CHAIN, 4 * steps if effective >= _SOUND_CHAINS else steps // 2)
         gap = sweeps // self._cases_per_chain
-        runs = self._run(self._annealed, self._powers, self._batch_size, self._cases_per_chain, gap)
+        runs = self._run(self._annealed, self._powers, size, self._cases_per_chain, gap)
         self._keep(runs)
         self._tune(runs, gap)
-        affordable = _BATCH_WORK * self._batch_size // (self.work - before + 1)
-        self._batch_size = max(2, min(affordable, len(self._log_weights)))
+        self._work_per_chain = 1 + (self.work - before) // size
 
     @property
     def has_fitting_case(self) -> bool:
@@ -85,7 +88,7 @@ class Chains:
         if not self._is_refuted(sample):
             return sample
         self._annealed, self._guide, self._powers = self._from_anywhere, self._even_guide, _SCOUT_POWERS
-        self._start_again(len(_SCOUT_POWERS) * (1 + self.work // (20 * _BATCH_WORK)))
+        self._start_again(len(_SCOUT_POWERS) * min(1 + self.work // (20 * _BATCH_WORK), _MOST_RESTART_SCALE))
         return None
 
     def _is_refuted(self, sample: WeightedSample) -> bool:
@@ -97,11 +100,11 @@ class Chains:
         return False
 
     def _start_again(self, steps: int) -> None:
+        self._work_per_chain = 1 + self._work_per_chain * steps // (len(self._powers) - 1)
         self._powers = np.interp(np.linspace(0, 1, steps + 1), np.linspace(0, 1, len(self._powers)), self._powers)
         self._batches: list[Ints] = []  # as `Runs.cases`
         self._log_weights: Floats = np.empty(0)
         self._cases_per_chain = _CASES_PER_CHAIN
-        self._batch_size = _TRIAL_CHAINS // 4
 
     def _run(self, annealed: Floats, powers: Floats, count: int, cases_per_chain: int, gap: int) -> Runs:
         runs = Runs(
@@ -121,7 +124,7 @@ class Chains:
         self._batches.append(runs.cases)
         effective = self._effective_chains()
         while self._cases_per_chain > 1 and (
-            effective * self._cases_per_chain > _MOST_EFFECTIVE_CASES or self._cells() > _MOST_CELLS
+            effective * self._cases_per_chain > _MOST_EFFECTIVE_CASES or self._is_full()
         ):
             self._cases_per_chain //= 2
             self._batches = [cases[:, :, 1::2].copy() for cases in self._batches]
@@ -148,6 +151,6 @@ class Chains:
         weights = np.exp(self._log_weights - self._log_weights.max())
         return float(weights.sum() ** 2 / (weights @ weights))
 
-    def _cells(self) -> int:
-        """About what a sample would take, in two-byte cells."""
-        return len(self._log_weights) * self._cases_per_chain * (len(self._network) - len(self._observed) + 10)
+    def _is_full(self, times: int = 1) -> bool:
+        width = len(self._network) - len(self._observed) + 10  # two-byte cells per case, with its weight and group
+        return len(self._log_weights) * self._cases_per_chain > times * max(_ROOM_CASES, _ROOM_CELLS // width)

@@ -125,6 +125,16 @@ def test_impossible_findings_get_no_estimate():
         Estimator(chains).settled(["Smoker"], 20_000_000)
 
 
+def test_a_hopeless_question_still_comes_in_short_batches(monkeypatch):
+    monkeypatch.setattr("engine.inference.annealing.chains._BATCH_WORK", 100_000)
+    monkeypatch.setattr("engine.inference.annealing.chains._MOST_CHAIN_WORK", 400_000)
+    chains = Chains(chest_clinic(), {"Lung cancer": "present", "TB or cancer": "false"})
+    for _ in range(200):
+        before = chains.work
+        chains.run_batch()
+        assert chains.work - before < 1_000_000
+
+
 def test_an_unsettled_question_is_refused_and_goes_on_when_asked_again(monkeypatch):
     case = diagnosis(60, 200, 6, seed=100, most_present=10)
     network = case.network()
