@@ -195,7 +195,10 @@ function remarks({ name, table, noisy, unit }, send, view) {
   const settleAll = (how) => () => send("SettleDrafts", { node: name, how });
   return [
     note(TYPING[unit]),
-    table.draftCount > 0 && warning("Beliefs use a row's old numbers until its draft sums to 1."),
+    table.draftCount > 0 &&
+      warning(
+        "Until a draft sums to 1, beliefs use what ✕ brings back: the row's earlier numbers, or a file's scaled to 1.",
+      ),
     (table.draftCount > 1 || (table.draftCount > 0 && table.pageCount > 1)) &&
       html("div", { class: "bb-draft" }, settlers(settleAll, " all")),
     table.unfilledCount > 0 &&
