@@ -53,6 +53,7 @@ CONTROLS = {
     "Tables": (
         Control("Type a probability", "Any of 0.25, 25%, 1/4 and 0,25"),
         Control("Enter it, and go down or up", keys=("Enter", "Shift+Enter")),
+        Control("Change part of a cell", "Double-click it", ("F2",)),
         Control("Go to another cell", "Click it", ("Tab", *ARROWS)),
         Control("Paste cells from a spreadsheet", "Click the first cell", ("Ctrl+V",)),
         Control("Noisy-OR, AND, OR, or a lock", "Fill, above the table"),
