@@ -39,6 +39,7 @@ from session.protocol.panels import (
 _PAGE_CELLS = 600
 _EXACT_DIGITS = 15
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_CLOSE_UP = 0.7  # a view with a larger share of the nodes has only clipped the edge, and stands for the whole
 
 
 def table_state(node: Node) -> TableState:
@@ -54,8 +55,9 @@ def network_panel(document: Document) -> NetworkPanel:
 
 def listed_step(document: Document, step: Step) -> ListedStep:
     findings = ", ".join(step.described(document.network).values()) or "No findings"
+    shown = step.shown if len(step.shown) <= _CLOSE_UP * len(document.nodes) else ()
     return ListedStep(
-        findings, step.node, step.shown, step.caption, step.guess_first, listed(step.lost), is_possible(document, step)
+        findings, step.node, shown, step.caption, step.guess_first, listed(step.lost), is_possible(document, step)
     )
 
 

@@ -30,7 +30,8 @@ export function contextMenu(actions, send, nodes, selection, role) {
       return [addHere, actions.paste, actions.selectAll, null, actions.tidy, ...viewing];
     }
     const evidence = state === undefined ? [] : stateItems(send, node, state);
-    if (node.belief?.finding) evidence.push({ label: "Retract", run: () => send("Retract", { nodes: [node.name] }) });
+    const label = node.belief?.reach === "set" ? "Stop intervening" : "Retract";
+    if (node.belief?.finding) evidence.push({ label, run: () => send("Retract", { nodes: [node.name] }) });
     if (role.isLocked) return evidence.length ? evidence : viewing;
     if (selection.onlyNode === null) return [actions.addHidden, null, ...editing];
     return [...evidence, actions.likelihood, null, ...changing, null, ...editing];

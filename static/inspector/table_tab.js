@@ -196,9 +196,7 @@ function remarks({ name, table, noisy, unit }, send, view) {
   return [
     note(TYPING[unit]),
     table.draftCount > 0 &&
-      warning(
-        "Until a draft sums to 1, beliefs use what ✕ brings back: the row's earlier numbers, or a file's scaled to 1.",
-      ),
+      warning("Beliefs leave a draft out until it sums to 1. They use the numbers that ✕ would bring back."),
     (table.draftCount > 1 || (table.draftCount > 0 && table.pageCount > 1)) &&
       html("div", { class: "bb-draft" }, settlers(settleAll, " all")),
     table.unfilledCount > 0 &&

@@ -89,6 +89,12 @@ export async function transact(mode, work) {
   return (await Promise.all([working, ended]))[0];
 }
 
+/** Chromium gives back the room that a failed write took only after one that succeeds. */
+export async function reclaimRoom() {
+  await transact("readwrite", ({ texts }) => texts.put("", ["reclaim"]));
+  await transact("readwrite", ({ texts }) => texts.delete(["reclaim"]));
+}
+
 // crypto.randomUUID is missing over plain http.
 export const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
 

@@ -1,5 +1,6 @@
 // Writes to the store, one at a time. A newer one replaces the one that waits under its key, and one that fails is
 // tried again until it works.
+import { reclaimRoom } from "./storage.js";
 
 /** @typedef {() => Promise<unknown>} Write */
 
@@ -63,7 +64,10 @@ export class WriteQueue {
     }
     this.running = null;
     clearTimeout(this.#timer);
-    if (this.hasFailed) this.#timer = setTimeout(() => this.#retry(), this.#retryMs);
+    if (this.hasFailed) {
+      reclaimRoom().catch(() => {}); // now, so that it is done by the next try
+      this.#timer = setTimeout(() => this.#retry(), this.#retryMs);
+    }
     this.#retryMs = this.hasFailed ? Math.min(SLOWEST_RETRY_MS, 1.5 * this.#retryMs) : FIRST_RETRY_MS;
     this.#onChange();
   }
