@@ -73,6 +73,7 @@ export function nodePanel(node, tabs, state, edits) {
  */
 function notesTab({ name, description }, send) {
   return longField(description, (text) => send("DescribeNode", { node: name, description: text }), {
+    place: { node: name, field: "notes" },
     "aria-label": "Node description",
     placeholder: "What this node means, and where its numbers come from",
   });

@@ -48,6 +48,7 @@ export function networkPanel({ title, description, size, notes }, nodes, send, s
       ),
     html("h3", {}, "About this network"),
     longField(description, (text) => send("DescribeNetwork", { description: text }), {
+      place: { node: null, field: "description" },
       "aria-label": "Network description",
       placeholder: "What it is for, and where its numbers come from",
     }),

@@ -76,6 +76,7 @@ function stepItem(step, number, count, send, presenter, recordAgain) {
     lost && warning(`An edit took away ${lost}. `, button("That is fine", accept, { class: "bb-link" })),
     !isPossible && warning("These findings are now impossible. Change the zeros in the tables, or record it again."),
     longField(caption, (text) => send("DescribeStep", { number, caption: text }), {
+      place: { node: null, field: `caption of ${name}` },
       placeholder: "Caption",
       "aria-label": `Caption of ${name}`,
     }),

@@ -19,6 +19,7 @@
  *   handover: Handover,
  *   tab: string,
  *   presenting: true,
+ *   typed: {address: string, key: string, text: string},
  *   step: {number: number, isHiding: boolean},
  * }} TabNotes
  */

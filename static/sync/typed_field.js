@@ -1,4 +1,5 @@
 // A new session draws Streamlit's fields afresh, from the saved settings. What was being typed in one is put back.
+import { tabNotes } from "./notes.js";
 
 /** @import {Connection} from "./connection.js" */
 
@@ -27,18 +28,34 @@ export function keepTypedField(connection) {
   });
   addEventListener("pointerdown", stop, true);
   connection.addEventListener("return", () => {
-    const [old, key, until] = [typedIn, typedIn && keyOf(typedIn), Date.now() + LONGEST_WAIT_MS];
-    if (!old?.isConnected || !key) return;
+    const key = typedIn && keyOf(typedIn);
+    if (typedIn?.isConnected && key) putBack(key, typedIn.value, typedIn);
+  });
+  addEventListener("pagehide", () => {
+    const key = typedIn?.isConnected && keyOf(typedIn);
+    tabNotes.set("typed", typedIn && key ? { address: location.href, key, text: typedIn.value } : null);
+  });
+  const left = tabNotes.get("typed");
+  tabNotes.set("typed", null);
+  if (left?.address === location.href) putBack(left.key, left.text, null);
+
+  /**
+   * @param {string} key
+   * @param {string} text
+   * @param {Element | null} old the field that is on its way out
+   */
+  function putBack(key, text, old) {
+    const until = Date.now() + LONGEST_WAIT_MS;
     stop();
     timer = setInterval(() => {
       if (Date.now() > until) stop();
       const field = document.querySelector(`[data-test-script-state=notRunning] .${key} :is(input, textarea)`);
       if (field === old || !isTextBox(field)) return;
       stop();
-      if (field.value === old.value) return;
+      if (field.value === text) return;
       field.focus();
       field.select();
-      document.execCommand("insertText", false, old.value); // as if typed, which is all that Streamlit notices
+      document.execCommand("insertText", false, text); // as if typed, which is all that Streamlit notices
     }, LOOK_EVERY_MS);
-  });
+  }
 }

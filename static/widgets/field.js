@@ -109,17 +109,27 @@ export function field(value, enter, { place, isReplacing, onkeydown, ...attribut
 }
 
 /**
- * Several lines. They are also entered at each pause in the typing, so that a crash loses little.
+ * Several lines. They are also entered at each pause in the typing, and kept by their `place` until then.
  * @param {string} value
  * @param {(text: string) => void} enter
- * @param {Attributes<HTMLTextAreaElement>} attributes
+ * @param {Attributes<HTMLTextAreaElement> & {place: Place}} attributes
  */
-export function longField(value, enter, attributes) {
+export function longField(value, enter, { place, ...attributes }) {
+  const kept = unentered.at(place);
   return html("textarea", {
-    ...entering(value, enter),
+    ...entering(kept?.text ?? value, (text) => {
+      unentered.drop(place);
+      enter(text);
+    }),
+    "data-unentered": kept && !kept.isLive,
+    onfocus({ currentTarget: area }) {
+      if (unentered.at(place)) dirty.add(area); // so that leaving it enters what a crash left here
+    },
     oninput(event) {
       const { currentTarget: area } = event;
       noteTyping(event, value);
+      if (dirty.has(area)) unentered.keep({ place, text: area.value, isLive: true });
+      else unentered.drop(place);
       clearTimeout(pauses.get(area));
       pauses.set(area, setTimeout(commit, PAUSE_MS, area));
     },

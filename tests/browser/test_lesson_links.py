@@ -47,6 +47,7 @@ def test_changes_to_one_link_outlast_the_next_and_a_reload(new_context):
         recipient.says(f"After {change} flips")
     recipient.reload()
     for way, flips in (("my changes to link 1", 41), ("Back to my own", 30), ("my changes to link 2", 51)):
+        expect(recipient.page.get_by_role("button", name=way)).to_have_count(1)  # the last run's may linger
         recipient.press(way)
         recipient.says(f"After {flips} flips")
     recipient.press("Forget")
