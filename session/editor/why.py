@@ -52,10 +52,10 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
         route = found[source][0]
         is_rival = route.kind == "common effect" and are_rivals(document.acted_on, evidence, route, beliefs.now)
         label = _EXPLAINING_AWAY if is_rival else _KINDS[route.kind]
-        role = f" {source} {_role(route, is_rival)}.{_other_routes(found[source][1:])}"
-        paragraphs.append([label, (role, ""), *scales.among_the_rest(source), *scales.alone(source)])
+        story = " ".join([*_story(route, is_rival), *map(_other_route, found[source][1:])])
+        paragraphs.append([label, (f" {story}", ""), *scales.among_the_rest(source), *scales.alone(source)])
     if further:
-        paragraphs.append([(f"Evidence also reaches it from {listed(further)}.", "")])
+        paragraphs.append([(f"The evidence on {listed(further)} can also affect it.", "")])
     paragraphs += _unconnected(scales, [source for source in evidence if source not in found])
     if len(found) > 1:
         paragraphs.append([("Together: ", ""), (shown, "strong"), (".", "")])
@@ -66,29 +66,29 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
     return Why(f"Why {shown}?", paragraphs, state), Spotlight(arcs=arcs)
 
 
-def _role(route: Route, is_rival: bool) -> str:
-    """How the route's first node stands to its last."""
+def _story(route: Route, is_rival: bool) -> list[str]:
+    """A short sentence for each stretch of the route, from the finding to the node."""
+    source, target = route.nodes[0], route.nodes[-1]
     if not route.arcs:
-        return "has a finding of its own"
+        return [f"{source} has a finding of its own."]
     if route.kind == "common cause":
-        return f"shares the cause {route.common_causes[0]} with this node"
+        return [f"{source} and {target} share a cause: {route.common_causes[0]}."]
     if route.kind != "common effect":
         through = f", through {listed(route.nodes[1:-1], most=4)}" if route.nodes[2:] else ""
-        return f"is {'a cause' if route.kind == 'cause' else 'an effect'}{through}"
+        return [f"{source} is {'a cause' if route.kind == 'cause' else 'an effect'} of {target}{through}."]
     far, effect, near = route.meeting
-    role = f"is {'a rival' if is_rival else 'another'} cause of {effect}"
-    if far != route.nodes[0]:
-        role = f"bears on {far}, which {role}"
-    onward = route.onward_from(near)
-    if onward.kind == "effect":  # this node is itself a cause of the common effect
-        return role
-    kinship = "is a cause of this node" if onward.kind == "cause" else _role(onward, is_rival=False)
-    return f"{role}, beside {near}, which {kinship}"
+    return [
+        *([f"{source} is a clue to {far}."] if far != source else []),
+        f"{far} and {near} are {'rival' if is_rival else 'both'} causes of {effect}.",
+        *(_story(route.onward_from(near), is_rival=False) if near != target else []),
+    ]
 
 
-def _other_routes(others: Sequence[Route]) -> str:
-    ways = [f"the {route.kind} {(route.common_effects or route.common_causes)[-1]}" for route in others]
-    return f" It also reaches this node through {listed(ways)}." if ways else ""
+def _other_route(route: Route) -> str:
+    """It follows a sentence that names just the route's two ends."""
+    if route.common_effects:
+        return f"What is known about {route.common_effects[-1]} links the two as well."
+    return f"The two also share a cause: {route.common_causes[0]}."
 
 
 @dataclass(frozen=True)
@@ -153,10 +153,11 @@ def _unconnected(scales: _Scales, sources: Sequence[str]) -> list[list[Run]]:
     ]
     paragraphs: list[list[Run]] = []
     for place, name in enumerate(cutting):
-        role = f" {name} is set from outside, so the findings below it cannot reach this node through it."
+        role = f" {name} is set from outside, so findings on its effects cannot pass through it."
         size = scales.among_the_rest(name) if place < MOST_WEIGHED else []
         paragraphs.append([("Cut off.", "unreached"), (role, ""), *size])
     if idle := [name for name in sources if name not in cutting]:
-        reason = f" As the evidence stands, no open path joins {listed(idle, joiner='or')} to this node."
+        verb = "tells" if len(idle) == 1 else "tell"
+        reason = f" As the evidence stands, {listed(idle)} {verb} us nothing new about {scales.name}."
         paragraphs.append([("No effect.", "unreached"), (reason, "")])
     return paragraphs

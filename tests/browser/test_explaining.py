@@ -13,7 +13,7 @@ def test_why_names_each_finding_and_lights_its_arcs(editor):
     for words in (
         "Why 64.6%?",
         "present was 5.5%",
-        "Smoker is a cause. Smoker = yes raises this: without it, this would be 48.9%",
+        "Smoker is a cause of Lung cancer. Smoker = yes raises this: without it, this would be 48.9%",
         "Alone, it would raise this from 5.5% to 10.0%",
         "through TB or cancer",
     ):
@@ -29,7 +29,7 @@ def test_an_earthquake_explains_the_alarm_away(editor):
         editor.state(name, "yes").click()
         editor.expect_belief("Burglary", "yes", belief)
     editor.select("Burglary")
-    expect(editor.inspector).to_contain_text("Explaining away. Earthquake is a rival cause of Alarm")
+    expect(editor.inspector).to_contain_text("Explaining away. Earthquake and Burglary are rival causes of Alarm")
     expect(editor.inspector).to_contain_text("without it, this would be 28.4%")
 
 

@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import Document
+from engine import Document, Network
 from engine.analysis.reach import evidence_reach
 from engine.analysis.snapshot import snapshot
 from engine.core.graph import digraph
@@ -28,7 +28,8 @@ def paragraphs(document, name, state=None):
 def test_the_rival_cause_is_named_and_not_its_symptom():
     findings = {"Smoker": "yes", "X-ray": "abnormal", "Short of breath": "yes"}
     assert (
-        "⇄ Explaining away. X-ray bears on TB or cancer, which is a rival cause of Short of breath. "
+        "⇄ Explaining away. X-ray is a clue to TB or cancer. "
+        "TB or cancer and Bronchitis are rival causes of Short of breath. "
         "X-ray = abnormal lowers this: without it, this would be 88.0%. Alone, it would raise this from 45.0% to 50.6%."
     ) in paragraphs(Document(chest_clinic(), findings=findings), "Bronchitis", "present")
 
@@ -36,14 +37,12 @@ def test_the_rival_cause_is_named_and_not_its_symptom():
 def test_causes_that_need_each_other_are_no_rivals():
     network = oracles.binary_network(Fuel=([], 0.5), Spark=([], 0.5), Fire=(["Fuel", "Spark"], 0.9, 0.02, 0.02, 0.01))
     said = "\n".join(paragraphs(Document(network, findings={"Fire": "yes", "Spark": "yes"}), "Fuel", "yes"))
-    assert "⇄ Common effect. Spark is another cause of Fire. Spark = yes raises this" in said
+    assert "⇄ Common effect. Spark and Fuel are both causes of Fire. Spark = yes raises this" in said
 
 
 def test_a_confounded_cause_names_the_confounder():
     said = paragraphs(Document(oracles.confounded(), findings={"X": "yes"}), "Y", "yes")
-    assert (
-        "X is a cause. It also reaches this node through the common cause Z. X = yes raises this to 82.0%." in said[1]
-    )
+    assert "X is a cause of Y. The two also share a cause: Z. X = yes raises this to 82.0%." in said[1]
 
 
 def test_an_intervention_that_shuts_out_a_finding_has_an_effect():
@@ -57,7 +56,7 @@ def test_an_intervention_that_shuts_out_a_finding_has_an_effect():
 def test_two_calls_make_an_earthquake_a_rival():
     network = samples.open_network("burglar-alarm.beliefboard.json").network
     document = Document(network, findings={"John calls": "yes", "Mary calls": "yes", "Earthquake": "yes"})
-    assert "Earthquake is a rival cause of Alarm." in "\n".join(paragraphs(document, "Burglary", "yes"))
+    assert "Earthquake and Burglary are rival causes of Alarm." in "\n".join(paragraphs(document, "Burglary", "yes"))
 
 
 @pytest.mark.parametrize(("state", "share"), [("yes", ">99.99%"), ("no", "<0.01%")])
@@ -125,38 +124,53 @@ def names_in(text):
     return re.findall(r"n\d", text or "")
 
 
-def check_route(truth, source, sentence):
-    """Gives the kind of claim."""
-    graph, target, paths = truth.graph, truth.target, list(truth.open_paths(source))
-    if said := re.fullmatch(r"n\d is (a cause|an effect)(?:, through (.*))?", sentence):
-        path = [source, *names_in(said[2]), target]
-        assert (path, [], []) in paths
-        assert nx.is_path(graph, path if said[1] == "a cause" else path[::-1])
+def check_stretch(truth, start, sentence, paths):
+    """A sentence that leads from `start` to the target by no common effect, along one of `paths`."""
+    target = truth.target
+    if said := re.fullmatch(rf"{start} is (a cause|an effect) of {target}(?:, through (.*))?", sentence):
+        path = [start, *names_in(said[2]), target]
+        assert path in paths
+        assert nx.is_path(truth.graph, path if said[1] == "a cause" else path[::-1])
         return said[1]
-    if said := re.fullmatch(r"n\d shares the cause (n\d) with this node", sentence):
-        assert ([], [said[1]]) in [(effects, causes) for _, effects, causes in paths]
-        return "shared cause"
-    if said := re.fullmatch(r"It also reaches this node (.*)", sentence):
-        for cause in re.findall(r"the common cause (n\d)", said[1]):
-            assert any(causes == [cause] and not effects for _, effects, causes in paths)
-        for effect in re.findall(r"the common effect (n\d)", said[1]):
+    cause = re.fullmatch(rf"{start} and {target} share a cause: (n\d)", sentence)[1]
+    assert cause not in (start, target)
+    assert any(
+        nx.is_path(truth.graph, path[path.index(cause) :]) and nx.is_path(truth.graph, path[path.index(cause) :: -1])
+        for path in paths
+        if cause in path
+    )
+    return "shared cause"
+
+
+def check_story(truth, source, sentences):
+    """Gives the kinds of claim."""
+    paths = list(truth.open_paths(source))
+    if clue := re.fullmatch(rf"{source} is a clue to (n\d)", sentences[0]):
+        sentences = sentences[1:]
+        yield "a clue"
+    first, *rest = sentences
+    rival = clue[1] if clue else source
+    if said := re.fullmatch(rf"{rival} and (n\d) are (rival|both) causes of (n\d)", first):
+        own, effect = said[1], said[3]
+        ends = [path[path.index(effect) - 1 :] for path, effects, _ in paths if effects[-1:] == [effect]]
+        onward = [end[2:] for end in ends if end[:3] == [rival, effect, own]]
+        assert onward
+        assert said[2] == "both" or truth.compete(effect, rival, own)
+        yield f"{said[2]} causes"
+        if own != truth.target:
+            yield f"then {check_stretch(truth, own, rest.pop(0), onward)}"
+        assert not rest
+        return
+    assert not clue
+    yield check_stretch(truth, source, first, [path for path, _, _ in paths])
+    for sentence in rest:
+        if said := re.fullmatch(r"The two also share a cause: (n\d)", sentence):
+            assert any(causes == [said[1]] and not effects for _, effects, causes in paths)
+            yield "also a cause"
+        else:
+            effect = re.fullmatch(r"What is known about (n\d) links the two as well", sentence)[1]
             assert any(effect in effects for _, effects, _ in paths)
-        assert re.fullmatch(r"through the common \w+ n\d( and the common effect n\d)?", said[1])
-        return "other route"
-    pattern = r"n\d (?:bears on (n\d), which )?is (a rival|another) cause of (n\d)(?:, beside (n\d), which (.*))?"
-    said = re.fullmatch(pattern, sentence)
-    rival, effect, beside = said[1] or source, said[3], said[4]
-    ends = [path[path.index(effect) - 1 :] for path, effects, _ in paths if effects[-1:] == [effect]]
-    ends = [end for end in ends if end[0] == rival and (end[2] == beside if beside else nx.is_path(graph, end[:0:-1]))]
-    assert ends
-    if said[5] == "is a cause of this node":
-        assert nx.has_path(graph, beside, target)
-    elif beside:
-        cause = re.fullmatch(r"shares the cause (n\d) with this node", said[5])[1]
-        assert {beside, target} <= nx.descendants(graph, cause)
-    if said[2] == "a rival":
-        assert any(truth.compete(effect, rival, end[2]) for end in ends)
-    return f"{said[2]} cause{', beside' if beside else ''}"
+            yield "also an effect"
 
 
 def check_size(truth, source, sentence):
@@ -194,16 +208,18 @@ def check_paragraph(truth, paragraph, mentioned):
         assert truth.shows((), said[1]) if said[1] else truth.shows(everything, said[2])
         yield "before or together"
     elif label == "No effect":
-        for name in names_in(paragraph):
+        *idle, about = names_in(paragraph)
+        assert about == truth.target
+        for name in idle:
             assert not list(truth.open_paths(name))
             rest = truth.beliefs(everything - {name}, truth.target)
             assert not rest.any() or rest == pytest.approx(truth.beliefs(everything, truth.target))
-        mentioned += names_in(paragraph)
+        mentioned += idle
         yield label
     else:
         source = names_in(sentences[0])[0]
         mentioned.append(source)
-        assert (label == "⇄ Explaining away") == ("a rival cause" in paragraph)
+        assert (label == "⇄ Explaining away") == ("rival causes" in paragraph)
         if label == "Cut off":
             assert source in truth.document.interventions
             assert not list(truth.open_paths(source))
@@ -212,13 +228,27 @@ def check_paragraph(truth, paragraph, mentioned):
         elif source == truth.target:
             assert sentences.pop(0) == f"{source} has a finding of its own"
             yield "own finding"
-        for sentence in sentences:
-            yield check_size(truth, source, sentence) or check_route(truth, source, sentence)
+        sizes = [check_size(truth, source, sentence) for sentence in sentences]
+        yield from filter(None, sizes)
+        if story := [sentence for sentence, size in zip(sentences, sizes, strict=True) if not size]:
+            yield from check_story(truth, source, story)
+
+
+def zigzags():
+    """Routes longer than small random networks have: n2 – n3 → n4 ← n5 – n1 – n0, with each dash either way round."""
+    random = np.random.default_rng(0)
+    for turns in itertools.product((1, -1), repeat=3):
+        loose = zip([("n2", "n3"), ("n5", "n1"), ("n1", "n0")], turns, strict=True)
+        arcs, tables = [("n3", "n4"), ("n5", "n4"), *(arc[::turn] for arc, turn in loose)], {}
+        for name in (f"n{number}" for number in range(6)):
+            parents = [parent for parent, child in arcs if child == name]
+            tables[name] = (["s0", "s1"], parents, random.dirichlet([1, 1], [2] * len(parents)))
+        yield Document(Network.from_tables(tables), findings={"n2": "s0", "n4": "s0"})
 
 
 def test_every_claim_holds_on_generated_networks():
     claims = Counter()
-    for document in generated_documents(260):
+    for document in [*generated_documents(260), *zigzags()]:
         evidence = {**document.findings, **document.interventions}
         reach = evidence_reach(document.acted_on, evidence)
         for target in [name for name in document.network.names if not isinstance(evidence.get(name), str)][:2]:
@@ -228,8 +258,17 @@ def test_every_claim_holds_on_generated_networks():
             assert sorted(mentioned) == sorted(evidence)
             assert reach[target] != "unreached" or truth.belief(evidence) == pytest.approx(truth.belief(()))
     assert set(claims) == {
-        *("a cause", "an effect", "shared cause", "other route", "own finding", "No effect", "Cut off"),
-        *("a rival cause", "another cause", "a rival cause, beside", "another cause, beside"),
+        *(
+            "a cause",
+            "an effect",
+            "shared cause",
+            "also a cause",
+            "also an effect",
+            "own finding",
+            "No effect",
+            "Cut off",
+        ),
+        *("rival causes", "both causes", "a clue", "then a cause", "then an effect", "then shared cause"),
         *("alone, raise", "alone, lower", "alone, leave", "among others, raise", "among others, lower"),
         *("only, raise", "only, lower", "leaves", "before or together"),
     }
