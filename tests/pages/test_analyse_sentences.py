@@ -63,8 +63,8 @@ def test_what_to_observe(document, free):
     bits = {name: information(posterior(document.acted_on, document.findings, name, target)) for name in others}
     if best := said(page, r"Observe (n\d)\. It is expected to tell <?([\d.]+) bits"):
         assert [bits[best[1]], float(best[2])] == pytest.approx([max(bits.values())] * 2, abs=1e-4)
-        rest = said(page, r"The other (\d) nodes? that you could observe would tell nothing")
-        assert int(rest[1] if rest else 0) == sum(value < 1e-12 for value in bits.values())
+        rest = said(page, r"The (?:one other node|other ([2-9]) nodes) that you could observe would tell nothing")
+        assert int((rest[1] or 1) if rest else 0) == sum(value < 1e-12 for value in bits.values())
     else:
         assert said(page, "no other node can tell anything")
         assert max(bits.values()) < 1e-9

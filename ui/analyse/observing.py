@@ -7,7 +7,6 @@ import streamlit as st
 from engine import Document
 from engine.analysis.next_observation import Candidate, rank_observations
 from engine.core.numerals import percent, percents
-from engine.core.phrases import counted
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
 from ui.widgets import charts, text, wording
@@ -39,7 +38,8 @@ def show_next_observation(document: Document) -> Spotlight:
         text.note(wording.APPROXIMATE)
     if rest := len(prospects.candidates) - len(shown) - len(document.interventions):
         amount = "no more than these" if useful[len(shown) :] else "nothing"
-        text.note(f"The other {counted(rest, 'node')} that you could observe would tell {amount}.")
+        others = "one other node" if rest == 1 else f"other {rest:,} nodes"
+        text.note(f"The {others} that you could observe would tell {amount}.")
     with st.expander("What each result would mean"):
         by_name = {candidate.name: candidate for candidate in useful}
         chosen = by_name[controls.pick("If you observe", "next.candidate", list(by_name))]

@@ -12,6 +12,7 @@ from engine.core.numerals import cell_text, percent
 from engine.core.variable import Variable
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
+from ui.analyse.entry_labels import entry_lines
 from ui.state import current_tab, saved_settings
 from ui.widgets import charts, text, wording
 
@@ -19,7 +20,8 @@ _SPREADS: dict[str, Spread] = {"Half to double odds": "odds", f"±{STEP}": "step
 _BARS = 5
 _MOST_LISTED = 30
 _MOST_CURVES = 4
-_LONGEST_TICK = 44
+_LINE_HEIGHT = 16  # pixels
+_LONGEST_CHOICE = 60  # letters that the list shows
 _ENTRY = "matter.entry"
 
 
@@ -44,6 +46,7 @@ def show_sensitivity(document: Document) -> Spotlight:
         f"{wording.strong(percent(low))} and {wording.strong(percent(high))}."
     )
     by_label = {one.label: one for one in found}
+    _follow_top(top.label)
 
     def choose(bar: int) -> None:
         if bar < len(found):  # the click may have been on the chart before this one
@@ -51,10 +54,17 @@ def show_sensitivity(document: Document) -> Spotlight:
 
     charts.show(_tornado(found[:_BARS], place), "analyse.matter.tornado", choose)
     with controls.row():
-        chosen = by_label[controls.pick("The curve of", _ENTRY, list(by_label), label_visibility="collapsed")]
+        numbered = {label: f"{number}. {label}" for number, label in enumerate(by_label, 1)}
+        chosen = by_label[
+            controls.pick(
+                "The curve of", _ENTRY, list(by_label), format_func=numbered.get, label_visibility="collapsed"
+            )
+        ]
         if st.button("Open its table"):
             current_tab.outbox().select(chosen.table.node.name)
             current_tab.go_to_editor()
+    if len(chosen.label) > _LONGEST_CHOICE:
+        text.note(chosen.label)
     curve_side, words_side = st.columns([1.6, 1], vertical_alignment="center")
     with curve_side:
         charts.show(_curve(chosen, variable, place), "analyse.matter.curve")
@@ -63,6 +73,15 @@ def show_sensitivity(document: Document) -> Spotlight:
     if len(found) > _BARS and st.toggle(f"Show the top {len(found)} in one chart"):
         charts.show(_tornado(found, place), "analyse.matter.all", choose)
     return Spotlight(nodes={target: "asked", chosen.table.node.name: "its table"})
+
+
+def _follow_top(label: str) -> None:
+    """The curve is that of the entry which the answer names, unless the user has chosen another."""
+    key = f"analyse.{_ENTRY}"
+    last_top = saved_settings.recall(f"{key}.top", str, label)
+    if label != last_top == st.session_state.get(key, saved_settings.recall(key, str, last_top)):
+        saved_settings.assign(key, label)
+    saved_settings.keep(f"{key}.top", label)
 
 
 def _flip_sentence(entry: Influence, target: Variable) -> str:
@@ -79,7 +98,9 @@ def _flip_sentence(entry: Influence, target: Variable) -> str:
 
 
 def _tornado(entries: Sequence[Influence], place: int) -> go.Figure:
-    chart = charts.figure(height=60 + 34 * len(entries))
+    labels = entry_lines(entries)
+    bar_room = max(34, 8 + _LINE_HEIGHT * max(map(len, labels)))
+    chart = charts.figure(height=60 + bar_room * len(entries))
     now = float(entries[0].beliefs_at(entries[0].value)[place])
     sides = (
         ("Number lowered", charts.ORANGE, "/", [one.low for one in entries]),
@@ -96,12 +117,12 @@ def _tornado(entries: Sequence[Influence], place: int) -> go.Figure:
             y=list(range(len(entries))),
             base=now,
             orientation="h",
+            width=27 / bar_room,
             name=name,
             marker={"color": colour, "pattern_shape": pattern},
             hovertext=tips,
             hoverinfo="text",
         )
-    labels = _tick_labels(entries)
     chart.add_vline(now, line={"color": charts.GREY, "width": 1})
     chart.update_layout(
         barmode="overlay",
@@ -109,33 +130,17 @@ def _tornado(entries: Sequence[Influence], place: int) -> go.Figure:
         xaxis={"tickformat": ".3~p", "fixedrange": True, "automargin": False},
         yaxis={
             "tickvals": list(range(len(entries))),
-            "ticktext": labels,
+            "ticktext": ["<br>".join(lines) for lines in labels],
             "tickfont_size": 12,
-            "autorange": "reversed",
+            "range": [len(entries) - 0.5, -0.5],
             "fixedrange": True,
         },
     )
     return chart
 
 
-def _tick_labels(entries: Sequence[Influence]) -> list[str]:
-    """Two lines each. A long row is given by its states alone, since those are what tell one row from another."""
-    events = text.labels(
-        (f"{one.table.node.name} = {one.table.node.states[one.column]}" for one in entries), _LONGEST_TICK
-    )
-    rows = [one.table.row_label(one.row) for one in entries]
-    rows = [
-        ", ".join(one.table.row_states(one.row)) if len(row) > _LONGEST_TICK else row
-        for one, row in zip(entries, rows, strict=True)
-    ]
-    return [
-        f"P({event}<br>| {row})" if row else f"P({event})"
-        for event, row in zip(events, text.labels(rows, _LONGEST_TICK), strict=True)
-    ]
-
-
 def _wrapped(label: str) -> str:
-    return "<br>".join(map(text.in_chart, textwrap.wrap(label, 50, max_lines=6)))
+    return "<br>".join(map(text.in_chart, textwrap.wrap(label, 50, break_on_hyphens=False)))
 
 
 def _curve(entry: Influence, target: Variable, place: int) -> go.Figure:
