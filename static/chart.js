@@ -4,6 +4,7 @@ import { html } from "./widgets/dom.js";
 /** @import {Component} from "./widgets/streamlit.js" */
 /** @typedef {{figure: string, onClick: ((point: number) => void) | null}} Wanted the figure is JSON */
 
+const USUAL_FONT = 14; // pixels, as in ui/widgets/charts.py
 const CONFIG = { displayModeBar: false, showTips: false };
 /** @type {WeakMap<Element, Chart>} by the element that Streamlit gives us */
 const charts = new WeakMap();
@@ -11,8 +12,9 @@ const charts = new WeakMap();
 /**
  * What every figure takes from the page's theme.
  * @param {Element} element
+ * @param {number} size of the figure's own font, which is larger on a projector
  */
-function template(element) {
+function template(element, size) {
   const style = getComputedStyle(element);
   /** @param {number} opacity */
   const ink = (opacity) => `rgba(${style.color.match(/[\d.]+/g)?.slice(0, 3)},${opacity})`;
@@ -22,8 +24,8 @@ function template(element) {
     gridcolor: ink(0.1),
     zerolinecolor: ink(0.1),
     automargin: true,
-    tickfont: { size: 11 },
-    title: { font: { size: 13 }, standoff },
+    tickfont: { size: size > USUAL_FONT ? size : 11 },
+    title: { font: { size: size > USUAL_FONT ? size : 13 }, standoff },
   });
   const layout = {
     font,
@@ -36,7 +38,7 @@ function template(element) {
     hoverlabel: {
       bgcolor: style.getPropertyValue("--st-background-color"),
       bordercolor: style.getPropertyValue("--st-border-color"),
-      font: { ...font, color: ink(1), size: 13 },
+      font: { ...font, color: ink(1), size: size - 1 },
     },
   };
   return { layout, data: { scatter: [{ marker: { line: { width: 0 } } }], bar: [{ marker: { line: { width: 0 } } }] } };
@@ -69,7 +71,7 @@ class Chart {
     const look = `${width} ${getComputedStyle(this.#frame).color} ${this.#wanted.figure}`;
     if (!width || look === this.#drawn) return;
     const { data, layout } = JSON.parse(this.#wanted.figure);
-    Plotly.react(this.#plot, data, { ...layout, width, template: template(this.#frame) }, CONFIG);
+    Plotly.react(this.#plot, data, { ...layout, width, template: template(this.#frame, layout.font.size) }, CONFIG);
     if (!this.#drawn) this.#plot.on("plotly_click", ({ points }) => this.#wanted.onClick?.(points[0].pointIndex));
     this.#drawn = look;
   }
