@@ -9,13 +9,13 @@ lesson.in_parts(
     "Multiply what you believed (the **prior**) by how well it predicts what you saw (the **likelihood**). "
     "Rescaled, that is the **posterior**.",
     {
-        "Lab test": lab_test.as_areas,
-        "10,000 people": lab_test.as_people,
-        "Repeated tests": lab_test.repeated,
-        "Two tests": lab_test.two_tests,
-        "Toothache": examples.toothache,
-        "Hair length": examples.hair_length,
-        "Any hypotheses": examples.any_hypotheses,
-        "From a table": from_table.from_a_table,
+        "Lab test": lesson.Part(lab_test.as_areas, "bayes.lab."),
+        "10,000 people": lesson.Part(lab_test.as_people, "bayes.lab."),
+        "Repeated tests": lesson.Part(lab_test.repeated, "bayes.lab."),
+        "Two tests": lesson.Part(lab_test.two_tests, "bayes.lab."),
+        "Toothache": lesson.Part(examples.toothache, "bayes.tooth."),
+        "Hair length": lesson.Part(examples.hair_length, "bayes.hair."),
+        "Any hypotheses": lesson.Part(examples.any_hypotheses, "bayes.own."),
+        "From a table": lesson.Part(from_table.from_a_table, "bayes.counted."),
     },
 )

@@ -10,10 +10,10 @@ lesson.in_parts(
     "Clusters and EM",
     "With no labels, EM guesses each case's cluster, refits the clusters, and repeats.",
     {
-        "Step by step": partial(parts.on_points, parts.steps),
-        "Restarts": partial(parts.on_points, parts.restarts),
-        "How many clusters?": partial(parts.on_points, parts.how_many),
-        "Categories": categories.categories_part,
-        "How many kinds?": categories.how_many_kinds,
+        "Step by step": lesson.Part(partial(parts.on_points, parts.steps)),
+        "Restarts": lesson.Part(partial(parts.on_points, parts.restarts)),
+        "How many clusters?": lesson.Part(partial(parts.on_points, parts.how_many)),
+        "Categories": lesson.Part(categories.categories_part, "clusters.categories."),
+        "How many kinds?": lesson.Part(categories.how_many_kinds, "clusters.categories."),
     },
 )

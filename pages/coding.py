@@ -8,10 +8,10 @@ lesson.in_parts(
     "Information and codes",
     "The less likely something is, the more bits it takes to name it.",
     {
-        "Huffman code": parts.best_code,
-        "Bits and entropy": parts.bits_per_symbol,
-        "Messages": parts.messages,
-        "Your own code": parts.own_code,
-        "Information gain": information_gain.information_gain,
+        "Huffman code": lesson.Part(parts.best_code),
+        "Bits and entropy": lesson.Part(parts.bits_per_symbol),
+        "Messages": lesson.Part(parts.messages),
+        "Your own code": lesson.Part(parts.own_code),
+        "Information gain": lesson.Part(information_gain.information_gain, *information_gain.SETTINGS),
     },
 )

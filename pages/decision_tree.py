@@ -8,9 +8,9 @@ lesson.in_parts(
     "Decision trees",
     "A larger tree always fits at least as well, so the prior charges bits for each split.",
     {
-        "The best tree": parts.best_tree,
-        "Ranking": parts.ranking,
-        "The price of a split": parts.price_of_a_split,
-        "MAP against average": parts.prediction,
+        "The best tree": lesson.Part(parts.best_tree),
+        "Ranking": lesson.Part(parts.ranking),
+        "The price of a split": lesson.Part(parts.price_of_a_split),
+        "MAP against average": lesson.Part(parts.prediction),
     },
 )

@@ -8,8 +8,8 @@ lesson.in_parts(
     "Hypotheses",
     "A hidden rule says yes or no to each case. Give every possible rule a posterior.",
     {
-        "Concept learning": parts.concept_learning,
-        "MAP, Bayes-optimal and Gibbs": parts.three_classifiers,
-        "Simulated errors": parts.simulated_errors,
+        "Concept learning": lesson.Part(parts.concept_learning),
+        "MAP, Bayes-optimal and Gibbs": lesson.Part(parts.three_classifiers, "hypotheses.vote."),
+        "Simulated errors": lesson.Part(parts.simulated_errors),
     },
 )

@@ -8,8 +8,8 @@ lesson.in_parts(
     "Least squares",
     "If each point is a curve plus Gaussian noise, the most likely curve has the least squared error.",
     {
-        "The fit": parts.the_fit,
-        "Error and likelihood": parts.error_and_likelihood,
-        "A prior on the weights": parts.with_prior,
+        "The fit": lesson.Part(parts.the_fit),
+        "Error and likelihood": lesson.Part(parts.error_and_likelihood),
+        "A prior on the weights": lesson.Part(parts.with_prior),
     },
 )

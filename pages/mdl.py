@@ -7,5 +7,9 @@ lesson.in_parts(
     "mdl.part",
     "Shortest description",
     "Send a model, then the data in that model's code. The shortest message (MDL) names the most probable model (MAP).",
-    {"Coins": parts.coins, "Polynomials": parts.polynomials, "Networks": parts.networks},
+    {
+        "Coins": lesson.Part(parts.coins, "mdl.coins."),
+        "Polynomials": lesson.Part(parts.polynomials, "mdl.curves."),
+        "Networks": lesson.Part(parts.networks, "mdl.networks."),
+    },
 )

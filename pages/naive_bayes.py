@@ -11,10 +11,10 @@ lesson.in_parts(
     "Naive Bayes",
     "Treat the features as independent within a class, and multiply their evidence.",
     {
-        "One case": partial(on_model, one_case.one_case),
-        "What it learnt": partial(on_model, learnt_tables.tables),
-        "Accuracy": partial(on_model, accuracy.accuracy),
-        "Overconfidence": partial(on_model, copied_feature.overconfidence),
-        "Classify a table": partial(on_model, new_table.new_table),
+        "One case": lesson.Part(partial(on_model, one_case.one_case)),
+        "What it learnt": lesson.Part(partial(on_model, learnt_tables.tables)),
+        "Accuracy": lesson.Part(partial(on_model, accuracy.accuracy)),
+        "Overconfidence": lesson.Part(partial(on_model, copied_feature.overconfidence)),
+        "Classify a table": lesson.Part(partial(on_model, new_table.new_table)),
     },
 )

@@ -10,8 +10,8 @@ lesson.in_parts(
     "Spam filter",
     "Forget the order of the words. Each one pulls towards the kind of text that uses it more.",
     {
-        "One message": partial(parts.on_model, parts.message),
-        "Telling words": partial(parts.on_model, parts.telling_words),
-        "Accuracy": partial(parts.on_model, parts.accuracy),
+        "One message": lesson.Part(partial(parts.on_model, parts.message)),
+        "Telling words": lesson.Part(partial(parts.on_model, parts.telling_words)),
+        "Accuracy": lesson.Part(partial(parts.on_model, parts.accuracy)),
     },
 )

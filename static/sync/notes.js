@@ -1,6 +1,7 @@
 // Small values that must be written at once. Their keys and shapes are a released format.
 
 /** @import {NodePanel, Numbered} from "../protocol/types.js" */
+/** @import {Typing} from "../text_grid/sheet.js" */
 /** @import {Handover} from "./slot.js" */
 /**
  * @typedef {{
@@ -20,6 +21,7 @@
  *   tab: string,
  *   presenting: true,
  *   typed: {address: string, key: string, text: string},
+ *   [grid: `grid.${string}`]: {known: string[], token: string, rows: string[][], typing: Typing | null},
  *   step: {number: number, isHiding: boolean},
  * }} TabNotes
  */

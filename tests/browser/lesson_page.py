@@ -4,8 +4,6 @@ from playwright.sync_api import expect
 
 from tests.browser.streamlit_page import StreamlitPage
 
-_HEAD, _ROW, _MARGIN = 35, 28, 32  # pixels in a grid: the heading, a row, and the column of tick boxes
-
 
 class Lesson(StreamlitPage):
     def __init__(self, page, path=None):
@@ -53,20 +51,15 @@ class Lesson(StreamlitPage):
         expect(self.stage.locator(".katex").first).to_be_attached()
         expect(self.stage.locator(".katex-error")).to_have_count(0)
 
-    def click_cell(self, row, grid=0):
-        """In the first column. The grid is a canvas, so this goes by coordinates."""
+    def cell(self, row, column=0):
+        """Of the first grid."""
+        return self.page.locator(f".bb-sheet input[data-row='{row}'][data-column='{column}']").first
+
+    def click_cell(self, row):
+        """In the first column."""
         self.settle()
-        box = self.page.get_by_test_id("stDataFrame").nth(grid).locator("canvas").first
-        expect(box).to_be_visible()
-        corner = box.bounding_box()
-        self.page.mouse.click(corner["x"] + _MARGIN + 20, corner["y"] + _HEAD + _ROW * (row + 0.5))
-        expect(self.page.locator("[role=gridcell][aria-selected=true]")).to_be_attached()
+        self.cell(row).click()
 
     def type_in_cell(self, text):
         """Replaces the selected cell, and moves down."""
-        editor = self.page.locator(".gdg-input")
-        self.page.keyboard.press("Enter")
-        editor.fill(text)
-        editor.press("Enter")
-        expect(editor).to_have_count(0)
-        expect(self.page.locator("canvas:focus, [role=gridcell]:focus")).to_be_attached()
+        self.page.keyboard.type(f"{text}\n")

@@ -19,6 +19,10 @@ CUT_OFF = """() => [...document.querySelectorAll('.st-key-lesson-stage .js-plotl
   return false;
 }).map((text) => text.textContent)"""
 
+TOO_SMALL = """() => [...document.querySelectorAll('.st-key-lesson-stage .js-plotly-plot text')]
+  .filter((text) => text.textContent && text.checkVisibility() && parseFloat(getComputedStyle(text).fontSize) < 20)
+  .map((text) => text.textContent)"""
+
 IS_ENLARGED = """[...document.querySelectorAll('.st-key-lesson-stage [data-testid^=stBidiComponent]')].every((part) => {
   const plot = part.querySelector('.bb-chart > div');
   return plot ? plot.layout?.font.size >= 20 : part.innerText;
@@ -26,7 +30,7 @@ IS_ENLARGED = """[...document.querySelectorAll('.st-key-lesson-stage [data-testi
 
 
 @pytest.mark.parametrize("path", PREFIXES)
-def test_presenting_cuts_off_no_part_of_a_lesson(page, path):
+def test_presenting_leaves_no_text_of_a_plot_small_or_cut_off(page, path):
     lesson, cut = Lesson(page, path), {}
     parts = page.get_by_role("radiogroup", name="Part").get_by_role("radio")
     expect(parts.first).to_be_visible()
@@ -37,29 +41,12 @@ def test_presenting_cuts_off_no_part_of_a_lesson(page, path):
         expect(page.locator(".st-key-lesson-controls")).to_be_hidden()
         page.wait_for_function(IS_ENLARGED)
         lesson.settle()
-        if texts := page.evaluate(CUT_OFF):
+        if texts := page.evaluate(CUT_OFF) + page.evaluate(TOO_SMALL):
             cut[name] = texts
         page.keyboard.press("Escape")
         expect(page.locator(".st-key-lesson-controls")).to_be_visible()
         lesson.settle()
     assert cut == {}
-
-
-def test_a_grid_grows_with_its_rows_and_keeps_its_buttons_to_itself(page):
-    lesson = Lesson(page, "coding")
-    lesson.settle()
-    grid = page.get_by_test_id("stDataFrame")
-    before = grid.bounding_box()["height"]
-    grid.hover()
-    add = page.get_by_role("button", name="Add row")
-    add.click()
-    add.click()
-    page.wait_for_function(f"document.querySelector('[data-testid=stDataFrame]').offsetHeight >= {before + 2 * 28}")
-    corner = grid.bounding_box()
-    assert corner["y"] <= add.bounding_box()["y"] < corner["y"] + corner["height"]
-    page.mouse.click(corner["x"] + 16, corner["y"] + 50)  # ticks the first row
-    lesson.press("Delete row")
-    lesson.says("1.5 bits")
 
 
 def test_going_back_to_the_example_can_be_undone_after_a_reload(page):
@@ -74,5 +61,4 @@ def test_going_back_to_the_example_can_be_undone_after_a_reload(page):
     lesson.settle()
     lesson.press("Back to what I had")
     lesson.shows("mine")
-    lesson.click_cell(0)
-    expect(page.locator("[role=gridcell][aria-selected=true]")).to_have_text("mine")
+    expect(lesson.cell(0)).to_have_value("mine")

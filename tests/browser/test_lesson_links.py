@@ -29,8 +29,7 @@ def test_share_right_after_typing_in_a_field(new_context):
 def test_share_right_after_typing_in_a_grid(new_context):
     sender, recipient = (Lesson(new_context().new_page(), "mdl") for _ in range(2))
     sender.click_cell(1)
-    sender.page.keyboard.press("Enter")
-    sender.page.locator(".gdg-input").fill("Bent coin")
+    sender.page.keyboard.type("Bent coin")
     recipient.page.goto(shared(sender))
     recipient.says("Bent coin")
 

@@ -91,37 +91,6 @@ def test_quick_edits_of_the_points_all_land_and_outlast_leaving_and_reloading(pa
     lesson.is_a_slide()
 
 
-def test_room_is_made_for_long_names_and_nothing_typed_is_lost(page):
-    lesson = Lesson(page, "beta")
-    lesson.part("Several data sets")
-    lesson.says("The narrowest is")
-    lesson.click_cell(2)
-    for month in ("March", "April"):
-        lesson.type_in_cell(f"Customers who cancelled in {month}")
-    lesson.says("April: 20 of 60")
-    button = page.get_by_role("button", name="Make room for the long names")
-    button.click()
-    expect(button).to_have_count(0)
-    expect(page.locator("[role=gridcell]", has_text="Customers who cancelled in March")).to_be_attached()
-    lesson.says("April: 20 of 60")
-
-
-def test_a_long_paste_adds_rows_and_a_ticked_row_can_be_deleted(new_context):
-    page = new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
-    lesson = Lesson(page, "least-squares")
-    lesson.click_cell(0)
-    page.evaluate("text => navigator.clipboard.writeText(text)", "\n".join(f"{x}\t{3 - 2 * x}" for x in range(25)))
-    page.keyboard.press("Control+V")
-    lesson.says("y = 3 − 2 x")
-    expect(lesson.stage).to_contain_text("25 points")
-    lesson.settle()
-    corner = page.get_by_test_id("stDataFrame").bounding_box()
-    page.mouse.click(corner["x"] + 16, corner["y"] + 50)  # the first row's tick box
-    expect(page.get_by_role("button", name="Delete row(s)")).to_be_attached()
-    page.keyboard.press("Delete")
-    expect(lesson.stage).to_contain_text("24 points")
-
-
 def test_two_tests_of_a_rare_disease_go_to_the_editor(page):
     lesson = Lesson(page, "bayes-rule")
     lesson.part("Two tests")

@@ -39,7 +39,7 @@ def offers(page, label):
     ("name", "own", "button"),
     [
         ("coding", {"coding.symbols": [["x", "1"], ["y", "2"]]}, "Back to the example"),
-        ("least_squares", {"squares.points": [["1", "2"], ["2", "5"], ["4", "4"]]}, "Back to the made-up"),
+        ("least_squares", {"squares.points": [["1", "2"], ["2", "5"], ["4", "4"]]}, "Back to the example"),
         ("bayes_rule", {"bayes.part": "Toothache", "bayes.tooth.cavity": "1/20"}, "Back to the example"),
         (
             "bayes_rule",
@@ -50,7 +50,7 @@ def offers(page, label):
                 "bayes.own.seen": "blue",
                 "bayes.own.grid": [["urn", "", "0.1", "0.9"], ["bag", "", "0.6", "0.4"]],
             },
-            "Back to the three coins",
+            "Back to the example",
         ),
         (
             "coding",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -16,6 +17,7 @@ from ui.widgets.styles import add_style
 
 PLOT_HEIGHT = 430  # pixels: with a two-line result, the formula's bar still shows at 1280×720
 _MOST_UNFOLDED = 2
+_EARLIER = "earlier settings"  # of the part on show
 
 
 class Waiting(UserError):
@@ -76,9 +78,19 @@ def errors_in(container: DeltaGenerator) -> Iterator[None]:
             text.error(str(error))
 
 
-def in_parts(key: str, title: str, idea: str, parts: Mapping[str, Callable[[DeltaGenerator], None]]) -> None:
-    """A lesson of which one part runs at a time. Each is called on the stage, with the container for its controls."""
-    controls, stage = frame(title, idea)
+class Part:
+    """`show` is called on the stage, with the container for its controls.
+
+    Its example is the settings whose keys start with one of `prefixes`: by default, all that no other part claims.
+    """
+
+    def __init__(self, show: Callable[[DeltaGenerator], None], *prefixes: str) -> None:
+        self.show, self.prefixes = show, prefixes
+
+
+def in_parts(key: str, title: str, idea: str, parts: Mapping[str, Part]) -> None:
+    """A lesson of which one part runs at a time. `key` is `<lesson>.part`."""
+    column, stage = frame(title, idea)
     with errors_in(stage):
         name = saved_settings.widget(
             st.segmented_control,
@@ -89,16 +101,21 @@ def in_parts(key: str, title: str, idea: str, parts: Mapping[str, Callable[[Delt
             required=True,
             label_visibility="collapsed",
         )
-        parts[name](controls)
+        controls = column.container(gap="xsmall")
+        claimed = tuple(prefix for part in parts.values() for prefix in part.prefixes)
+        own = parts[name].prefixes
+        earlier = EarlierSettings(own) if own else EarlierSettings((key.removesuffix("part"),), claimed)
+        st.session_state[_EARLIER] = earlier
+        with column.container(horizontal=True, gap="small", key="lesson-reset"):
+            st.button("Back to the example", icon=":material/restart_alt:", type="tertiary", on_click=earlier.reset)
+            undo_button(earlier)
+        parts[name].show(controls)
+        earlier.note_example()
 
 
-def reset_button(prefix: str, label: str = "Back to the example") -> None:
-    """Puts the settings whose keys start with `prefix` back to their defaults, and offers to undo that."""
-    earlier = EarlierSettings((prefix,))
-    with st.container(horizontal=True, gap="small", key=f"reset-{prefix}"):
-        reset = saved_settings.forget, prefix
-        st.button(label, icon=":material/restart_alt:", type="tertiary", on_click=earlier.keep_before, args=reset)
-        undo_button(earlier)
+def example_button(label: str, change: Callable[..., None], *args: object, **options: Any) -> None:
+    """Puts something in place of the user's settings of this part, which “Back to what I had” brings back."""
+    st.button(label, on_click=st.session_state[_EARLIER].keep_before, args=(change, *args), **options)
 
 
 def undo_button(earlier: EarlierSettings, label: str = "Back to what I had") -> None:

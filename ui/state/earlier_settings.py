@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import msgspec
+import streamlit as st
 
 from session.settings import decoded, encoded
 from ui.state import current_tab, saved_settings
 
 _MOST_KEPT = 20
+_JUST_RESET = "just reset"
 
 
 class _Record(msgspec.Struct, frozen=True):
@@ -21,6 +23,7 @@ class EarlierSettings:
     """Of the settings whose keys start with one of `prefixes`, which all belong to one lesson."""
 
     prefixes: tuple[str, ...]
+    exceptions: tuple[str, ...] = ()  # longer prefixes
 
     @property
     def are_kept(self) -> bool:
@@ -30,20 +33,34 @@ class EarlierSettings:
         """From a callback, make a change that `bring_back` undoes."""
         earlier = [*self._own(), *self._record().earlier]
         change(*args)
-        self._save(earlier, saved_settings.current(self.prefixes))
+        self._save(earlier, saved_settings.current(self._covers))
+
+    def reset(self) -> None:
+        """From a callback, go back to the defaults."""
+        self.keep_before(saved_settings.forget, self._covers)
+        st.session_state[_JUST_RESET] = self._key
+
+    def note_example(self) -> None:
+        """After the page has run, since only that fills in the defaults which a reset asked for."""
+        if st.session_state.pop(_JUST_RESET, None) == self._key:
+            self._save(self._record().earlier, saved_settings.current(self._covers))
 
     def bring_back(self) -> None:
         """From a callback. Anything typed since goes to the end of the line, so that it comes round again."""
         record = self._record()
         if record.earlier:  # or else it is a second click
             self._save([*record.earlier[1:], *self._own()], record.example)
-            for prefix in self.prefixes:
-                saved_settings.forget(prefix)
+            saved_settings.forget(self._covers)
             current_tab.settings().values.update(record.earlier[0])
+
+    def _covers(self, key: str) -> bool:
+        """The part on show stays. So does a user's table, behind its picker's Paste or Upload: it may be large."""
+        is_spared = key.split(".")[1:2] in (["part"], ["earlier"]) or key.endswith((".pasted", ".upload"))
+        return key.startswith(self.prefixes) and not key.startswith(self.exceptions) and not is_spared
 
     def _own(self) -> list[dict[str, str]]:
         """The present settings, unless a button could make them again."""
-        values = saved_settings.current(self.prefixes)
+        values = saved_settings.current(self._covers)
         is_example = values == self._record().example or saved_settings.are_defaults(values)
         return [] if is_example else [values]
 

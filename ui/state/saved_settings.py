@@ -34,13 +34,25 @@ def are_defaults(values: Mapping[str, str]) -> bool:
     return all(key in defaults and value == encoded(defaults[key]) for key, value in values.items())
 
 
-def current(prefixes: tuple[str, ...]) -> dict[str, str]:
-    """As JSON, the settings whose keys start with one of `prefixes`, with what was typed just before this run."""
+def current(is_meant: Callable[[str], bool]) -> dict[str, str]:
+    """As JSON, the settings with those keys, with what was typed just before this run."""
+    for take in _takers().values():
+        take()
     return {
         key: encoded(st.session_state[key]) if key in st.session_state else value
         for key, value in current_tab.settings().values.items()
-        if key.startswith(prefixes)
+        if is_meant(key)
     }
+
+
+def take_first(key: str, take: Callable[[], None]) -> None:
+    """Have `current` call `take`, which saves a component's latest value. Its own callback comes after any button's."""
+    _takers()[key] = take
+
+
+def _takers() -> dict[str, Callable[[], None]]:
+    takers: dict[str, Callable[[], None]] = st.session_state.setdefault("setting takers", {})
+    return takers
 
 
 def has(key: str) -> bool:
@@ -82,10 +94,10 @@ def assign(key: str, value: object) -> None:
     keep(key, value)
 
 
-def forget(prefix: str) -> None:
-    """From a callback, put every setting whose key starts with `prefix` back to its default."""
+def forget(is_meant: Callable[[str], bool]) -> None:
+    """From a callback, put the settings with those keys back to their defaults."""
     for store in (current_tab.settings().values, st.session_state):
-        for key in [key for key in store if str(key).startswith(prefix)]:
+        for key in [key for key in store if is_meant(str(key))]:
             del store[str(key)]
 
 

@@ -32,8 +32,7 @@ def toothache(controls: DeltaGenerator) -> None:
             fields.slid("Chance of a toothache with a cavity", "bayes.tooth.if_cavity", "1/2"),
             fields.slid("Chance of a toothache overall", "bayes.tooth.ache", "1/10"),
         ]
-        lesson.reset_button("bayes.tooth.")
-    cavity, if_cavity, ache = (entry.probability() for entry in numbers)
+    cavity, if_cavity, ache = (read() for read in numbers)
     otherwise = bayes_rule.chance_otherwise(cavity, if_cavity, ache)
     problem = bayes_rule.two_way(("cavity", "no cavity"), cavity, if_cavity, otherwise)
     update = problem.update([0])
@@ -56,14 +55,20 @@ def toothache(controls: DeltaGenerator) -> None:
 def hair_length(controls: DeltaGenerator) -> None:
     with controls:
         prior = fields.slid("Share of men in the school", "bayes.hair.prior", "0.95", step=0.01)
-        seen = fields.slid("This person's hair (cm)", "bayes.hair.length", "20", most=70.0, step=0.5)
+        seen = fields.slid(
+            "This person's hair (cm)",
+            "bayes.hair.length",
+            "20",
+            most=70.0,
+            step=0.5,
+            read=lambda entry: entry.number(0, 1e9),
+        )
         men = fields.pair("bayes.hair.men", {"Men's mean": "10", "Men's spread": "5"})
         women = fields.pair("bayes.hair.women", {"Women's mean": "30", "Women's spread": "10"})
         st.caption("These lengths are illustrative. A spread is a standard deviation, in cm.")
-        lesson.reset_button("bayes.hair.")
     means = men[0].number(0, 1e9), women[0].number(0, 1e9)
-    model = bayes_rule.TwoBells(("man", "woman"), prior.probability(), means, (men[1].positive(), women[1].positive()))
-    length = seen.number(0, 1e9)
+    model = bayes_rule.TwoBells(("man", "woman"), prior(), means, (men[1].positive(), women[1].positive()))
+    length = seen()
     update = model.update(length)
     boundaries = {
         rule: [at for at in version.boundaries() if at >= 0]
@@ -105,7 +110,6 @@ def any_hypotheses(controls: DeltaGenerator) -> None:
             "Edit the table under the plot: a row per hypothesis, with its prior and its chance of each outcome. "
             "Blank priors share what the others leave. Observations count as independent, given the hypothesis."
         )
-        lesson.reset_button("bayes.own.", "Back to the three coins")
     # Its height is fixed so that the grid stays under the pointer when a message replaces the plot. On a
     # projector the text and the plot are larger, and take what they need.
     is_presented = bool(current_tab.presenting_height())

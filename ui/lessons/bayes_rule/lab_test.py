@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.core.phrases import counted
 from engine.lessons.bayes_rule import Problem, in_turn, tests_network, two_way
-from engine.lessons.entries import Entry, read_sequence
+from engine.lessons.entries import read_sequence
 from ui.frames import lesson
 from ui.lessons.bayes_rule import pictures
 from ui.lessons.shared import fields
@@ -54,7 +54,6 @@ def repeated(controls: DeltaGenerator) -> None:
     with controls:
         numbers = _test_fields()
         typed = fields.sequence("The results, in order", "bayes.lab.results", "positive, positive", RESULTS)
-        lesson.reset_button("bayes.lab.")
     problem = _problem(numbers)
     observed = read_sequence(typed.translate(str.maketrans("+-−", "pnn")), RESULTS)
     _offer_network(controls, problem, observed.tolist())
@@ -78,7 +77,6 @@ def two_tests(controls: DeltaGenerator) -> None:
         first = _rate_fields("bayes.lab", "Test 1: positive"), _numbered_result("bayes.lab", 1)
         second_rates = _rate_fields("bayes.lab.second", "Test 2: positive", "0.9", "0.01")
         second = second_rates, _numbered_result("bayes.lab.second", 2)
-        lesson.reset_button("bayes.lab.")
     problem = in_turn([_problem([prior, *rates]) for rates, _ in (first, second)])
     observed = [first[1], 2 + second[1]]
     _offer_network(controls, problem, observed)
@@ -104,15 +102,15 @@ def _offer_network(controls: DeltaGenerator, problem: Problem, observed: list[in
             open_network.open_document(tests_network(problem, observed, RESULTS))
 
 
-def _test_fields() -> list[Entry]:
+def _test_fields() -> list[fields.Typed]:
     return [_prior_field(), *_rate_fields("bayes.lab", "Chance of a positive")]
 
 
-def _prior_field() -> Entry:
+def _prior_field() -> fields.Typed:
     return fields.slid("Share of people who are ill", "bayes.lab.prior", "0.008")
 
 
-def _rate_fields(key: str, label: str, if_ill: str = "0.98", if_well: str = "0.03") -> list[Entry]:
+def _rate_fields(key: str, label: str, if_ill: str = "0.98", if_well: str = "0.03") -> list[fields.Typed]:
     return [
         fields.slid(f"{label} if ill", f"{key}.if_ill", if_ill),
         fields.slid(f"{label} if not ill", f"{key}.if_well", if_well),
@@ -138,15 +136,14 @@ def _result_field(key: str, label: str, **options: Any) -> int:
     return RESULTS.index(result)
 
 
-def _problem(numbers: list[Entry]) -> Problem:
-    return two_way(("ill", "not ill"), *(entry.probability() for entry in numbers))
+def _problem(numbers: list[fields.Typed]) -> Problem:
+    return two_way(("ill", "not ill"), *(read() for read in numbers))
 
 
 def _one_test(controls: DeltaGenerator) -> tuple[Problem, int]:
     with controls:
         numbers = _test_fields()
         outcome = _result_field("bayes.lab", "The test comes back")
-        lesson.reset_button("bayes.lab.")
     problem = _problem(numbers)
     _offer_network(controls, problem, [outcome])
     return problem, outcome

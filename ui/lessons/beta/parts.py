@@ -17,7 +17,6 @@ from ui.frames import lesson
 from ui.lessons.beta.working import estimates, interval_texts, mean_text, mode_text, worked_estimates
 from ui.lessons.shared import fields
 from ui.state import saved_settings
-from ui.state.earlier_settings import EarlierSettings
 from ui.widgets import beta_chart, charts, text
 from ui.widgets.column_editor import categorical_columns
 from ui.widgets.html_table import show_table
@@ -33,7 +32,6 @@ _MOST_CURVES = 24
 _X_TITLE = "p, the probability of a success"
 _DATA_SETS = [["", "0", "0"], ["", "1", "3"], ["", "4", "12"], ["", "20", "60"], ["", "3", "3"]]
 _EXPERTS = [["Expert 1", "2", "3"], ["Expert 2", "20", "100"]]
-_EARLIER = EarlierSettings(("beta.data.", "beta.prior."))
 _CASES = {  # n, m, and the prior's a and b
     "3 of 3": ("3", "3", "1", "1"),
     "Flat: no peak": ("0", "0", "1", "1"),
@@ -47,9 +45,7 @@ def n_of_m(controls: DeltaGenerator) -> None:
         shape, mass = _prior_fields(), _mass_field()
         with st.container(horizontal=True, gap="xsmall"):
             for label, numbers in _CASES.items():
-                st.button(label, on_click=_EARLIER.keep_before, args=(_set_case, *numbers))
-        with st.container():  # always there, so that the fold below stays as it is
-            lesson.undo_button(_EARLIER)
+                lesson.example_button(label, _set_case, *numbers)
         with st.expander("Count them in a table", key="beta.from_table", on_change="rerun") as folder:
             if folder.open:
                 _count_in_table()
@@ -97,7 +93,7 @@ def converging(controls: DeltaGenerator) -> None:
         )
         shape, mass = _prior_fields(), _mass_field()
         seed = fields.seed("Flip them again", "beta.seed")
-    prior, chance = _prior(shape), truth.probability()
+    prior, chance = _prior(shape), truth()
     tallies = tossed_tallies(chance, most, seed)
     first, last = prior.after(tallies[0]), prior.after(tallies[-1])
     lesson.result(
@@ -114,7 +110,6 @@ def several(controls: DeltaGenerator) -> None:
     with controls:
         rows = text_grid("beta.sets", ["Name", "Successes", "Trials"], _DATA_SETS)
         shape, mass = _prior_fields(), _mass_field()
-        lesson.reset_button("beta.sets", "Back to the first data sets")
     prior, tallies = _prior(shape), _named_tallies(rows)
     if not tallies:
         raise UserError("There is no data set yet. Add a row with its successes and trials.")
@@ -155,7 +150,6 @@ def experts(controls: DeltaGenerator) -> None:
         rows = text_grid("beta.experts.grid", ["Expert", "n", "m"], _EXPERTS)
         data = fields.pair("beta.experts.data", {"Successes seen": "5", "Trials seen": "7"})
         shape, mass = _prior_fields(), _mass_field()
-        lesson.reset_button("beta.experts.", "Back to the first opinions")
     prior, opinions, seen = _prior(shape), _named_tallies(rows), read_tally(*data)
     tallies = [tally for _, tally in opinions]
     panel = pooled(tallies)
@@ -212,7 +206,7 @@ def _count_in_table() -> None:
     state = saved_settings.widget(st.selectbox, "A success is", "beta.success", states[0], options=states)
     counts = count([table.codes[name]], [len(states)], table.weights).round()
     hits, trials = f"{counts[states.index(state)]:.0f}", f"{counts.sum():.0f}"
-    st.button(f"Use {hits} of {trials}", type="primary", on_click=_EARLIER.keep_before, args=(_set_case, hits, trials))
+    lesson.example_button(f"Use {hits} of {trials}", _set_case, hits, trials, type="primary")
 
 
 def _named_tallies(rows: Sequence[Sequence[str]]) -> list[tuple[str, Tally]]:

@@ -20,6 +20,8 @@ from ui.widgets.latex import equations, series
 from ui.widgets.shortening import short_forms, shortened
 from ui.widgets.text import short
 
+SETTINGS = ("coding.table.", "coding.target.", "coding.columns.", "coding.known", "coding.worked")
+
 _SAMPLES = ("tennis.csv", "two-attributes.csv", "cold-or-flu.csv", "iris.csv", "wine.csv")
 _MOST_BARS = 13
 _MOST_TERMS = 6

@@ -12,7 +12,6 @@ from engine.lessons.codes import Code, Source
 from ui.frames import lesson
 from ui.lessons.coding.pictures import entropy_chart, message_chart, show_code, symbol_names
 from ui.state import saved_settings
-from ui.state.earlier_settings import EarlierSettings
 from ui.widgets import charts, text, text_grid
 from ui.widgets.latex import equations, series
 from ui.widgets.number_text import figure, fraction
@@ -113,12 +112,10 @@ def own_code(controls: DeltaGenerator) -> None:
     with controls:
         _follow_symbols(key, source)
         rows = text_grid.text_grid(key, ["Symbol", "Your codeword"], [], fixed=True)
-        earlier = EarlierSettings((key,))
         with st.container(horizontal=True, gap="small"):
             for label, start in (("Equal lengths", codes.fixed_length_code(source)), ("Huffman's", best)):
                 rewrite = text_grid.set_rows, key, list(start.items())
-                st.button(label, icon=":material/edit:", type="tertiary", on_click=earlier.keep_before, args=rewrite)
-        lesson.undo_button(earlier)
+                lesson.example_button(label, *rewrite, icon=":material/edit:", type="tertiary")
     code = codes.read_code(source, rows)
     lesson.result(_verdict(source, code, best))
     show_code(source, code, "coding.own_tree")
@@ -181,7 +178,6 @@ def _source(controls: DeltaGenerator) -> Source:
                 saved_settings.widget(st.text_area, "Paste any text", "coding.text", _TEXT, height=130)
             )
         rows = text_grid.text_grid("coding.symbols", ["Symbol", "Probability or count"], _SYMBOLS)
-        lesson.reset_button("coding.symbols")
     return Source.from_rows(rows)
 
 

@@ -142,11 +142,13 @@ def prediction(controls: DeltaGenerator) -> None:
 def _search(controls: DeltaGenerator) -> tuple[_Search, DeltaGenerator]:
     """Also returns the place for the part's own controls."""
     with controls:
-        entry = fields.slid("Bits a split", "tree.price", "1", most=5.0, step=0.1)
+        typed_price = fields.slid(
+            "Bits a split", "tree.price", "1", most=5.0, step=0.1, read=lambda entry: entry.number(0, 1e6)
+        )
         top = st.container()
         picked = pick_columns("tree", _SAMPLES, "Column to predict")
         # A spinner on the stage would move the tree's frame, which would then load again.
-        cases, price = cases_in("tree", picked), entry.number(0, 1e6)
+        cases, price = cases_in("tree", picked), typed_price()
         forest = remembered("tree.forest", cases, lambda: Forest.of(cases))
         return remembered("tree.search", (cases, price), lambda: _ranked(cases, forest, price)), top
 

@@ -10,7 +10,6 @@ from engine.core.phrases import counted
 from engine.lessons import classifiers, concepts
 from engine.lessons.bayes_rule import Update
 from engine.lessons.concepts import Examples, Space
-from engine.lessons.entries import Entry
 from ui.frames import lesson
 from ui.lessons.hypotheses import pictures
 from ui.lessons.hypotheses.spaces import choose_space
@@ -37,7 +36,7 @@ def concept_learning(controls: DeltaGenerator) -> None:
         read = choose_space("hypotheses.learning", prefer_small=False, asks_examples=True)
         seen_place = st.container()
         typed_noise = _noise_field("hypotheses.learning.noise", "0")
-    (space, examples), noise = read(), typed_noise.probability()
+    (space, examples), noise = read(), typed_noise()
     with seen_place:
         seen = _examples_seen(space, examples, noise)
     numbers = range(max(0, seen + 1 - _STEPS_DRAWN), seen + 1)
@@ -74,7 +73,6 @@ def three_classifiers(controls: DeltaGenerator) -> None:
             "**MAP** follows the most probable hypothesis.\n\n**Bayes-optimal** lets all of them vote, each with its "
             "posterior. On average nothing beats it.\n\n**Gibbs** follows one hypothesis, drawn from the posterior."
         )
-        lesson.reset_button("hypotheses.vote.", "Back to the first case")
     vote = classifiers.read_vote(rows)
     by_map, by_vote = (
         bold_names([vote.classes[at] for at in row.nonzero()[0]], vote.classes) for row in vote.answers[:2]
@@ -110,7 +108,7 @@ def simulated_errors(controls: DeltaGenerator) -> None:
         seed = fields.seed("Simulate again", "hypotheses.simulation.seed")
     space, _ = read()
     runs = classifiers.affordable_runs(space)
-    errors = classifiers.simulate(space, noise.probability(), _MOST_EXAMPLES, runs, seed)
+    errors = classifiers.simulate(space, noise(), _MOST_EXAMPLES, runs, seed)
     by_map, optimal, gibbs = errors.mean(axis=0)
     ratio = f": here, **{gibbs / optimal:.2f} times**" if optimal else ""
     lesson.result(
@@ -134,7 +132,7 @@ def simulated_errors(controls: DeltaGenerator) -> None:
         )
 
 
-def _noise_field(key: str, default: str) -> Entry:
+def _noise_field(key: str, default: str) -> fields.Typed:
     return fields.slid("Noise: chance of a mistake", key, default, most=0.5, step=0.01)
 
 

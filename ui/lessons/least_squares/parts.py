@@ -92,7 +92,7 @@ def with_prior(controls: DeltaGenerator) -> None:
         typed_spread = fields.stepped("Prior: spread of each weight, τ", "squares.spread", "3", _SPREADS)
         degree, typed_noise, read = _degree_field("squares.prior_degree", 8), _noise_field(), _points_fields()
     points, titles = read()
-    noise, spread = _noise(typed_noise, points), typed_spread.positive()
+    noise, spread = _noise(typed_noise, points), typed_spread()
     penalty = least_squares.penalty_of(noise, spread)
     likeliest, most_probable = fit_polynomial(points, degree), fit_polynomial(points, degree, penalty)
     before, after = (figure(abs(fit.weights).max(), 3) for fit in (likeliest, most_probable))
@@ -150,7 +150,6 @@ def _points_fields() -> Reader:
     )
     if source == "Type points":
         rows = text_grid("squares.points", ["x", "y"], _POINTS)
-        lesson.reset_button("squares.points", "Back to the made-up points")
         if halves := [str(number) for number, row in enumerate(rows, 1) if not all(row)]:
             st.caption(f"Left out, for want of a number in x or y: row {listed(halves)}.")
         return lambda: (least_squares.read_points(rows), ("x", "y"))

@@ -49,7 +49,6 @@ def coins(controls: DeltaGenerator) -> None:
             st.select_slider, "More of the same data", "mdl.coins.times", 1, options=_TIMES, format_func="× {}".format
         )
         rows = text_grid.text_grid("mdl.coins.models", ["Coin", "P(heads)", "Prior"], _COINS)
-        lesson.reset_button("mdl.coins.", "Back to the example")
     seen, models = Tally(heads.count(), flips.count()), Coins.from_rows(rows)
     now = models.contest(seen, seen.trials * times)
     counts = mdl.amounts(1, max(_TIMES) * seen.trials, now.case_count, steps=60)
@@ -140,7 +139,7 @@ def _drawn_parents(table: Categories) -> dict[str, list[str]]:
     parents = saved_settings.recall(SENT_ARCS, dict[str, list[str]], own)
     if parents != own:
         st.caption("“Your network” is the sender's." if parents else "As for the sender, no drawn network takes part.")
-        st.button("Use the network in my editor", on_click=saved_settings.forget, args=(SENT_ARCS,))
+        st.button("Use the network in my editor", on_click=saved_settings.forget, args=(lambda key: key == SENT_ARCS,))
     saved_settings.keep(DRAWN_ARCS, parents)
     return parents
 

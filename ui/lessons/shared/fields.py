@@ -9,7 +9,6 @@ import streamlit as st
 from engine import UserError
 from engine.core.numerals import cell_text
 from engine.core.phrases import quoted
-from engine.core.typed_numbers import read_number
 from engine.lessons.entries import Entry, read_sequence, split_list
 from ui.frames import lesson
 from ui.state import saved_settings
@@ -18,6 +17,9 @@ from ui.widgets import text
 from ui.widgets.callbacks import with_value
 from ui.widgets.number_text import figure
 from ui.widgets.shortening import shortened
+
+Reader = Callable[[Entry], float]
+Typed = Callable[[], float]  # gives the number, or refuses its text
 
 
 def number(label: str, key: str, default: str, hint: str | None = None, if_blank: str | None = None) -> Entry:
@@ -33,48 +35,41 @@ def pair(key: str, defaults: Mapping[str, str]) -> list[Entry]:
         return [number(label, f"{key}.{place}", default) for place, (label, default) in enumerate(defaults.items())]
 
 
-def slid(label: str, key: str, default: str, most: float = 1.0, step: float = 0.001) -> Entry:
-    """A slider from 0 to play with, beside a field for any exact number. The field's text is the value.
+def slid(
+    label: str, key: str, default: str, most: float = 1.0, step: float = 0.001, read: Reader = Entry.probability
+) -> Typed:
+    """A slider from 0 to play with, beside a field for any exact number. It grows to show a larger number."""
 
-    The slider grows to show a larger number, but that of a probability never past 1.
-    """
-    with suppress(UserError):
-        typed = read_number(st.session_state.get(key, saved_settings.recall(key, str, default)))
-        most = max(most, min(_rounded(typed), 1.0 if most <= 1 else 1e9))
-    return _beside_slider(
-        st.slider,
-        label,
-        key,
-        default,
-        lambda value: min(max(value, 0.0), most),
-        min_value=0.0,
-        max_value=most,
-        step=step,
-        format="%g",
-    )
+    def draw(value: float, slider: Callable[..., None]) -> None:
+        slider(st.slider, value, min_value=0.0, max_value=max(most, value), step=step, format="%g")
+
+    return _beside_slider(label, key, default, read, draw)
 
 
-def stepped(label: str, key: str, default: str, stops: Sequence[float]) -> Entry:
-    """As `slid`, for a number that ranges over many powers of ten."""
-    return _beside_slider(
-        st.select_slider,
-        label,
-        key,
-        default,
-        lambda value: min(stops, key=lambda stop: abs(stop - value)),
-        options=stops,
-        format_func=figure,
-    )
+def stepped(label: str, key: str, default: str, stops: Sequence[float]) -> Typed:
+    """As `slid`, for a positive number that ranges over many powers of ten."""
+
+    def draw(value: float, slider: Callable[..., None]) -> None:
+        slider(st.select_slider, min(stops, key=lambda stop: abs(stop - value)), options=stops, format_func=figure)
+
+    return _beside_slider(label, key, default, Entry.positive, draw)
 
 
 def _beside_slider(
-    slider: Callable[..., object], label: str, key: str, default: str, nearest: Callable[[float], float], **options: Any
-) -> Entry:
-    slider_key, moved_key = f"{key}.slider", f"{key}.slider.moved"
+    label: str, key: str, default: str, read: Reader, draw: Callable[[float, Callable[..., None]], None]
+) -> Typed:
+    """The field's text is the value. The slider shows the last that `read` accepted."""
+    slider_key, moved_key, accepted_key = f"{key}.slider", f"{key}.slider.moved", f"{key}.accepted"
 
     def follow(value: float) -> None:
         saved_settings.assign(key, f"{value:.10g}")
         st.session_state[moved_key] = True
+
+    def slider(make: Callable[..., object], value: float, **options: Any) -> None:
+        is_just_moved = st.session_state.pop(moved_key, False) and slider_key in st.session_state
+        if not is_just_moved:  # an echo would pull the slider back from where it has gone since
+            st.session_state[slider_key] = value
+        make(label, key=slider_key, on_change=with_value(slider_key, follow), **options)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         slider_place = st.container()
@@ -82,13 +77,12 @@ def _beside_slider(
             st.text_input, f"{label}, typed", key, default, label_visibility="collapsed", width=96
         )
     entry = Entry(typed, f"for {quoted(label)}")
-    is_just_moved = st.session_state.pop(moved_key, False) and slider_key in st.session_state
-    if not is_just_moved:  # an echo would pull the slider back from where it has gone since
-        with suppress(UserError):
-            st.session_state[slider_key] = nearest(_rounded(entry.number()))
+    with suppress(UserError):
+        saved_settings.keep(accepted_key, read(entry))
+    accepted = saved_settings.recall(accepted_key, float, read(Entry(default, "")))
     with slider_place:
-        slider(label, key=slider_key, on_change=with_value(slider_key, follow), **options)
-    return entry
+        draw(_rounded(max(accepted, 0.0)), slider)
+    return lambda: read(entry)
 
 
 def _rounded(value: float) -> float:
