@@ -91,7 +91,7 @@ def read_count(text: str, least: float, most: float, place: str = "") -> int:
 
 def parse_probability(text: str, unit: Unit = "decimal", place: str = "") -> float:
     """As `read_number`, from 0 to 1. A bare number is in `unit`."""
-    found = readings(text, unit)
+    found = readings(_filled(text, place), unit)
     if not found:
         raise refusal(text, place, "is not a number. Type a probability such as 0.25, 25% or 1/4.")
     if fitting := [value for value in found if 0 <= value <= 1]:

@@ -21,7 +21,9 @@ from engine.core.variable import Variable
 from engine.data.cell_numbers import is_padded
 from engine.data.counting import count
 from engine.data.dataset import MISSING
+from engine.model.domains import Ranges
 from engine.model.node import Node
+from engine.model.range_names import readings_among
 
 Cuts = tuple[float, ...]
 
@@ -44,7 +46,8 @@ def interval_codes(cuts: Sequence[float], numbers: ArrayLike) -> Ints:
 
 def state_of_typed(node: Node, typed: str) -> str:
     """The state that a typed number falls into. Two readings, as of 1,234, matter only if they give two states."""
-    found = readings(typed) or (read_number(typed),)
+    unit = node.domain.unit if isinstance(node.domain, Ranges) else ""
+    found = readings_among(node.domain.names, typed, unit) or (read_number(typed),)
     states = {}
     for number in found:
         with suppress(UserError):

@@ -4,29 +4,30 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from decimal import Decimal
+from functools import cache, lru_cache
+from itertools import pairwise
 
-from engine.core.typed_numbers import readings
+from engine.core.typed_numbers import DecimalMark, readings
 
 _GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"
-_NUMBER = rf"[-−]?(?:{_GROUPED}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,3}})?(?:k\b)?"
-_LOW, _HIGH = (
-    rf"[$€£¥]?(?P<{end}>{_NUMBER})(?: ?(?P<{end}_unit>[^\s\d<>=+,.–-][^\s\d+–-]*?))??" for end in ("low", "high")
-)
+_SCALES = {"k": 1000, "thousand": 1000, "m": 10**6, "mn": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
+_WORDS = "|".join(word for word in _SCALES if len(word) > 1)  # these may follow a space; 300 K is a temperature
+_SCALED = re.compile(rf"(.*\d)(k|m| ?(?:{_WORDS}))", re.IGNORECASE | re.ASCII)
+_AMOUNT = re.compile(r"[$€£¥]|\d(?:k|bn)\b")  # beside these, 1m is a million and not a metre
+_LABELLED = re.compile(r"[^\d(]+\((.+)\)")  # high (≥140)
+_DIGITS = rf"[-−]?(?:{_GROUPED}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,3}})?"
 # Each with whether it holds its lower and its upper end. None leaves a shared end to the range above.
 _FORMS = [
-    (re.compile(pattern, re.IGNORECASE), holds_low, holds_high)
-    for pattern, holds_low, holds_high in [
-        (rf"(?:under|below|less than|fewer than|<) ?{_HIGH}", True, False),
-        (rf"(?:up to|at most|<=|≤) ?{_HIGH}", True, True),
-        (rf"{_HIGH} (?:or|and) (?:less|fewer|under|below|younger|lower)", True, True),
-        (rf"(?:over|above|more than|greater than|>) ?{_LOW}", False, True),
-        (rf"(?:at least|from|>=|≥) ?{_LOW}", True, True),
-        (rf"{_LOW}(?: ?\+(?: [^\s\d]+)?| (?:or|and) (?:more|over|above|older|higher|up))", True, True),
-        (rf"(?:from )?{_LOW} ?(?:to|[-–—]|\.\.) ?(?:<|under) ?{_HIGH}", True, False),
-        (rf"(?:from )?{_LOW} ?(?:to|[-–—]|\.\.) ?{_HIGH}", True, None),
-        (rf"between {_LOW} and {_HIGH}", True, None),
-    ]
+    (r"(?:under|below|before|less than|fewer than|<) ?{high}", True, False),
+    (r"(?:up to|at most|<=|≤) ?{high}", True, True),
+    (r"{high} (?:or|and) (?:less|fewer|under|below|younger|lower|earlier)", True, True),
+    (r"(?:over|above|after|more than|greater than|>) ?{low}", False, True),
+    (r"(?:at least|from|>=|≥) ?{low}", True, True),
+    (r"{low}(?: ?\+(?: [^\s\d]+)?| (?:or|and) (?:more|over|above|older|higher|later|up))", True, True),
+    (r"(?:from )?{low} ?(?:to|[-–—]|\.\.) ?(?:<|under) ?{high}", True, False),
+    (r"(?:from )?{low} ?(?:to|[-–—]|\.\.) ?{high}", True, None),
+    (r"between {low} and {high}", True, None),
 ]
 
 
@@ -54,26 +55,44 @@ class NamedRange:
 
 
 @lru_cache(maxsize=4096)
-def named_range(name: str) -> NamedRange | None:
-    if (found := _match(name)) is None:
+def named_range(name: str, among_amounts: bool = False) -> NamedRange | None:
+    if (found := _match(name, among_amounts)) is None:
         return None
     match, holds_low, holds_high = found
     parts = match.groupdict()
     low = _number(parts["low"]) if "low" in parts else -math.inf
     high = _number(parts["high"]) if "high" in parts else math.inf
-    if parts.get("high", "").lower().endswith("k") and not parts.get("low", "k").lower().endswith("k"):
-        low *= 1000 if low * 1000 < high else 1  # 10 to 20k
+    scale = _unscaled(parts.get("high", ""))[1]
+    if _unscaled(parts.get("low", ""))[1] == 1 and low * scale < high:  # 10 to 20k
+        low *= scale
     units = {unit.casefold().removesuffix("s") or unit for end in ("low", "high") if (unit := parts.get(f"{end}_unit"))}
     return NamedRange(low, high, holds_low, holds_high, "".join(units)) if low < high and len(units) < 2 else None
 
 
 def named_ranges(names: Sequence[str]) -> dict[str, NamedRange]:
     """Those that state a range or, beside them, a single number. None do if their units differ."""
-    ranges = {name: stated for name in names if (stated := named_range(name))}
-    if not ranges or len({stated.unit for stated in ranges.values()} - {""}) > 1:
+    are_amounts = any(map(_AMOUNT.search, names))
+    ranges = {name: stated for name in names if (stated := named_range(name, are_amounts))}
+    units = {stated.unit for stated in ranges.values()}
+    if not ranges or len(units - {""}) > 1:
         return {}
-    singles = {name: _number(name) for name in names if re.fullmatch(_NUMBER, name)}
+    # Where only some name the unit, an overlap shows that the rest have another: 100 to 900, over 1 km.
+    in_order = sorted(ranges.values(), key=lambda stated: stated.low)
+    if len(units) > 1 and any(lower.high > upper.low for lower, upper in pairwise(in_order)):
+        return {}
+    singles = {name: _number(name) for name in names if re.fullmatch(_number_pattern(are_amounts), name)}
     return ranges | {name: NamedRange(number, number) for name, number in singles.items()}
+
+
+def readings_among(names: Sequence[str], text: str, unit: str = "") -> tuple[float, ...]:
+    """What a typed number can mean where states are named so. It may be written as they are: 15°, £50k, 1,200."""
+    bare = text.strip()
+    for known in {unit, *(stated.unit for stated in named_ranges(names).values())} - {"", "%"}:
+        bare = re.sub(rf"(?<=\d) ?{re.escape(known)}s?$", "", bare, flags=re.IGNORECASE)
+    if bare.lower().endswith("m") and not any(map(_AMOUNT.search, [*names, text])):
+        return ()
+    has_thousands = any(re.search(rf"{_GROUPED}\b|[$£]", name) for name in names)
+    return _scaled_readings(bare, "." if has_thousands else None)
 
 
 def holders(ranges: Mapping[str, NamedRange], number: float) -> list[str]:
@@ -97,15 +116,38 @@ def with_end(name: str, end: str, number: float) -> str:
     return f"{tidy[:start]}{number:.15g}{tidy[stop:]}"
 
 
-def _match(name: str) -> tuple[re.Match[str], bool, bool | None] | None:
+def _match(name: str, among_amounts: bool = False) -> tuple[re.Match[str], bool, bool | None] | None:
     tidy = " ".join(name.split())
+    label = _LABELLED.fullmatch(tidy)
     if len(tidy) < 80:
-        for pattern, holds_low, holds_high in _FORMS:
-            if match := pattern.fullmatch(tidy):
+        for pattern, holds_low, holds_high in _forms(among_amounts or bool(_AMOUNT.search(tidy))):
+            if match := pattern.fullmatch(tidy) or (label and pattern.fullmatch(tidy, *label.span(1))):
                 return match, holds_low, holds_high
     return None
 
 
+@cache
+def _forms(are_amounts: bool) -> list[tuple[re.Pattern[str], bool, bool | None]]:
+    number, unit = _number_pattern(are_amounts), r"[^\s\d<>=+,.–-][^\s\d+–-]*?"
+    ends = {end: rf"[$€£¥]?(?P<{end}>{number})(?: ?(?P<{end}_unit>{unit}))??" for end in ("low", "high")}
+    return [(re.compile(form.format_map(ends), re.IGNORECASE), low, high) for form, low, high in _FORMS]
+
+
+def _number_pattern(are_amounts: bool) -> str:
+    letters = "k|m" if are_amounts else "k"
+    return rf"{_DIGITS}(?:(?:{letters}| ?(?:{_WORDS}))\b)?"
+
+
+def _unscaled(text: str) -> tuple[str, int]:
+    """The digits, and what a word after them multiplies them by."""
+    scaled = _SCALED.fullmatch(text)
+    return (scaled[1], _SCALES[scaled[2].strip().lower()]) if scaled else (text, 1)
+
+
 def _number(text: str) -> float:
-    found = readings(text.lower().removesuffix("k"), mark=".")
-    return found[0] * (1000 if text.lower().endswith("k") else 1) if found else math.nan
+    return next(iter(_scaled_readings(text, ".")), math.nan)
+
+
+def _scaled_readings(text: str, mark: DecimalMark | None) -> tuple[float, ...]:
+    digits, scale = _unscaled(text)
+    return tuple(float(Decimal(repr(number)) * scale) for number in readings(digits, mark=mark))  # 1.1k is just 1100

@@ -137,3 +137,43 @@ def test_named_ranges_never_guess():
         state_at(typed("0 to 10", "5 to 20"), "7")
     for names in [("yes", "no"), ("1 to 6 days", "1 to 4 weeks"), ("2024-01", "2024-02")]:
         assert not typed(*names).node("Age").domain.takes_numbers
+
+
+COSTS = ("under £10k", "£10k to £100k", "£100k to £1m", "over £1m")
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "place"),
+    [
+        (COSTS, "250000", 2),
+        (COSTS, "£250,000", 2),
+        (COSTS, "50k", 1),
+        (COSTS, "£1.5m", 3),
+        (COSTS, "2 million", 3),
+        (("under 500k", "500k to 2M", "over 2M"), "900000", 1),
+        (("under 1 million", "1 to 5 million", "5 million to 1bn", "over 1bn"), "2000000", 1),
+        (("under 1m", "1m to 2m", "over 2m"), "1.5 m", 1),
+        (("under 300 K", "300 K or more"), "310 K", 1),
+        (("under 15°", "15° to 30°", "over 30°"), "15°", 1),
+        (("under 3 days", "3 days or more"), "1 day", 0),
+        (("under $20,000", "$20,000 to $1.5M", "over $1.5M"), "50000", 1),
+        (("low (<90)", "normal (90-139)", "high (≥140)"), "140", 2),
+        (("before 1980", "1980 to 1999", "2000 or later"), "2004", 2),
+        (("<500", "500-1,000", "1,000–1,500", "1,500+"), "1,200", 2),
+    ],
+)
+def test_a_number_is_typed_as_the_states_write_theirs(names, text, place):
+    assert state_at(typed(*names), text) == names[place]
+
+
+@pytest.mark.parametrize(
+    ("names", "text"),
+    [
+        (("under 100", "100 to 1000", "over 1 km"), "5000"),
+        (("under 100", "100 to 900", "over 1 km"), "950"),
+        (("under 1m", "1m to 2m", "over 2m"), "150 cm"),
+    ],
+)
+def test_a_number_in_another_unit_is_refused(names, text):
+    with pytest.raises(engine.UserError):
+        state_at(typed(*names), text)
