@@ -7,6 +7,7 @@ from engine.analysis.snapshot import Snapshot, snapshot
 from engine.core.factor import Factor
 from engine.core.numerals import cell_text, percents
 from engine.core.phrases import counted
+from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.document import Document
 from engine.model.node import Node
 
@@ -64,6 +65,8 @@ def _section(node: Node, table: Factor, beliefs: Snapshot, has_evidence: bool) -
     shown = {"Before evidence": before, "Belief": beliefs.texts(name)}
     if columns := {head: texts for head, texts in shown.items() if texts}:
         parts.append(_table("Belief", ["State", *columns], zip(table.node.states, *columns.values(), strict=True), 1))
+    if isinstance(node.definition, NoisyMax):
+        parts.append(_causes(node.definition, table))
     most_rows = max(1, _MOST_CELLS // table.node.size)
     rows = ([*table.row_states(at), *map(cell_text, row)] for at, row in enumerate(table.rows[:most_rows].tolist()))
     given = f" | {', '.join(table.names[:-1])}" if table.parents else ""
@@ -74,6 +77,16 @@ def _section(node: Node, table: Factor, beliefs: Snapshot, has_evidence: bool) -
         unfilled = counted(node.annotations.unfilled.sum(), "row is", "rows are")
         parts.append(_tag("p", f"{unfilled} not filled: the numbers are stand-ins."))
     return f"<section>{''.join(parts)}</section>"
+
+
+def _causes(noisy: NoisyMax, table: Factor) -> str:
+    rows = [
+        [f"{parent.name} = {state}", *map(cell_text, row)]
+        for parent, cause in zip(table.parents, noisy.causes, strict=True)
+        for state, row in zip(parent.states, cause.tolist(), strict=True)
+    ]
+    rows.append(["Leak (anything else)", *map(cell_text, noisy.leak.tolist())])
+    return _table("Each cause acting alone", ["Cause", *table.node.states], rows, 1)
 
 
 def _table(caption: str, heads: Sequence[str], rows: Iterable[Sequence[str]], label_columns: int) -> str:

@@ -28,6 +28,7 @@ from engine.model.node import Node
 _UNWRITABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # in XML, if nowhere else
 _WORD = re.compile(r"[\w.<>+/?-]+", re.ASCII)  # readers of NET trip over spaces, commas, % and accents
 _NOT_SPOKEN = re.compile(r"[\W_]")
+_SIGN = re.compile(r"[<>≤≥=+%$£€°]|[-–−.](?=\d)")
 _MOST_DRAFTS = 3  # of one table, in a note
 _MARGIN = (80, 40)  # the least centre that keeps a node on another program's page
 
@@ -109,8 +110,10 @@ def _unseen_texts(document: Document, written: ParsedNetwork, pairs: Sequence[tu
 
 
 def _says_the_same(text: str, stated: str) -> bool:
-    """Whether all of its letters and digits are there to see."""
-    return text == stated or _NOT_SPOKEN.sub("", text).lower() in _NOT_SPOKEN.sub("", stated).lower()
+    """Whether all of its letters, digits and signs are there to see."""
+    if _SIGN.findall(text) != _SIGN.findall(stated):
+        return False
+    return _NOT_SPOKEN.sub("", text).lower() in _NOT_SPOKEN.sub("", stated).lower()
 
 
 def _parents_first(network: Network) -> tuple[str, ...]:

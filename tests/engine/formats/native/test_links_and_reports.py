@@ -6,6 +6,7 @@ import pytest
 
 import engine
 from engine.editing.graph_edits import DescribeNetwork, DescribeNode, RenameNode
+from engine.editing.noisy_edits import MakeNoisy, SetNoisyCell
 from engine.editing.state_edits import RenameState
 from engine.formats.native import links
 from engine.formats.report import PICTURE, report
@@ -82,3 +83,10 @@ def test_the_report_keeps_text_as_text():
     page = report(edited(collider(), *edits).document)
     assert ("<script>" in page, page.count(PICTURE)) == (False, 1)
     assert "35.4%" in page
+
+
+def test_the_report_gives_the_numbers_behind_a_noisy_table():
+    typed = SetNoisyCell("C", ("A", "yes"), "yes", "0.8125"), SetNoisyCell("C", None, "yes", "0.0625")
+    page = report(edited(collider(), MakeNoisy("C"), *typed).document)
+    assert "A = yes</td><td" in page.partition("Each cause acting alone")[2].partition("0.8125")[0]
+    assert "0.0625" in page.partition("Leak (anything else)")[2][:60]

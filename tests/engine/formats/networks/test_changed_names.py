@@ -1,0 +1,14 @@
+import pytest
+
+import engine
+from engine.model.node import Node
+
+
+@pytest.mark.parametrize(
+    ("states", "is_told"),
+    [(["1-2", "3-7"], True), (["<500", "500+"], True), (["£10k", "£20k"], True), (["very low", "so-so"], False)],
+)
+def test_an_export_says_when_states_lose_signs_that_carry_meaning(tmp_path, states, is_told):
+    document = engine.Document([Node.unfilled([engine.Variable("Cost", states)])])
+    told = [loss.detail for loss in engine.write_network(document, tmp_path / "cost.bif")]
+    assert ("full state names" in told) == is_told
