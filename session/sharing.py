@@ -125,7 +125,7 @@ def _leave_behind(values: dict[str, str], picker: str) -> None:
 def open_link(fragment: str, work: Work, settings: Settings) -> None:
     content = links.unpack(fragment)
     if isinstance(content, Document):
-        work.open(content)
+        work.open(content, is_from_link=True)
         return
     prefixes = {key.partition(".")[0] if "." in key else "" for key in content}
     if len(prefixes) != 1 or not prefixes <= set(PREFIXES.values()):

@@ -22,12 +22,18 @@ def _new_id() -> str:
     return secrets.token_hex(8)
 
 
+def _likeness(document: Document) -> str:
+    """Equal for documents that differ only in their findings and interventions."""
+    return document.with_standing(Scenario()).digest.hex()
+
+
 class Work:
     def __init__(self, document: Document, outbox: Outbox, on_open: Callable[[], None]) -> None:
         self.history = History(document)  # the documents that this session has at hand
         self.journal = Journal(document)  # the same steps as the browser stores them, and those of earlier sessions
         self.id = _new_id()  # the name by which the browser knows this document
         self.is_users_own = False  # and not the sample that stands in until the browser has said what it has stored
+        self._is_from_link = False
         self.sketcher = Sketcher()
         self._outbox, self._on_open = outbox, on_open
 
@@ -71,17 +77,19 @@ class Work:
         at_hand = self.history.past[-1:] if way == "undo" else self.history.future[:1]
         return at_hand[0].name if at_hand else self.journal.name(way)
 
-    def open(self, document: Document, work_id: str | None = None) -> None:
+    def open(self, document: Document, work_id: str | None = None, *, is_from_link: bool = False) -> None:
         """Work on another document. The present one stays in the browser, among the recent ones."""
         leaving = self.document
         document, retracted = with_possible_findings(document)
-        sentences = ["Some things needed attention: see the panel on the right."] if document.notes else []
+        sentences = ["This is your own copy of the network in the link."] if is_from_link else []
+        if document.notes:
+            sentences.append("Some things needed attention: see the panel on the right.")
         if self.is_users_own:
             self._outbox.send(self._shelved())  # its last edits may not have reached the browser yet
-            if leaving.nodes and leaving != document:
+            if leaving.nodes and _likeness(leaving) != _likeness(document):
                 sentences.append(f"“{leaving.title}” is kept under File ▸ Recent.")
         self.history, self.journal = History(document), Journal(document)
-        self.id, self.is_users_own = work_id or _new_id(), True
+        self.id, self.is_users_own, self._is_from_link = work_id or _new_id(), True, is_from_link
         self._on_open()
         self._outbox.tell(" ".join(sentences), retracted)
 
@@ -101,14 +109,15 @@ class Work:
         for name, document in zip(names, [*(snapshot.document for snapshot in since), present], strict=True):
             self._step(name, document)
         self.history = self.history.amended(present)  # which has the reader's notes
+        if not since and stored.standing != present.standing and stored.standing != Scenario():
+            self._outbox.tell("You had other findings on this network. Undo brings them back.")
 
     def summary(self) -> Summary:
         document = self.document
-        return Summary(self.id, document.title, len(document.nodes), document.digest.hex())
+        return Summary(self.id, document.title, len(document.nodes), document.digest.hex(), self._is_from_link)
 
     def likeness(self) -> str:
-        """Equal for documents that differ only in their findings and interventions."""
-        return self.document.with_standing(Scenario()).digest.hex()
+        return _likeness(self.document)
 
     def _take_steps(self, text: str, steps: Mapping[str, str]) -> None:
         if steps and not self.journal.restore(text, steps):

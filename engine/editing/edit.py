@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from operator import gt
 from typing import ClassVar
 
 import msgspec
@@ -9,10 +10,11 @@ from msgspec import structs
 
 from engine.core.errors import ImpossibleEvidence, UserError
 from engine.core.findings import describe
-from engine.core.phrases import quoted
+from engine.core.phrases import named, quoted
 from engine.editing.differences import losses_between
 from engine.inference.solver import solve
 from engine.model.document import Document
+from engine.model.geometry import node_size, places_with_room
 from engine.model.losses import Loss, Lost, worded
 from engine.model.scenarios import Scenario
 
@@ -53,6 +55,11 @@ class Ambiguous(UserError):
 
 def apply(document: Document, edit: Edit) -> Outcome:
     """The document after the edit, with findings that are possible. A `UserError` leaves everything as it was."""
+    return _with_room(document, apply_in_place(document, edit))
+
+
+def apply_in_place(document: Document, edit: Edit) -> Outcome:
+    """As `apply`, but a node that grows stays where it is. For an edit that is part of a larger one."""
     outcome = edit.perform(document)
     if outcome.document is document:
         return outcome
@@ -62,6 +69,28 @@ def apply(document: Document, edit: Edit) -> Outcome:
     possible, retracted = with_possible_findings(_with_marked_steps(outcome.document, document, unasked))
     spoilt = _made_impossible(document, possible) if possible.network != document.network else ()
     return replace(outcome, document=possible, losses=(*outcome.losses, *unasked, *retracted, *spoilt))
+
+
+def _with_room(before: Document, outcome: Outcome) -> Outcome:
+    after = outcome.document
+    places = places_with_room(after, list(_grown(before, outcome)))
+    if not places:
+        return outcome
+    message = f"{outcome.message} Moved {named(places)} to make room.".strip()
+    return replace(outcome, document=replace(after, diagram=after.diagram.moved(places)), message=message)
+
+
+def _grown(before: Document, outcome: Outcome) -> Iterator[str]:
+    """The nodes on the canvas that have become wider or taller, by their new names."""
+    after = outcome.document
+    if after.nodes is before.nodes:
+        return
+    for name, old in before.nodes.items():
+        new = after.nodes.get(outcome.renamed.get(name, name), old)
+        if new is old or new.name not in after.diagram.positions:
+            continue
+        if any(map(gt, node_size(new.variable), node_size(old.variable))):
+            yield new.name
 
 
 def _with_marked_steps(document: Document, before: Document, losses: Iterable[Loss]) -> Document:

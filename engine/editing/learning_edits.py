@@ -8,7 +8,7 @@ from engine.core.errors import UserError
 from engine.core.factor import Factor
 from engine.core.network import Network
 from engine.core.phrases import counted, named, quoted
-from engine.editing.edit import Edit, Outcome, apply
+from engine.editing.edit import Edit, Outcome, apply_in_place
 from engine.editing.state_changes import restated
 from engine.learning.parameters.fitting import Fit
 from engine.learning.parameters.prior_knowledge import PriorKnowledge, Stored
@@ -55,7 +55,7 @@ class Prepared(Edit, frozen=True):
 
 def prepared(document: Document, preparation: tuple[Edit, ...]) -> Document:
     for edit in preparation:
-        document = apply(document, edit).document
+        document = apply_in_place(document, edit).document
     return document
 
 

@@ -10,21 +10,23 @@ from engine.core.numerals import Unit, remainder
 from engine.core.phrases import quoted
 from engine.core.typed_numbers import parse_probability
 from engine.editing.edit import Edit, Outcome
-from engine.editing.noisy_fitting import EXACT, closest_noisy, described_fit, misses
+from engine.editing.noisy_fitting import EXACT, closest_noisy, described_fit, misses, row_weights
 from engine.model.definitions.changes import Family
 from engine.model.definitions.noisy_max import NoisyMax
-from engine.model.definitions.off_states import severity_from
 from engine.model.document import Document
 from engine.model.losses import Loss, Lost
 from engine.model.node import Node
 
 
 class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
-    """Fit noisy parameters to the table. On one that has them, say which state is "absent", or a parent's "off"."""
+    """Fit noisy parameters to the table. On one that has them, choose one of the three things below."""
+
+    discards = (Lost.NUMBERS,)  # it names the ones that go itself
 
     node: str
     absent: str | None = None
     off: tuple[str, str] | None = None  # a parent and its state
+    winner: str | None = None  # the most severe state
 
     def perform(self, document: Document) -> Outcome:
         node, family = document.node(self.node), document.network.factor(self.node).variables
@@ -35,8 +37,11 @@ class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
         off = dict([_cause(document, node, self.off)] if self.off else [])
         if not isinstance(earlier, NoisyMax):
             noisy = closest_noisy(earlier, family, absent, off)
-            is_lost = earlier.given_rows > 0 and misses(noisy, family).max() > EXACT
+            is_lost = earlier.given_rows > 0 and (noisy.target is None or misses(noisy, family).max() > EXACT)
             return _told(document, node, noisy, (Loss(Lost.NUMBERS, self.node),) if is_lost else ())
+        if self.winner is not None:
+            ranked = _with_winner(earlier, node.variable.index(self.winner), family)
+            return Outcome(document.with_changed(node.with_definition(ranked)))
         present = dict(enumerate(earlier.off_states(family)))
         if absent in (None, earlier.severity[0]):
             absent, off = earlier.severity[0], present | off
@@ -44,11 +49,20 @@ class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
                 return Outcome(document)
         if earlier.target:
             return _told(document, node, closest_noisy(earlier, family, absent, off))
-        noisy = _with_absent(earlier, absent)
-        for axis in off:
-            if off[axis] != present[axis]:
-                noisy = _with_off(noisy, family, axis, off[axis])
-        return _told(document, node, _as_typed(noisy))
+        noisy, message, losses = earlier, "", []
+        if absent != earlier.severity[0]:
+            new, old = (quoted(node.variable.states[state]) for state in (absent, earlier.severity[0]))
+            noisy, message = _with_absent(earlier, absent), f"The numbers for {new} now stand for {old}."
+        for axis, state in off.items():
+            if state == present[axis]:
+                continue
+            is_typed = (noisy.causes[axis][state] * ~noisy.marks[axis][state] * (1 - noisy.inert)).any()
+            if is_typed and (family[axis].size > 2 or (noisy.causes[axis][present[axis]] != noisy.inert).any()):
+                losses.append(
+                    Loss(Lost.CAUSE_NUMBERS, self.node, f"{family[axis].name} = {family[axis].states[state]}")
+                )
+            noisy = _with_off(noisy, family, axis, state)
+        return Outcome(document.with_changed(node.with_definition(_as_typed(noisy))), message, losses=tuple(losses))
 
 
 def _told(document: Document, node: Node, noisy: NoisyMax, losses: tuple[Loss, ...] = ()) -> Outcome:
@@ -66,14 +80,21 @@ def _cause(document: Document, node: Node, cause: tuple[str, str]) -> tuple[int,
 
 
 def _with_absent(noisy: NoisyMax, absent: int) -> NoisyMax:
-    """Each level of severity keeps its numbers."""
-    if absent == noisy.severity[0]:
-        return noisy
-    severity = severity_from(absent, len(noisy.leak))
-    order = np.array(noisy.severity)[np.argsort(severity)]
+    """It changes places with the state that was absent, so changing back restores all. A scale turns end to end."""
+    order = np.arange(len(noisy.leak))
+    order[[absent, noisy.severity[0]]] = noisy.severity[0], absent
+    severity = noisy.severity[::-1] if absent == noisy.severity[-1] else tuple(order[list(noisy.severity)])
     causes = tuple(cause[:, order] for cause in noisy.causes)
     invented = tuple(marks[:, order] for marks in noisy.invented)
     return replace(noisy, severity=severity, causes=causes, leak=noisy.leak[order], invented=invented)
+
+
+def _with_winner(noisy: NoisyMax, winner: int, family: Family) -> NoisyMax:
+    """Each state keeps its numbers, unless they were fitted to rows, as they then are again."""
+    if winner in (noisy.severity[0], noisy.severity[-1]):
+        return noisy
+    ranked = replace(noisy, severity=(*(state for state in noisy.severity if state != winner), winner))
+    return ranked.fitted_to(noisy.counted(family), row_weights(noisy), family) if noisy.target else ranked
 
 
 def _with_off(noisy: NoisyMax, family: Family, axis: int, state: int) -> NoisyMax:

@@ -24,7 +24,7 @@ _POOR_MISS = 0.1
 
 def closest_noisy(definition: Definition, family: Family, absent: int | None, off: Mapping[int, int]) -> NoisyMax:
     """Fitted to the filled rows. `off` is by axis. What the user has not chosen follows from the rows and the names."""
-    node, rows, weights = family[-1], definition.counted(family), _weights(definition)
+    node, rows, weights = family[-1], definition.counted(family), row_weights(definition)
     noted = definition.annotations
     noted = noted.with_only_opinions(cases=noted.cases, prior_cases=noted.prior_cases)
     if not is_fittable(rows * weights):
@@ -46,7 +46,7 @@ def closest_noisy(definition: Definition, family: Family, absent: int | None, of
     return max(close, key=lambda rival: _agreement_with_names(rival, family))
 
 
-def _weights(definition: Definition) -> Floats:
+def row_weights(definition: Definition) -> Floats:
     """A learnt row counts by its cases, a typed one as much as the average learnt one, and an unfilled one not."""
     noted = definition.annotations
     source = definition.target if isinstance(definition, NoisyMax) and definition.target else definition

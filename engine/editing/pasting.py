@@ -92,7 +92,14 @@ def readings(table: Factor, text: str, anchor: tuple[int, int], unit_on_show: Un
                 found.append(Reading(placement.orientation, unit, cells))
     if not found:
         raise UserError("The block holds numbers below 0 or above 100%, which are no probabilities. Correct them.")
-    return _likeliest(found, unit_on_show)
+    likeliest = _likeliest(found, unit_on_show)
+    # With nothing to show that it was meant, turning a block would only spoil the rows that it crosses.
+    is_guess = all(reading.orientation == "columns" and not reading.sums_fit for reading in likeliest)
+    if is_guess and problems and most_headers == 0 and table.node.size > 2:
+        raise UserError(str(problems[0]))
+    # Numbers that are all under 1 are seldom percentages, so without sums to go by that is a question.
+    doubted = {reading.orientation for reading in likeliest if reading.unit == "percent" and not reading.sums_fit}
+    return likeliest + [reading for reading in found if reading.unit == "decimal" and reading.orientation in doubted]
 
 
 def _likeliest(found: list[Reading], unit_on_show: Unit) -> list[Reading]:
@@ -168,7 +175,7 @@ def _place(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orie
         raise _MisfitError("The block holds no numbers. Copy the probabilities too.", 0)
     if not columns:
         first = next((place for place in range(len(grid[0])) if any(_is_number(line[place]) for line in lines)), 0)
-        value_columns = list(range(first, len(grid[0])))
+        value_columns = _without_extras(table, lines, list(range(first, len(grid[0]))))
     else:
         value_columns = list(columns)
     headers = int(bool(columns))
@@ -206,6 +213,23 @@ def _place(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orie
         raise _MisfitError(f"{quoted(wrong)} in the block is not a number. Correct it, and paste again.", headers)
     percent = any("%" in cell and cell not in node.states for head in heads for cell in head)
     return _Placement(orientation, rows, states, body, headers, percent)
+
+
+def _without_extras(table: Factor, lines: Grid, columns: list[int]) -> list[int]:
+    """Of more columns of numbers than states, the last may hold totals, and the first ones the parents' states."""
+    size = table.node.size
+
+    def are_totals(line: list[str]) -> bool:
+        *parts, total = (_number(line[place], "percent") for place in columns[-size - 1 :])
+        return total in (1, 0.01) and abs(sum(parts) / total - 1) <= _SUM_TOLERANCE
+
+    if len(columns) > size and all(map(are_totals, lines)):
+        columns = columns[:-1]
+    if len(columns) > size and columns[-size] == len(table.parents):
+        cells = (pair for line in lines for pair in zip(line, table.parents, strict=False))
+        if all(_state_in(cell, parent) is not None for cell, parent in cells):
+            return columns[-size:]
+    return columns
 
 
 def _find_header(table: Factor, grid: Grid) -> tuple[int, dict[int, int]]:

@@ -33,12 +33,16 @@ class SetCell(_TableEdit, frozen=True, tag="SetCell"):
     state: str
     text: str
     unit: Unit = "decimal"
+    earlier: tuple[str, ...] = ()  # the states typed just before along this row, which may by chance have summed to 1
 
     def perform(self, document: Document) -> Outcome:
         node, table = document.node(self.node), document.network.factor(self.node)
         row = row_index(table, self.given)
         place = f"for {self.node} = {self.state}" + (f" given {table.row_label(row)}" if self.given else "")
         typed = np.full(table.rows.shape, np.nan)
+        if node.variable.size > 2:
+            again = np.isin(node.variable.states, self.earlier)
+            typed[row, again] = shown_rows(node, table)[row, again]
         typed[row, node.variable.index(self.state)] = parse_probability(self.text, self.unit, place)
         return Outcome(document.with_changed(with_typed(node, table.variables, typed)))
 

@@ -1,7 +1,8 @@
 """How much room nodes take on the canvas, in pixels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from msgspec import Struct
@@ -13,6 +14,7 @@ from engine.model.document import Document
 
 GAP = 24
 _WIDEST = 340
+_NEIGHBOURS = 8  # whose edges are tried as places for a node that must move
 
 
 class Metrics(Struct, frozen=True, rename="camel"):
@@ -102,6 +104,33 @@ def covers_any(
     fixed = _boxes((document.nodes[n].variable, at) for n, at in document.diagram.positions.items() if at not in known)
     moving = _boxes((variable, position) for variable, position in newcomers if position)
     return any((np.abs(fixed[:, 0] - centre) < fixed[:, 1] + reach).all(axis=1).any() for centre, reach in moving)
+
+
+def places_with_room(document: Document, grown: Sequence[str]) -> dict[str, Position]:
+    """The nearest free place for each of these nodes that overlaps another."""
+    if not grown:
+        return {}
+    positions = document.diagram.positions
+    rows = {name: row for row, name in enumerate(positions)}
+    boxes = _boxes((document.nodes[name].variable, at) for name, at in positions.items())
+    moved = {}
+    for name in grown:
+        box, others = boxes[rows[name]], np.delete(boxes, rows[name], axis=0)
+        offsets, reaches = others[:, 0] - box[0], others[:, 1] + box[1]
+        if (np.abs(offsets) < reaches).all(axis=1).any():
+            box[0] += _nearest_outside(offsets, reaches + GAP)
+            moved[name] = (box[0, 0], box[0, 1])
+    return moved
+
+
+def _nearest_outside(centres: Floats, reaches: Floats) -> Floats:
+    """A point near the origin that is in none of the rectangles. Both have shape (rectangles, x or y)."""
+    near = np.argsort(np.hypot(*centres.T))[:_NEIGHBOURS]
+    beyond_all = (centres + reaches).max(axis=0)
+    edges = np.vstack([np.zeros(2), (centres - reaches)[near], (centres + reaches)[near], beyond_all])
+    points = np.array(list(product(*edges.T)))
+    nearest_first: Iterable[Floats] = points[np.argsort(np.hypot(*points.T), kind="stable")]
+    return next(point for point in nearest_first if (np.abs(centres - point) > reaches - 0.5).any(axis=1).all())
 
 
 def _boxes(placed: Iterable[tuple[Variable, Position]]) -> Floats:

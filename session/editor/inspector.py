@@ -10,9 +10,9 @@ from engine import Document
 from engine.analysis.case_support import FEW_CASES, is_counted
 from engine.analysis.snapshot import Snapshot
 from engine.core.arrays import Bools, Floats
-from engine.core.findings import likelihood_of
+from engine.core.findings import describe, likelihood_of
 from engine.core.numerals import Unit, cell_text
-from engine.core.phrases import counted, listed
+from engine.core.phrases import counted, listed, quoted
 from engine.editing.edit import is_possible
 from engine.editing.noisy_fitting import described_fit
 from engine.editing.rows import rows_in_force, shown_rows
@@ -79,10 +79,21 @@ def node_panel(document: Document, node: Node, inspected: Inspect, beliefs: Snap
         noisy=_noisy(document, node, node.definition, unit) if isinstance(node.definition, NoisyMax) else None,
         takes_numbers=node.domain.takes_numbers,
         has_finding=finding is not None,
+        intervention=_intervention(document, node),
         likelihood=[cell_text(value) for value in likelihood],
         belief=[cell_text(value, digits=5) for value in exact_belief],
         why=why,
     )
+
+
+def _intervention(document: Document, node: Node) -> str:
+    if node.name not in document.interventions:
+        return ""
+    words = f"You have intervened to make this {quoted(document.interventions[node.name])}."
+    if node.name in document.overridden:
+        finding = describe(node.variable, document.overridden[node.name])
+        words += f" Your finding, {finding}, comes back when you stop."
+    return words
 
 
 def _meanings(domain: Domain) -> list[tuple[str, str]]:

@@ -69,7 +69,8 @@ def _publish_canvas(mirror: Mirror, document: Document, beliefs: Snapshot, spotl
     }
     mirror.beliefs.publish(sources, _belief)
     status = Status(
-        findings=list(document.standing.described(network).items()),
+        # Interventions come first, since a long list is cut short and they change what all else means.
+        findings=sorted(document.standing.described(network).items(), key=lambda item: item[0] not in interventions),
         evidence=beliefs.evidence_text if findings else "",
         problem=beliefs.caveat,
         is_refining=beliefs.so_far is not None,

@@ -6,12 +6,13 @@ from session.protocol.commands import Download, EditCommand, Undo
 
 
 class Summary(Value, frozen=True):
-    """An open document, as the list of recent ones has it. Browsers store this, so its fields never change."""
+    """An open document, as the list of recent ones has it. Browsers store this, so fields are only ever added."""
 
     id: str
     title: str
     node_count: int
     digest: str
+    is_from_link: bool  # so it is a copy, even where this browser keeps the original
 
 
 class Sketch(Value, frozen=True):

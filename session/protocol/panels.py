@@ -88,6 +88,7 @@ class NodePanel(Value, frozen=True):
     noisy: NoisyPanel | None
     takes_numbers: bool
     has_finding: bool
+    intervention: str  # what to know if the node is set
     likelihood: list[str]
     belief: list[str]  # in full; empty unless it is exact
     why: Why | None

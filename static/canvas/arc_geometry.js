@@ -1,97 +1,73 @@
 // The shape of an arc.
+import { covers, route } from "./arc_route.js";
+import { distance } from "./points.js";
 
 /** @import {Box, Point} from "./points.js" */
-/** @typedef {{length: number, at: (s: number, t?: number) => Point}} Curve */
 
-const BENDS = [70, -70, 130, -130, 200, -200, 280, -280, 380, -380];
 const [HEAD_LENGTH, HEAD_WIDTH, GAP] = [11, 5.5, 3];
+const SAMPLES = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]; // along a curve
+const CLEARANCES = [12, 17, 8]; // arcs take these in turn, so that two round one corner can be told apart
 
-/** @type {(box: Box, point: Point, margin: number) => boolean} */
-const covers = (box, [x, y], margin) =>
-  Math.abs(x - box.x) < box.halfWidth + margin && Math.abs(y - box.y) < box.halfHeight + margin;
+/** @type {(a: Point, b: Point, length: number) => Point} */
+function towards(a, b, length) {
+  const share = length / (distance(a, b) || 1);
+  return [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
+}
 
-/** @type {(a: Point, b: Point, share: number) => Point} */
-const between = (a, b, share) => [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
+/** @param {Point} point */
+const text = (point) => point.map((value) => value.toFixed(1)).join(" ");
 
-/**
- * A quadratic curve from centre to centre. `at(s, t)` is its blossom: `at(t, t)` lies on it.
- * @param {Box} from
- * @param {Box} to
- * @param {number} bend
- * @returns {Curve}
- */
-function curve(from, to, bend) {
-  /** @type {Point[]} */
-  const [start, end] = [
-    [from.x, from.y],
-    [to.x, to.y],
-  ];
-  const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
-  const [middleX, middleY] = between(start, end, 0.5);
-  /** @type {Point} */
-  const control = [middleX + (bend * (to.y - from.y)) / length, middleY - (bend * (to.x - from.x)) / length];
-  return { length, at: (s, t = s) => between(between(start, control, s), between(control, end, s), t) };
+/** @type {(box: Box, point: Point) => Point} where the line from the box's centre to the point leaves it */
+function edge({ x, y, halfWidth, halfHeight }, point) {
+  const share = Math.min((halfWidth + GAP) / Math.abs(point[0] - x), (halfHeight + GAP) / Math.abs(point[1] - y), 1);
+  return [x + (point[0] - x) * share, y + (point[1] - y) * share];
 }
 
 /**
- * Where the curve leaves `box`, between a parameter inside it and one outside.
- * @param {Curve} path
- * @param {Box} box
- * @param {number} inside
- * @param {number} outside
+ * Path data that rounds a turn as gently as it can, without cutting inside it by more than `slack`, or into a box.
+ * @param {Point[]} points the turn, with the points before and after it
+ * @param {number} slack
+ * @param {Box[]} boxes
  */
-function edge({ at }, box, inside, outside) {
-  let [within, beyond] = [inside, outside];
-  for (let halving = 0; halving < 14; halving += 1) {
-    const middle = (within + beyond) / 2;
-    if (covers(box, at(middle), GAP)) within = middle;
-    else beyond = middle;
-  }
-  return beyond;
+function roundedTurn([before, turn, after], slack, boxes) {
+  const [a, b] = [towards(turn, before, 1), towards(turn, after, 1)];
+  const cutPerLeg = distance(turn, [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]) / 2;
+  let leg = Math.min(distance(turn, before) / 2, distance(turn, after) / 2, slack / cutPerLeg);
+  /** @type {(share: number) => Point} */
+  const along = (share) => {
+    const [back, on] = [leg * (1 - share) ** 2, leg * share ** 2];
+    return [
+      turn[0] + (a[0] - turn[0]) * back + (b[0] - turn[0]) * on,
+      turn[1] + (a[1] - turn[1]) * back + (b[1] - turn[1]) * on,
+    ];
+  };
+  while (leg > GAP && SAMPLES.map(along).some((point) => boxes.some((box) => covers(box, point, GAP)))) leg /= 2;
+  return `L${text(towards(turn, before, leg))}Q${text(turn)} ${text(towards(turn, after, leg))}`;
 }
 
 /**
- * @param {Curve} path
- * @param {Box[]} obstacles
- */
-function hiddenSteps(path, obstacles) {
-  const steps = Math.min(80, Math.ceil(path.length / 14));
-  let hidden = 0;
-  for (let step = 1; step < steps; step += 1) {
-    const point = path.at(step / steps);
-    if (obstacles.some((box) => covers(box, point, 6))) hidden += 1;
-  }
-  return hidden;
-}
-
-/**
- * Path data for the line and its head. The line is straight, unless a bend takes it round `obstacles`.
+ * Path data for the line and its head. The line is straight, unless it must go round `obstacles`.
  * @param {Box} from
  * @param {Box} to
  * @param {Box[]} obstacles
+ * @param {number} number the arc's, among the others
  */
-export function arcShape(from, to, obstacles = []) {
-  const others = obstacles.filter((box) => box !== from && box !== to);
-  let path = curve(from, to, 0);
-  let fewest = others.length ? hiddenSteps(path, others) : 0;
-  for (const bend of BENDS) {
-    if (fewest === 0) break;
-    const candidate = curve(from, to, bend);
-    const hidden = hiddenSteps(candidate, others);
-    if (hidden < fewest) [path, fewest] = [candidate, hidden];
-  }
-  const [first, last] = [edge(path, from, 0, 1), edge(path, to, 1, 0)];
-  const [tip, behind] = [path.at(last), path.at(last - 0.01)];
-  const angle = Math.atan2(tip[1] - behind[1], tip[0] - behind[0]);
+export function arcShape(from, to, obstacles = [], number = 0) {
+  const clearance = CLEARANCES[number % CLEARANCES.length];
+  const path = route(from, to, obstacles, clearance);
+  const last = path[path.length - 2];
+  const tip = edge(to, last);
+  const angle = Math.atan2(to.y - last[1], to.x - last[0]);
   /** @type {(back: number, aside: number) => Point} */
   const offset = (back, aside) => [
     tip[0] - back * Math.cos(angle) - aside * Math.sin(angle),
     tip[1] - back * Math.sin(angle) + aside * Math.cos(angle),
   ];
-  /** @param {Point} point */
-  const text = (point) => point.map((value) => value.toFixed(1)).join(" ");
+  const [turns, end] = [path.slice(1, -1), offset(HEAD_LENGTH - 1, 0)];
+  const points = [edge(from, path[1]), ...turns, end];
+  const curves = turns.map((_, place) => roundedTurn(points.slice(place, place + 3), clearance - GAP, obstacles));
   return {
-    line: `M${text(path.at(first))}Q${text(path.at(first, last))} ${text(offset(HEAD_LENGTH - 1, 0))}`,
+    line: `M${text(points[0])}${curves.join("")}L${text(end)}`,
     head: `M${text(tip)}L${text(offset(HEAD_LENGTH, HEAD_WIDTH))}L${text(offset(HEAD_LENGTH, -HEAD_WIDTH))}Z`,
   };
 }

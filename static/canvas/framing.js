@@ -8,6 +8,7 @@
 
 const MOST_READABLE_NODES = 15;
 const [BOARD_SCALE, PROJECTOR_SCALE] = [0.9, 2.4]; // the largest that a fit takes
+const CONTROLS_FOOT = 14; // how far the zoom buttons reach above the margin
 
 export class Framing {
   #scene;
@@ -38,7 +39,7 @@ export class Framing {
   fit(names = []) {
     const bounds = this.#scene.bounds(names) ?? this.#scene.extent();
     if (this.#role.isPresenting) this.#viewport.fit(bounds, PROJECTOR_SCALE);
-    else this.#viewport.fit(bounds, this.#role.isBoard ? BOARD_SCALE : undefined);
+    else this.#viewport.fit(bounds, this.#role.isBoard ? BOARD_SCALE : undefined, CONTROLS_FOOT);
   }
 
   /**
@@ -69,7 +70,7 @@ export class Framing {
     if (signature === this.#framedNames) return;
     this.#framedNames = signature;
     if (names.length && this.#nodes().size > MOST_READABLE_NODES) {
-      this.#viewport.fit(this.#scene.bounds(names), BOARD_SCALE);
+      this.#viewport.fit(this.#scene.bounds(names), BOARD_SCALE, CONTROLS_FOOT);
     }
   }
 }

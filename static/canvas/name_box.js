@@ -1,11 +1,15 @@
 // The field in which a node is named, on top of its title.
 import { html } from "../widgets/dom.js";
 import { dirty, isComposing, isInterruption } from "../widgets/typing.js";
+import { unentered } from "../widgets/unentered.js";
 
 /** @import {GraphEdits} from "../editor/graph_edits.js" */
 /** @import {Selection} from "../editor/selection.js" */
 /** @import {Scene} from "./scene.js" */
 /** @import {Viewport} from "./viewport.js" */
+
+/** @param {string} node */
+const placeOf = (node) => ({ node, field: "new name" });
 
 export class NameBox {
   /** @type {string | null} */
@@ -19,7 +23,7 @@ export class NameBox {
     hidden: true,
     dir: "auto",
     "aria-label": "Node name",
-    oninput: ({ currentTarget }) => dirty.add(currentTarget),
+    oninput: () => this.#keep(),
     onblur: (event) => void (isInterruption(event) || this.#close(true)),
     onkeydown: (event) => this.#key(event),
   });
@@ -42,12 +46,18 @@ export class NameBox {
   open(name) {
     this.#close(true);
     this.#naming = name;
-    this.element.value = name;
+    const kept = unentered.at(placeOf(name));
+    this.element.value = kept?.text ?? name;
     this.element.hidden = false;
     dirty.delete(this.element);
     this.follow();
     this.element.focus({ preventScroll: true });
-    this.element.select();
+    if (!kept) this.element.select();
+  }
+
+  #keep() {
+    dirty.add(this.element);
+    if (this.#naming !== null) unentered.keep({ place: placeOf(this.#naming), text: this.element.value, isLive: true });
   }
 
   /** Stay with the node, which the server may move to a free place. */
@@ -78,6 +88,7 @@ export class NameBox {
     const node = this.#naming;
     if (node === null) return;
     this.#naming = null;
+    unentered.drop(placeOf(node));
     const [name, hasFocus] = [this.element.value.trim(), this.element === document.activeElement];
     if (keepsText && name) this.#edits.rename(node, name);
     if (hasFocus) this.#scene.focus(this.#selection.onlyNode);

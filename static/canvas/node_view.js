@@ -1,6 +1,7 @@
 // One node on the canvas: built when its name, states or size change, and otherwise patched.
 import { setAttribute, setText, svg } from "../widgets/dom.js";
-import { measure, shortened, shortenedApart } from "./text_widths.js";
+import { measure, shortenedApart } from "./text_widths.js";
+import { Title } from "./titles.js";
 
 /** @import {PlacedNode} from "../editor/expected_nodes.js" */
 /** @import {Belief, CanvasNode, Metrics} from "../protocol/types.js" */
@@ -28,6 +29,8 @@ export class NodeView {
   /** @type {DrawnNode} */
   node;
   box;
+  title;
+  farTitle;
   #parts;
   #rows;
   #bar;
@@ -51,10 +54,16 @@ export class NodeView {
     const labelWidth = Math.min(longest, shared - metrics.leastBar);
     this.#bar = { x: margin + labelWidth + labelGap, width: shared - labelWidth };
     const labels = shortenedApart(states, labelWidth, fontSize);
-    this.#rows = states.map((state, place) => this.#row(state, place, labels[place], metrics));
+    const secondLine = isLarge ? height - node.largeHeight : 0;
+    const below = { ...metrics, firstRow: metrics.firstRow + secondLine };
+    this.#rows = states.map((state, place) => this.#row(state, place, labels[place], below));
+    const near = { class: "bb-name", x: margin, y: titleBaseline };
+    this.title = new Title(name, near, titleSize, width - metrics.besideTitle, secondLine);
     // From afar only the name is drawn, as large as its width allows.
     const fillingSize = (titleSize * (width - 2 * margin)) / measure(name, titleSize, 700);
     const farSize = Math.max(titleSize, Math.min(30, fillingSize));
+    const far = { class: "bb-far-name", x: margin, y: 27, "font-size": farSize };
+    this.farTitle = new Title(name, far, titleSize, width - margin);
     this.#parts = {
       tooltip: svg("title"),
       tag: svg("text", { class: "bb-tag", x: width - 10, y: titleBaseline - 1 }),
@@ -66,16 +75,8 @@ export class NodeView {
       { class: "bb-node", "data-node": name, "data-large": isLarge, role: "group", "aria-label": name, tabindex: 0 },
       this.#parts.tooltip,
       svg("rect", { class: "bb-box", width, height, rx: 8 }),
-      svg(
-        "text",
-        { class: "bb-name", x: margin, y: titleBaseline },
-        shortened(name, width - metrics.besideTitle, titleSize, 700),
-      ),
-      svg(
-        "text",
-        { class: "bb-far-name", x: margin, y: 27, "font-size": farSize },
-        shortened(name, width - margin, titleSize, 700),
-      ),
+      this.title.element,
+      this.farTitle.element,
       this.#parts.tag,
       this.#parts.flag,
       this.#parts.caption,
@@ -127,7 +128,7 @@ export class NodeView {
   suits({ states, size, isLarge }) {
     const own = this.node;
     const hasSameStates = own.states.length === states.length && own.states.every((state, at) => state === states[at]);
-    return hasSameStates && own.size[0] === size[0] && own.isLarge === isLarge;
+    return hasSameStates && own.size[0] === size[0] && own.size[1] === size[1] && own.isLarge === isLarge;
   }
 
   /**

@@ -4,6 +4,7 @@ import { arcKey } from "../editor/selection.js";
 import { html, setAttribute, svg } from "../widgets/dom.js";
 import { arcShape } from "./arc_geometry.js";
 import { NodeView } from "./node_view.js";
+import { tellApart } from "./titles.js";
 
 /** @import {Nodes, PlacedNode} from "../editor/expected_nodes.js" */
 /** @import {Selection} from "../editor/selection.js" */
@@ -13,7 +14,10 @@ import { NodeView } from "./node_view.js";
  * What an element belongs to. The background has none of these.
  * @typedef {{node?: string, state?: string, arc?: string, isHandle?: boolean}} Target
  */
-/** @typedef {{element: SVGElement, paths: SVGElement[], parent: string, child: string, from?: Box, to?: Box}} Arc */
+/**
+ * @typedef {{element: SVGElement, paths: SVGElement[], parent: string, child: string, number: number}
+ *   & {from?: Box, to?: Box}} Arc
+ */
 
 const LARGE = 100; // nodes; beyond this arcs stay straight, and what is off the screen is not drawn in full
 const MOST_DETAILED = 250; // nodes; with more on screen their insides are too small to read, and slow to draw
@@ -116,7 +120,7 @@ export class Scene {
    */
   render(nodes, style, selection, hasFindings) {
     this.#sizeText(style);
-    let hasMoved = false;
+    let [hasMoved, hasNewViews] = [false, false];
     for (const [name, view] of this.#views) {
       if (nodes.get(name)?.position) continue;
       if (this.#hasFocus(name)) this.focus(null);
@@ -126,7 +130,9 @@ export class Scene {
     }
     for (const [name, node] of nodes) {
       if (!isPlaced(node)) continue;
+      const old = this.#views.get(name);
       const view = this.#viewFor(node, style);
+      hasNewViews ||= view !== old;
       const box = view.box;
       const position = this.#dragged.get(name) ?? node.position;
       const isSelected = selection.nodes.has(name);
@@ -134,6 +140,11 @@ export class Scene {
       if (view.node.isSelected && !isSelected && this.#hasFocus(name)) this.focus(null);
       view.update({ ...node, position, isSelected, hasFindings });
       hasMoved ||= view.box !== box;
+    }
+    if (hasNewViews) {
+      const views = [...this.#views.values()];
+      tellApart(views.map((view) => view.title));
+      tellApart(views.map((view) => view.farTitle));
     }
     this.#renderArcs(selection.arcs, hasMoved);
     if (hasMoved) this.detail();
@@ -232,7 +243,7 @@ export class Scene {
   #addArc(key, parent, child) {
     const paths = ["bb-hit", "bb-line", "bb-head"].map((name) => svg("path", { class: name }));
     const element = svg("g", { class: "bb-arc", "data-arc": key }, svg("title", {}, `${parent} → ${child}`), paths);
-    const arc = { element, paths, parent, child };
+    const arc = { element, paths, parent, child, number: this.#arcs.size };
     this.#arcLayer.append(element);
     this.#arcs.set(key, arc);
     return arc;
@@ -245,7 +256,7 @@ export class Scene {
   #shape(arc, obstacles) {
     [arc.from, arc.to] = [this.box(arc.parent), this.box(arc.child)];
     if (!arc.from || !arc.to) return;
-    const { line, head } = arcShape(arc.from, arc.to, obstacles);
+    const { line, head } = arcShape(arc.from, arc.to, obstacles, arc.number);
     for (const [place, data] of [line, line, head].entries()) setAttribute(arc.paths[place], "d", data);
   }
 

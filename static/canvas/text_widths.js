@@ -31,15 +31,15 @@ export function shortened(text, width, size, weight = 400) {
  * @param {number} size
  * @returns {string[]}
  */
-export function shortenedApart(texts, width, size) {
-  const cuts = texts.map((text) => shortened(text, width, size));
+export function shortenedApart(texts, width, size, weight = 400) {
+  const cuts = texts.map((text) => shortened(text, width, size, weight));
   if (new Set(cuts).size === texts.length) return cuts;
-  const starts = texts.map((text) => shortened(text, width / 3, size));
+  const starts = texts.map((text) => shortened(text, width / 3, size, weight));
   for (const start of new Set(starts)) {
     const places = [...texts.keys()].filter((place) => starts[place] === start);
     if (new Set(places.map((place) => cuts[place])).size === places.length) continue;
     const endings = withoutSharedStart(places.map((place) => texts[place]));
-    const told = shortenedApart(endings, width - measure(start, size), size);
+    const told = shortenedApart(endings, width - measure(start, size, weight), size, weight);
     for (const [turn, place] of places.entries()) cuts[place] = start + told[turn];
   }
   return cuts;

@@ -81,14 +81,16 @@ export class Viewport extends EventTarget {
   /**
    * @param {Bounds | null} bounds
    * @param {number} [largestScale]
+   * @param {number} foot pixels to keep free below the margin
    */
-  fit(bounds, largestScale) {
+  fit(bounds, largestScale, foot = 0) {
     if (!bounds) return this.#set(0, 0, 1);
     const { width, height } = this.#frame;
     const across = (width - 2 * MARGIN) / (bounds.right - bounds.left);
-    const down = (height - 2 * MARGIN) / (bounds.bottom - bounds.top);
+    const down = (height - 2 * MARGIN - foot) / (bounds.bottom - bounds.top);
     const largest = largestScale ?? Math.max(1, height / 620); // a larger screen is usually further away
-    this.centreOn(bounds, Math.max(SMALLEST, Math.min(largest, across, down)));
+    const scale = Math.max(SMALLEST, Math.min(largest, across, down));
+    this.centreOn({ ...bounds, bottom: bounds.bottom + foot / scale }, scale);
   }
 
   /** @param {Bounds} bounds */

@@ -13,7 +13,7 @@ import { button, html, iconButton } from "../widgets/dom.js";
 
 const HINT = "Click a state to observe it. Double-click to add a node. Drag a node's dot to another node for an arc.";
 const BOARD_HINT = "Click a state to observe it. Right-click one to intervene.";
-const FEW_FINDINGS = 4; // more may not all be in view
+const FEW_FINDINGS = 2; // more may not all be in view
 const MAKE_ROOM = "To make room, forget a network under File ▸ Recent. Saving then resumes by itself.";
 /** @type {Record<SaveStatus | "waiting", string>} */
 const SAVING = {
@@ -109,21 +109,23 @@ export function findingsBar({ findings, evidence }, hidesBeliefs, role, send, re
       "aria-label": `Retract ${text}`,
     }),
   );
+  const words = [evidence.startsWith("≈") ? "P(evidence) " : "P(evidence) = ", html("b", {}, evidence)];
+  const chance =
+    evidence &&
+    !hidesBeliefs &&
+    button(words, () => send("ShowWorking"), {
+      class: "bb-evidence",
+      title: role.isLocked ? null : "Show the working",
+      disabled: role.isLocked,
+    });
   return [
     html("div", { class: "bb-chips" }, chips),
-    findings.length > FEW_FINDINGS && html("span", { class: "bb-hint" }, `${findings.length} in all`),
-    button("Clear", retractAll.run, { class: "bb-quiet", title: retractAll.label }),
-    html("span", { class: "bb-legend" }, "before evidence"),
-    evidence &&
-      !hidesBeliefs &&
-      button(
-        [evidence.startsWith("≈") ? "P(evidence) " : "P(evidence) = ", html("b", {}, evidence)],
-        () => send("ShowWorking"),
-        {
-          class: "bb-evidence",
-          title: role.isLocked ? null : "Show the working",
-          disabled: role.isLocked,
-        },
-      ),
+    html(
+      "div",
+      { class: "bb-pair" },
+      findings.length > FEW_FINDINGS && html("span", { class: "bb-hint" }, `${findings.length} in all`),
+      button("Clear", retractAll.run, { class: "bb-quiet", title: retractAll.label }),
+    ),
+    html("div", { class: "bb-pair" }, html("span", { class: "bb-legend" }, "before evidence"), chance),
   ];
 }

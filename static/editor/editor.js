@@ -7,6 +7,7 @@ import { arrowKeys, canvasKeys, clickKeys, menuKeys } from "../canvas/keys.js";
 import { Layout } from "../canvas/layout.js";
 import { NameBox } from "../canvas/name_box.js";
 import { Scene } from "../canvas/scene.js";
+import { keepUncovered } from "../canvas/uncovering.js";
 import { Viewport } from "../canvas/viewport.js";
 import { Inspector } from "../inspector/inspector.js";
 import { nodePanel, nodeTabs } from "../inspector/node_panel.js";
@@ -136,6 +137,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   ]);
 
   frame.hold(scene.element, [nameBox.element, messages.element], [inspector.element, files.input]);
+  keepUncovered(inspector.element, scene, viewport, selection);
   files.acceptDrops(frame.root);
   handleDownloads(channel, scene, title);
   channel.on("change", redraw);
@@ -151,10 +153,14 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     presenter.begin();
     scene.focus(null);
   });
-  addEventListener("resize", () => {
+  addEventListener("resize", refit);
+  // A close-up's findings take their room from the canvas.
+  new ResizeObserver(() => presenter.view.length > 0 && refit()).observe(scene.element);
+
+  function refit() {
     if (role.isLocked) framing.fitSoon(presenter.view);
     redraw();
-  });
+  }
 
   /**
    * Select these nodes, and bring them into view.
@@ -186,6 +192,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     selection.keepOnly(expected);
     // The bar comes first, since the canvas gets the height that it leaves.
     patch(frame.presenter, role.isPresenting && presenterBar(presenter, steps(), title(), () => mode.set(false)));
+    frame.findings.toggleAttribute("data-close-up", presenter.view.length > 0);
     drawScene();
     const isLaidOut = layout.placeNewcomers();
     drawBars();

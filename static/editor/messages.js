@@ -1,6 +1,6 @@
 // What the last edit did, what it lost, or why it was refused. The last two stay until the user has moved on.
 import { button, html, iconButton } from "../widgets/dom.js";
-import { dirty } from "../widgets/typing.js";
+import { dirty, isTextField } from "../widgets/typing.js";
 
 /** @import {Command, Message, ZeroCell} from "../protocol/types.js" */
 /** @import {Channel, Tag} from "../sync/channel.js" */
@@ -34,6 +34,8 @@ export class Messages {
   #undo = null;
   /** @type {Element | null} what had the focus when the user last asked for something */
   #askedFrom = null;
+  /** @type {Element | undefined} the field that the notice refuses, if it still has the focus */
+  #refusedField;
   element = html("div", { class: "bb-messages" }, this.#notice, this.#news);
 
   /**
@@ -49,7 +51,7 @@ export class Messages {
     channel.on("command", ({ type }) => {
       if (UNPROMPTED.has(type)) return;
       this.#askedFrom = document.activeElement;
-      this.#dismissStale(SUPERSEDING.has(type));
+      this.#dismissStale(SUPERSEDING.has(type) || this.#askedFrom === this.#refusedField);
     });
   }
 
@@ -95,6 +97,7 @@ export class Messages {
       this.#noticedAt = Date.now();
       this.#noticeMs = readingMs;
       this.#undo = undoButton;
+      this.#refusedField = isError && isTextField(focused) && focused === this.#askedFrom ? focused : undefined;
       this.#news.replaceChildren();
     } else {
       clearTimeout(this.#newsTimer);

@@ -6,7 +6,7 @@ import { button, html, iconButton, svg } from "../widgets/dom.js";
 /** @import {Menu} from "../widgets/menu.js" */
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-const CAUSES = { conflict: "Copy: two tabs changed it", version: "From an earlier version" };
+const CAUSES = { conflict: "Copy: two tabs changed it", version: "From an earlier version", link: "From a link" };
 const GONE = "This browser no longer has that, or will not let Beliefboard read it. Open File ▸ Recent again.";
 
 /** @param {Pick<Version, "nodeCount" | "savedAt">} saved */

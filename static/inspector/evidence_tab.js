@@ -23,7 +23,9 @@ export function evidenceTab(node, send) {
     text.trim() && unentered.attempt([{ place, text }], () => send("ObserveNumber", { node: node.name, text }));
   const number = node.takesNumbers && field("", observe, { place, placeholder: "a number", size: 10 });
   const beliefs = node.belief.map((text, at) => ({ labels: [node.states[at]], cells: [{ text }] }));
+  const stop = button("Stop intervening", () => send("Retract", { nodes: [node.name] }));
   return [
+    node.intervention && html("div", { key: "intervention" }, html("p", {}, node.intervention), html("p", {}, stop)),
     number && html("label", { class: "bb-inline" }, "Observe the value", number),
     likelihoodForm(node, send),
     beliefs.length > 0 && grid(["State"], ["Belief in full"], beliefs, "Belief"),

@@ -62,6 +62,7 @@ export class ExpectedPanel {
       isLocked: false,
       takesNumbers: false,
       hasFinding: false,
+      intervention: "",
       likelihood: [],
       belief: [],
     };

@@ -45,6 +45,10 @@ export function noisyParameters({ name, states, unit, table }, noisy, send) {
     choice(`When no cause acts, ${name} is`, states, noisy.absent, (absent) =>
       send("MakeNoisy", { node: name, absent }),
     ),
+    noisy.states.length > 1 &&
+      choice("When causes disagree, the winner is", noisy.states, noisy.states[0], (winner) =>
+        send("MakeNoisy", { node: name, winner }),
+      ),
   ];
   return html(
     "div",

@@ -17,11 +17,15 @@ export class InspectorState extends EventTarget {
   /** @type {string | null} selects a field that the next answer will bring, and that then gets the cursor */
   arriving = null;
   #send;
+  #pass = { row: "", last: -1, states: /** @type {string[]} */ ([]) };
 
   /** @param {Pick<Channel, "on" | "send">} channel */
   constructor(channel) {
     super();
     this.#send = channel.send;
+    channel.on("command", ({ type }) => {
+      if (type !== "SetCell" && type !== "Refine") this.#pass.row = "";
+    });
     // A new session shows no node. Telling it so would run a page with a board again, under the user's hands.
     channel.on("session", () => this.request.node !== null && this.#send("Inspect", this.request));
   }
@@ -67,6 +71,18 @@ export class InspectorState extends EventTarget {
   choose(isChoosing) {
     this.isChoosing = isChoosing;
     this.#changed();
+  }
+
+  /**
+   * Note that a cell is typed. Gives the states typed before it in the same pass along its row, from left to right.
+   * @param {string} row identifies it
+   * @param {number} place
+   * @param {string} state
+   */
+  passAlong(row, place, state) {
+    const earlier = this.#pass.row === row && this.#pass.last <= place ? this.#pass.states : [];
+    this.#pass = { row, last: place, states: [...earlier, state] };
+    return earlier;
   }
 
   toggleWidth() {

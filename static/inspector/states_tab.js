@@ -7,6 +7,8 @@ import { commit, dirty } from "../widgets/typing.js";
 /** @import {Send} from "../sync/channel.js" */
 /** @import {Enter} from "../widgets/field.js" */
 
+const MOST_PASTED = 300; // cells that each become a state; more are no list of names
+
 /**
  * @param {NodePanel} node
  * @param {Send} send
@@ -21,6 +23,16 @@ export function statesTab(node, send) {
     place: { node: node.name, field: "states" },
     placeholder: "Another state",
     "aria-label": "New state",
+    onpaste(event) {
+      const cells =
+        event.clipboardData
+          ?.getData("text/plain")
+          .trim()
+          .split(/\s*[\t\n]\s*/) ?? [];
+      if (cells.length < 2 || cells.length > MOST_PASTED) return;
+      event.preventDefault();
+      for (const state of new Set(cells)) send("AddState", { node: node.name, state });
+    },
   });
   /** @param {{currentTarget: Element}} event */
   const addTyped = ({ currentTarget }) => {

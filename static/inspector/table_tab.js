@@ -1,6 +1,7 @@
 // The Table tab: a node's probabilities and its quick fills.
 import { button, classes, html, iconButton } from "../widgets/dom.js";
 import { grid } from "../widgets/grid.js";
+import { unentered } from "../widgets/unentered.js";
 import { noisyParameters } from "./noisy_parameters.js";
 
 /** @import {NodePanel, QuickFill, SettleDrafts, TablePage, TableRow} from "../protocol/types.js" */
@@ -9,7 +10,7 @@ import { noisyParameters } from "./noisy_parameters.js";
 /** @import {GridRow} from "../widgets/grid.js" */
 /** @import {Menu} from "../widgets/menu.js" */
 /** @import {InspectorState} from "./state.js" */
-/** @typedef {Pick<InspectorState, "look" | "choose" | "isChoosing">} TableView */
+/** @typedef {Pick<InspectorState, "look" | "choose" | "isChoosing" | "passAlong">} TableView */
 
 const TYPING = {
   decimal: "Type 0.1, 10% or 1/10, or paste from a spreadsheet.",
@@ -25,9 +26,14 @@ const TYPING = {
 export function tableTab(node, send, view, menu) {
   const { name, parents, table, noisy } = node;
   const given = parents.length ? ` | ${parents.join(", ")}` : "";
+  /** @param {NodePanel["unit"]} unit */
+  const turnTo = (unit) => () => {
+    view.look({ unit });
+    retryRefused(name, unit, send);
+  };
   /** @type {(label: string, unit: NodePanel["unit"], title: string) => Element} */
   const unitButton = (label, unit, title) =>
-    button(label, () => view.look({ unit }), {
+    button(label, turnTo(unit), {
       title,
       "aria-label": title,
       "aria-pressed": String(node.unit === unit),
@@ -46,11 +52,28 @@ export function tableTab(node, send, view, menu) {
   return [
     html("div", { class: "bb-heading" }, html("h3", {}, `P(${name}${given})`), tools),
     noisy && noisyParameters(node, noisy, send),
-    view.isChoosing ? choices(node, send) : probabilities(node, send),
+    view.isChoosing ? choices(node, send) : probabilities(node, send, view),
     table.pageCount > 1 && pager(table, view),
     html("div", { key: "remarks" }, remarks(node, send, view)),
     node.isLocked && html("p", { class: "bb-note" }, "Locked: learning leaves this table as it is."),
   ];
+}
+
+/**
+ * A 20 that was refused as a decimal may do as a percentage.
+ * @param {string} node
+ * @param {NodePanel["unit"]} unit
+ * @param {Send} send
+ */
+function retryRefused(node, unit, send) {
+  for (const { place, text } of unentered.left.filter((typed) => typed.refusal && typed.place.node === node)) {
+    const causes = [...(place.states ?? [])];
+    const cell = { node, state: causes.pop()?.[1] ?? "", text, unit };
+    /** @param {() => void} enter */
+    const retry = (enter) => unentered.attempt([{ place, text }], enter);
+    if (place.field === "table") retry(() => send("SetCell", { ...cell, given: Object.fromEntries(causes) }));
+    if (place.field === "causes") retry(() => send("SetNoisyCell", { ...cell, cause: causes[0] ?? null }));
+  }
 }
 
 /** @type {(node: NodePanel, row: TableRow) => Record<string, string>} */
@@ -88,15 +111,19 @@ function fills({ name, parents, states, isLocked }, send, view) {
 /**
  * @param {NodePanel} node
  * @param {Send} send
+ * @param {TableView} view
  */
-function probabilities(node, send) {
+function probabilities(node, send, view) {
   const { name, states, parents, table, unit, noisy } = node;
   /** @type {GridRow[]} */
   const rows = table.rows.map((row) => {
     const given = givenOf(node, row);
     const where = parents.map((parent) => `${parent} = ${given[parent]}`).join(", ");
-    /** @type {(type: "SetCell" | "PasteBlock", state: string) => (text: string) => void} */
-    const sending = (type, state) => (text) => send(type, { node: name, given, state, text, unit });
+    /** @type {(state: string, place: number) => (text: string) => void} */
+    const typing = (state, place) => (text) => {
+      const earlier = view.passAlong(JSON.stringify([name, given]), place, state);
+      send("SetCell", { node: name, given, state, text, unit, earlier });
+    };
     /** @param {SettleDrafts["how"]} how */
     const settle = (how) => () => send("SettleDrafts", { node: name, given, how });
     return {
@@ -108,8 +135,8 @@ function probabilities(node, send) {
         label: `${states[place]}${where && ` given ${where}`}`,
         className: classes(cell.isNewZero && "is-new-zero", cell.isSought && "is-sought"),
         place: { node: name, field: "table", states: [...Object.entries(given), [name, states[place]]] },
-        enter: noisy ? undefined : sending("SetCell", states[place]),
-        paste: sending("PasteBlock", states[place]),
+        enter: noisy ? undefined : typing(states[place], place),
+        paste: (text) => send("PasteBlock", { node: name, given, state: states[place], text, unit }),
       })),
       after: row.draftSum && html("div", { class: "bb-draft" }, `Draft: sums to ${row.draftSum}`, settlers(settle, "")),
     };

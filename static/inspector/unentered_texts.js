@@ -7,7 +7,7 @@ import { unentered } from "../widgets/unentered.js";
 /** @import {Command} from "../protocol/types.js" */
 /** @import {Channel} from "../sync/channel.js" */
 /** @import {Mirror} from "../sync/mirror.js" */
-/** @import {Typed} from "../widgets/unentered.js" */
+/** @import {Place, Typed} from "../widgets/unentered.js" */
 
 /**
  * @param {Pick<Channel, "on" | "pending">} channel
@@ -83,13 +83,19 @@ function followEdit(command, { nodes }) {
   }));
 }
 
+/** @param {Place} place */
+function described({ node, field, states = [] }) {
+  const which = states.map(([, state]) => state).join(", ");
+  return `${node ?? "this network"} (${which ? `${field}: ${which}` : field})`;
+}
+
 /** @param {Typed[]} texts */
 export function unenteredList(texts) {
   const items = texts.map(({ place, text }) =>
     html(
       "li",
       {},
-      html("span", { class: "bb-warning" }, `“${text}” in ${place.node ?? "this network"} (${place.field})`),
+      html("span", { class: "bb-warning" }, `“${text}” in ${described(place)}`),
       iconButton("✕", `Discard “${text}”`, () => unentered.drop(place)),
     ),
   );

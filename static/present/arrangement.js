@@ -9,6 +9,8 @@ import { isPlaced } from "../editor/expected_nodes.js";
 
 const MOST_NODES = 12;
 const [GAP_ACROSS, GAP_DOWN, MARGIN] = [24, 34, 52];
+const WIDEST = 420;
+const SECOND_LINE = 21; // of a name that does not fit on one
 const READABLE_TEXT = 20.2; // pixels
 const AMPLE_SCALE = 1.5; // beyond this, longer arcs are worth more than larger text
 const FACTORS = Array.from({ length: 15 }, (_, step) => 0.1 + step * 0.1);
@@ -58,7 +60,7 @@ function arrangement(nodes, metrics, frame, allowsGrid) {
   /** @param {number} widest */
   const sized = (widest) => placed.map((node) => ({ ...node, size: largeSize(node, metrics, widest) }));
   const attempts = [
-    () => squeezed(sized(420)),
+    () => squeezed(sized(WIDEST)),
     () => squeezed(sized(300)),
     () => grids(sized(330)),
     () => grids(sized(246)),
@@ -81,13 +83,14 @@ const changesOf = (items) => new Map(items.map(({ name, size, position }) => [na
  * The server cannot measure text, and here every pixel counts: so a large node is as wide as its text turns out.
  * @param {PlacedNode} node
  * @param {Metrics} metrics
- * @param {number} widest
+ * @param {number} widest that its name may make it
  * @returns {Point}
  */
 function largeSize({ name, states, largeHeight }, metrics, widest) {
   const title = measure(name, metrics.titleSize, 700) + metrics.besideTitle;
   const labels = states.map((state) => measure(state, metrics.fontSize) + metrics.besideLabel);
-  return [Math.min(widest, Math.ceil(Math.max(metrics.leastWidth, title, ...labels))), largeHeight];
+  const width = Math.ceil(Math.min(WIDEST, Math.max(metrics.leastWidth, Math.min(widest, title), ...labels)));
+  return [width, title > width ? largeHeight + SECOND_LINE : largeHeight];
 }
 
 /** @type {(item: PlacedNode, x: number, y: number) => PlacedNode} */
@@ -127,7 +130,6 @@ function squeezed(items) {
  * @param {PlacedNode[]} items
  */
 function grids(items) {
-  const width = Math.max(...items.map(({ size }) => size[0])) + GAP_ACROSS + 6;
   const ordered = items.toSorted((a, b) => a.position[1] - b.position[1] || a.position[0] - b.position[0]);
   return [2, 3, 4, 5].map((columns) => {
     const cells = Array.from({ length: Math.ceil(items.length / columns) * columns }, (_, place) => ordered[place]);
@@ -137,9 +139,14 @@ function grids(items) {
       Math.max(0, ...cells.slice(row * columns, (row + 1) * columns).map((item) => item?.size[1] ?? 0));
     /** @type {(row: number) => number} */
     const top = (row) => (row ? top(row - 1) + rowHeight(row - 1) + GAP_DOWN : 0);
+    /** @param {number} column */
+    const columnWidth = (column) =>
+      Math.max(0, ...cells.filter((_, place) => place % columns === column).map((item) => item?.size[0] ?? 0));
+    /** @type {(column: number) => number} */
+    const left = (column) => (column ? left(column - 1) + columnWidth(column - 1) + GAP_ACROSS + 6 : 0);
     return cells.flatMap((item, place) => {
-      const row = Math.floor(place / columns);
-      return item ? [movedTo(item, (place % columns) * width, top(row) + rowHeight(row) / 2)] : [];
+      const [row, column] = [Math.floor(place / columns), place % columns];
+      return item ? [movedTo(item, left(column) + columnWidth(column) / 2, top(row) + rowHeight(row) / 2)] : [];
     });
   });
 }

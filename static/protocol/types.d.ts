@@ -82,6 +82,7 @@ export interface SetCell {
   state: string;
   text: string;
   unit?: "decimal" | "percent";
+  earlier?: string[];
 }
 
 export interface PasteBlock {
@@ -119,6 +120,7 @@ export interface MakeNoisy {
   node: string;
   absent?: string | null;
   off?: [string, string] | null;
+  winner?: string | null;
 }
 
 export interface SetNoisyCell {
@@ -451,6 +453,7 @@ export interface Summary {
   title: string;
   nodeCount: number;
   digest: string;
+  isFromLink: boolean;
 }
 
 export interface Sketch {
@@ -635,6 +638,7 @@ export interface NodePanel {
   noisy: NoisyPanel | null;
   takesNumbers: boolean;
   hasFinding: boolean;
+  intervention: string;
   likelihood: string[];
   belief: string[];
   why: Why | null;

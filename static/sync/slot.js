@@ -145,12 +145,13 @@ export class Slot {
    */
   async #write(stores, state, included, mayVersion) {
     const known = this.#held.record;
+    const ownCause = state.summary.isFromLink ? "link" : this.#cause;
     /** @type {WorkRecord | undefined} */
-    const stored = known ? await resultOf(stores.works.get(this.id)) : await twinOf(stores, state, this.#cause);
+    const stored = known ? await resultOf(stores.works.get(this.id)) : await twinOf(stores, state, ownCause);
     /** @type {(held: Held, id: string, cause: WorkRecord["cause"]) => Written} */
     const replace = (held, id, cause) =>
       put(stores, held, state, { id, cause, writer: this.#writer, included, mayVersion });
-    if (!stored) return replace(NOTHING, this.id, known?.cause ?? this.#cause);
+    if (!stored) return replace(NOTHING, this.id, known?.cause ?? ownCause);
     if (known && stored.stamp === known.stamp) return replace({ ...this.#held, record: stored }, this.id, stored.cause);
     const { digest } = state.summary;
     // Another tab has carried on from what this one still shows.

@@ -3,7 +3,7 @@
 /** @import {Summary} from "../protocol/types.js" */
 /**
  * An earlier state of a network. `size` is the length of its text.
- * @typedef {Omit<Summary, "id"> & {savedAt: number, size: number}} Version
+ * @typedef {Omit<Summary, "id" | "isFromLink"> & {savedAt: number, size: number}} Version
  */
 /**
  * The first release wrote none of the optional fields.
@@ -18,7 +18,7 @@
  * @property {string} [origin] its likeness before it was first laid out, until the user changes it
  * @property {boolean} [hasSteps]
  * @property {Version[]} [versions] newest first
- * @property {"conflict" | "version"} [cause] why it is a copy of another network
+ * @property {"conflict" | "version" | "link"} [cause] why it is a copy of another network
  */
 /** @typedef {Summary & Details} WorkRecord */
 /** @typedef {{id: string, kept: Record<string, string>, savedAt: number}} TabRecord */

@@ -30,3 +30,35 @@ def test_a_table_that_was_typed_and_not_applied_outlasts_a_reload(page):
     page.keyboard.insert_text("Sky,Play\nsun,yes\nrain,no")
     lesson.reload()
     expect(box).to_have_value("Sky,Play\nsun,yes\nrain,no")
+
+
+def test_a_name_is_stored_while_it_is_typed_on_the_canvas(new_context):
+    context = new_context()
+    first, second = Editor(context.new_page()).visit(), Editor(context.new_page())
+    first.state("Smoker", "yes").click()
+    first.settle().page.mouse.dblclick(*first.title_point("Smoker"))
+    first.page.keyboard.type("Smokes dai")
+    expect(second.visit().inspector).to_contain_text("“Smokes dai” in Smoker (new name)")
+    second.page.mouse.dblclick(*second.title_point("Smoker"))
+    second.page.keyboard.type("ly\n")
+    expect(second.node("Smokes daily")).to_be_visible()
+    expect(second.settle().reload().inspector).not_to_contain_text("Typed but not entered")
+
+
+def test_likelihoods_that_wait_are_listed_by_state(editor):
+    editor.select("Smoker", "Evidence")
+    editor.cell("Likelihood of yes").fill("7")
+    editor.cell("Likelihood of no").fill("2")
+    editor.canvas.click(position={"x": 5, "y": 5})
+    expect(editor.inspector).to_contain_text("“7” in Smoker (likelihood: yes)")
+    expect(editor.inspector).to_contain_text("“2” in Smoker (likelihood: no)")
+
+
+def test_the_evidence_tab_tells_of_a_finding_that_waits_under_an_intervention(editor):
+    editor.state("Smoker", "yes").click()
+    editor.state("Smoker", "no").click(button="right")
+    editor.page.get_by_role("menuitem", name="Intervene").click()
+    editor.select("Smoker", "Evidence")
+    expect(editor.inspector).to_contain_text("Your finding, Smoker = yes, comes back when you stop.")
+    editor.press("Stop intervening")
+    editor.expect_belief("Smoker", "yes", "100%")

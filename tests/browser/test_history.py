@@ -311,3 +311,23 @@ def test_a_lesson_says_so_too_and_keeps_what_was_being_typed(page, own_server):
     text.blur()
     expect(lesson.result).not_to_have_text(shown, use_inner_text=True)
     assert editor.visit(own_server.url).document() == before
+
+
+def test_trying_ones_own_link_leaves_the_original_alone(editor):
+    editor.add_node("Mine", 400, 160)
+    editor.settle().press("Share")
+    link = editor.page.get_by_label("Link", exact=True).input_value()
+    trial = Editor(editor.page.context.new_page()).visit(link)
+    expect(trial.messages).to_contain_text("your own copy")
+    delete(trial.settle(), "Smoker")
+    expect_recent(trial, "Chest clinicOpen nowFrom a link", "Chest clinic9 nodes")
+    assert len(editor.reload().document().nodes) == 9
+
+
+def test_opening_a_saved_file_again_says_where_the_newer_findings_are(editor, tmp_path):
+    engine.write_network(editor.document(), tmp_path / "saved.json")
+    editor.state("Smoker", "yes").click()
+    editor.settle().open_file(tmp_path / "saved.json")
+    expect(editor.messages).to_contain_text("You had other findings on this network. Undo brings them back.")
+    editor.press("Undo")
+    editor.expect_belief("Smoker", "yes", "100%")

@@ -7,6 +7,7 @@ import numpy as np
 from engine.core.arrays import Floats
 from engine.core.phrases import folded
 from engine.core.variable import Variable, truth_of
+from engine.model.range_names import named_ranges
 
 _NOTHING = re.compile(r"(?:no|not|non|never|without)\b.*|nil|zero|nothing")
 _SOUND = re.compile(r"good|ok|okay|fine|healthy|well|working|works|intact|clear|clean|safe|stable")
@@ -29,7 +30,10 @@ def likely_off(variable: Variable) -> int:
     """By its name; or else the lowest range, or the last state."""
     if (named := named_off(variable)) is not None:
         return named
-    return variable.off_index if variable.cuts is None else 0
+    if variable.cuts is not None:
+        return 0
+    ranges = named_ranges(variable.states)
+    return variable.index(min(ranges, key=lambda state: ranges[state].low)) if ranges else variable.off_index
 
 
 def severity_from(absent: int, size: int) -> tuple[int, ...]:

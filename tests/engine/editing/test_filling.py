@@ -221,3 +221,37 @@ def test_a_noisy_table_can_become_plain(fish_kill):
     assert (plain.network, type(plain.node("Kill").definition)) == (fish_kill.document.network, Table)
     typed = edited(fish_kill.document, SetCell("Kill", {"Drought": "no", "Pollution": "no"}, "yes", "0"))
     assert "now a plain table" in typed.told
+
+
+def test_complement_keeps_numbers_that_happened_to_make_a_row_on_the_way():
+    typing = [
+        SetCell("A", {}, state, text, "percent", earlier=tuple("abc"[:place]))
+        for place, (state, text) in enumerate(zip("abc", ["20", "30", "40"], strict=True))
+    ]
+    outcome = edited(engine.Document(), AddNode("A", states=tuple("abcd")), *typing, SettleDrafts("A", "complement"))
+    assert outcome.document.network.table("A").tolist() == pytest.approx([0.2, 0.3, 0.4, 0.1])
+
+
+def test_a_column_of_decimals_pasted_among_percentages_is_a_question():
+    with pytest.raises(Ambiguous) as question:
+        paste(SQUARE, "Grass", "0.7\n0.5", "percent")
+    assert first_column(edited(SQUARE, question.value.choices["As decimals"]), "Grass") == [0.7, 0.5]
+    assert first_column(edited(SQUARE, question.value.choices["In percent"]), "Grass") == [0.007, 0.005]
+    assert first_column(paste(SQUARE, "Grass", "0.7\n50", "percent"), "Grass") == [0.007, 0.5]
+
+
+LEVELS = engine.Network.from_tables(
+    {"N": (list("1234"), [], [0.25] * 4), "A": (["low", "mid", "high"], ["N"], [[0.5, 0.25, 0.25]] * 4)}
+)
+
+
+@pytest.mark.parametrize(("text", "row"), [("20%\t20%\t60%\t100%", 2), (".2\t.2\t.6\t1", 2), ("3\t20%\t20%\t60%", 0)])
+def test_a_row_pasted_with_its_total_or_its_numbered_label_fills_that_row(text, row):
+    outcome = paste(LEVELS, "A", text, row=row)
+    assert first_column(outcome, "A") == [0.5, 0.5, 0.2, 0.5]
+    assert outcome.document.node("A").annotations.draft_rows == []
+
+
+def test_a_row_that_is_too_long_is_not_turned_into_drafts():
+    with pytest.raises(engine.UserError, match="1 × 4 numbers does not fit"):
+        paste(LEVELS, "A", ".2\t.2\t.3\t.1", row=2)

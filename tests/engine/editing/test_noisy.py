@@ -149,7 +149,7 @@ def test_the_user_chooses_the_off_state_and_it_follows_the_states():
     assert [cause[:, 0].tolist() for cause in noisy.causes] == [[0, 0.3, 0.5], [0, 0.8]]
     assert noisy.invented[0][:, 0].tolist() == [False, False, True]
     assert resting(edited(outcome.document, MoveState("A", "red", 1)).document) == ("no", "red", "x")
-    assert "earlier numbers" in edited(typed.document, MakeNoisy("C", off=("A", "amber"))).told
+    assert "its numbers for A = amber" in edited(typed.document, MakeNoisy("C", off=("A", "amber"))).told
 
 
 def test_invented_numbers_stay_marked_until_they_are_typed():
@@ -276,3 +276,38 @@ def test_a_fitted_row_without_cases_of_its_own_is_not_taken_for_exact():
     document = learnt(start, simulated(50, np.linspace(0.1, 0.8, 8), 0.05)).document
     assert (document.node("C").annotations.cases == 0).any()
     assert (dirichlet_counts(document, "C", typed_cases=0) > 0).all()
+
+
+def noisy_level(*parent_states):
+    nodes = AddNode("Cause", states=parent_states), AddNode("Level", states=("low", "normal", "high"))
+    return edited(engine.Document(), *nodes, AddArc("Cause", "Level"), MakeNoisy("Level")).document
+
+
+@pytest.mark.parametrize("other", ["low", "high"])
+@pytest.mark.parametrize("steps", [0, -1, -2])
+def test_another_absent_state_says_whose_numbers_move_and_changing_back_restores_them(other, steps):
+    typed = [SetNoisyCell("Level", ("Cause", "yes"), state, text) for state, text in [("low", ".7"), ("high", ".05")]]
+    before = edited(noisy_level("yes", "no"), *typed, MoveState("Level", "high", steps)).document
+    changed = edited(before, MakeNoisy("Level", absent=other))
+    assert f"The numbers for “{other}” now stand for “normal”." in changed.message
+    assert edited(changed.document, MakeNoisy("Level", absent="normal")).document == before
+
+
+def test_of_states_named_as_ranges_the_lowest_does_nothing():
+    document = noisy_level("15° to 30°", "under 15°", "over 30°")
+    assert document.node("Level").definition.off == (1,)
+
+
+def test_another_off_state_names_the_one_row_that_it_clears():
+    typed = SetNoisyCell("Level", ("Cause", "b"), "high", ".3")
+    outcome = edited(noisy_level("a", "b", "c"), typed, MakeNoisy("Level", off=("Cause", "b")))
+    assert "“Level” no longer has its numbers for Cause = b, which now does nothing." in outcome.told
+    assert "earlier numbers" not in outcome.told
+
+
+def test_the_user_chooses_the_state_that_wins():
+    typed = [SetNoisyCell("C", (parent, "yes"), state, "1") for parent, state in [("A", "yes"), ("B", "minor")]]
+    start = edited(drawn(A=YES_NO, B=YES_NO), MakeNoisy("C"), AddState("C", "minor"), *typed).document
+    assert start.network.table("C")[0, 0].tolist() == [0, 0, 1]
+    ranked = edited(start, MakeNoisy("C", winner="yes")).document
+    assert ranked.network.table("C")[:, 0].tolist() == [[1, 0, 0], [0, 0, 1]]

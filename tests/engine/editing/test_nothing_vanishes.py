@@ -61,6 +61,7 @@ WORDS = {  # one of these must stand in a sentence that names the node
     "range": r"no longer stand for",
     "unit": r"no longer stand for",
     "state detail": r"no longer stand for",
+    "position": r"Moved .* to make room",
     "finding": r"Retracted",
     "set finding": r"The set .* no longer says",
     "step finding": r"Step \d+ no longer says",

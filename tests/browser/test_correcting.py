@@ -1,0 +1,67 @@
+"""Finishing and correcting what was typed."""
+
+import pytest
+from playwright.sync_api import expect
+
+import engine
+from engine.model.node import Node
+
+STATES = ["under 5", "5 to 10", "10 to 20", "over 20"]
+
+
+@pytest.fixture
+def depth(editor, tmp_path):
+    engine.write_network(engine.Document([Node.unfilled([engine.Variable("Depth", STATES)])]), tmp_path / "depth.json")
+    editor.open_file(tmp_path / "depth.json")
+    expect(editor.nodes).to_have_count(1)
+    editor.settle().select("Depth")
+    return editor
+
+
+def type_along(editor, *texts):
+    for text in texts:
+        editor.page.keyboard.type(text)
+        editor.page.keyboard.press("Tab")
+
+
+def table_of(editor):
+    return editor.settle().document().network.table("Depth").tolist()
+
+
+def test_complement_keeps_all_that_was_typed_along_the_row(depth):
+    depth.cell(STATES[0]).click()
+    type_along(depth, ".2", ".3", ".4")
+    depth.settle().press("Complement")
+    assert table_of(depth) == pytest.approx([0.2, 0.3, 0.4, 0.1])
+    depth.cell(STATES[3]).click()
+    depth.page.keyboard.type(".55\n")
+    depth.settle().press("Complement")
+    assert table_of(depth) == pytest.approx([0.1, 0.15, 0.2, 0.55])
+
+
+def test_turning_to_percentages_enters_the_cells_that_were_refused_as_decimals(depth):
+    depth.cell(STATES[0]).click()
+    type_along(depth, "20", "50", "25", "5")
+    expect(depth.inspector.locator("[aria-invalid]")).to_have_count(4)
+    depth.press("Percentages")
+    expect(depth.inspector.locator("[aria-invalid]")).to_have_count(0)
+    assert table_of(depth) == pytest.approx([0.2, 0.5, 0.25, 0.05])
+
+
+def test_a_refusal_goes_as_soon_as_its_field_is_corrected(depth):
+    depth.select("Depth", "Evidence")
+    depth.cell("Observe the value").click()
+    depth.page.evaluate("Date.now = () => 0")  # so it has never been up for long enough to read
+    depth.page.keyboard.type("seven\n")
+    expect(depth.messages).to_contain_text("is not a number")
+    depth.page.keyboard.press("Control+a")
+    depth.page.keyboard.type("7\n")
+    depth.expect_belief("Depth", "5 to 10", "100%")
+    assert "is not a number" not in depth.messages.inner_text()
+
+
+def test_a_pasted_column_of_names_makes_a_state_of_each(depth):
+    depth.select("Depth", "States")
+    depth.cell("New state").click()
+    depth.paste("not measured\r\nlost, or unreadable\r\n")
+    assert depth.settle().document().network.states("Depth") == (*STATES, "not measured", "lost, or unreadable")
