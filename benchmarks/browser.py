@@ -52,8 +52,7 @@ _QUIET = """(kind) => {
       clearTimeout(timer);
       timer = setTimeout(finish, 500);
     };
-    const watcher = new MutationObserver((changes) => {
-      if (changes.every(({ target }) => target.parentElement?.closest("canvas"))) return; // a grid's unseen twin
+    const watcher = new MutationObserver(() => {
       requestAnimationFrame(() => setTimeout(() => { painted = performance.now(); }));
       wait();
     });

@@ -204,6 +204,8 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   function drawScene() {
     const style = mirror.get("nodeStyle");
     let shown = hidesBeliefs() ? withoutBeliefs(expected, !role.isBoard) : expected;
+    const hasMarks = [...shown.values()].some(({ prior, belief }) => prior && typeof belief?.finding !== "string");
+    frame.findings.toggleAttribute("data-marks", hasMarks);
     // A step that was recorded close up is shown as it was then.
     if (role.isLocked && presenter.view.length === 0) {
       shown = enlarged(shown, style.large, scene.element.getBoundingClientRect(), role.isPresenting);
