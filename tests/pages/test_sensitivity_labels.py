@@ -35,6 +35,7 @@ def test_each_bar_names_every_parent_and_the_whole_entry_can_be_read(names):
         assert re.findall(r"= (yes|no)", " ".join(lines)) == re.findall(r"= (yes|no)", whole)
         assert all(name in whole for name in names)
         assert all(cause[:4].lower() in labels[place].lower() for cause in CAUSES)
+    assert [("<b>" in labels[place]) for place in rows] == [place != rows[0] for place in rows]
     assert len({option[:12] for option in choice.options}) == len(labels)  # a narrow list shows only their starts
     entry = chart["data"][0]["hovertext"][rows[-1]].rpartition("<br>")[0].replace("<br>", " ")
     assert entry in words(ask("matter", document, target="Spoilt", **{"matter.entry": entry}))

@@ -12,7 +12,7 @@ _LINE, _NAME, _STATE = 48, 22, 16  # letters
 def entry_lines(entries: Sequence[Influence]) -> list[list[str]]:
     """For each entry, numbered, the lines of its label as Plotly's markup.
 
-    Every parent is named. Among the entries of a table with several, those in which they differ are bold.
+    Every parent is named. Of several, those are bold whose state differs from that in the table's first entry.
     """
     variables = {variable for one in entries for variable in one.table.variables}
     names = short_forms((variable.name for variable in variables), _NAME)
@@ -20,12 +20,12 @@ def entry_lines(entries: Sequence[Influence]) -> list[list[str]]:
     labels = []
     for number, one in enumerate(entries, 1):
         node, parents = one.table.node, one.table.parents
-        rows = [other.table.row_states(other.row) for other in entries if other.table.node == node]
+        first = next(other.table.row_states(other.row) for other in entries if other.table.node == node)
         event = f"{number}. P({names[node.name]} = {states[node.name][node.states[one.column]]}"
         pieces = [(f"{event} |" if parents else f"{event})", False)]
         for place, (parent, state) in enumerate(zip(parents, one.table.row_states(one.row), strict=True)):
             end = ")" if place == len(parents) - 1 else ","
-            is_telling = len(parents) > 1 and any(row[place] != state for row in rows)
+            is_telling = len(parents) > 1 and state != first[place]
             pieces.append((f"{names[parent.name]} = {states[parent.name][state]}{end}", is_telling))
         labels.append(_packed(pieces))
     return labels
