@@ -60,11 +60,14 @@ class Route:
         return Route(self.nodes[place:], self.arcs[place:])
 
 
-def routes(network: Network, target: str, findings: Mapping[str, Finding]) -> dict[str, list[Route]]:
+def routes(
+    network: Network, target: str, findings: Mapping[str, Finding], blocked: Collection[str] = ()
+) -> dict[str, list[Route]]:
     """For each finding that is not d-separated from `target` by the others, nearest first.
 
     A finding has up to three: straight along the arcs, through a common cause, and through common effects, in that
-    order. A likelihood on the target itself has a route with no arcs.
+    order. A likelihood on the target itself has a route with no arcs. Of the nodes in `blocked`, a route passes
+    only those that are common effects on it.
     """
     above_findings = with_ancestors(network, findings)
     found: dict[str, dict[int, Route]] = {}
@@ -80,7 +83,7 @@ def routes(network: Network, target: str, findings: Mapping[str, Finding]) -> di
             nodes = path[::-1]
             arcs = tuple((a, b) if a in network.parents(b) else (b, a) for a, b in pairwise(nodes))
             found[name][rank] = Route(nodes, arcs)
-        passes = not isinstance(findings.get(name), str)
+        passes = not isinstance(findings.get(name), str) and name not in blocked
         down_rank = max(rank, _BY_COMMON_CAUSE) if length and not came_down else rank
         for child in network.children(name) if passes else ():
             if child in above_findings and child not in path:
@@ -90,6 +93,41 @@ def routes(network: Network, target: str, findings: Mapping[str, Finding]) -> di
             if parent not in path:
                 heappush(frontier, (colliders + came_down, length + 1, up_rank, False, (*path, parent)))
     return {name: [by_rank[rank] for rank in sorted(by_rank)] for name, by_rank in found.items()}
+
+
+def live_routes(document: Document, target: str, now: Mapping[str, Floats]) -> dict[str, list[Route]]:
+    """As `routes`, but a node that is certain both with and without a finding carries none of its news.
+
+    That is looked into for the findings that are weighed. `now` holds the beliefs.
+    """
+    evidence: dict[str, Finding] = {**document.findings, **document.interventions}
+    live: dict[str, list[Route]] = {}
+    for source, ways in routes(document.acted_on, target, evidence).items():
+        between = {name for way in ways for name in way.nodes[1:-1] if name not in way.common_effects}
+        if len(live) < MOST_WEIGHED and any(np.count_nonzero(now[name]) == 1 for name in between):
+            blocked = _certain_either_way(document, source, now) - {source, target}
+            if left := routes(document.acted_on, target, evidence, blocked).get(source):
+                live[source] = left
+        else:
+            live[source] = ways
+    return live
+
+
+def _certain_either_way(document: Document, source: str, now: Mapping[str, Floats]) -> set[str]:
+    """The nodes that are certain of the same state with the evidence on `source`, and without it."""
+    seen, network = _only(document, set(document.standing.nodes) - {source})
+    if (tree := fitting_tree(network)) is None or tree.log_evidence(seen) == -math.inf:
+        return set()
+    without = tree.query(seen)
+    certain = (name for name in network.names if np.count_nonzero(now[name]) == 1)
+    return {name for name in certain if np.array_equal(without[name] > 0, now[name] > 0)}
+
+
+def _only(document: Document, kept: Collection[str]) -> tuple[dict[str, Finding], Network]:
+    """The findings on the nodes in `kept`, and the network under just their interventions."""
+    seen = {name: finding for name, finding in document.findings.items() if name in kept}
+    done = {name: setting for name, setting in document.interventions.items() if name in kept}
+    return seen, document.acted_on if len(done) == len(document.interventions) else intervene(document.network, done)
 
 
 def shuts_out_findings(document: Document, target: str, name: str) -> bool:
@@ -139,9 +177,7 @@ def belief_given(document: Document, kept: Collection[str], target: str, state: 
 
     None if that has no exact answer: findings may be possible only under an intervention, or the tree too large.
     """
-    seen = {name: finding for name, finding in document.findings.items() if name in kept}
-    done = {name: setting for name, setting in document.interventions.items() if name in kept}
-    network = document.acted_on if len(done) == len(document.interventions) else intervene(document.network, done)
+    seen, network = _only(document, kept)
     if (tree := fitting_tree(network)) is None:
         return None
     variable = network.variable(target)

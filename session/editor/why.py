@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine import Document
 from engine.analysis.snapshot import Snapshot
-from engine.analysis.why import MOST_WEIGHED, Route, are_rivals, belief_given, routes, shuts_out_findings
+from engine.analysis.why import MOST_WEIGHED, Route, are_rivals, belief_given, live_routes, shuts_out_findings
 from engine.core.findings import Finding, describe
 from engine.core.numerals import percent, percents
 from engine.core.phrases import listed
@@ -46,7 +46,7 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
         was = percents(before)[place]
         paragraphs.append([("Before any evidence, ", ""), (state, "state"), (" was ", ""), (was, "strong"), (".", "")])
     scales = _Scales.of(document, name, state, before[place] if beliefs.before else None, now[place])
-    found = routes(document.acted_on, name, evidence)
+    found = live_routes(document, name, beliefs.now)
     weighed, further = list(found)[:MOST_WEIGHED], list(found)[MOST_WEIGHED:]
     for source in weighed:
         route = found[source][0]

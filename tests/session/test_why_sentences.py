@@ -53,6 +53,23 @@ def test_an_intervention_that_shuts_out_a_finding_has_an_effect():
     assert "TB or cancer" not in idle
 
 
+@pytest.mark.parametrize("is_set", [False, True])
+def test_no_route_passes_a_node_that_is_certain_either_way(is_set):
+    network = oracles.binary_network(
+        Rain=([], 0.4),
+        Soil=(["Rain"], 0.9, 0.2),
+        Slide=(["Soil"], 0.5, 0.1),
+        Closure=(["Slide"], 0.8, 0.0),
+        River=(["Slide", "Rain"], 0.9, 0.6, 0.5, 0.1),
+    )
+    findings, interventions = ({}, {"Soil": "no"}) if is_set else ({"Soil": "no"}, {})
+    document = Document(network, findings={"Closure": "yes", **findings}, interventions=interventions)
+    said = "\n".join(paragraphs(document, "River", "yes"))
+    assert "Soil is a cause" not in said
+    assert ("Cut off. Soil is set" if is_set else "↷ Common cause. Soil and River share a cause: Rain.") in said
+    assert "Closure and River share a cause: Slide." in said
+
+
 def test_two_calls_make_an_earthquake_a_rival():
     network = samples.open_network("burglar-alarm.beliefboard.json").network
     document = Document(network, findings={"John calls": "yes", "Mary calls": "yes", "Earthquake": "yes"})
@@ -90,14 +107,17 @@ class Truth:
         }
 
     def open_paths(self, source):
-        """Each with its common effects and its common causes."""
+        """Each with its common effects and causes. A node that is certain with and without `source` blocks."""
+        now = {name: self.beliefs(self.evidence, name) > 0 for name in self.graph}
+        without = {name: self.beliefs(set(self.evidence) - {source}, name) > 0 for name in now if now[name].sum() == 1}
+        fixed = {name for name in without if (without[name] == now[name]).all()}
         for path in nx.all_simple_paths(self.graph.to_undirected(), source, self.target):
             inward = {
                 b: self.graph.has_edge(a, b) + self.graph.has_edge(c, b)
                 for a, b, c in zip(path, path[1:], path[2:], strict=False)
             }
             if all(
-                n in self.opened if arcs == 2 else not isinstance(self.evidence.get(n), str)
+                n in self.opened if arcs == 2 else not isinstance(self.evidence.get(n), str) and n not in fixed
                 for n, arcs in inward.items()
             ):
                 yield path, [n for n in inward if inward[n] == 2], [n for n in inward if inward[n] == 0]
