@@ -270,6 +270,15 @@ def test_seeing_and_doing_are_told_apart_by_a_state_on_which_they_differ():
     assert said(page, "puts Y = mid at 64.0%. Making it happen puts that at 40.0%")
 
 
+@pytest.mark.parametrize(
+    ("link", "claim"),
+    [(0.52, "puts Z = yes at 0.083%. Making it happen puts that at 0.080%"), (0.5 + 1e-7, "all but agree")],
+)
+def test_seeing_and_doing_are_never_contrasted_by_figures_that_read_the_same(link, claim):
+    network = oracles.binary_network(Z=([], 0.0008), X=(["Z"], link, 0.5))
+    assert said(ask("doing", Document(network), doing_cause="X", doing_effect="Z"), claim)
+
+
 def test_a_tie_is_called_one():
     network = oracles.binary_network(A=([], 0.5))
     assert said(ask("likeliest", Document(network), likeliest_view="Chosen nodes"), "It is a tie")

@@ -1,6 +1,7 @@
 """Situations side by side: seeing and doing, and the named sets of findings."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from engine.analysis.comparing import Contrast, Outlook, outlook, seeing_and_doi
 from engine.core.numerals import percent_from_log, rough_percent_from_log
 from engine.core.phrases import listed, quoted, unused_name
 from engine.editing.scenario_edits import DeleteScenario, LoadScenario, SaveScenario, ToggleIntervention
+from engine.inference.approximate import Estimate
 from engine.model.scenarios import Scenario
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
@@ -18,6 +20,7 @@ from ui.widgets.html_table import Cell, show_table
 
 _NAME_KEY, _USED_NAME_KEY = "analyse.sets.name", "analyse.sets.used"
 _MOST_CHARTED_STATES = 3
+_MOST_DECIMALS = 5  # of a percentage
 
 
 def show_seeing_and_doing(document: Document) -> Spotlight:
@@ -76,12 +79,28 @@ def _contrast_sentence(contrast: Contrast, cause: str, states: Sequence[str]) ->
     cause, effect = text.plain(cause), text.plain(f"{contrast.effect} = {states[place]}")
     if contrast.agree(contrast.seeing, contrast.doing):
         return f"Here seeing and doing agree: with {cause}, the chance of {effect} is {share(contrast.doing)}."
+    shares = ["" if one.problem else share(one) for one in (contrast.seeing, contrast.doing)]
+    if shares[0] and shares[0] == shares[1]:
+        if not (finer := _told_apart(*(one.beliefs[contrast.effect] for one in (contrast.seeing, contrast.doing)))):
+            return f"Here seeing and doing all but agree: with {cause}, the chance of {effect} is {shares[0]}."
+        place, shares = finer
+        effect = text.plain(f"{contrast.effect} = {states[place]}")
     unanswered = "has no answer, for the reason below"
-    seeing = unanswered if contrast.seeing.problem else f"puts {effect} at {share(contrast.seeing)}"
+    seeing = unanswered if contrast.seeing.problem else f"puts {effect} at {shares[0]}"
     subject = effect if contrast.seeing.problem else "that"
-    doing = unanswered if contrast.doing.problem else f"puts {subject} at {share(contrast.doing)}"
+    doing = unanswered if contrast.doing.problem else f"puts {subject} at {shares[1]}"
     unmoved = ", just as before" if contrast.agree(contrast.before, contrast.doing) else ""
     return f"Seeing {cause} {seeing}. Making it happen {doing}{unmoved}."
+
+
+def _told_apart(one: Estimate, other: Estimate) -> tuple[int, list[str]] | None:
+    """The first state whose exact beliefs differ within a few more decimals, and those beliefs."""
+    if one.errors is None and other.errors is None:
+        for decimals, place in product(range(2, _MOST_DECIMALS + 1), range(len(one.values))):
+            first, second = (round(100 * float(belief.values[place]), decimals) for belief in (one, other))
+            if first != second and min(first, second) > 0 and max(first, second) < 100:
+                return place, [wording.strong(f"{share:.{decimals}f}%") for share in (first, second)]
+    return None
 
 
 def _bars(network: Network, name: str, situations: Mapping[str, Outlook]) -> None:
