@@ -45,10 +45,15 @@ class Scores:
     unknown: Mapping[str, Bools]  # per column with values that fit no state: the rows that hold them
     is_exact: bool
 
+    @cached_property
+    def _findings(self) -> dict[str, Bools]:
+        """Per node that is read and is no target: the rows that give it a state."""
+        return {name: codes >= 0 for name, codes in self.codes.items() if name not in self.posteriors}
+
     @property
     def finding_columns(self) -> list[str]:
-        """In the table's order."""
-        used = {column for name, column in self.columns.items() if name not in self.posteriors}
+        """Those that give some row a finding, in the table's order."""
+        used = {self.columns[name] for name, is_given in self._findings.items() if is_given.any()}
         return [column for column in self.data.names if column in used]
 
     @property
@@ -120,15 +125,15 @@ class Scores:
         pairs: list[tuple[str, Collection[Any]]] = [
             (f"{self.columns[name]} read as", self._state_names(name, self.codes[name])) for name in self.translated
         ]
-        done = [f"do({name} = {state})" for name, state in self.interventions.items()]
-        for heading, entries in (
-            ("Columns used as findings", self.finding_columns or ["none"]),
-            ("Interventions", done),
-        ):
-            pairs += [
-                (heading, [part] * self.data.row_count) for part in textwrap.wrap("; ".join(entries), _CELL_LETTERS)
-            ]
-        return pairs
+        is_bare = np.ones(self.data.row_count, dtype=bool)
+        for is_given in self._findings.values():
+            is_bare &= ~is_given
+        for part in textwrap.wrap("; ".join(self.finding_columns) or "none", _CELL_LETTERS):
+            pairs.append(
+                ("Columns used as findings", np.array([part, "none"], dtype=object)[is_bare.astype(int)].tolist())
+            )
+        done = "; ".join(f"do({name} = {state})" for name, state in self.interventions.items())
+        return pairs + [("Interventions", [part] * self.data.row_count) for part in textwrap.wrap(done, _CELL_LETTERS)]
 
     def _state_names(self, name: str, codes: Ints) -> Collection[str]:
         return np.array([*self.network.states(name), ""], dtype=object)[codes]
@@ -189,7 +194,7 @@ def _coded(
             chosen = {**obvious, **chosen}
             match = match_values(variable, column, chosen)
         codes[name] = column.recoded(match.codes)
-        if chosen or match.respelt or variable.cuts is not None:
+        if chosen or match.respelt or match.has_ranges:
             translated.append(name)
         if strange := set(match.unknown):
             unknown[column_name] = column.recoded([int(value in strange) for value in column.values]) == 1

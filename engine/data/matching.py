@@ -16,6 +16,7 @@ from engine.core.variable import Variable, truth_of
 from engine.data.cell_numbers import cell_numbers, is_padded
 from engine.data.dataset import MISSING, Column, Dataset, reads_as_missing, tidied
 from engine.data.discretisation import interval_codes
+from engine.data.named_range_codes import named_range_codes
 
 ValueChoices = Mapping[str, str | None]  # a cell's text -> its state, or None for a blank
 
@@ -37,6 +38,7 @@ class ValueMatch:
     unknown: tuple[str, ...]  # the values that fit no state, or more than one
     respelt: Mapping[str, str]  # value: state, where they differ by more than the spaces round them
     blank_words: tuple[str, ...]  # NA and its like, read as blanks
+    has_ranges: bool  # whether numbers were placed in ranges
 
 
 def match_columns(network: Network, data: Dataset) -> dict[str, str | None]:
@@ -109,9 +111,10 @@ def match_values(variable: Variable, column: Column, choices: ValueChoices | Non
     spellings, choices = _Spellings(variable), choices or {}
     places = {state: place for place, state in enumerate(variable.states)}
     numbers = column.value_numbers
-    codes = np.full(len(numbers), MISSING) if variable.cuts is None else _range_codes(variable, numbers)
+    placed = named_range_codes(variable.states, column) if variable.cuts is None else _range_codes(variable, numbers)
+    codes = np.full(len(numbers), MISSING) if placed is None else placed
     doubtful: Iterable[int] = range(len(numbers))
-    if variable.cuts is not None and not spellings.numbered:
+    if placed is not None and not spellings.numbered:
         # Numbers that fall into ranges need no second look, and there may be a million of them.
         unplaced = np.flatnonzero(codes == MISSING).tolist()
         doubtful = unplaced if choices.keys() <= {column.values[place] for place in unplaced} else doubtful
@@ -129,7 +132,7 @@ def match_values(variable: Variable, column: Column, choices: ValueChoices | Non
             blank_words += [] if reads_as_missing(value, words_too=False) else [value]
         elif codes[place] == MISSING and column.row_counts[place]:
             unknown.append(value)
-    return ValueMatch(codes, tuple(unknown), respelt, tuple(blank_words))
+    return ValueMatch(codes, tuple(unknown), respelt, tuple(blank_words), placed is not None)
 
 
 def _range_codes(variable: Variable, numbers: Floats) -> Ints:
