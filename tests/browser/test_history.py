@@ -193,7 +193,9 @@ def test_saving_resumes_once_a_network_is_forgotten(page, server, tmp_path):
         expect(page.locator(".bb-saved")).to_have_attribute("data-saved", status)
     editor.file_menu("Forget First")
     editor.choose("Forget it for good")
-    expect_recent(editor.settle().reload(), "SecondOpen now", "Chest clinic8 nodes")
+    # Asked of the store itself, since a reload would hand over even what was never written.
+    assert {work["title"] for work in editor.settle().page.evaluate(STORED_WORKS)} == {"Chest clinic", "Second"}
+    expect_recent(editor.reload(), "SecondOpen now", "Chest clinic8 nodes")
 
 
 def test_the_work_is_stored_again_when_the_browser_closes_or_clears_its_database(page, server):

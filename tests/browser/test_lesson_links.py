@@ -7,9 +7,16 @@ from playwright.sync_api import expect
 from tests.browser.editor import Editor
 from tests.browser.lesson_page import Lesson
 
+# A click that leaves a field and presses the button, with no time in between for the server to answer.
+QUICK_CLICK = """(button) => {
+  for (const kind of ["pointerdown", "mousedown"]) button.dispatchEvent(new PointerEvent(kind, { bubbles: true }));
+  document.activeElement.blur();
+  button.click();
+}"""
+
 
 def shared(lesson, *sentences):
-    lesson.press("Share")
+    lesson.page.get_by_role("button", name="Share").evaluate(QUICK_CLICK)
     for sentence in sentences:
         expect(lesson.page.get_by_role("dialog")).to_contain_text(sentence)
     link = lesson.page.get_by_label("Link", exact=True).input_value()

@@ -120,9 +120,32 @@ def test_a_long_caption_is_whole_and_leaves_the_nodes_in_view(editor, tmp_path):
         expect(caption).to_contain_text("Why does")
         assert captions.bounding_box() == room
     expect(caption).to_be_in_viewport(ratio=1)
+    assert caption.evaluate("(text) => text.scrollHeight - text.clientHeight") <= 2, "none of it is scrolled away"
     for node in editor.nodes.all():
         box = node.bounding_box()
         assert box["y"] + box["height"] < caption.bounding_box()["y"]
+
+
+def test_a_step_recorded_close_up_shows_the_same_nodes_after_they_have_moved(editor, tmp_path):
+    def in_view():
+        left = editor.canvas.bounding_box()["x"]
+        return [name for name in "ABCDE" if editor.box(name)["x"] >= left]
+
+    page, last = two_steps(editor, tmp_path).page, editor.node("E")
+    editor.press("Steps")
+    page.mouse.move(*editor.title_point("E"))
+    for _ in range(50):
+        if len(in_view()) > 2:
+            page.mouse.wheel(0, -50)
+    assert in_view() == ["D", "E"]
+    editor.press("Record a step")
+    place = last.get_attribute("transform")
+    editor.settle().press("Tidy")
+    expect(last).not_to_have_attribute("transform", place)
+    editor.settle().inspector.get_by_title("Show step 3").click()
+    expect(editor.node("A")).not_to_be_in_viewport()
+    for name in "DE":
+        expect(editor.node(name)).to_be_in_viewport(ratio=1)
 
 
 def test_a_step_shows_its_nodes_after_tidy_and_is_marked_when_one_is_deleted(editor, tmp_path):

@@ -162,6 +162,22 @@ def test_a_snapshot_shows_only_what_has_settled_and_moves_on_only_when_told(monk
     assert [beliefs.now[name][0] for name in truth] == pytest.approx(list(truth.values()), abs=0.02)
 
 
+def test_a_sound_sample_is_still_withheld_where_it_is_too_rough(monkeypatch):
+    """The first sound sample usually meets the real tolerance, so this one is finer."""
+    monkeypatch.setattr("engine.inference.approximate.TOLERANCE", tolerance := 0.005)
+    case = diagnosis(30, 150, 6, seed=102, has_twins=True, most_present=10)
+    network, truth = case.network(), dict(zip(case.diseases, case.posterior()[0], strict=True))
+    counts = set()
+    while (beliefs := snapshot(network, network, case.findings, refine=True)).now is None:
+        shown = beliefs.so_far.keys() & truth.keys()
+        counts.add(len(shown))
+        for name in shown:
+            assert beliefs.so_far[name].errors[0] < tolerance / 2
+            assert beliefs.so_far[name].values[0] == pytest.approx(truth[name], abs=tolerance)
+    assert counts - {0, len(truth)}, "some diseases show before the others"
+    assert [beliefs.now[name][0] for name in truth] == pytest.approx(list(truth.values()), abs=tolerance)
+
+
 @pytest.mark.parametrize(
     ("value", "error", "text"),
     [(0, 0.0001, "<0.1%"), (0.002, 0.001, "<1%"), (0.001, 0.005, "≈1%"), (0.424, 0.004, "≈42%"), (1, 0.002, ">99%")],
