@@ -1,40 +1,61 @@
-"""Whether the tab is presenting, and the user's own findings while a presentation's steps stand in for them."""
+"""Whether the tab is presenting, and the findings that a presentation's steps show in place of the user's own."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from msgspec import Struct
 
+from engine import UserError
 from engine.core.findings import Finding
+from engine.editing.edit import Edit
+from engine.editing.finding_edits import EvidenceEdit
 from engine.editing.scenario_edits import SetEvidence
+from engine.editing.step_edits import GoToStep
 from engine.model.scenarios import Scenario
+from session.outbox import Outbox
 from session.settings import Settings, decoded, encoded
 from session.work import Work
 
-_KEY = "presenting.own"  # a setting, so that it outlasts a reload and a crash. static/present/mode.js looks for it
+_KEY = "presenting.shown"  # a setting, so that it outlasts a reload and a crash. static/present/mode.js looks for it
 
 
-class _Own(Struct, frozen=True):
+class _Shown(Struct, frozen=True):
     likeness: str = ""  # of the document that they belong to
     evidence: Scenario = Scenario()
     overridden: Mapping[str, Finding] = {}
 
 
 class Presenting:
-    def __init__(self, work: Work, settings: Settings) -> None:
+    def __init__(self, work: Work, settings: Settings, outbox: Outbox) -> None:
         self.height = 0  # of the screen in pixels, or 0 while the tab is not presenting
-        self._work, self._settings = work, settings
+        self._work, self._settings, self._outbox = work, settings, outbox
 
-    def put_findings_aside(self) -> None:
-        """Call this before going to a step."""
-        document, likeness = self._work.document, self._work.likeness()
-        if self.height and decoded(self._settings.values.get(_KEY), _Own, _Own()).likeness != likeness:
-            standing = Scenario(dict(document.findings), dict(document.interventions))
-            self._settings.values[_KEY] = encoded(_Own(likeness, standing, dict(document.overridden)))
+    def takes(self, edit: Edit) -> bool:
+        """From the first step on, findings belong to the presentation."""
+        if self._work.is_showing:
+            return isinstance(edit, EvidenceEdit)
+        return self.height > 0 and isinstance(edit, GoToStep)
+
+    def show(self, edit: Edit) -> None:
+        self._work.show(edit)
+        document = self._work.document
+        standing = Scenario(dict(document.findings), dict(document.interventions))
+        self._settings.values[_KEY] = encoded(_Shown(self._work.likeness(), standing, dict(document.overridden)))
+
+    def resume(self) -> None:
+        """Show again what an earlier session showed."""
+        shown = decoded(self._settings.values.get(_KEY), _Shown, _Shown())
+        if shown.likeness == self._work.likeness():
+            with suppress(UserError):
+                self._work.show(SetEvidence(shown.evidence, shown.overridden))
 
     def resize(self, height: int) -> None:
         """A height of 0 ends the presentation."""
         self.height = height
-        if not height:
-            own = decoded(self._settings.values.pop(_KEY, None), _Own, _Own())
-            if own.likeness == self._work.likeness():
-                self._work.dispatch(SetEvidence(own.evidence, own.overridden))
+        if height:
+            return
+        self._settings.values.pop(_KEY, None)
+        shown = self._work.document
+        self._work.stop_showing()
+        if self._work.document != shown and self._work.document.standing.nodes:
+            self._outbox.tell("Your own findings are back.")

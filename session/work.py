@@ -28,21 +28,42 @@ def _likeness(document: Document) -> str:
 
 
 class Work:
-    def __init__(self, document: Document, outbox: Outbox, on_open: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        document: Document,
+        outbox: Outbox,
+        on_open: Callable[[], None],
+        on_step: Callable[[Document, Document], None],
+    ) -> None:
         self.history = History(document)  # the documents that this session has at hand
         self.journal = Journal(document)  # the same steps as the browser stores them, and those of earlier sessions
         self.id = _new_id()  # the name by which the browser knows this document
         self.is_users_own = False  # and not the sample that stands in until the browser has said what it has stored
         self._is_from_link = False
         self.sketcher = Sketcher()
-        self._outbox, self._on_open = outbox, on_open
+        self._shown: Document | None = None  # the same network, with a presentation's findings
+        self._outbox, self._on_open, self._on_step = outbox, on_open, on_step
 
     @property
     def document(self) -> Document:
-        return self.history.present
+        return self.history.present if self._shown is None else self._shown
+
+    @property
+    def is_showing(self) -> bool:
+        return self._shown is not None
+
+    def show(self, edit: Edit) -> None:
+        """Change the findings in view, and neither the history nor what is stored. Any step ends that."""
+        outcome = apply(self.document, edit)
+        self._shown = outcome.document
+        self._outbox.tell(outcome.message, outcome.losses)
+
+    def stop_showing(self) -> None:
+        self._shown = None
 
     def dispatch(self, edit: Edit) -> None:
         """How the user changes the document: one undo step, applied whole or not at all."""
+        self.stop_showing()
         outcome = apply(self.document, edit)
         self._step(step_name(self.document, edit, outcome), outcome.document)
         undo = Undo(outcome.document.digest.hex()) if outcome.losses else None
@@ -60,8 +81,10 @@ class Work:
         """Place those of the nodes that have no place yet, which is nothing to undo."""
         nodes, placed = self.document.nodes, self.document.diagram.positions
         waiting = {name: at for name, at in positions.items() if name in nodes and name not in placed}
-        self.history = self.history.amended(apply(self.document, MoveNodes(waiting)).document)
-        self.journal.amend(self.document)
+        self.history = self.history.amended(apply(self.history.present, MoveNodes(waiting)).document)
+        self.journal.amend(self.history.present)
+        if self.is_showing:
+            self.show(MoveNodes(waiting))
 
     def undo(self, digest: str | None = None) -> None:
         """With a `digest`, only if the document still has it."""
@@ -79,6 +102,7 @@ class Work:
 
     def open(self, document: Document, work_id: str | None = None, *, is_from_link: bool = False) -> None:
         """Work on another document. The present one stays in the browser, among the recent ones."""
+        self.stop_showing()
         leaving = self.document
         document, retracted = with_possible_findings(document)
         sentences = ["This is your own copy of the network in the link."] if is_from_link else []
@@ -99,7 +123,7 @@ class Work:
 
     def rejoin(self, text: str, steps: Mapping[str, str]) -> None:
         """Carry on from a stored document, so that opening it again was one more step, before any taken since."""
-        since, present = self.history.past, self.document
+        since, present, shown = self.history.past, self.history.present, self._shown
         if len(self.journal.steps) != len(since):  # they are no longer all at hand
             return
         stored = saved_file.read(text)
@@ -109,11 +133,12 @@ class Work:
         for name, document in zip(names, [*(snapshot.document for snapshot in since), present], strict=True):
             self._step(name, document)
         self.history = self.history.amended(present)  # which has the reader's notes
+        self._shown = shown
         if not since and stored.standing != present.standing and stored.standing != Scenario():
             self._outbox.tell("You had other findings on this network. Undo brings them back.")
 
     def summary(self) -> Summary:
-        document = self.document
+        document = self.history.present
         return Summary(self.id, document.title, len(document.nodes), document.digest.hex(), self._is_from_link)
 
     def likeness(self) -> str:
@@ -124,7 +149,9 @@ class Work:
             self._outbox.tell("The steps that this browser kept for Undo are damaged. The network itself is whole.")
 
     def _step(self, name: str, document: Document) -> None:
+        self.stop_showing()
         if document != self.document:
+            self._on_step(self.document, document)
             self.journal.record(name, document)
             self.history = self.history.after(document, name)
 
@@ -133,11 +160,14 @@ class Work:
         if name is None:
             self._outbox.tell(f"There is nothing to {way}.")
             return
+        self.stop_showing()
+        before = self.document
         if following is self.history:  # a step of an earlier session
             self.history = History(self.journal.take(way, name))
         else:
             self.journal.take(way, name, following.present)
             self.history = following
+        self._on_step(before, self.document)
         self._outbox.tell(f"{done}: {name}.")
 
     def _shelved(self) -> Shelve:

@@ -1,11 +1,14 @@
 """The parts of one tab's work. Whatever needs one of them is handed that one, and not the workspace."""
 
+from functools import partial
+
 from engine import Document
 from session import samples
 from session.editor.clipboard import Clipboard
 from session.editor.focus import Focus
 from session.outbox import Outbox
 from session.presenting import Presenting
+from session.renames import note_renames
 from session.settings import Settings
 from session.work import Work
 
@@ -19,7 +22,7 @@ class Workspace:
             document = samples.open_network(samples.FIRST_NETWORK)
         self.outbox = Outbox()
         self.focus = Focus()
-        self.work = Work(document, self.outbox, on_open=self.focus.leave_node)
-        self.clipboard = Clipboard(self.outbox)
         self.settings = Settings()
-        self.presenting = Presenting(self.work, self.settings)
+        self.work = Work(document, self.outbox, self.focus.leave_node, partial(note_renames, self.settings))
+        self.clipboard = Clipboard(self.outbox)
+        self.presenting = Presenting(self.work, self.settings, self.outbox)

@@ -53,7 +53,7 @@ class LoadScenario(EvidenceEdit, frozen=True):
 
 
 class SetEvidence(EvidenceEdit, frozen=True):
-    """Bring back what was put aside for a presentation."""
+    """Put these in place of all findings and interventions."""
 
     evidence: Scenario
     overridden: Mapping[str, Finding] = {}
@@ -61,9 +61,7 @@ class SetEvidence(EvidenceEdit, frozen=True):
     def perform(self, document: Document) -> Outcome:
         gone = dict.fromkeys(name for name in self.evidence.nodes if name not in document.nodes)
         changed = document.with_standing(self.evidence.renamed(gone))
-        changed = replace(changed, overridden=self.overridden)
-        is_news = changed != document and self.evidence.nodes
-        return Outcome(changed, "Your own findings are back." if is_news else "")
+        return Outcome(replace(changed, overridden=self.overridden))
 
 
 class DeleteScenario(Edit, frozen=True):

@@ -9,7 +9,6 @@ from engine import Document
 from engine.core.phrases import counted, listed
 from engine.editing.edit import Edit, Outcome
 from engine.editing.learning_edits import AdoptFit
-from engine.editing.scenario_edits import SetEvidence
 from engine.editing.step_edits import GoToStep
 from engine.model.node import Node
 
@@ -22,8 +21,6 @@ def step_name(before: Document, edit: Edit, outcome: Outcome) -> str:
         return "learn from data"
     if isinstance(edit, GoToStep):
         return "go to a step"
-    if isinstance(edit, SetEvidence):
-        return "end the presentation"
     name = next(_changes(before, outcome), "change the network")
     return name if len(name) <= _LONGEST else f"{name[: _LONGEST - 1]}…"
 

@@ -82,6 +82,7 @@ class Channel:
                 work.open_stored(stored.text, stored.work, stored.history)
                 is_intact = True
         if is_intact:
+            self._workspace.presenting.resume()
             self._carry_out(unsaved)
         self._acknowledged = max((command.number for command in unsaved), default=0)
         if launch.FILE and launch.ID not in stored.launches and not stored.is_open:

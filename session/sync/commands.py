@@ -6,7 +6,6 @@ from engine import Document
 from engine.analysis.snapshot import snapshot
 from engine.editing.edit import Edit
 from engine.editing.rows import row_index
-from engine.editing.step_edits import GoToStep
 from engine.formats.native import saved_file
 from engine.formats.networks.files import load_network
 from session import downloads, sharing
@@ -17,9 +16,8 @@ from session.workspace import Workspace
 def carry_out(command: commands.Command, workspace: Workspace) -> None:
     work, focus = workspace.work, workspace.focus
     match command:
-        case GoToStep():
-            workspace.presenting.put_findings_aside()
-            work.dispatch(command)
+        case Edit() if workspace.presenting.takes(command):
+            workspace.presenting.show(command)
         case Edit():
             work.dispatch(command)
         case commands.Undo(digest):

@@ -48,6 +48,7 @@ export class Messages {
     this.#role = role;
     this.#seek = seek;
     channel.on("message", (message) => this.show(message));
+    addEventListener("hashchange", () => this.clear()); // another link
     channel.on("command", ({ type }) => {
       if (UNPROMPTED.has(type)) return;
       this.#askedFrom = document.activeElement;

@@ -16,10 +16,10 @@ export class PresentingMode extends EventTarget {
     this.#send = channel.send;
     this.#show(tabNotes.get("presenting") === true);
     channel.on("session", () => this.isOn && this.#tellServer());
-    // A tab that was closed in mid-presentation has left the user's own findings put aside.
+    // A tab that was closed in mid-presentation has left a step's findings in view.
     channel.on("update", ({ sections }) => {
-      const isPutAside = sections.settings.some(([key, value]) => key === "presenting.own" && value !== null);
-      if (isPutAside && !this.isOn) this.#tellServer();
+      const isShown = sections.settings.some(([key, value]) => key === "presenting.shown" && value !== null);
+      if (isShown && !this.isOn) this.#tellServer();
     });
     let resizing = 0;
     addEventListener("resize", () => {

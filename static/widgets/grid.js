@@ -2,7 +2,7 @@
 import { classes, html } from "./dom.js";
 import { field, isEditing } from "./field.js";
 import { moreColumns } from "./grid_edges.js";
-import { markEntered } from "./typing.js";
+import { commit, dirty, markEntered } from "./typing.js";
 import { unentered } from "./unentered.js";
 
 /** @import {Content} from "./dom.js" */
@@ -107,7 +107,8 @@ function cell(content, subject) {
     onkeydown: moveFocus,
     onpaste(event) {
       const pasted = event.clipboardData?.getData("text/plain") ?? "";
-      if (!paste || !/[\t\n;]|[\d%],? +[\d.]|\.\d+,/.test(pasted.trim())) return;
+      if (!paste) return spread(event, pasted);
+      if (!/[\t\n;]|[\d%],? +[\d.]|\.\d+,/.test(pasted.trim())) return;
       event.preventDefault();
       markEntered(event.currentTarget);
       unentered.drop(place);
@@ -115,6 +116,35 @@ function cell(content, subject) {
     },
   });
   return html("td", { subject, class: classes("is-number", className) }, input);
+}
+
+/**
+ * Type a pasted block into the fields from this one on. One that does not fit is left in this field, to be refused.
+ * @param {ClipboardEvent & {currentTarget: HTMLInputElement}} event
+ * @param {string} pasted
+ */
+function spread(event, pasted) {
+  const { currentTarget: first } = event;
+  const block = pasted
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split("\t"));
+  if (block.flat().length < 2) return;
+  event.preventDefault();
+  const rows = [...(first.closest("tbody")?.rows ?? [])].map((row) => [...row.querySelectorAll("input")]);
+  const top = rows.findIndex((row) => row.includes(first));
+  const left = rows[top].indexOf(first);
+  const lines = block.length === 1 && rows[top].length === 1 ? block[0].map((text) => [text]) : block;
+  const cells = lines.flatMap((line, down) =>
+    line.map((text, across) => ({ text, input: rows[top + down]?.[left + across] })),
+  );
+  const whole = { text: block.flat().join("; "), input: first };
+  for (const { text, input } of cells.every((cell) => cell.input) ? cells : [whole]) {
+    if (!text.trim()) continue;
+    input.value = text;
+    dirty.add(input);
+    commit(input);
+  }
 }
 
 /** @param {KeyboardEvent & {currentTarget: HTMLInputElement}} event */

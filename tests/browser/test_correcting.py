@@ -65,3 +65,22 @@ def test_a_pasted_column_of_names_makes_a_state_of_each(depth):
     depth.cell("New state").click()
     depth.paste("not measured\r\nlost, or unreadable\r\n")
     assert depth.settle().document().network.states("Depth") == (*STATES, "not measured", "lost, or unreadable")
+
+
+def test_a_column_pastes_into_likelihoods_and_into_a_noisy_table(editor):
+    editor.select("Smoker", "Evidence")
+    editor.cell("Likelihood of yes").click()
+    editor.paste("20\r\n100\r\n")
+    editor.press("Enter likelihood")
+    assert editor.settle().document().findings["Smoker"] == pytest.approx((0.2, 1))
+    editor.select("Short of breath", "Table")
+    editor.press("Fill")
+    editor.page.get_by_role("menuitem", name="Noisy-OR").click()
+    causes = editor.inspector.get_by_label("Noisy parameters").locator("input")
+    causes.first.click()
+    editor.paste("30%\n60%\n5%")
+    noisy = editor.settle().document().node("Short of breath").definition
+    assert [cause[0, 0] for cause in noisy.causes] + [noisy.leak[0]] == pytest.approx([0.3, 0.6, 0.05])
+    editor.inspector.get_by_label("Noisy parameters").locator("input").first.click()
+    editor.paste("1%\t99%\n2%\t98%")
+    expect(editor.inspector).to_contain_text("is not a number")

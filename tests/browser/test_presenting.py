@@ -271,3 +271,12 @@ def test_a_lesson_presents_and_shares(new_context):
     recipient.says("cavity")
     recipient.press("Back to my own")
     recipient.says("hair")
+
+
+def test_a_good_link_takes_away_the_message_about_a_damaged_one(editor):
+    link = share(editor)
+    editor.page.goto(link[:-40])
+    expect(editor.messages).to_contain_text("cut short")
+    editor.page.goto(link)
+    expect(editor.messages).to_contain_text("your own copy")
+    expect(editor.messages).not_to_contain_text("cut short")

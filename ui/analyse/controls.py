@@ -1,4 +1,4 @@
-"""Saved choices of nodes and states, which fall back on sensible ones when the network changes."""
+"""Saved choices of nodes and states, which follow new names, and else fall back on sensible ones."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, Literal
@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine import Document, UserError
 from engine.core.phrases import quoted
+from session.renames import followed
 from ui.state import current_tab, saved_settings
 
 
@@ -43,14 +44,19 @@ def row(alignment: Literal["top", "bottom"] = "bottom") -> Any:
 
 def pick(label: str, key: str, options: Sequence[str], default: str | None = None, **more: Any) -> str:
     default = default if default in options else options[0]
-    return saved_settings.widget(st.selectbox, label, f"analyse.{key}", str(default), options=options, **more)
+    key = f"analyse.{key}"
+    chosen = st.session_state.get(key) or saved_settings.recall(key, str, str(default))
+    if (renamed := followed(current_tab.settings(), chosen, options)) != chosen:
+        saved_settings.assign(key, renamed)
+    return saved_settings.widget(st.selectbox, label, key, str(default), options=options, **more)
 
 
 def pick_several(label: str, key: str, options: Collection[str], default: Sequence[str], **more: Any) -> list[str]:
     """Choices that this network lacks are dropped. If that leaves none, the default takes their place."""
     key = f"analyse.{key}"
     chosen = st.session_state[key] if key in st.session_state else saved_settings.recall(key, list[str], list(default))
-    still_there = [choice for choice in chosen if choice in options]
+    renamed = [followed(current_tab.settings(), choice, options) for choice in chosen]
+    still_there = [choice for choice in dict.fromkeys(renamed) if choice in options]
     st.session_state[key] = still_there or (list(default) if chosen else [])
     return saved_settings.widget(st.multiselect, label, key, list(default), options=list(options), **more)
 
