@@ -63,7 +63,8 @@ def expect_page(page, name):
     for paragraph in SHOWN["pages"][name]["paragraphs"]:
         expect(page.get_by_test_id("stMain")).to_contain_text(paragraph)
     for label, value in SHOWN["pages"][name]["fields"].items():
-        expect(page.get_by_label(label, exact=True).and_(page.locator("input"))).to_have_value(value)
+        rank = "1. " if label == "The curve of" else ""  # that list is numbered like its bars
+        expect(page.get_by_label(label, exact=True).and_(page.locator("input"))).to_have_value(rank + value)
     StreamlitPage(page).settle()
 
 
