@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.core.arrays import Ints
 from engine.core.errors import UserError
 from engine.core.factor import ROW_TOLERANCE
 from engine.core.numerals import Unit, remainder
@@ -13,6 +14,7 @@ from engine.editing.edit import Edit, Outcome
 from engine.editing.noisy_fitting import EXACT, closest_noisy, described_fit, misses, row_weights
 from engine.model.definitions.changes import Family
 from engine.model.definitions.noisy_max import NoisyMax
+from engine.model.definitions.off_states import severity_from
 from engine.model.document import Document
 from engine.model.losses import Loss, Lost
 from engine.model.node import Node
@@ -27,6 +29,7 @@ class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
     absent: str | None = None
     off: tuple[str, str] | None = None  # a parent and its state
     winner: str | None = None  # the most severe state
+    is_swap: bool = False  # of `absent` with the old one. In stored commands of version 1, each level keeps its numbers
 
     def perform(self, document: Document) -> Outcome:
         node, family = document.node(self.node), document.network.factor(self.node).variables
@@ -52,7 +55,8 @@ class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
         noisy, message, losses = earlier, "", []
         if absent != earlier.severity[0]:
             new, old = (quoted(node.variable.states[state]) for state in (absent, earlier.severity[0]))
-            noisy, message = _with_absent(earlier, absent), f"The numbers for {new} now stand for {old}."
+            noisy = _swapped(earlier, absent) if self.is_swap else _by_level(earlier, absent)
+            message = f"The numbers for {new} now stand for {old}." if self.is_swap else ""
         for axis, state in off.items():
             if state == present[axis]:
                 continue
@@ -79,11 +83,21 @@ def _cause(document: Document, node: Node, cause: tuple[str, str]) -> tuple[int,
     return node.parents.index(parent), document.node(parent).variable.index(state)
 
 
-def _with_absent(noisy: NoisyMax, absent: int) -> NoisyMax:
+def _swapped(noisy: NoisyMax, absent: int) -> NoisyMax:
     """It changes places with the state that was absent, so changing back restores all. A scale turns end to end."""
     order = np.arange(len(noisy.leak))
     order[[absent, noisy.severity[0]]] = noisy.severity[0], absent
     severity = noisy.severity[::-1] if absent == noisy.severity[-1] else tuple(order[list(noisy.severity)])
+    return _reordered(noisy, severity, order)
+
+
+def _by_level(noisy: NoisyMax, absent: int) -> NoisyMax:
+    severity = severity_from(absent, len(noisy.leak))
+    return _reordered(noisy, severity, np.array(noisy.severity)[np.argsort(severity)])
+
+
+def _reordered(noisy: NoisyMax, severity: tuple[int, ...], order: Ints) -> NoisyMax:
+    """Each state takes the numbers of the one that `order` gives for it."""
     causes = tuple(cause[:, order] for cause in noisy.causes)
     invented = tuple(marks[:, order] for marks in noisy.invented)
     return replace(noisy, severity=severity, causes=causes, leak=noisy.leak[order], invented=invented)

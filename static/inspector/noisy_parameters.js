@@ -43,7 +43,7 @@ export function noisyParameters({ name, states, unit, table }, noisy, send) {
       ),
     ),
     choice(`When no cause acts, ${name} is`, states, noisy.absent, (absent) =>
-      send("MakeNoisy", { node: name, absent }),
+      send("MakeNoisy", { node: name, absent, is_swap: true }),
     ),
     noisy.states.length > 1 &&
       choice("When causes disagree, the winner is", noisy.states, noisy.states[0], (winner) =>

@@ -40,16 +40,22 @@ const storedUnder = () => [tabNotes.get("work") ?? "", "unentered"];
  */
 function write(key, typed) {
   const path = [...storedUnder(), key];
-  return transact("readwrite", ({ texts }) => {
-    if (typed) texts.put(JSON.stringify({ ...typed, isLive: undefined }), path);
-    else texts.delete(path);
-  });
+  // A reload can cut the deletion short, and the text would then come back as if it had never been entered.
+  const others = () => (tabNotes.get("entered") ?? []).filter((other) => String(other) !== String(path));
+  tabNotes.set("entered", typed ? others() : [...others(), path]);
+  if (typed)
+    return transact("readwrite", ({ texts }) => void texts.put(JSON.stringify({ ...typed, isLive: undefined }), path));
+  return transact("readwrite", ({ texts }) => void texts.delete(path)).then(() => tabNotes.set("entered", others()));
 }
 
 /** @returns {Promise<Typed[]>} */
 async function read() {
-  const range = keysUnder(...storedUnder());
-  const stored = await transact("readonly", ({ texts }) => resultOf(texts.getAll(range)));
+  const [range, entered] = [keysUnder(...storedUnder()), tabNotes.get("entered") ?? []];
+  tabNotes.set("entered", null);
+  const stored = await transact(entered.length ? "readwrite" : "readonly", ({ texts }) => {
+    for (const path of entered) texts.delete(path);
+    return resultOf(texts.getAll(range));
+  });
   return stored.map((text) => JSON.parse(text));
 }
 

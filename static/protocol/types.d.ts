@@ -121,6 +121,7 @@ export interface MakeNoisy {
   absent?: string | null;
   off?: [string, string] | null;
   winner?: string | null;
+  is_swap?: boolean;
 }
 
 export interface SetNoisyCell {

@@ -22,6 +22,7 @@
  *   presenting: true,
  *   typed: {address: string, key: string, text: string},
  *   [grid: `grid.${string}`]: {known: string[], token: string, rows: string[][], typing: Typing | null},
+ *   entered: string[][],
  *   step: {number: number, isHiding: boolean},
  * }} TabNotes
  */

@@ -29,7 +29,7 @@ def test_nodes_are_pasted_in_another_tab_by_key_and_by_menu_and_other_text_is_no
     expect(other.node("Smoker 2")).to_be_visible()
     other.paste("Dear all")
     expect(other.messages).to_contain_text("The clipboard holds no nodes.")
-    other.canvas.click(button="right", position={"x": 20, "y": 300})
+    other.canvas.click(button="right", position={"x": 20, "y": 5})
     other.choose("Paste")
     expect(other.node("Smoker 3")).to_be_attached()
 

@@ -42,7 +42,7 @@ def test_a_name_is_stored_while_it_is_typed_on_the_canvas(new_context):
     second.page.mouse.dblclick(*second.title_point("Smoker"))
     second.page.keyboard.type("ly\n")
     expect(second.node("Smokes daily")).to_be_visible()
-    expect(second.settle().reload().inspector).not_to_contain_text("Typed but not entered")
+    expect(second.reload().inspector).not_to_contain_text("Typed but not entered")
 
 
 def test_likelihoods_that_wait_are_listed_by_state(editor):
@@ -62,3 +62,13 @@ def test_the_evidence_tab_tells_of_a_finding_that_waits_under_an_intervention(ed
     expect(editor.inspector).to_contain_text("Your finding, Smoker = yes, comes back when you stop.")
     editor.press("Stop intervening")
     editor.expect_belief("Smoker", "yes", "100%")
+
+
+def test_entered_text_does_not_come_back_when_a_reload_overtakes_its_deletion(editor):
+    editor.select("Smoker", "Table")
+    editor.cell("yes").fill("30%")
+    editor.page.evaluate("IDBObjectStore.prototype.delete = () => { throw new Error('overtaken'); }; null")
+    editor.page.keyboard.press("Enter")
+    editor.expect_belief("Smoker", "yes", "30.0%")
+    editor.reload().select("Smoker", "Table")
+    expect(editor.cell("yes")).to_have_value("0.30")

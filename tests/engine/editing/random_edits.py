@@ -92,6 +92,7 @@ def _gestures(document, random):
         tables.ChooseState(node, state, given),
         tables.QuickFill(node, pick(["uniform", "and", "or"])),
         noisy.MakeNoisy(node, pick([None, state]), pick([None, *given.items()])),
+        noisy.MakeNoisy(node, state, is_swap=True),
         noisy.MakeNoisy(node, winner=state),
         noisy.SetNoisyCell(node, pick([None, *given.items()]), state, pick(NUMBERS)),
         tables.MakePlain(node, pick([True, False])),

@@ -288,9 +288,9 @@ def noisy_level(*parent_states):
 def test_another_absent_state_says_whose_numbers_move_and_changing_back_restores_them(other, steps):
     typed = [SetNoisyCell("Level", ("Cause", "yes"), state, text) for state, text in [("low", ".7"), ("high", ".05")]]
     before = edited(noisy_level("yes", "no"), *typed, MoveState("Level", "high", steps)).document
-    changed = edited(before, MakeNoisy("Level", absent=other))
+    changed = edited(before, MakeNoisy("Level", absent=other, is_swap=True))
     assert f"The numbers for “{other}” now stand for “normal”." in changed.message
-    assert edited(changed.document, MakeNoisy("Level", absent="normal")).document == before
+    assert edited(changed.document, MakeNoisy("Level", absent="normal", is_swap=True)).document == before
 
 
 def test_of_states_named_as_ranges_the_lowest_does_nothing():
