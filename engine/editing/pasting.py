@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Literal
@@ -24,6 +24,7 @@ Grid = list[list[str]]
 
 _ORIENTATIONS: tuple[Orientation, ...] = ("rows", "columns")
 _UNITS: tuple[Unit, ...] = ("decimal", "percent")
+_WORD = re.compile(r"\w+")
 _SUM_TOLERANCE = 0.02  # rounded numbers still tell which way a block runs
 
 
@@ -268,12 +269,9 @@ def _rows_by_label(table: Factor, labels: Grid, titles: Grid, headers: int) -> l
         parts = [[part.strip() for part in re.split("[,;]", cell)] for cell in labels[0]]
         if {len(part) for part in parts} == {len(table.parents)}:
             labels, titles = [list(column) for column in zip(*parts, strict=True)], [[]] * len(table.parents)
-    titled = {
-        parent.name: place
-        for parent, (place, title) in product(table.parents, enumerate(titles))
-        if folded(parent.name) in map(folded, title)
-    }
+    titled = _titled_parents(table, titles)
     free = [place for place in range(len(labels)) if place not in titled.values()]
+    _check_headings(table, [(titles[place], labels[place]) for place in free], titled, headers)
     rows = np.zeros(len(labels[0]) if labels else 0, dtype=np.int64)
     for parent in table.parents:
         for place in [titled[parent.name]] if parent.name in titled else free:
@@ -288,6 +286,41 @@ def _rows_by_label(table: Factor, labels: Grid, titles: Grid, headers: int) -> l
         twice = table.row_label(int(np.bincount(rows).argmax()))
         raise _MisfitError(f"The block has the row {twice} twice. Keep one of them.", headers)
     return [int(row) for row in rows]
+
+
+def _titled_parents(table: Factor, titles: Grid) -> dict[str, int]:
+    """The column of each parent that a heading names, in full or by the starts of words that suit no other."""
+    titled = {
+        parent.name: place
+        for parent, (place, title) in product(table.parents, enumerate(titles))
+        if folded(parent.name) in map(folded, title)
+    }
+    for place, title in enumerate(titles):
+        if place in titled.values() or not title or not (starts := _WORD.findall(folded(title[-1]))):
+            continue
+        words = {parent.name: _WORD.findall(folded(parent.name)) for parent in table.parents}
+        suited = [name for name in words if all(any(w.startswith(s) for w in words[name]) for s in starts)]
+        if len(suited) == 1:
+            titled.setdefault(suited[0], place)
+    return titled
+
+
+def _check_headings(
+    table: Factor, columns: list[tuple[list[str], list[str]]], titled: Container[str], headers: int
+) -> None:
+    """`columns` are the headings and labels that name no parent. Their order must not decide against their headings."""
+    left = [parent for parent in table.parents if parent.name not in titled]
+    doubtful = [
+        title[-1]
+        for title, labels in columns
+        if any(title[-1:]) and sum(all(_state_in(cell, p) is not None for cell in set(labels)) for p in left) > 1
+    ]
+    if doubtful[1:]:
+        raise _MisfitError(
+            f"The headings {named(doubtful)} do not say which parent is which: {named(p.name for p in left)}. "
+            "Use those names, or copy the block without headings.",
+            headers,
+        )
 
 
 def _number(cell: str, unit: Unit) -> float:

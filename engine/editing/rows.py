@@ -60,6 +60,15 @@ def with_drafts(node: Node, drafts: Floats) -> Node:
     return node.with_annotations(replace(node.annotations, drafts=drafts.reshape(node.annotations.shape)))
 
 
+def with_zero_in_full_drafts(node: Node, state: int) -> Node:
+    """A draft with all its other cells typed has no place for a stand-in."""
+    if not node.annotations.has("drafts"):
+        return node
+    drafts = node.annotations.rows("drafts").copy()
+    drafts[~np.isnan(np.delete(drafts, state, axis=1)).any(axis=1), state] = 0
+    return with_drafts(node, drafts)
+
+
 def settled(node: Node, family: Family) -> Node:
     """Move every draft that sums to 1 into the table. Those rows are then the user's own, with no cases behind them."""
     if not node.annotations.has("drafts"):

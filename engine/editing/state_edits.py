@@ -4,6 +4,7 @@ from engine.core.errors import UserError
 from engine.core.phrases import listed, named, quoted, unused_name
 from engine.editing.edit import Edit, Outcome
 from engine.editing.range_changes import renamed_range, with_range
+from engine.editing.rows import with_zero_in_full_drafts
 from engine.editing.state_changes import restated
 from engine.model.document import Document
 from engine.model.domains import Ranges, Sources
@@ -24,6 +25,7 @@ class AddState(Edit, frozen=True, tag="AddState"):
         if isinstance(node.domain, Ranges) and (wider := with_range(node.domain, state)):
             domain, sources = wider
         changed = restated(document, self.node, domain, sources)
+        changed = changed.with_changed(with_zero_in_full_drafts(changed.node(self.node), sources.index(None)))
         if node.annotations.never_filled:
             message = f"Added {quoted(state)}. The table was never filled, so it stays uniform."
         else:

@@ -80,7 +80,10 @@ def named_ranges(names: Sequence[str]) -> dict[str, NamedRange]:
     in_order = sorted(ranges.values(), key=lambda stated: stated.low)
     if len(units) > 1 and any(lower.high > upper.low for lower, upper in pairwise(in_order)):
         return {}
-    singles = {name: _number(name) for name in names if re.fullmatch(_number_pattern(are_amounts), name)}
+    single = rf"(?i)[$€£¥]?({_number_pattern(are_amounts)})(?: ?{re.escape(max(units))}s?)?"
+    singles = {
+        name: _number(match[1]) for name in names if name not in ranges and (match := re.fullmatch(single, name))
+    }
     return ranges | {name: NamedRange(number, number) for name, number in singles.items()}
 
 

@@ -3,11 +3,13 @@
 /** @import {Nodes} from "../editor/expected_nodes.js" */
 /** @import {Role} from "../editor/role.js" */
 /** @import {Highlights} from "../protocol/types.js" */
+/** @import {View} from "./points.js" */
 /** @import {Scene} from "./scene.js" */
 /** @import {Viewport} from "./viewport.js" */
 
 const MOST_READABLE_NODES = 15;
 const [BOARD_SCALE, PROJECTOR_SCALE] = [0.9, 2.4]; // the largest that a fit takes
+const NEARLY_ALL = 0.75; // of the way from a node's centre to its edge
 const CONTROLS_FOOT = 14; // how far the zoom buttons reach above the margin
 
 export class Framing {
@@ -20,8 +22,8 @@ export class Framing {
   #framedNames = "";
 
   /**
-   * @param {Pick<Scene, "bounds" | "extent">} scene
-   * @param {Pick<Viewport, "fit">} viewport
+   * @param {Pick<Scene, "bounds" | "extent" | "box">} scene
+   * @param {Pick<Viewport, "fit" | "partOf">} viewport
    * @param {Role} role
    * @param {() => Nodes} nodes
    */
@@ -48,6 +50,25 @@ export class Framing {
    */
   fitSoon(names = []) {
     [this.#wanted, this.#framedNames] = [names, ""];
+  }
+
+  /**
+   * What a step should show: the part in view, less the nodes that its edges cut. Null for the whole network.
+   * @returns {View | null}
+   */
+  closeUp() {
+    const view = this.#viewport.partOf(this.#scene.bounds());
+    if (!view) return null;
+    const whole = [...this.#nodes().keys()].filter((name) => {
+      const box = this.#scene.box(name);
+      if (!box) return false;
+      const [across, down] = [box.halfWidth * NEARLY_ALL, box.halfHeight * NEARLY_ALL];
+      return (
+        view[0] <= box.x - across && box.x + across <= view[2] && view[1] <= box.y - down && box.y + down <= view[3]
+      );
+    });
+    const bounds = this.#scene.bounds(whole);
+    return bounds ? [bounds.left, bounds.top, bounds.right, bounds.bottom] : view;
   }
 
   /**

@@ -13,6 +13,7 @@ import { button, html, iconButton } from "../widgets/dom.js";
 
 const HINT = "Click a state to observe it. Double-click to add a node. Drag a node's dot to another node for an arc.";
 const BOARD_HINT = "Click a state to observe it. Right-click one to intervene.";
+const KEY = "Evidence:  ↓ predictive   ↑ diagnostic   ↕ both"; // a large node has only the arrow
 const FEW_FINDINGS = 2; // more may not all be in view
 const MAKE_ROOM = "To make room, forget a network under File ▸ Recent. Saving then resumes by itself.";
 /** @type {Record<SaveStatus | "waiting", string>} */
@@ -99,16 +100,19 @@ export function canvasControls({ zoomIn, zoomOut }, drags) {
  * @param {Role} role
  * @param {Send} send
  * @param {Action} retractAll
+ * @param {string[]} closeUp the nodes of a presented one, which show their own findings
  */
-export function findingsBar({ findings, evidence }, hidesBeliefs, role, send, retractAll) {
+export function findingsBar({ findings, evidence }, hidesBeliefs, role, send, retractAll, closeUp) {
   if (findings.length === 0) return html("span", { class: "bb-hint" }, role.isBoard ? BOARD_HINT : HINT);
-  const chips = findings.map(([name, text]) =>
-    button([html("span", {}, text), " ✕"], () => send("Retract", { nodes: [name] }), {
-      key: name,
-      class: "bb-chip",
-      "aria-label": `Retract ${text}`,
-    }),
-  );
+  const chips = findings
+    .filter(([name]) => !closeUp.includes(name))
+    .map(([name, text]) =>
+      button([html("span", {}, text), " ✕"], () => send("Retract", { nodes: [name] }), {
+        key: name,
+        class: "bb-chip",
+        "aria-label": `Retract ${text}`,
+      }),
+    );
   const words = [evidence.startsWith("≈") ? "P(evidence) " : "P(evidence) = ", html("b", {}, evidence)];
   const chance =
     evidence &&
@@ -120,6 +124,7 @@ export function findingsBar({ findings, evidence }, hidesBeliefs, role, send, re
     });
   return [
     html("div", { class: "bb-chips" }, chips),
+    role.isPresenting && !hidesBeliefs && closeUp.length === 0 && html("span", { class: "bb-key" }, KEY),
     html(
       "div",
       { class: "bb-pair" },

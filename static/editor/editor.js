@@ -112,12 +112,11 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const contextItems = contextMenu(actions, send, nodes, selection, role);
 
   const tabs = nodeTabs(send, inspecting, menu, actions, show);
-  const partInView = () => viewport.partOf(scene.bounds());
   const inspector = new Inspector(inspecting, selection, mirror, channel, {
     node: (node) => nodePanel(node, tabs, inspecting, edits),
     network: (network) => networkPanel(network, expected, send, show),
     selection: () => selectionPanel(selection, actions),
-    steps: () => stepsPanel(steps(), send, inspecting, presenter, selection, partInView),
+    steps: () => stepsPanel(steps(), send, inspecting, presenter, selection, () => framing.closeUp()),
   });
 
   const drags = new Drags(scene, viewport, selection, role, edits, redraw);
@@ -220,7 +219,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     frame.toolbar.toggleAttribute("data-waiting", channel.pending.length > 0);
     const notice = canvasNotice(channel, layout.isWorking, status().problem, refining, expected.size === 0, role);
     patch(frame.overlay, [notice, canvasControls(actions, drags)]);
-    patch(frame.findings, findingsBar(status(), hidesBeliefs(), role, send, actions.retractAll));
+    patch(frame.findings, findingsBar(status(), hidesBeliefs(), role, send, actions.retractAll, presenter.view));
   }
 
   return (parent, name) => {

@@ -1,4 +1,5 @@
 // The States tab: add, rename, reorder and remove.
+import { readBlock } from "../widgets/blocks.js";
 import { button, html, iconButton } from "../widgets/dom.js";
 import { field } from "../widgets/field.js";
 import { commit, dirty } from "../widgets/typing.js";
@@ -24,11 +25,8 @@ export function statesTab(node, send) {
     placeholder: "Another state",
     "aria-label": "New state",
     onpaste(event) {
-      const cells =
-        event.clipboardData
-          ?.getData("text/plain")
-          .trim()
-          .split(/\s*[\t\n]\s*/) ?? [];
+      const block = readBlock(event.clipboardData?.getData("text/plain") ?? "");
+      const cells = block.flat().filter((cell) => cell.trim());
       if (cells.length < 2 || cells.length > MOST_PASTED) return;
       event.preventDefault();
       for (const state of new Set(cells)) send("AddState", { node: node.name, state });

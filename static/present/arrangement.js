@@ -12,6 +12,7 @@ const [GAP_ACROSS, GAP_DOWN, MARGIN] = [24, 34, 52];
 const WIDEST = 420;
 const SECOND_LINE = 21; // of a name that does not fit on one
 const READABLE_TEXT = 20.2; // pixels
+const LEGIBLE_TEXT = 9; // beside a page
 const AMPLE_SCALE = 1.5; // beyond this, longer arcs are worth more than larger text
 const FACTORS = Array.from({ length: 15 }, (_, step) => 0.1 + step * 0.1);
 
@@ -19,7 +20,7 @@ const FACTORS = Array.from({ length: 15 }, (_, step) => 0.1 + step * 0.1);
 let last = { signature: "", changes: null };
 
 /**
- * The nodes as they should be drawn in a frame of this size. Only a projector may trade their layout for a grid.
+ * The nodes as they should be drawn in a frame of this size. A grid takes the place of their layout as a last resort.
  * @param {Nodes} nodes
  * @param {Metrics} metrics
  * @param {{width: number, height: number}} frame
@@ -46,9 +47,9 @@ export function enlarged(nodes, metrics, { width, height }, isProjected) {
  * @param {Nodes} nodes
  * @param {Metrics} metrics
  * @param {Point} frame
- * @param {boolean} allowsGrid
+ * @param {boolean} isProjected
  */
-function arrangement(nodes, metrics, frame, allowsGrid) {
+function arrangement(nodes, metrics, frame, isProjected) {
   const placed = [...nodes.values()].filter(isPlaced);
   if (placed.length === 0) return null;
   /** @param {PlacedNode[]} items */
@@ -65,8 +66,11 @@ function arrangement(nodes, metrics, frame, allowsGrid) {
     () => grids(sized(330)),
     () => grids(sized(246)),
   ];
+  /** @type {PlacedNode[][]} */
   const tried = [];
-  for (const attempt of attempts.slice(0, allowsGrid ? 4 : 2)) {
+  for (const [turn, attempt] of attempts.entries()) {
+    const isOwnGoodEnough = !isProjected && tried.some((items) => scaleOf(items) >= LEGIBLE_TEXT / metrics.fontSize);
+    if (turn === 2 && isOwnGoodEnough) break;
     const options = attempt();
     if (options.length === 0) continue;
     const best = largest(options);

@@ -1,10 +1,11 @@
 // The cells of a lesson's grid. Each is a field that is always there, so no key can come too early.
+
+import { copyBlock, overlaid, readBlock } from "../widgets/blocks.js";
 import { button, html, iconButton, patch } from "../widgets/dom.js";
 import { field, isEditing } from "../widgets/field.js";
 import { commit, dirty } from "../widgets/typing.js";
-import { copyBlock, overlaid, readBlock } from "./blocks.js";
 
-/** @import {Rows} from "./blocks.js" */
+/** @import {Rows} from "../widgets/blocks.js" */
 /** @typedef {{row: number, column: number}} Cell */
 /** @typedef {Cell & {text: string}} Typing text that has not been entered yet */
 
@@ -13,7 +14,7 @@ const MOST_ROWS = 10_000;
 const MOST_UNDONE = 100;
 
 export class Sheet {
-  element = html("div", { class: "bb-sheet" });
+  element = html("div", { class: "bb-text-grid" });
   /** @type {Rows} */
   rows = [];
   /** @type {Typing | null} */
@@ -174,11 +175,11 @@ export class Sheet {
     const heads = this.#columns.map((text) => html("th", { scope: "col" }, text));
     const head = html("thead", {}, html("tr", {}, heads, !this.#isFixed && html("td")));
     patch(this.element, [
-      html("div", { key: "cells", class: "bb-sheet-cells" }, html("table", {}, head, html("tbody", {}, rows))),
+      html("div", { key: "cells", class: "bb-text-grid-cells" }, html("table", {}, head, html("tbody", {}, rows))),
       count > PAGE && this.#pager(),
       html(
         "div",
-        { key: "tools", class: "bb-sheet-tools" },
+        { key: "tools", class: "bb-text-grid-tools" },
         button("Undo", () => this.#undo(), { disabled: this.#earlier.length === 0 }),
         button("Copy all", () => copyBlock(this.rows)),
         !this.#isFixed && button("Remove all", () => this.#change([]), { disabled: this.rows.length === 0 }),
@@ -191,7 +192,7 @@ export class Sheet {
     const start = this.#page * PAGE;
     return html(
       "div",
-      { key: "pager", class: "bb-sheet-tools" },
+      { key: "pager", class: "bb-text-grid-tools" },
       button("‹ Earlier", () => this.#turnTo(this.#page - 1), { disabled: start === 0 }),
       html("span", {}, `From row ${start + 1} of ${this.rows.length}`),
       button("Later ›", () => this.#turnTo(this.#page + 1), { disabled: start + PAGE >= this.#rowCount }),
@@ -203,7 +204,7 @@ export class Sheet {
     const remove = () => this.#change(this.rows.filter((_, place) => place !== row));
     const remover = row < this.rows.length && iconButton("✕", `Remove row ${row + 1}`, remove, { tabindex: -1 });
     const cells = this.#columns.map((_, column) => this.#cell({ row, column }));
-    return html("tr", {}, cells, !this.#isFixed && html("td", { class: "bb-sheet-remove" }, remover));
+    return html("tr", {}, cells, !this.#isFixed && html("td", { class: "bb-text-grid-remove" }, remover));
   }
 
   /**

@@ -3,7 +3,7 @@ import { tabNotes } from "../sync/notes.js";
 import { Sheet } from "./sheet.js";
 
 /** @import {Component} from "../widgets/streamlit.js" */
-/** @import {Rows} from "./blocks.js" */
+/** @import {Rows} from "../widgets/blocks.js" */
 /**
  * `heard` is the token of the last edit that the server has had.
  * @typedef {{key: string, columns: string[], rows: Rows, isFixed: boolean, heard: string}} Data

@@ -1,8 +1,10 @@
 // A small spreadsheet: label columns, then cells that take typing, arrow keys and pasted blocks.
+import { readBlock } from "./blocks.js";
 import { classes, html } from "./dom.js";
 import { field, isEditing } from "./field.js";
 import { moreColumns } from "./grid_edges.js";
-import { commit, dirty, markEntered } from "./typing.js";
+import { spread } from "./grid_pasting.js";
+import { markEntered } from "./typing.js";
 import { unentered } from "./unentered.js";
 
 /** @import {Content} from "./dom.js" */
@@ -27,6 +29,9 @@ import { unentered } from "./unentered.js";
  * @property {Content} [after] a line below the row
  */
 
+const MISFIT =
+  "Nothing was pasted. Copy numbers alone, or under these headings, and no more than fit from this cell on.";
+const MOST_REFUSED = 200; // letters of a refused block that stay in its cell
 const MOST_ROOMY_LABELS = 4;
 const MOST_LETTERS = 24; // that a cell grows for, which any number fits
 
@@ -107,7 +112,7 @@ function cell(content, subject) {
     onkeydown: moveFocus,
     onpaste(event) {
       const pasted = event.clipboardData?.getData("text/plain") ?? "";
-      if (!paste) return spread(event, pasted);
+      if (!paste) return pasteByCells(event, pasted, place);
       if (!/[\t\n;]|[\d%],? +[\d.]|\.\d+,/.test(pasted.trim())) return;
       event.preventDefault();
       markEntered(event.currentTarget);
@@ -119,32 +124,17 @@ function cell(content, subject) {
 }
 
 /**
- * Type a pasted block into the fields from this one on. One that does not fit is left in this field, to be refused.
  * @param {ClipboardEvent & {currentTarget: HTMLInputElement}} event
  * @param {string} pasted
+ * @param {Place} place
  */
-function spread(event, pasted) {
-  const { currentTarget: first } = event;
-  const block = pasted
-    .trim()
-    .split(/\r?\n/)
-    .map((line) => line.split("\t"));
+function pasteByCells(event, pasted, place) {
+  const block = readBlock(pasted);
   if (block.flat().length < 2) return;
   event.preventDefault();
-  const rows = [...(first.closest("tbody")?.rows ?? [])].map((row) => [...row.querySelectorAll("input")]);
-  const top = rows.findIndex((row) => row.includes(first));
-  const left = rows[top].indexOf(first);
-  const lines = block.length === 1 && rows[top].length === 1 ? block[0].map((text) => [text]) : block;
-  const cells = lines.flatMap((line, down) =>
-    line.map((text, across) => ({ text, input: rows[top + down]?.[left + across] })),
-  );
-  const whole = { text: block.flat().join("; "), input: first };
-  for (const { text, input } of cells.every((cell) => cell.input) ? cells : [whole]) {
-    if (!text.trim()) continue;
-    input.value = text;
-    dirty.add(input);
-    commit(input);
-  }
+  if (spread(event.currentTarget, block)) return;
+  markEntered(event.currentTarget);
+  unentered.keep({ place, text: block.flat().join("; ").slice(0, MOST_REFUSED), refusal: MISFIT });
 }
 
 /** @param {KeyboardEvent & {currentTarget: HTMLInputElement}} event */

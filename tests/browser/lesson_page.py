@@ -53,7 +53,7 @@ class Lesson(StreamlitPage):
 
     def cell(self, row, column=0):
         """Of the first grid."""
-        return self.page.locator(f".bb-sheet input[data-row='{row}'][data-column='{column}']").first
+        return self.page.locator(f".bb-text-grid input[data-row='{row}'][data-column='{column}']").first
 
     def click_cell(self, row):
         """In the first column."""

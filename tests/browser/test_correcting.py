@@ -83,4 +83,19 @@ def test_a_column_pastes_into_likelihoods_and_into_a_noisy_table(editor):
     assert [cause[0, 0] for cause in noisy.causes] + [noisy.leak[0]] == pytest.approx([0.3, 0.6, 0.05])
     editor.inspector.get_by_label("Noisy parameters").locator("input").first.click()
     editor.paste("1%\t99%\n2%\t98%")
-    expect(editor.inspector).to_contain_text("is not a number")
+    expect(editor.inspector).to_contain_text("Nothing was pasted")
+
+
+def test_a_noisy_table_reads_pasted_headings_and_takes_no_part_of_what_it_cannot_read(depth):
+    depth.add_node("Rain", 150, 200)
+    depth.settle().add_arc("Rain", "Depth")
+    depth.settle().press("Fill")
+    depth.page.get_by_role("menuitem", name="Noisy-MAX").click()
+    depth.cell("over 20 from Rain = yes").click()
+    depth.paste("5 to 10\t10 to 20\tOver 20\n30%\t20%\t10%")
+    typed = depth.settle().document()
+    assert typed.node("Depth").definition.causes[0][0].tolist() == pytest.approx([0.4, 0.3, 0.2, 0.1])
+    depth.cell("over 20 from Rain = yes").click()
+    depth.paste("deep\tdeeper\n1%\t2%")
+    expect(depth.inspector).to_contain_text("Nothing was pasted")
+    assert depth.settle().document() == typed

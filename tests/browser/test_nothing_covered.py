@@ -8,6 +8,7 @@ import engine
 from engine.model.diagram import Diagram
 from engine.model.node import Node
 from engine.model.scenarios import Step
+from tests.browser.test_presenting import SMALLEST_TEXT
 
 ARCS_BEHIND_NODES = """() => {
   const boxes = [...document.querySelectorAll(".bb-box")].map((box) => box.getBoundingClientRect());
@@ -113,3 +114,35 @@ def test_presented_states_are_whole(editor, tmp_path):
     nodes = [Node.unfilled([engine.Variable(name(n), states if n < 4 else ["a", "b"])]) for n in range(12)]
     show(editor, engine.Document(nodes), tmp_path).press("Present")
     expect(editor.page.locator("[data-large] .bb-label")).to_have_text(states * 4 + ["a", "b"] * 8)
+
+
+def test_a_close_up_lists_only_the_findings_that_it_does_not_show(editor, tmp_path):
+    step = Step({name(11): "b", name(0): "a"}, shown=(name(0), name(4)))
+    show(editor, full_grid(steps=[step]), tmp_path).press("Present")
+    expect(editor.findings.locator(".bb-chip span")).to_have_text([f"{name(11)} = b"])
+
+
+def test_the_presented_arrows_have_a_key(editor):
+    editor.state("Lung cancer", "present").click()
+    editor.press("Present")
+    expect(editor.findings.get_by_text("diagnostic")).to_be_in_viewport(ratio=1)
+    assert editor.page.evaluate(NODES_UNDER, ".bb-key") == []
+
+
+def test_a_wide_network_can_be_read_beside_a_page(editor, tmp_path):
+    diagram = Diagram({name(n): (n % 6 * 400, n // 6 * 220) for n in range(12)})
+    show(editor, engine.Document(tangle(12, 1), diagram=diagram), tmp_path).go_to("Analyse")
+    expect(editor.page.locator("[data-role=board] [data-large]")).to_have_count(12)
+    assert editor.page.evaluate(SMALLEST_TEXT, ".bb-label") >= 9
+
+
+def test_a_close_up_leaves_out_the_nodes_that_its_edges_cut(editor, tmp_path):
+    nodes = [Node.unfilled([engine.Variable(name(n), ["a", "b"])]) for n in range(5)]
+    show(editor, engine.Document(nodes, diagram=Diagram({name(n): (n * 340, 0) for n in range(5)})), tmp_path)
+    while editor.box(name(1))["x"] > editor.canvas.bounding_box()["x"] - 50:
+        editor.press("Zoom in")
+    cut = editor.box(name(1))
+    assert cut["x"] + cut["width"] / 2 > editor.canvas.bounding_box()["x"]
+    editor.press("Steps")
+    editor.press("Record a step")
+    assert editor.settle().document().steps[0].shown == (name(2),)

@@ -78,8 +78,8 @@ def test_long_names_show_whole_beside_their_numbers(page):
     for month in ("March", "April"):
         lesson.type_in_cell(f"Customers who cancelled in {month}")
     lesson.says("April: 20 of 60")
-    assert page.locator(".bb-sheet-cells").evaluate("box => box.scrollWidth <= box.clientWidth")
-    expect(page.locator(".bb-sheet").get_by_text("Customers who cancelled in April")).to_be_in_viewport(ratio=1)
+    assert page.locator(".bb-text-grid-cells").evaluate("box => box.scrollWidth <= box.clientWidth")
+    expect(page.locator(".bb-text-grid").get_by_text("Customers who cancelled in April")).to_be_in_viewport(ratio=1)
 
 
 def test_what_is_typed_just_before_going_back_to_the_example_comes_back(page):

@@ -49,7 +49,7 @@ def show_next_observation(document: Document) -> Spotlight:
             for place, chance, after in chosen.outcomes()
         )
         show_table(["Result", "Its chance", *(f"{target} = {state}" for state in network.states(target))], rows)
-    return Spotlight(nodes={target: "asked", **{one.name: f"{one.bits:.2g} bits" for one in shown}})
+    return Spotlight(nodes={target: "asked", **{one.name: f"{_bits(one)} bits" for one in shown}})
 
 
 def _bits(candidate: Candidate) -> str:

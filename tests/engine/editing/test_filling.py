@@ -5,6 +5,7 @@ import engine
 from engine.editing.edit import Ambiguous
 from engine.editing.graph_edits import AddArc, AddNode, Delete, RenameNode
 from engine.editing.noisy_edits import MakeNoisy, SetNoisyCell
+from engine.editing.rows import shown_rows
 from engine.editing.state_edits import AddState, MoveState
 from engine.editing.table_edits import ChooseState, MakePlain, PasteBlock, QuickFill, SetCell, SettleDrafts
 from engine.model.definitions.noisy_max import NoisyMax
@@ -255,3 +256,29 @@ def test_a_row_pasted_with_its_total_or_its_numbered_label_fills_that_row(text, 
 def test_a_row_that_is_too_long_is_not_turned_into_drafts():
     with pytest.raises(engine.UserError, match="1 × 4 numbers does not fit"):
         paste(LEVELS, "A", ".2\t.2\t.3\t.1", row=2)
+
+
+FRIDGE = binary_network(
+    **{"Vaccine frozen in transit": ([], 0.5), "Clinic fridge above 8 °C": ([], 0.5)},
+    Alarm=(["Vaccine frozen in transit", "Clinic fridge above 8 °C"], 0.5, 0.5, 0.5, 0.5),
+)
+FRIDGE_ROWS = "\tyes\tno\nyes\tyes\t.99\t.01\nyes\tno\t.9\t.1\nno\tyes\t.7\t.3\nno\tno\t.02\t.98"
+
+
+@pytest.mark.parametrize(
+    "heads", ["Clinic fridge\tVaccine frozen", "fridge\tFrozen?", "Fridge >8\tvacc.", "Warm\tFrozen"]
+)
+def test_shortened_headings_name_their_parents(heads):
+    assert first_column(paste(FRIDGE, "Alarm", heads + FRIDGE_ROWS), "Alarm") == [0.99, 0.7, 0.9, 0.02]
+
+
+def test_headings_that_could_be_either_parent_are_refused():
+    with pytest.raises(engine.UserError, match="“Warm” and “Cold” do not say which parent"):
+        paste(FRIDGE, "Alarm", f"Warm\tCold{FRIDGE_ROWS}")
+
+
+def test_a_new_state_has_zero_in_a_draft_that_was_typed_in_full():
+    nodes = AddNode("P"), AddNode("A", states=tuple("abc")), AddArc("P", "A")
+    typed = PasteBlock("A", {"P": "yes"}, "a", ".2\t.3\t.5\n.1\t.3\t.5")
+    document = edited(engine.Document(), *nodes, typed, AddState("A", "d")).document
+    assert shown_rows(document.node("A"), document.network.factor("A"))[1].tolist() == [0.1, 0.3, 0.5, 0]
