@@ -7,8 +7,8 @@ const NEAREST = 6; // that a route may come to a node
 const HEAD_ROOM = 15; // between the last turn and the node, for the arrow's head
 
 /** @type {(box: Box, point: Point, margin: number) => boolean} */
-export const covers = (box, [x, y], margin) =>
-  Math.abs(x - box.x) < box.halfWidth + margin && Math.abs(y - box.y) < box.halfHeight + margin;
+export const covers = (box, point, margin) =>
+  Math.abs(point[0] - box.x) < box.halfWidth + margin && Math.abs(point[1] - box.y) < box.halfHeight + margin;
 
 /**
  * The two centres, and between them the turns, each `clearance` beyond some node's corner. Straight if there is no way.
@@ -48,13 +48,17 @@ export function route(from, to, boxes, clearance) {
 
 /** @type {(path: Point[], boxes: Box[]) => Box[]} */
 const crossedBy = (path, boxes) =>
-  boxes.filter((box) => path.slice(1).some((end, leg) => crosses(path[leg], end, box)));
+  boxes.filter((box) => path.some((end, place) => place > 0 && crosses(path[place - 1], end, box)));
 
 /** @type {(a: Point, b: Point, box: Box) => boolean} whether no axis separates them, and no end is within */
 function crosses(a, b, box) {
-  const [halfWidth, halfHeight] = [box.halfWidth + NEAREST, box.halfHeight + NEAREST];
-  const [across, down] = [(b[0] - a[0]) / 2, (b[1] - a[1]) / 2];
-  const [x, y] = [a[0] + across - box.x, a[1] + down - box.y];
+  // This is the inner loop, so it makes no arrays.
+  const halfWidth = box.halfWidth + NEAREST;
+  const halfHeight = box.halfHeight + NEAREST;
+  const across = (b[0] - a[0]) / 2;
+  const down = (b[1] - a[1]) / 2;
+  const x = a[0] + across - box.x;
+  const y = a[1] + down - box.y;
   return (
     Math.abs(x) < halfWidth + Math.abs(across) &&
     Math.abs(y) < halfHeight + Math.abs(down) &&
@@ -76,10 +80,8 @@ const corners = ({ x, y, halfWidth, halfHeight }, margin) =>
  * @param {Box[]} boxes
  */
 function shortest([start, end, ...turns], boxes) {
-  const open = [end, ...turns].map((point) => ({ point, length: Infinity, path: [start] }));
-  /** @param {(typeof open)[number]} stop */
-  const promise = ({ point, length }) => length + distance(point, end);
-  let here = { point: start, length: 0, path: [start] };
+  const open = [end, ...turns].map((point) => ({ point, length: Infinity, left: distance(point, end), path: [start] }));
+  let here = { point: start, length: 0, left: 0, path: [start] };
   while (here.point !== end) {
     const { point, length, path } = here;
     for (const next of open) {
@@ -87,7 +89,7 @@ function shortest([start, end, ...turns], boxes) {
       if (further >= next.length || boxes.some((box) => crosses(point, next.point, box))) continue;
       [next.length, next.path] = [further, [...path, next.point]];
     }
-    here = open.reduce((best, stop) => (promise(stop) < promise(best) ? stop : best));
+    here = open.reduce((best, stop) => (stop.length + stop.left < best.length + best.left ? stop : best));
     if (here.length === Infinity) return null;
     open.splice(open.indexOf(here), 1);
   }

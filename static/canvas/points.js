@@ -12,7 +12,7 @@
 export const pointOf = (event) => [event.clientX, event.clientY];
 
 /** @type {(a: Point, b: Point) => number} */
-export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const distance = (a, b) => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2); // Math.hypot is slow
 
 /** @type {(point: Point) => Point} */
 export const rounded = ([x, y]) => [Math.round(x), Math.round(y)];
