@@ -46,27 +46,29 @@ class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
             ranked = _with_winner(earlier, node.variable.index(self.winner), family)
             return Outcome(document.with_changed(node.with_definition(ranked)))
         present = dict(enumerate(earlier.off_states(family)))
-        if absent in (None, earlier.severity[0]):
-            absent, off = earlier.severity[0], present | off
-            if off == present:
-                return Outcome(document)
+        off = {axis: state for axis, state in off.items() if state != present[axis] or earlier.acts(axis, state)}
+        absent = earlier.severity[0] if absent is None else absent
+        if absent == earlier.severity[0] and not off:
+            return Outcome(document)
         if earlier.target:
-            return _told(document, node, closest_noisy(earlier, family, absent, off))
-        noisy, message, losses = earlier, "", []
+            kept = present if absent == earlier.severity[0] else {}
+            return _told(document, node, closest_noisy(earlier, family, absent, kept | off))
+        noisy, sentences, losses = earlier, [], []
         if absent != earlier.severity[0]:
-            new, old = (quoted(node.variable.states[state]) for state in (absent, earlier.severity[0]))
             noisy = _swapped(earlier, absent) if self.is_swap else _by_level(earlier, absent)
-            message = f"The numbers for {new} now stand for {old}." if self.is_swap else ""
+            if self.is_swap:
+                new, old = (quoted(node.variable.states[state]) for state in (absent, earlier.severity[0]))
+                sentences.append(f"The numbers for {new} now stand for {old}.")
         for axis, state in off.items():
-            if state == present[axis]:
-                continue
-            is_typed = (noisy.causes[axis][state] * ~noisy.marks[axis][state] * (1 - noisy.inert)).any()
-            if is_typed and (family[axis].size > 2 or (noisy.causes[axis][present[axis]] != noisy.inert).any()):
-                losses.append(
-                    Loss(Lost.CAUSE_NUMBERS, self.node, f"{family[axis].name} = {family[axis].states[state]}")
-                )
+            parent, was = family[axis], present[axis]
+            is_typed = noisy.acts(axis, state) and not noisy.marks[axis][state][noisy.inert == 0].all()
+            if is_typed and (parent.size > 2 or noisy.acts(axis, was)):
+                losses.append(Loss(Lost.CAUSE_NUMBERS, self.node, f"{parent.name} = {parent.states[state]}"))
             noisy = _with_off(noisy, family, axis, state)
-        return Outcome(document.with_changed(node.with_definition(_as_typed(noisy))), message, losses=tuple(losses))
+            if noisy.marks[axis][was].any():
+                sentences.append(f"{parent.name} = {parent.states[was]} now has stand-in numbers, for you to replace.")
+        changed = document.with_changed(node.with_definition(_as_typed(noisy)))
+        return Outcome(changed, " ".join(sentences), losses=tuple(losses))
 
 
 def _told(document: Document, node: Node, noisy: NoisyMax, losses: tuple[Loss, ...] = ()) -> Outcome:
@@ -116,7 +118,7 @@ def _with_off(noisy: NoisyMax, family: Family, axis: int, state: int) -> NoisyMa
     off, causes, invented = list(noisy.off_states(family)), [cause.copy() for cause in noisy.causes], noisy.marks
     earlier, off[axis] = off[axis], state
     rows, marks = causes[axis], invented[axis]
-    if np.array_equal(rows[earlier], noisy.inert) and not np.array_equal(rows[state], noisy.inert):
+    if noisy.acts(axis, state) and not noisy.acts(axis, earlier):
         if len(rows) == 2:
             rows[earlier], marks[earlier] = rows[state], marks[state]
         else:

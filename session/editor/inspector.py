@@ -171,7 +171,8 @@ def _noisy(document: Document, node: Node, noisy: NoisyMax, unit: Unit) -> Noisy
     There is a column per state of the node but "absent", most severe first.
     """
     table, columns = document.network.factor(node.name), noisy.severity[:0:-1]
-    off_states = noisy.off_states(table.variables)
+    # A chosen state may have been given an effect since.
+    off_states = [None if noisy.acts(axis, off) else off for axis, off in enumerate(noisy.off_states(table.variables))]
 
     def cells(row: Floats, invented: Bools) -> list[NoisyCell]:
         return [NoisyCell(*_texts(float(row[state]), unit), bool(invented[state])) for state in columns]
@@ -186,7 +187,8 @@ def _noisy(document: Document, node: Node, noisy: NoisyMax, unit: Unit) -> Noisy
         kind="Noisy-OR" if node.variable.size == 2 else "Noisy-MAX",
         absent=node.variable.states[noisy.severity[0]],
         parents=[
-            NoisyParent(p.name, p.states, p.states[off]) for p, off in zip(table.parents, off_states, strict=True)
+            NoisyParent(p.name, p.states, "" if off is None else p.states[off])
+            for p, off in zip(table.parents, off_states, strict=True)
         ],
         states=[node.variable.states[state] for state in columns],
         rows=sorted(rows, key=lambda row: row.is_off),

@@ -55,7 +55,7 @@ class NoisyRow(Value, frozen=True):
 class NoisyParent(Value, frozen=True):
     name: str
     states: tuple[str, ...]
-    off: str
+    off: str  # empty if it has been given an effect
 
 
 class NoisyPanel(Value, frozen=True):

@@ -34,8 +34,8 @@ export class Messages {
   #undo = null;
   /** @type {Element | null} what had the focus when the user last asked for something */
   #askedFrom = null;
-  /** @type {Element | undefined} the field that the notice refuses, if it still has the focus */
-  #refusedField;
+  /** @type {Element | undefined} the field whose next entry takes the place of the one that the notice is about */
+  #retriedField;
   element = html("div", { class: "bb-messages" }, this.#notice, this.#news);
 
   /**
@@ -52,7 +52,7 @@ export class Messages {
     channel.on("command", ({ type }) => {
       if (UNPROMPTED.has(type)) return;
       this.#askedFrom = document.activeElement;
-      this.#dismissStale(SUPERSEDING.has(type) || this.#askedFrom === this.#refusedField);
+      this.#dismissStale(SUPERSEDING.has(type) || this.#askedFrom === this.#retriedField);
     });
   }
 
@@ -98,7 +98,8 @@ export class Messages {
       this.#noticedAt = Date.now();
       this.#noticeMs = readingMs;
       this.#undo = undoButton;
-      this.#refusedField = isError && isTextField(focused) && focused === this.#askedFrom ? focused : undefined;
+      const isRetried = focused instanceof HTMLSelectElement || (isError && isTextField(focused));
+      this.#retriedField = isRetried && focused === this.#askedFrom ? focused : undefined;
       this.#news.replaceChildren();
     } else {
       clearTimeout(this.#newsTimer);

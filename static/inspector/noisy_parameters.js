@@ -74,11 +74,12 @@ function choice(label, states, value, choose) {
     awaited.add(list);
     choose(list.value);
   };
+  const none = value === "" && html("option", { key: "none", value, disabled: true }, "choose…");
   const options = states.map((state) => html("option", { value: state }, state));
   return html(
     "label",
     { class: "bb-inline" },
     label,
-    html("select", { value, onchange, "aria-label": label }, options),
+    html("select", { value, onchange, "aria-label": label }, none, options),
   );
 }

@@ -101,13 +101,15 @@ function cell(content, subject) {
   if (!enter || !place) return html("td", { subject, class: classes("is-number is-fixed", className), title }, text);
   /** @type {Enter} */
   const attempt = (typed, input) => unentered.attempt([{ place, text: typed }], () => enter(typed, input));
+  const shown = unentered.at(place)?.text ?? text;
+  const letters = shown.length + (shown.includes("%") ? 0.5 : 0); // that sign is wider than a digit
   const input = field(text, attempt, {
     place,
     isReplacing: true,
     title,
     dir: "ltr",
     size: 1,
-    style: `min-width: calc(${Math.max(4, Math.min(MOST_LETTERS, (unentered.at(place)?.text ?? text).length))}ch + 14px)`,
+    style: `min-width: calc(${Math.max(4, Math.min(MOST_LETTERS, letters))}ch + 14px)`,
     "aria-label": label,
     onkeydown: moveFocus,
     onpaste(event) {

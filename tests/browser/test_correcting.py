@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import engine
 from engine.model.node import Node
+from tests.browser.test_cells import CUT_TEXTS
 
 STATES = ["under 5", "5 to 10", "10 to 20", "over 20"]
 
@@ -99,3 +100,25 @@ def test_a_noisy_table_reads_pasted_headings_and_takes_no_part_of_what_it_cannot
     depth.paste("deep\tdeeper\n1%\t2%")
     expect(depth.inspector).to_contain_text("Nothing was pasted")
     assert depth.settle().document() == typed
+
+
+def test_a_state_that_is_given_an_effect_is_no_longer_said_to_do_nothing(depth):
+    depth.add_node("Flood", 150, 200)
+    depth.settle().add_arc("Depth", "Flood")
+    depth.settle().press("Fill")
+    depth.page.get_by_role("menuitem", name="Noisy-OR").click()
+    resting, cell = depth.cell("Depth does nothing when"), depth.cell("yes from Depth = under 5")
+    expect(resting).to_have_value("under 5")
+    cell.fill("0.6")
+    depth.page.keyboard.press("Enter")
+    expect(resting).to_have_value("")
+    resting.select_option("under 5")
+    expect(cell).to_have_value("0")
+
+
+def test_a_hundred_percent_is_not_clipped(editor):
+    editor.select("TB or cancer", "Table")
+    editor.press("Percentages")
+    expect(editor.inspector.locator(".bb-grid input").first).to_have_value("100%")
+    editor.page.add_style_tag(content=".bb-grid th { width: 100% } .bb-grid th.is-number { width: 0 }")
+    assert editor.inspector.evaluate(CUT_TEXTS) == []

@@ -80,6 +80,10 @@ class NoisyMax(Definition):
     def given_rows(self) -> int:
         return 0 if self.annotations.has("cases") else self.annotations.uncounted_rows
 
+    def acts(self, axis: int, state: int) -> bool:
+        """Whether that state of that parent can cause anything."""
+        return bool(self.causes[axis][state][self.inert == 0].any())
+
     def off_states(self, family: Family) -> tuple[int, ...]:
         """Per parent, the state that was chosen, or else the one that causes least."""
         levels = np.argsort(self.severity)

@@ -311,3 +311,8 @@ def test_the_user_chooses_the_state_that_wins():
     assert start.network.table("C")[0, 0].tolist() == [0, 0, 1]
     ranked = edited(start, MakeNoisy("C", winner="yes")).document
     assert ranked.network.table("C")[:, 0].tolist() == [[1, 0, 0], [0, 0, 1]]
+
+
+def test_the_state_that_was_off_is_said_to_get_stand_ins():
+    outcome = edited(noisy_level("a", "b", "c"), MakeNoisy("Level", off=("Cause", "a")))
+    assert outcome.message == "Cause = c now has stand-in numbers, for you to replace."
