@@ -44,7 +44,7 @@ export function measured(items, measure, widest, padding) {
 function wrapped(text, measure, widest) {
   if (measure(text) <= widest) return [text];
   const lines = [""];
-  for (const word of text.split(/(?<=[ _…])(?![?·])/)) {
+  for (const word of text.split(/(?<=[ _…])(?![?·,])/)) {
     const line = lines[lines.length - 1];
     if (line && measure((line + word).trimEnd()) > widest) lines.push(word);
     else lines[lines.length - 1] += word;

@@ -91,7 +91,7 @@ def show_junction_tree(document: Document) -> Spotlight:
     names = list(dict.fromkeys(name for clique in drawn.cliques for name in clique.names))
     short = dict(zip(names, shortened(names, 20), strict=True))
     items = [Item(_label(clique, short), clique.parent, colour=charts.BLUE) for clique in drawn.cliques]
-    chosen = drawn.cliques[show_tree(items, "analyse.cliques", height=240, default=drawn.home) or 0]
+    chosen = drawn.cliques[show_tree(items, "analyse.cliques", height=330, default=drawn.home) or 0]
     if chosen.parent is not None:
         text.note(f"It shares {listed(chosen.shared)} with the clique above: their messages are tables over that.")
     if queries.combination_count(network, chosen.names) > queries.JOINT_CELLS:
@@ -103,4 +103,4 @@ def show_junction_tree(document: Document) -> Spotlight:
 
 def _label(clique: NamedClique, short: Mapping[str, str]) -> str:
     names = ", ".join(short[name].replace(" ", "\u00a0") for name in clique.names)
-    return textwrap.fill(names, 22, max_lines=3, placeholder=" …", break_on_hyphens=False)
+    return textwrap.fill(names, 22, max_lines=4, placeholder=" …", break_on_hyphens=False)
