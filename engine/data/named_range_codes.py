@@ -1,6 +1,6 @@
 """Place a column's numbers in plain states that are named like ranges: under 18, 18 to 65, 65+."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from engine.core.arrays import Floats, Ints
 from engine.data.dataset import MISSING, Column
 from engine.model.range_names import holders, named_ranges, readings_among
 
+_FEW_STRAYS = 5  # distinct numbers, which can be asked about one by one
 _MOST_WORDED = 5_000  # distinct cells such as 15° or £2m, which are read one by one
 
 
@@ -29,11 +30,19 @@ def named_range_codes(states: Sequence[str], column: Column) -> Ints | None:
     zones = np.searchsorted(edges, numbers[known], "left") + np.searchsorted(edges, numbers[known], "right")
     _, firsts, zone_of = np.unique(zones, return_index=True, return_inverse=True)
     holding = [holders(ranges, number) for number in numbers[known[firsts]].tolist()]
-    if not any(holding) or (len(ranges) < len(states) and not all(holding)):
+    strays = int(np.array([not names for names in holding])[zone_of].sum())
+    if not any(holding) or _may_be_worded(states, ranges, strays):
         return None
     codes = np.full(len(numbers), MISSING)
     codes[known] = np.array([states.index(names[0]) if len(names) == 1 else MISSING for names in holding])[zone_of]
     return codes
+
+
+def _may_be_worded(states: Sequence[str], ranges: Collection[str], strays: int) -> bool:
+    """Whether the numbers that no range holds are those of a state with a word for a name: under 18, adult, over 65."""
+    places = [place for place, state in enumerate(states) if state in ranges]
+    has_word_between = places[-1] - places[0] >= len(places)
+    return strays > 0 and len(ranges) < len(states) and (has_word_between or strays > _FEW_STRAYS)
 
 
 def _numbers(states: Sequence[str], column: Column) -> Floats:
