@@ -9,9 +9,11 @@ from engine import UserError
 from engine.core.findings import Finding
 from engine.editing.edit import Edit
 from engine.editing.finding_edits import EvidenceEdit
+from engine.editing.history import History
 from engine.editing.scenario_edits import SetEvidence
 from engine.editing.step_edits import GoToStep
 from engine.model.scenarios import Scenario
+from session.history.journal import Way
 from session.outbox import Outbox
 from session.settings import Settings, decoded, encoded
 from session.work import Work
@@ -28,7 +30,12 @@ class _Shown(Struct, frozen=True):
 class Presenting:
     def __init__(self, work: Work, settings: Settings, outbox: Outbox) -> None:
         self.height = 0  # of the screen in pixels, or 0 while the tab is not presenting
+        self._clicks = History(work.document)  # since the step was reached
         self._work, self._settings, self._outbox = work, settings, outbox
+
+    @property
+    def is_on(self) -> bool:
+        return self.height > 0 or self._work.is_showing
 
     def takes(self, edit: Edit) -> bool:
         """From the first step on, findings belong to the presentation."""
@@ -39,6 +46,22 @@ class Presenting:
     def show(self, edit: Edit) -> None:
         self._work.show(edit)
         document = self._work.document
+        self._clicks = History(document) if isinstance(edit, GoToStep) else self._clicks.after(document)
+        self._keep()
+
+    def go(self, way: Way) -> None:
+        """Undo or redo a finding. No other change is touched, since it would pass unseen."""
+        if self._work.is_showing:
+            self._clicks = self._clicks.undone() if way == "undo" else self._clicks.redone()
+            self._work.show(SetEvidence(self._clicks.present.standing, self._clicks.present.overridden))
+            self._keep()
+        elif self._work.only_changes_findings(way):
+            self._work.go(way)
+        elif step := self._work.next_step(way):
+            raise UserError(f"Leave Present to {way} this: {step}.")
+
+    def _keep(self) -> None:
+        document = self._work.document
         standing = Scenario(dict(document.findings), dict(document.interventions))
         self._settings.values[_KEY] = encoded(_Shown(self._work.likeness(), standing, dict(document.overridden)))
 
@@ -48,6 +71,7 @@ class Presenting:
         if shown.likeness == self._work.likeness():
             with suppress(UserError):
                 self._work.show(SetEvidence(shown.evidence, shown.overridden))
+            self._clicks = History(self._work.document)
 
     def resize(self, height: int) -> None:
         """A height of 0 ends the presentation."""

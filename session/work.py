@@ -90,10 +90,31 @@ class Work:
         """With a `digest`, only if the document still has it."""
         if digest not in (None, self.document.digest.hex()):
             raise UserError("The network has changed since then. Use Undo in the toolbar to go back step by step.")
-        self._go("undo", self.history.undone(), "Undone")
+        self.go("undo")
 
     def redo(self) -> None:
-        self._go("redo", self.history.redone(), "Redone")
+        self.go("redo")
+
+    def go(self, way: Way) -> None:
+        following, done = (self.history.undone(), "Undone") if way == "undo" else (self.history.redone(), "Redone")
+        name = self.next_step(way)
+        if name is None:
+            self._outbox.tell(f"There is nothing to {way}.")
+            return
+        self.stop_showing()
+        before = self.document
+        if following is self.history:  # a step of an earlier session
+            self.history = History(self.journal.take(way, name))
+        else:
+            self.journal.take(way, name, following.present)
+            self.history = following
+        self._on_step(before, self.document)
+        self._outbox.tell(f"{done}: {name}.")
+
+    def only_changes_findings(self, way: Way) -> bool:
+        """False too for a step of an earlier session, which is not at hand."""
+        at_hand = self.history.past[-1:] if way == "undo" else self.history.future[:1]
+        return bool(at_hand) and _likeness(at_hand[0].document) == self.likeness()
 
     def next_step(self, way: Way) -> str | None:
         """Its name, if there is one."""
@@ -154,21 +175,6 @@ class Work:
             self._on_step(self.document, document)
             self.journal.record(name, document)
             self.history = self.history.after(document, name)
-
-    def _go(self, way: Way, following: History, done: str) -> None:
-        name = self.next_step(way)
-        if name is None:
-            self._outbox.tell(f"There is nothing to {way}.")
-            return
-        self.stop_showing()
-        before = self.document
-        if following is self.history:  # a step of an earlier session
-            self.history = History(self.journal.take(way, name))
-        else:
-            self.journal.take(way, name, following.present)
-            self.history = following
-        self._on_step(before, self.document)
-        self._outbox.tell(f"{done}: {name}.")
 
     def _shelved(self) -> Shelve:
         sketch, pieces = self.sketcher.sketch(self.document), list(self.journal.texts.items())

@@ -110,7 +110,30 @@ def live_routes(document: Document, target: str, now: Mapping[str, Floats]) -> d
                 live[source] = left
         else:
             live[source] = ways
+    for source in list(live)[:MOST_WEIGHED]:
+        first, *others = live[source]
+        if any(route.common_effects for route in others):  # a finding does not open a path for itself
+            opened = with_ancestors(document.acted_on, evidence.keys() - {source})
+            live[source] = [first, *(route for route in others if opened.issuperset(route.common_effects))]
     return live
+
+
+def parallel_arcs(network: Network, route: Route, now: Mapping[str, Floats]) -> list[tuple[str, str]]:
+    """The arcs of all the straight paths between a straight route's ends that pass no node that is certain."""
+    if route.kind not in ("cause", "effect") or not route.arcs:
+        return []
+    top, *_, bottom = route.nodes if route.kind == "cause" else route.nodes[::-1]
+    below = {top}
+    for name in network.topological_order:
+        if not below.isdisjoint(network.parents(name)) and name != bottom and np.count_nonzero(now[name]) > 1:
+            below.add(name)
+    arcs, leading = [], {bottom}
+    for name in reversed(network.topological_order):
+        if name in leading and name != top:
+            parents = [parent for parent in network.parents(name) if parent in below]
+            arcs += [(parent, name) for parent in parents]
+            leading.update(parents)
+    return arcs[::-1]
 
 
 def _certain_either_way(document: Document, source: str, now: Mapping[str, Floats]) -> set[str]:

@@ -46,8 +46,11 @@ class ToggleRuledOut(EvidenceEdit, frozen=True, tag="ToggleRuledOut"):
         standing = document.findings.get(self.node, self.state)
         likelihood = [1.0] * variable.size if standing == self.state else list(likelihood_of(variable, standing))
         place = variable.index(self.state)
-        likelihood[place] = float(not likelihood[place])
-        return _with_finding(document, self.node, likelihood)
+        is_uncertain, was = not set(likelihood) <= {0, 1}, likelihood[place]
+        likelihood[place] = float(not was)
+        outcome = _with_finding(document, self.node, likelihood)
+        change = f"The likelihood of {quoted(self.state)} was {was:.3g}, and is now {likelihood[place]:g}."
+        return replace(outcome, message=change) if is_uncertain else outcome
 
 
 class SetLikelihood(EvidenceEdit, frozen=True, tag="SetLikelihood"):

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 
 from engine import Document
 from engine.analysis.snapshot import Snapshot
-from engine.analysis.why import MOST_WEIGHED, Route, are_rivals, belief_given, live_routes, shuts_out_findings
+from engine.analysis.why import (
+    MOST_WEIGHED,
+    Route,
+    are_rivals,
+    belief_given,
+    live_routes,
+    parallel_arcs,
+    shuts_out_findings,
+)
 from engine.core.findings import Finding, describe
 from engine.core.numerals import percent, percents
 from engine.core.phrases import listed
@@ -48,11 +56,16 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
     scales = _Scales.of(document, name, state, before[place] if beliefs.before else None, now[place])
     found = live_routes(document, name, beliefs.now)
     weighed, further = list(found)[:MOST_WEIGHED], list(found)[MOST_WEIGHED:]
+    parallel: dict[tuple[str, str], str] = {}
     for source in weighed:
         route = found[source][0]
         is_rival = route.kind == "common effect" and are_rivals(document.acted_on, evidence, route, beliefs.now)
         label = _EXPLAINING_AWAY if is_rival else _KINDS[route.kind]
-        story = " ".join([*_story(route, is_rival), *map(_other_route, found[source][1:])])
+        beside = parallel_arcs(document.acted_on, route, beliefs.now)
+        parallel |= dict.fromkeys(beside, _KINDS[route.kind][1])
+        story = " ".join(
+            [*_story(route, is_rival), *_other_paths(route, beside), *map(_other_route, found[source][1:])]
+        )
         paragraphs.append([label, (f" {story}", ""), *scales.among_the_rest(source), *scales.alone(source)])
     if further:
         paragraphs.append([(f"The evidence on {listed(further)} can also affect it.", "")])
@@ -61,9 +74,18 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
         paragraphs.append([("Together: ", ""), (shown, "strong"), (".", "")])
 
     # An arc takes the colour of the most direct route that uses it.
-    lit = [*(ways[0] for ways in found.values()), *(route for source in weighed for route in found[source][1:])]
-    arcs = {arc: _KINDS[route.kind][1] for route in reversed(lit) for arc in route.arcs}
+    firsts, others = [ways[0] for ways in found.values()], [route for name in weighed for route in found[name][1:]]
+    arcs = _tones(others) | parallel | _tones(firsts)
     return Why(f"Why {shown}?", paragraphs, state), Spotlight(arcs=arcs)
+
+
+def _tones(routes: Sequence[Route]) -> dict[tuple[str, str], str]:
+    return {arc: _KINDS[route.kind][1] for route in reversed(routes) for arc in route.arcs}
+
+
+def _other_paths(route: Route, arcs: Sequence[tuple[str, str]]) -> list[str]:
+    others = dict.fromkeys(parent for parent, _ in arcs if parent not in route.nodes)
+    return [f"Other paths run through {listed(others, most=3)}."] if others else []
 
 
 def _story(route: Route, is_rival: bool) -> list[str]:

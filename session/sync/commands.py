@@ -20,6 +20,8 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
             workspace.presenting.show(command)
         case Edit():
             work.dispatch(command)
+        case commands.Undo() | commands.Redo() if workspace.presenting.is_on:
+            workspace.presenting.go("undo" if isinstance(command, commands.Undo) else "redo")
         case commands.Undo(digest):
             work.undo(digest)
         case commands.Redo():

@@ -30,8 +30,9 @@ import { isChange } from "../sync/unsaved.js";
  * @param {Send} send
  * @param {Queue} queue
  * @param {() => Undoing} undoing
+ * @param {Pick<PresentingMode, "isOn">} mode a presented step has a history of its own
  */
-export function historyActions(send, queue, undoing) {
+export function historyActions(send, queue, undoing, mode) {
   /** @type {(verb: string, step: string | null) => string} a change that is under way is not named yet */
   const named = (verb, step) => (step && !queue.pending.some(({ body }) => isChange(body)) ? `${verb}: ${step}` : verb);
   return {
@@ -42,7 +43,7 @@ export function historyActions(send, queue, undoing) {
       worksWhenLocked: true,
       keys: ["Ctrl+Z"],
       worksInFields: true,
-      isEnabled: () => undoing().undo !== null || queue.pending.some(({ body }) => isChange(body)),
+      isEnabled: () => mode.isOn || undoing().undo !== null || queue.pending.some(({ body }) => isChange(body)),
       run: () => send("Undo"),
     },
     redo: {
@@ -52,7 +53,7 @@ export function historyActions(send, queue, undoing) {
       worksWhenLocked: true,
       keys: ["Ctrl+Y", "Ctrl+Shift+Z"],
       worksInFields: true,
-      isEnabled: () => undoing().redo !== null || queue.isPending("Undo"),
+      isEnabled: () => mode.isOn || undoing().redo !== null || queue.isPending("Undo"),
       run: () => send("Redo"),
     },
   };

@@ -14,6 +14,7 @@ import { nodePanel, nodeTabs } from "../inspector/node_panel.js";
 import { networkPanel, selectionPanel } from "../inspector/overview.js";
 import { InspectorState } from "../inspector/state.js";
 import { stepsPanel } from "../inspector/steps_panel.js";
+import { leftOut } from "../inspector/unentered_texts.js";
 import { enlarged } from "../present/arrangement.js";
 import { presenterBar } from "../present/bar.js";
 import { Presenter } from "../present/presenter.js";
@@ -97,7 +98,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
 
   const pickNode = nodePicker(menu, nodes, viewport);
   const actions = {
-    ...groups.historyActions(send, channel, () => mirror.get("undoing")),
+    ...groups.historyActions(send, channel, () => mirror.get("undoing"), mode),
     ...groups.fileActions(send, files, connection, () => saveMirrored(mirror)),
     ...groups.networkActions(send, nodes, status, layout, mode),
     ...groups.nodeActions(edits, selection, nameBox, viewport),
@@ -142,6 +143,10 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   channel.on("change", redraw);
   channel.on("update", () => isReady() && refining.follow());
   selectWhatArrives(channel, selection, show);
+  channel.on("command", ({ type }) => {
+    const losses = type === "Download" || type === "MakeLink" ? leftOut() : [];
+    if (losses.length > 0) messages.show({ text: "", losses });
+  });
   autosave.addEventListener("status", () => isReady() && drawBars());
   autosave.addEventListener("copy", () => messages.show({ text: "", losses: [COPY_MADE] }));
   connection.addEventListener("change", () => isReady() && drawBars());
@@ -185,6 +190,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
       drawnWork = workId();
       framing.fitSoon(presenter.view);
       if (!wasStartingAnew) selection.keepOnly(new Map()); // a new network holds only what the user has added since
+      presenter.reselect();
     }
     wasStartingAnew = channel.isPending("New");
     expected = expectedNodes(mirror, channel.pending);

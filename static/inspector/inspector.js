@@ -42,7 +42,7 @@ export class Inspector {
    * @param {InspectorState} state
    * @param {Pick<Selection, "onlyNode" | "isEmpty" | "turn">} selection
    * @param {Pick<Mirror, "get" | "has" | "nodes" | "beliefs" | "priors">} mirror
-   * @param {Queue & Pick<Channel, "on">} queue
+   * @param {Queue & Pick<Channel, "on" | "submit">} queue
    * @param {Panels} panels
    */
   constructor(state, selection, mirror, queue, panels) {

@@ -10,7 +10,7 @@ import { unentered } from "../widgets/unentered.js";
 /** @import {Place, Typed} from "../widgets/unentered.js" */
 
 /**
- * @param {Pick<Channel, "on" | "pending">} channel
+ * @param {Pick<Channel, "on" | "pending" | "submit">} channel
  * @param {Pick<Mirror, "get" | "nodes">} mirror
  */
 export function followNetwork(channel, mirror) {
@@ -27,9 +27,24 @@ export function followNetwork(channel, mirror) {
     work = id;
     unentered.clear();
     for (const typed of await read().catch(() => [])) {
-      if (id === work && !unentered.at(typed.place)) unentered.keep(typed);
+      if (id !== work || unentered.at(typed.place)) continue;
+      unentered.keep(typed);
+      const command = typed.refusal ? null : asProse(typed);
+      if (command) unentered.attempt([typed], () => channel.submit(command));
     }
   });
+}
+
+/**
+ * What enters a note or a caption, which is worth having even if it is unfinished. Null for other fields.
+ * @param {Typed} typed
+ * @returns {Command | null}
+ */
+function asProse({ place: { node, field }, text }) {
+  const step = field.match(/^caption of step (\d+)$/)?.[1];
+  if (step) return { type: "DescribeStep", number: Number(step) - 1, caption: text };
+  if (field === "description") return { type: "DescribeNetwork", description: text };
+  return node !== null && field === "notes" ? { type: "DescribeNode", node, description: text } : null;
 }
 
 const storedUnder = () => [tabNotes.get("work") ?? "", "unentered"];
@@ -94,6 +109,10 @@ function described({ node, field, states = [] }) {
   const which = states.map(([, state]) => state).join(", ");
   return `${node ?? "this network"} (${which ? `${field}: ${which}` : field})`;
 }
+
+/** What a file or a link that is made now will lack. */
+export const leftOut = () =>
+  unentered.left.map(({ place, text }) => `This leaves out “${text}” in ${described(place)}, which is not entered.`);
 
 /** @param {Typed[]} texts */
 export function unenteredList(texts) {

@@ -54,6 +54,12 @@ export class Presenter {
     return this.#role.isPresenting ? (this.#steps()[this.number]?.shown ?? []) : [];
   }
 
+  /** After a reload. */
+  reselect() {
+    const node = this.#role.isPresenting && this.#steps()[this.number]?.node;
+    if (node) this.#selection.set([node]);
+  }
+
   rewind() {
     this.#hasLeftHiding = this.#place.isHiding && !this.#role.isPresenting;
     this.#remember(BEFORE_THE_FIRST);

@@ -72,3 +72,21 @@ def test_entered_text_does_not_come_back_when_a_reload_overtakes_its_deletion(ed
     editor.expect_belief("Smoker", "yes", "30.0%")
     editor.reload().select("Smoker", "Table")
     expect(editor.cell("yes")).to_have_value("0.30")
+
+
+def test_a_note_that_a_crash_cut_short_is_in_the_saved_file(new_context):
+    context = new_context()
+    first = Editor(context.new_page()).visit()
+    first.select("Smoker", "Notes")
+    first.page.evaluate("window.setTimeout = () => 0")  # so the pause never comes
+    first.cell("Node description").fill("From the survey")
+    second = Editor(context.new_page()).visit()
+    expect(second.page.get_by_role("button", name="Undo", exact=True)).to_be_enabled()
+    assert second.settle().document().node("Smoker").description == "From the survey"
+
+
+def test_saving_names_the_text_that_is_not_in_the_file(editor):
+    editor.select("Smoker", "Evidence")
+    editor.cell("Likelihood of yes").fill("7")
+    editor.document()
+    expect(editor.messages).to_contain_text("This leaves out “7” in Smoker (likelihood: yes), which is not entered.")

@@ -280,3 +280,10 @@ def test_a_good_link_takes_away_the_message_about_a_damaged_one(editor):
     editor.page.goto(link)
     expect(editor.messages).to_contain_text("your own copy")
     expect(editor.messages).not_to_contain_text("cut short")
+
+
+def test_a_reload_keeps_the_steps_selected_node(editor, tmp_path):
+    two_steps(editor, tmp_path, node="C").press("Present")
+    editor.page.keyboard.press("PageDown")
+    editor.expect_belief("B", "yes", "90.0%")
+    expect(editor.settle().reload().selected).to_have_attribute("data-node", "C")

@@ -70,6 +70,32 @@ def test_no_route_passes_a_node_that_is_certain_either_way(is_set):
     assert "Closure and River share a cause: Slide." in said
 
 
+def test_every_straight_path_is_lit_and_one_finding_opens_no_common_effect():
+    either = 0.9, 0.6, 0.5, 0.1
+    network = oracles.binary_network(
+        Rain=([], 0.4),
+        Care=([], 0.5),
+        Level=(["Rain"], 0.9, 0.2),
+        One=(["Rain", "Care"], *either),
+        Two=(["Care"], 0.8, 0.1),
+        Pumps=(["One", "Two"], *either),
+        Flood=(["Level", "Pumps"], *either),
+    )
+    document = Document(network, findings={"Flood": "yes"})
+    said = paragraphs(document, "Rain", "yes")[1]
+    assert (
+        "Flood is an effect of Rain, through Level. Other paths run through One and Pumps. Flood = yes raises" in said
+    )
+    _, lit = why_panel(document, "Rain", None, snapshot(network, network, document.findings))
+    assert set(lit.arcs) == {
+        ("Rain", "Level"),
+        ("Level", "Flood"),
+        ("Rain", "One"),
+        ("One", "Pumps"),
+        ("Pumps", "Flood"),
+    }
+
+
 def test_two_calls_make_an_earthquake_a_rival():
     network = samples.open_network("burglar-alarm.beliefboard.json").network
     document = Document(network, findings={"John calls": "yes", "Mary calls": "yes", "Earthquake": "yes"})
@@ -187,8 +213,12 @@ def check_story(truth, source, sentences):
         if said := re.fullmatch(r"The two also share a cause: (n\d)", sentence):
             assert any(causes == [said[1]] and not effects for _, effects, causes in paths)
             yield "also a cause"
+        elif said := re.fullmatch(r"Other paths run through (.*)", sentence):
+            straight = [path for path, effects, causes in paths if not effects and not causes]
+            assert set(names_in(said[1])) <= {name for path in straight for name in path} - set(names_in(first))
         else:
             effect = re.fullmatch(r"What is known about (n\d) links the two as well", sentence)[1]
+            assert (truth.evidence.keys() - {source}) & {effect, *nx.descendants(truth.graph, effect)}
             assert any(effect in effects for _, effects, _ in paths)
             yield "also an effect"
 

@@ -82,3 +82,10 @@ def test_an_edit_that_makes_findings_impossible_is_kept():
     assert outcome.document.findings == {"A": "yes"}
     assert "Retracted B = yes" in outcome.told
     assert np.isfinite(list(belief(outcome.document, "B").values())).all()
+
+
+def test_allowing_a_state_among_likelihoods_says_which_it_gets():
+    steps = AddNode("A", states=tuple("abc")), SetLikelihood("A", {"a": "1", "b": "0.2", "c": "0.5"})
+    ruled_out = edited(engine.Document(), *steps, ToggleRuledOut("A", "c"))
+    assert ruled_out.message == "The likelihood of “c” was 0.5, and is now 0."
+    assert edited(ruled_out.document, ToggleRuledOut("A", "c")).message == "The likelihood of “c” was 0, and is now 1."
