@@ -136,14 +136,21 @@ def _grid(text: str) -> Grid:
     lines = [[cell.strip() for cell in line] for line in lines]
     if not (filled := [number for number, line in enumerate(lines) if any(line)]):
         raise UserError("There is nothing to paste. Copy some cells first.")
-    # In a single column of numbers, a blank is a cell that holds the others in their places.
-    is_column = all(len(lines[number]) == 1 and _is_number(lines[number][0]) for number in filled)
-    lines = lines[filled[0] : filled[-1] + 1] if is_column else [lines[number] for number in filled]
+    lines = _without_spacing(lines, filled)
     width = max(map(len, lines))
     if width * len(lines) > 4 * limits.TABLE_CELLS:
         raise TooLarge("That block has more cells than any table. Copy only the probabilities and their headers.")
     used = sorted({place for line in lines for place, cell in enumerate(line) if cell})
     return [[line[place] if place < len(line) else "" for place in used] for line in lines]
+
+
+def _without_spacing(lines: Grid, filled: list[int]) -> Grid:
+    """Among lines of numbers alone, an empty row of cells stays, since it holds the others in their places."""
+    numeric = [number for number in filled if all(_is_number(cell) for cell in lines[number] if cell)]
+    is_column = numeric == filled and all(len(lines[number]) == 1 for number in filled)
+    first = 0 if numeric == filled and not is_column else min(numeric, default=len(lines))
+    places = range(first, max(numeric, default=0))
+    return [line for number, line in enumerate(lines) if any(line) or (number in places and (is_column or line[1:]))]
 
 
 def _state_in(cell: str, variable: Variable) -> int | None:
@@ -169,7 +176,9 @@ def _place(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orie
     node = table.node
     header_line, columns = _find_header(table, grid)
     top = header_line + 1
-    while top < len(grid) and not any(map(_is_number, grid[top])):  # titles, or headers that name no state
+    while (
+        top < len(grid) and any(grid[top]) and not any(map(_is_number, grid[top]))
+    ):  # titles, or headers that name no state
         top += 1
     heads, lines = grid[:top], grid[top:]
     if not lines:

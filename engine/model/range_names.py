@@ -84,6 +84,7 @@ def named_ranges(names: Sequence[str]) -> dict[str, NamedRange]:
     singles = {
         name: _number(match[1]) for name in names if name not in ranges and (match := re.fullmatch(single, name))
     }
+    singles |= {name: 0.0 for name in names if name.casefold() in ("none", "zero", "nil", "never")}
     return ranges | {name: NamedRange(number, number) for name, number in singles.items()}
 
 
@@ -103,6 +104,8 @@ def holders(ranges: Mapping[str, NamedRange], number: float) -> list[str]:
     if 0 < abs(number) <= 1 and any(stated.unit == "%" for stated in ranges.values()):
         number = round(number * 100, 12)
     found = {name: stated for name, stated in ranges.items() if stated.holds(number)}
+    if exact := [name for name, stated in found.items() if stated.low == stated.high]:
+        return exact
     ending = [name for name, stated in found.items() if stated.low < stated.high == number]
     beginning = [name for name, stated in found.items() if stated.low == number]
     if len(found) == 2 and len(ending) == len(beginning) == 1:

@@ -24,13 +24,7 @@ export function statesTab(node, send) {
     place: { node: node.name, field: "states" },
     placeholder: "Another state",
     "aria-label": "New state",
-    onpaste(event) {
-      const block = readBlock(event.clipboardData?.getData("text/plain") ?? "");
-      const cells = block.flat().filter((cell) => cell.trim());
-      if (cells.length < 2 || cells.length > MOST_PASTED) return;
-      event.preventDefault();
-      for (const state of new Set(cells)) send("AddState", { node: node.name, state });
-    },
+    onpaste: (event) => pasteNames(event, node, node.states.length, send),
   });
   /** @param {{currentTarget: Element}} event */
   const addTyped = ({ currentTarget }) => {
@@ -48,6 +42,27 @@ export function statesTab(node, send) {
     html("ul", { class: "bb-list" }, rows, html("li", { key: "new" }, newState, addButton)),
     html("p", { class: "bb-note" }, "Exactly one state holds at a time. Renaming and reordering keep your numbers."),
   ];
+}
+
+/**
+ * Several cells name the states from `first` on, and any left over are added.
+ * @param {ClipboardEvent & {currentTarget: HTMLInputElement}} event
+ * @param {Pick<NodePanel, "name" | "states">} node
+ * @param {number} first
+ * @param {Send} send
+ */
+function pasteNames(event, { name: node, states }, first, send) {
+  const cells = readBlock(event.clipboardData?.getData("text/plain") ?? "").flat();
+  const names = [...new Set(cells.map((cell) => cell.trim()).filter(Boolean))];
+  if (names.length < 2 || names.length > MOST_PASTED) return;
+  event.preventDefault();
+  // A state that is named already keeps its name, and so its numbers.
+  const replaced = states.slice(first).filter((state) => !names.includes(state));
+  const fresh = names.filter((name) => !states.includes(name));
+  for (const [turn, name] of fresh.entries()) {
+    if (turn < replaced.length) send("RenameState", { node, state: replaced[turn], name });
+    else send("AddState", { node, state: name });
+  }
 }
 
 /**
@@ -70,6 +85,7 @@ function stateRow({ name: node, states }, place, meaning, send) {
       "aria-label": `State ${place + 1}`,
       place: { node, field: "states", states: [[node, state]] },
       isReplacing: true,
+      onpaste: (event) => pasteNames(event, { name: node, states }, place, send),
       onkeydown({ key, currentTarget }) {
         if (key === "Enter") currentTarget.closest("li")?.nextElementSibling?.querySelector("input")?.focus();
       },

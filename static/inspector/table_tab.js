@@ -1,16 +1,17 @@
 // The Table tab: a node's probabilities and its quick fills.
 import { button, classes, html, iconButton } from "../widgets/dom.js";
 import { grid } from "../widgets/grid.js";
+import { commit } from "../widgets/typing.js";
 import { unentered } from "../widgets/unentered.js";
 import { noisyParameters } from "./noisy_parameters.js";
 
 /** @import {NodePanel, QuickFill, SettleDrafts, TablePage, TableRow} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
 /** @import {Content} from "../widgets/dom.js" */
-/** @import {GridRow} from "../widgets/grid.js" */
+/** @import {GridRow, Overrun} from "../widgets/grid.js" */
 /** @import {Menu} from "../widgets/menu.js" */
 /** @import {InspectorState} from "./state.js" */
-/** @typedef {Pick<InspectorState, "look" | "choose" | "isChoosing" | "passAlong">} TableView */
+/** @typedef {Pick<InspectorState, "look" | "choose" | "isChoosing" | "passAlong" | "arriving">} TableView */
 
 const TYPING = {
   decimal: "Type 0.1, 10% or 1/10, or paste from a spreadsheet.",
@@ -115,6 +116,16 @@ function fills({ name, parents, states, isLocked }, send, view) {
  */
 function probabilities(node, send, view) {
   const { name, states, parents, table, unit, noisy } = node;
+  /** @type {Overrun} */
+  const overrun = (isForward, column) => {
+    const page = table.page + (isForward ? 1 : -1);
+    if (page < 0 || page >= table.pageCount) return false;
+    commit();
+    const row = `tr:${isForward ? "nth-child" : "nth-last-child"}(1 of :has(input))`;
+    view.arriving = `[aria-label=Probabilities] ${row} td:nth-of-type(${column + 1}) input`;
+    view.look({ page });
+    return true;
+  };
   /** @type {GridRow[]} */
   const rows = table.rows.map((row) => {
     const given = givenOf(node, row);
@@ -136,6 +147,7 @@ function probabilities(node, send, view) {
         className: classes(cell.isNewZero && "is-new-zero", cell.isSought && "is-sought"),
         place: { node: name, field: "table", states: [...Object.entries(given), [name, states[place]]] },
         enter: noisy ? undefined : typing(states[place], place),
+        overrun,
         paste: (text) => send("PasteBlock", { node: name, given, state: states[place], text, unit }),
       })),
       after: row.draftSum && html("div", { class: "bb-draft" }, `Draft: sums to ${row.draftSum}`, settlers(settle, "")),

@@ -10,6 +10,7 @@ import { unentered } from "./unentered.js";
 /** @import {Content} from "./dom.js" */
 /** @import {Enter} from "./field.js" */
 /** @import {Place} from "./unentered.js" */
+/** @typedef {(isForward: boolean, column: number) => boolean} Overrun goes on past the rows in view, if it can */
 /**
  * @typedef {object} GridCell
  * @property {string} text
@@ -19,6 +20,7 @@ import { unentered } from "./unentered.js";
  * @property {Place} [place]
  * @property {Enter} [enter] without it and a place, the cell is read-only
  * @property {(text: string) => void} [paste] takes a block of several cells
+ * @property {Overrun} [overrun]
  */
 /**
  * @typedef {object} GridRow
@@ -111,7 +113,7 @@ function cell(content, subject) {
     size: 1,
     style: `min-width: calc(${Math.max(4, Math.min(MOST_LETTERS, letters))}ch + 14px)`,
     "aria-label": label,
-    onkeydown: moveFocus,
+    onkeydown: (event) => moveFocus(event, content.overrun),
     onpaste(event) {
       const pasted = event.clipboardData?.getData("text/plain") ?? "";
       if (!paste) return pasteByCells(event, pasted, place);
@@ -139,8 +141,11 @@ function pasteByCells(event, pasted, place) {
   unentered.keep({ place, text: block.flat().join("; ").slice(0, MOST_REFUSED), refusal: MISFIT });
 }
 
-/** @param {KeyboardEvent & {currentTarget: HTMLInputElement}} event */
-function moveFocus(event) {
+/**
+ * @param {KeyboardEvent & {currentTarget: HTMLInputElement}} event
+ * @param {Overrun} [overrun]
+ */
+function moveFocus(event, overrun) {
   const { currentTarget: input, key, shiftKey } = event;
   /** @param {string} selector */
   const inputsOf = (selector) => [...(input.closest(selector)?.querySelectorAll("input") ?? [])];
@@ -149,7 +154,9 @@ function moveFocus(event) {
   const steps = { ArrowUp: -width, ArrowDown: width, Enter: shiftKey ? -width : width, Tab: shiftKey ? -1 : 1 };
   if (!isEditing(input)) Object.assign(steps, { ArrowLeft: -1, ArrowRight: 1 });
   if (!(key in steps)) return;
-  const next = inputs[inputs.indexOf(input) + steps[key]];
+  const place = inputs.indexOf(input) + steps[key];
+  const next = inputs[place];
+  if (!next && overrun?.(place > 0, (place + width) % width)) return event.preventDefault();
   if (!next && key === "Tab") return;
   event.preventDefault();
   (next ?? input).focus();

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
+from engine.editing.rows import shown_rows
 from engine.model.node import Node
 from tests.browser.test_cells import CUT_TEXTS
 
@@ -122,3 +123,30 @@ def test_a_hundred_percent_is_not_clipped(editor):
     expect(editor.inspector.locator(".bb-grid input").first).to_have_value("100%")
     editor.page.add_style_tag(content=".bb-grid th { width: 100% } .bb-grid th.is-number { width: 0 }")
     assert editor.inspector.evaluate(CUT_TEXTS) == []
+
+
+@pytest.mark.parametrize("key", ["Enter", "Tab"])
+def test_typing_goes_on_over_the_end_of_a_page_of_rows(editor, tmp_path, key):
+    parents = [engine.Variable(name, list("abcdefghij")) for name in "PQ"]
+    nodes = [*(Node.unfilled([p]) for p in parents), Node.unfilled([*parents, engine.Variable("R", list("xyz"))])]
+    engine.write_network(engine.Document(nodes), tmp_path / "long.json")
+    editor.open_file(tmp_path / "long.json")
+    expect(editor.nodes).to_have_count(3)
+    editor.settle().select("R")
+    expect(editor.inspector).to_contain_text("Rows 1 to 66 of 100")
+    editor.cell("x given P = g, Q = f").click()
+    for text in [".1", ".2", ".7", ".3", ".3", ".4"]:
+        editor.page.keyboard.type(text)
+        editor.page.keyboard.press(key)
+    expect(editor.inspector).to_contain_text("Rows 67 to 100")
+    document = editor.settle().document()
+    rows = shown_rows(document.node("R"), document.network.factor("R"))
+    assert (rows[65:71, 0] if key == "Enter" else rows[65:67].ravel()).tolist() == [0.1, 0.2, 0.7, 0.3, 0.3, 0.4]
+
+
+def test_a_column_of_names_pasted_over_the_states_replaces_them(empty):
+    empty.add_node("Mark", 300, 200)
+    empty.select("Mark", "States")
+    empty.cell("State 1").click()
+    empty.paste("low\nno\nhigh\n")
+    assert empty.settle().document().network.states("Mark") == ("low", "no", "high")

@@ -282,3 +282,16 @@ def test_a_new_state_has_zero_in_a_draft_that_was_typed_in_full():
     typed = PasteBlock("A", {"P": "yes"}, "a", ".2\t.3\t.5\n.1\t.3\t.5")
     document = edited(engine.Document(), *nodes, typed, AddState("A", "d")).document
     assert shown_rows(document.node("A"), document.network.factor("A"))[1].tolist() == [0.1, 0.3, 0.5, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        (".2\t.2\t.6\n\t\t\n.1\t.1\t.8\n", [0.2, 0.5, 0.1, 0.5]),
+        ("\t\t\n.2\t.2\t.6\n", [0.5, 0.2, 0.5, 0.5]),
+        ("low\tmid\thigh\n.2\t.2\t.6\n\t\t\n.1\t.1\t.8\n", [0.2, 0.5, 0.1, 0.5]),
+        (".2 .2 .6\n\n.1 .1 .8\n", [0.2, 0.1, 0.5, 0.5]),
+    ],
+)
+def test_an_empty_row_of_cells_moves_no_row_up(text, column):
+    assert first_column(paste(LEVELS, "A", text), "A") == column

@@ -161,6 +161,8 @@ COSTS = ("under £10k", "£10k to £100k", "£100k to £1m", "over £1m")
         (("before 1980", "1980 to 1999", "2000 or later"), "2004", 2),
         (("$0", "$1 to $9,999", "$10,000 or more"), "0", 0),
         (("0 days", "1 day", "2 to 6 days", "7+ days", "1 week"), "1", 1),
+        (("None", "Up to 10 hours", "More than 10 hours"), "0", 0),
+        (("None", "Up to 10 hours", "More than 10 hours"), "0.5", 1),
         (("<500", "500-1,000", "1,000–1,500", "1,500+"), "1,200", 2),
     ],
 )
