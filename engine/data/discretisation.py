@@ -23,7 +23,7 @@ from engine.data.counting import count
 from engine.data.dataset import MISSING
 from engine.model.domains import Ranges
 from engine.model.node import Node
-from engine.model.range_names import readings_among
+from engine.model.range_names import named_ranges, readings_among
 
 Cuts = tuple[float, ...]
 
@@ -48,11 +48,30 @@ def state_of_typed(node: Node, typed: str) -> str:
     """The state that a typed number falls into. Two readings, as of 1,234, matter only if they give two states."""
     unit = node.domain.unit if isinstance(node.domain, Ranges) else ""
     found = readings_among(node.domain.names, typed, unit) or (read_number(typed),)
+    if not isinstance(node.domain, Ranges) and any(r.unit == "%" for r in named_ranges(node.domain.names).values()):
+        return _state_among_percentages(node, typed, found[-1])
     states = {}
     for number in found:
         with suppress(UserError):
             states[node.domain.state_at(node.name, number)] = number
     return node.domain.state_at(node.name, only_reading(typed, list(states.values()) or found[:1]))
+
+
+def _state_among_percentages(node: Node, typed: str, number: float) -> str:
+    """A bare number under 1 may be a percentage or a share."""
+    percents = [number]
+    if readings(typed, "percent") == readings(typed):  # it has a sign, or is a ratio
+        percents = [round(100 * number, 12)]
+    elif 0 < abs(number) < 1:
+        percents.append(round(100 * number, 12))
+    shares = [percent / 100 if abs(percent) <= 100 else percent for percent in percents]  # as `state_at` takes them
+    states = {}
+    for share in shares:
+        with suppress(UserError):
+            states[node.domain.state_at(node.name, share)] = share
+    if len(states) > 1:
+        raise refusal(typed, "", f"could mean {percents[0]:g}% or {percents[1]:g}%. Type one of those.")
+    return next(iter(states), None) or node.domain.state_at(node.name, shares[0])
 
 
 def parse_cuts(text: str) -> Cuts:

@@ -71,12 +71,13 @@ class PasteBlock(_TableEdit, frozen=True, tag="PasteBlock"):
             raise Ambiguous("These cells can be read in more than one way. Which did you mean?", choices)
         reading = found[0]
         changed = with_typed(node, table.variables, reading.cells)
-        row_count = (~np.isnan(reading.cells)).any(axis=1).sum()
+        pasted = np.flatnonzero((~np.isnan(reading.cells)).any(axis=1))
+        row_count = len(pasted)
         message = f"Pasted {counted(row_count, 'row')}"
         if reading.orientation == "columns":
             message += ", turned on its side" if row_count == 1 else ", turned on their side"
         message += ", read as percentages." if reading.unit == "percent" else "."
-        if drafts := changed.annotations.draft_rows:
+        if drafts := set(changed.annotations.draft_rows) & set(pasted.tolist()):
             message += f" {counted(len(drafts), 'row does', 'rows do')} not sum to 1, and will wait as a draft."
         return Outcome(document.with_changed(changed), message)
 

@@ -84,7 +84,8 @@ def _tones(routes: Sequence[Route]) -> dict[tuple[str, str], str]:
 
 
 def _other_paths(route: Route, arcs: Sequence[tuple[str, str]]) -> list[str]:
-    others = dict.fromkeys(parent for parent, _ in arcs if parent not in route.nodes)
+    nearest_first = sorted(arcs, key=lambda arc: route.nodes[-1] not in arc)
+    others = dict.fromkeys(name for arc in nearest_first for name in arc if name not in route.nodes)
     return [f"Other paths run through {listed(others, most=3)}."] if others else []
 
 

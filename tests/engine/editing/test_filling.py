@@ -295,3 +295,8 @@ def test_a_new_state_has_zero_in_a_draft_that_was_typed_in_full():
 )
 def test_an_empty_row_of_cells_moves_no_row_up(text, column):
     assert first_column(paste(LEVELS, "A", text), "A") == column
+
+
+def test_a_paste_speaks_only_of_its_own_drafts():
+    draft = edited(LEVELS, SetCell("A", {"N": "4"}, "low", ".9")).document
+    assert edited(draft, PasteBlock("A", {"N": "1"}, "low", ".2\t.2\t.6")).message == "Pasted 1 row."

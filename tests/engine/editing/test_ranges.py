@@ -181,3 +181,19 @@ def test_a_number_is_typed_as_the_states_write_theirs(names, text, place):
 def test_a_number_in_another_unit_is_refused(names, text):
     with pytest.raises(engine.UserError):
         state_at(typed(*names), text)
+
+
+RATES = typed("<0.1%", "0.1%-1%", "1%-5%", "5% to 100%", "over 100%")
+
+
+@pytest.mark.parametrize(
+    ("text", "state"), [("3", "1%-5%"), ("1", "1%-5%"), ("0.5%", "0.1%-1%"), ("150%", "over 100%")]
+)
+def test_a_number_among_percentages(text, state):
+    assert state_at(RATES, text) == state
+
+
+def test_a_bare_fraction_among_percentages_is_a_question_where_that_matters():
+    with pytest.raises(engine.UserError, match=r"could mean 0\.5% or 50%"):
+        state_at(RATES, "0.5")
+    assert state_at(RATES, "0.0005") == "<0.1%"
