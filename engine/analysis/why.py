@@ -119,21 +119,39 @@ def live_routes(document: Document, target: str, now: Mapping[str, Floats]) -> d
 
 
 def parallel_arcs(network: Network, route: Route, now: Mapping[str, Floats]) -> list[tuple[str, str]]:
-    """The arcs of all the straight paths between a straight route's ends that pass no node that is certain."""
-    if route.kind not in ("cause", "effect") or not route.arcs:
+    """The arcs of the other paths of its kind between a route's ends, if it has no common effect.
+
+    They pass no node that is certain. Of common causes, only the nearest count.
+    """
+    if route.common_effects or not route.arcs:
         return []
-    top, *_, bottom = route.nodes if route.kind == "cause" else route.nodes[::-1]
-    below = {top}
-    for name in network.topological_order:
-        if not below.isdisjoint(network.parents(name)) and name != bottom and np.count_nonzero(now[name]) > 1:
-            below.add(name)
-    arcs, leading = [], {bottom}
+    ends = {route.nodes[0], route.nodes[-1]}
+    passable = {name for name in network.names if name not in ends and np.count_nonzero(now[name]) > 1}
+    if route.kind != "common cause":
+        top, *_, bottom = route.nodes if route.kind == "cause" else route.nodes[::-1]
+        return _arcs_between(network, {top}, bottom, passable)
+    first, last = (_leading_to(network, end, passable) for end in (route.nodes[0], route.nodes[-1]))
+    sides = first - last, last - first
+    tops = {name for name in first & last if all(side.intersection(network.children(name)) for side in sides)}
+    arcs = (_arcs_between(network, tops, end, passable - (first & last)) for end in (route.nodes[0], route.nodes[-1]))
+    return [arc for side in arcs for arc in side]
+
+
+def _leading_to(network: Network, end: str, passable: Collection[str]) -> set[str]:
+    found = {end}
     for name in reversed(network.topological_order):
-        if name in leading and name != top:
-            parents = [parent for parent in network.parents(name) if parent in below]
+        if name in found:
+            found.update(parent for parent in network.parents(name) if parent in passable)
+    return found
+
+
+def _arcs_between(network: Network, tops: set[str], bottom: str, passable: Collection[str]) -> list[tuple[str, str]]:
+    leading, below, arcs = _leading_to(network, bottom, passable), set(tops), []
+    for name in network.topological_order:
+        if name in leading and (parents := [parent for parent in network.parents(name) if parent in below]):
             arcs += [(parent, name) for parent in parents]
-            leading.update(parents)
-    return arcs[::-1]
+            below.add(name)
+    return arcs
 
 
 def _certain_either_way(document: Document, source: str, now: Mapping[str, Floats]) -> set[str]:

@@ -22,7 +22,8 @@ def named_range_codes(states: Sequence[str], column: Column) -> Ints | None:
         return None
     numbers = _numbers(states, column)
     if any(stated.unit == "%" for stated in ranges.values()):
-        numbers = _in_percent(numbers, column.values)
+        has_small_edge = any(0 < abs(edge) < 1 for stated in ranges.values() for edge in (stated.low, stated.high))
+        numbers = _in_percent(numbers, column.values, has_small_edge)
     ranges = {name: replace(stated, unit="") for name, stated in ranges.items()}
     # All the numbers between two edges go the same way, so one of each zone is asked about.
     edges = np.unique([(stated.low, stated.high) for stated in ranges.values()])
@@ -54,8 +55,10 @@ def _numbers(states: Sequence[str], column: Column) -> Floats:
     return numbers
 
 
-def _in_percent(numbers: Floats, values: Sequence[str]) -> Floats:
-    """5% has been read as 0.05. A bare number is a share too, if the whole column lies within 1."""
+def _in_percent(numbers: Floats, values: Sequence[str], has_small_edge: bool) -> Floats:
+    """5% has been read as 0.05. Bare numbers that all lie within 1 are shares too, or in doubt beside a 0.5%."""
     is_share = np.array([value.rstrip().endswith(("%", "％")) for value in values])
-    is_share |= not (np.abs(numbers[~is_share]) > 1).any()
-    return np.where(is_share, np.round(100 * numbers, 12), numbers)
+    percents = np.round(100 * numbers, 12)
+    if (np.abs(numbers[~is_share]) > 1).any():
+        return np.where(is_share, percents, numbers)
+    return np.where(is_share | (numbers == 0), percents, np.nan) if has_small_edge else percents

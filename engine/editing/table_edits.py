@@ -40,9 +40,8 @@ class SetCell(_TableEdit, frozen=True, tag="SetCell"):
         row = row_index(table, self.given)
         place = f"for {self.node} = {self.state}" + (f" given {table.row_label(row)}" if self.given else "")
         typed = np.full(table.rows.shape, np.nan)
-        if node.variable.size > 2:
-            again = np.isin(node.variable.states, self.earlier)
-            typed[row, again] = shown_rows(node, table)[row, again]
+        again = np.isin(node.variable.states, self.earlier)
+        typed[row, again] = shown_rows(node, table)[row, again]
         typed[row, node.variable.index(self.state)] = parse_probability(self.text, self.unit, place)
         return Outcome(document.with_changed(with_typed(node, table.variables, typed)))
 

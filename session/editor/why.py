@@ -58,6 +58,8 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
     weighed, further = list(found)[:MOST_WEIGHED], list(found)[MOST_WEIGHED:]
     parallel: dict[tuple[str, str], str] = {}
     for source in weighed:
+        if found[source][1:] and found[source][-1].common_effects and scales.is_idle_alone(source):
+            found[source] = found[source][-1:]  # the others carry nothing by themselves
         route = found[source][0]
         is_rival = route.kind == "common effect" and are_rivals(document.acted_on, evidence, route, beliefs.now)
         label = _EXPLAINING_AWAY if is_rival else _KINDS[route.kind]
@@ -144,6 +146,10 @@ class _Scales:
         if rest:
             return _sentence(f"{subject} {verb} this: without it, this would be", without)
         return _sentence(f"{subject} {verb} this to", self.now)
+
+    def is_idle_alone(self, source: str) -> bool:
+        alone = belief_given(self.document, [source], self.name, self.state)
+        return alone is not None and self.before is not None and percent(alone) == percent(self.before)
 
     def alone(self, source: str) -> list[Run]:
         if self.before is None or self.document.standing.nodes == [source]:

@@ -54,15 +54,17 @@ export class Framing {
 
   /**
    * What a step should show: the part in view, less the nodes that its edges cut. Null for the whole network.
+   * @param {string | null} selected stays if any of it is in view
    * @returns {View | null}
    */
-  closeUp() {
+  closeUp(selected) {
     const view = this.#viewport.partOf(this.#scene.bounds());
     if (!view) return null;
     const whole = [...this.#nodes().keys()].filter((name) => {
       const box = this.#scene.box(name);
       if (!box) return false;
-      const [across, down] = [box.halfWidth * NEARLY_ALL, box.halfHeight * NEARLY_ALL];
+      const share = name === selected ? -1 : NEARLY_ALL;
+      const [across, down] = [box.halfWidth * share, box.halfHeight * share];
       return (
         view[0] <= box.x - across && box.x + across <= view[2] && view[1] <= box.y - down && box.y + down <= view[3]
       );

@@ -117,7 +117,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     node: (node) => nodePanel(node, tabs, inspecting, edits),
     network: (network) => networkPanel(network, expected, send, show),
     selection: () => selectionPanel(selection, actions),
-    steps: () => stepsPanel(steps(), send, inspecting, presenter, selection, () => framing.closeUp()),
+    steps: () => stepsPanel(steps(), send, inspecting, presenter, selection, () => framing.closeUp(selection.onlyNode)),
   });
 
   const drags = new Drags(scene, viewport, selection, role, edits, redraw);

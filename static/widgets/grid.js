@@ -33,7 +33,7 @@ import { unentered } from "./unentered.js";
 
 const MISFIT =
   "Nothing was pasted. Copy numbers alone, or under these headings, and no more than fit from this cell on.";
-const MOST_REFUSED = 200; // letters of a refused block that stay in its cell
+const MOST_REFUSED = 8; // letters of a refused block that stay in its cell
 const MOST_ROOMY_LABELS = 4;
 const MOST_LETTERS = 24; // that a cell grows for, which any number fits
 
@@ -101,8 +101,9 @@ function cell(content, subject) {
   const { text, exact, label, className, place, enter, paste } = content;
   const title = exact === text ? null : exact;
   if (!enter || !place) return html("td", { subject, class: classes("is-number is-fixed", className), title }, text);
-  /** @type {Enter} */
-  const attempt = (typed, input) => unentered.attempt([{ place, text: typed }], () => enter(typed, input));
+  /** @type {Enter} the text as it was shown stands for the number in full */
+  const attempt = (typed, input) =>
+    unentered.attempt([{ place, text: typed }], () => enter(typed === text && exact ? exact : typed, input));
   const shown = unentered.at(place)?.text ?? text;
   const letters = shown.length + (shown.includes("%") ? 0.5 : 0); // that sign is wider than a digit
   const input = field(text, attempt, {
@@ -138,7 +139,7 @@ function pasteByCells(event, pasted, place) {
   event.preventDefault();
   if (spread(event.currentTarget, block)) return;
   markEntered(event.currentTarget);
-  unentered.keep({ place, text: block.flat().join("; ").slice(0, MOST_REFUSED), refusal: MISFIT });
+  unentered.keep({ place, text: `${block.flat().join("; ").slice(0, MOST_REFUSED)}…`, refusal: MISFIT });
 }
 
 /**

@@ -150,3 +150,21 @@ def test_a_column_of_names_pasted_over_the_states_replaces_them(empty):
     empty.cell("State 1").click()
     empty.paste("low\nno\nhigh\n")
     assert empty.settle().document().network.states("Mark") == ("low", "no", "high")
+
+
+def test_two_cells_that_are_both_typed_are_both_kept(editor):
+    editor.select("Smoker", "Table")
+    editor.cell("yes").click()
+    type_along(editor, ".7", ".2")
+    expect(editor.inspector).to_contain_text("Draft: sums to 0.9")
+    expect(editor.cell("yes")).to_have_value("0.70")
+
+
+def test_a_change_that_is_taken_back_does_not_round_the_cell(depth):
+    depth.cell(STATES[0]).click()
+    type_along(depth, "1/7", "2/7", "3/7", "1/7")
+    depth.settle().cell(STATES[1]).click()
+    for key in ("F2", "1", "Backspace", "Enter"):
+        depth.page.keyboard.press(key)
+    assert depth.settle().document().node("Depth").annotations.draft_rows == []
+    assert table_of(depth) == pytest.approx([1 / 7, 2 / 7, 3 / 7, 1 / 7], abs=1e-12)

@@ -136,13 +136,16 @@ def test_a_wide_network_can_be_read_beside_a_page(editor, tmp_path):
     assert editor.page.evaluate(SMALLEST_TEXT, ".bb-label") >= 9
 
 
-def test_a_close_up_leaves_out_the_nodes_that_its_edges_cut(editor, tmp_path):
+@pytest.mark.parametrize("is_selected", [False, True])
+def test_a_close_up_leaves_out_a_node_that_its_edge_cuts_unless_it_is_selected(editor, tmp_path, is_selected):
     nodes = [Node.unfilled([engine.Variable(name(n), ["a", "b"])]) for n in range(5)]
     show(editor, engine.Document(nodes, diagram=Diagram({name(n): (n * 340, 0) for n in range(5)})), tmp_path)
+    if is_selected:
+        editor.select(name(1))
     while editor.box(name(1))["x"] > editor.canvas.bounding_box()["x"] - 50:
         editor.press("Zoom in")
     cut = editor.box(name(1))
     assert cut["x"] + cut["width"] / 2 > editor.canvas.bounding_box()["x"]
     editor.press("Steps")
     editor.press("Record a step")
-    assert editor.settle().document().steps[0].shown == (name(2),)
+    assert editor.settle().document().steps[0].shown == ((name(1), name(2)) if is_selected else (name(2),))

@@ -96,6 +96,26 @@ def test_every_straight_path_is_lit_and_one_finding_opens_no_common_effect():
     }
 
 
+def bridge(**findings):
+    network = oracles.binary_network(
+        Salt=([], 0.5),
+        North=(["Salt"], 0.5, 0.5),
+        South=(["Salt"], 0.5, 0.5),
+        Cracks=(["North", "South"], 0.91, 0.7, 0.7, 0.01),
+        Limit=(["North", "South"], 0.9, 0.02, 0.9, 0.01),
+    )
+    return Document(network, findings=findings)
+
+
+def test_each_of_two_common_causes_is_named():
+    assert "share a cause: North. Other paths run through South." in paragraphs(bridge(Cracks="yes"), "Limit")[1]
+
+
+def test_a_finding_that_alone_changes_nothing_is_explained_by_its_common_effect():
+    said = "\n".join(paragraphs(bridge(Cracks="yes", South="yes"), "North", "yes"))
+    assert "⇄ Explaining away. South and North are rival causes of Cracks. South = yes lowers" in said
+
+
 def test_two_calls_make_an_earthquake_a_rival():
     network = samples.open_network("burglar-alarm.beliefboard.json").network
     document = Document(network, findings={"John calls": "yes", "Mary calls": "yes", "Earthquake": "yes"})
@@ -214,8 +234,8 @@ def check_story(truth, source, sentences):
             assert any(causes == [said[1]] and not effects for _, effects, causes in paths)
             yield "also a cause"
         elif said := re.fullmatch(r"Other paths run through (.*)", sentence):
-            straight = [path for path, effects, causes in paths if not effects and not causes]
-            assert set(names_in(said[1])) <= {name for path in straight for name in path} - set(names_in(first))
+            alike = [path for path, effects, causes in paths if not effects and bool(causes) == ("share" in first)]
+            assert set(names_in(said[1])) <= {name for path in alike for name in path} - set(names_in(first))
         else:
             effect = re.fullmatch(r"What is known about (n\d) links the two as well", sentence)[1]
             assert (truth.evidence.keys() - {source}) & {effect, *nx.descendants(truth.graph, effect)}
