@@ -46,7 +46,8 @@ def interval_codes(cuts: Sequence[float], numbers: ArrayLike) -> Ints:
 
 def state_of_typed(node: Node, typed: str) -> str:
     """The state that a typed number falls into. Two readings, as of 1,234, matter only if they give two states."""
-    unit = node.domain.unit if isinstance(node.domain, Ranges) else ""
+    in_name = re.search(r"[(\[]([^()\[\]]+)[)\]]$", node.name)  # Depth (cm)
+    unit = (node.domain.unit if isinstance(node.domain, Ranges) else "") or (in_name[1] if in_name else "")
     found = readings_among(node.domain.names, typed, unit) or (read_number(typed),)
     if not isinstance(node.domain, Ranges) and any(r.unit == "%" for r in named_ranges(node.domain.names).values()):
         return _state_among_percentages(node, typed, found[-1])

@@ -91,9 +91,12 @@ def named_ranges(names: Sequence[str]) -> dict[str, NamedRange]:
 def readings_among(names: Sequence[str], text: str, unit: str = "") -> tuple[float, ...]:
     """What a typed number can mean where states are named so. It may be written as they are: 15°, £50k, 1,200."""
     bare = text.strip()
-    for known in {unit, *(stated.unit for stated in named_ranges(names).values())} - {"", "%"}:
+    stated_unit = max((stated.unit for stated in named_ranges(names).values()), default="")
+    are_amounts, known = any(map(_AMOUNT.search, [*names, text])), stated_unit or unit
+    is_scale = known.lower() in _SCALES and any(map(_AMOUNT.search, names))  # Cost (k): 10k to 20k
+    if known not in ("", "%") and not is_scale:
         bare = re.sub(rf"(?<=\d) ?{re.escape(known)}s?$", "", bare, flags=re.IGNORECASE)
-    if bare.lower().endswith("m") and not any(map(_AMOUNT.search, [*names, text])):
+    if bare.lower().endswith("m") and not are_amounts:
         return ()
     has_thousands = any(re.search(rf"{_GROUPED}\b|[$£]", name) for name in names)
     return _scaled_readings(bare, "." if has_thousands else None)

@@ -2,7 +2,7 @@
 import { setText, svg } from "../widgets/dom.js";
 import { measure, shortened, shortenedApart } from "./text_widths.js";
 
-const BOLD = 700;
+const [BOLD, LEAST_SHARE] = [700, 0.85];
 
 export class Title {
   element;
@@ -23,9 +23,13 @@ export class Title {
     this.room = room;
     if (secondLine) this.first = firstLine(name, room, size);
     this.last = name.slice(this.first.length);
-    this.cut = shortened(this.last, room, size, BOLD);
+    // The server can only guess a name's width, so one that just misses is drawn a little smaller.
+    const share = secondLine || attributes["font-size"] ? 1 : room / measure(name, size, BOLD);
+    const isShrunk = share >= LEAST_SHARE && share < 1;
+    this.cut = isShrunk ? name : shortened(this.last, room, size, BOLD);
     const below = secondLine > 0 && svg("tspan", { x: attributes.x, dy: secondLine }, this.cut);
     this.element = svg("text", attributes, this.first, below || this.cut);
+    if (isShrunk) this.element.style.fontSize = `${size * share}px`;
     this.#lastElement = below || this.element;
   }
 

@@ -149,3 +149,8 @@ def test_a_close_up_leaves_out_a_node_that_its_edge_cuts_unless_it_is_selected(e
     editor.press("Steps")
     editor.press("Record a step")
     assert editor.settle().document().steps[0].shown == ((name(1), name(2)) if is_selected else (name(2),))
+
+
+def test_a_short_name_of_wide_letters_is_whole(empty):
+    empty.add_node('"Whumpf" heard?', 300, 200)
+    expect(empty.settle().page.locator(".bb-name")).to_have_text('"Whumpf" heard?')

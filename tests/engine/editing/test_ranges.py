@@ -197,3 +197,11 @@ def test_a_bare_fraction_among_percentages_is_a_question_where_that_matters():
     with pytest.raises(engine.UserError, match=r"could mean 0\.5% or 50%"):
         state_at(RATES, "0.5")
     assert state_at(RATES, "0.0005") == "<0.1%"
+
+
+@pytest.mark.parametrize(("unit", "scale"), [("cm", ""), ("k", ""), ("k", "k")])
+def test_a_number_may_have_the_unit_that_ends_its_nodes_name(unit, scale):
+    node = AddNode(f"Size ({unit})", states=(f"under 30{scale}", f"30{scale} or more"))
+    assert edited(engine.Document(), node, ObserveNumber(node.name, f"35{unit}")).document.findings == {
+        node.name: node.states[1]
+    }
