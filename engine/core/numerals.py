@@ -32,6 +32,15 @@ def percent(probability: float) -> str:
     return f"{round(round(1_000 * probability, 7)) / 10:.1f}%"
 
 
+def percents_apart(one: float, other: float) -> tuple[str, str]:
+    """As `percent`, but two that would both read <0.01% or >99.99% get the digits that they need."""
+    if percent(one) == percent(other) and percent(one)[0] in "<>":
+        first, second = (cell_text(value, "percent", 2) for value in (one, other))
+        if first != second:
+            return first, second
+    return percent(one), percent(other)
+
+
 def percents(distribution: Sequence[float]) -> list[str]:
     """`percent` for each state. A state that rounds to 1 in floating point is certain only if it is alone."""
     ceiling = 1.0 if sum(value > 0 for value in distribution) == 1 else math.nextafter(1, 0)

@@ -176,9 +176,7 @@ def _place(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orie
     node = table.node
     header_line, columns = _find_header(table, grid)
     top = header_line + 1
-    while (
-        top < len(grid) and any(grid[top]) and not any(map(_is_number, grid[top]))
-    ):  # titles, or headers that name no state
+    while top < len(grid) and _is_heading(table, grid[top], grid[-1]):
         top += 1
     heads, lines = grid[:top], grid[top:]
     if not lines:
@@ -194,8 +192,11 @@ def _place(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orie
     rows = _rows_by_label(table, labels, titles, headers)
     headers += rows is not None
 
-    if not columns and heads and len(value_columns) > 1 and all(heads[-1][place] for place in value_columns):
-        unknown = named(heads[-1][place] for place in value_columns)
+    unread = value_columns if not columns and heads and len(value_columns) > 1 else []
+    if 0 < len(columns) < node.size:  # numbers beside the states that were found would be dropped
+        unread = [place for place, label in enumerate(labels) if _holds_probabilities(table, label)]
+    if unread and (columns or all(heads[-1][place] for place in unread)):
+        unknown = named(heads[-1][place] or "(empty)" for place in unread)
         raise _MisfitError(
             f"The headers {unknown} are not the states of {quoted(node.name)}, which are {named(node.states)}. "
             "Make them match, or copy the numbers alone.",
@@ -223,6 +224,20 @@ def _place(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orie
         raise _MisfitError(f"{quoted(wrong)} in the block is not a number. Correct it, and paste again.", headers)
     percent = any("%" in cell and cell not in node.states for head in heads for cell in head)
     return _Placement(orientation, rows, states, body, headers, percent)
+
+
+def _is_heading(table: Factor, line: list[str], last: list[str]) -> bool:
+    """A title, or headers that do not all name states. `last` shows which columns hold numbers."""
+    words = [cell for cell, below in zip(line, last, strict=True) if _is_number(below) and not _is_number(cell)]
+    has_states = sum(_state_in(cell, table.node) is not None for cell in words) > 1
+    return any(line) and (has_states or not any(map(_is_number, line)))
+
+
+def _holds_probabilities(table: Factor, cells: list[str]) -> bool:
+    """Whether a column has numbers that are not the states of a parent."""
+    filled = set(filter(None, cells))
+    is_label = any(all(_state_in(cell, parent) is not None for cell in filled) for parent in table.parents)
+    return bool(filled) and all(map(_is_number, filled)) and not is_label
 
 
 def _without_extras(table: Factor, lines: Grid, columns: list[int]) -> list[int]:
@@ -255,8 +270,10 @@ def _find_header(table: Factor, grid: Grid) -> tuple[int, dict[int, int]]:
         if not columns:
             continue
         # States called 0 and 1 could be a line of probabilities: they are a header only above a whole table.
-        numeric = all(_is_number(cell) for cell in line)
-        if numeric and (len(columns) < table.node.size or len(grid) - number - 1 != len(table.rows)):
+        if len(columns) < table.node.size and all(_is_number(line[place]) for place in columns):
+            if any(_is_number(cell) for cell in line[: min(columns)]) or all(map(_is_number, line)):
+                continue
+        elif all(map(_is_number, line)) and len(grid) - number - 1 != len(table.rows):
             continue
         # A line of the parents' states can look the same, but then it goes on to the left of the match.
         left = min(columns) - 1

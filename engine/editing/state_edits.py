@@ -6,6 +6,7 @@ from engine.editing.edit import Edit, Outcome
 from engine.editing.range_changes import renamed_range, with_range
 from engine.editing.rows import with_zero_in_full_drafts
 from engine.editing.state_changes import restated
+from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.document import Document
 from engine.model.domains import Ranges, Sources
 from engine.model.losses import Lost
@@ -30,6 +31,11 @@ class AddState(Edit, frozen=True, tag="AddState"):
             message = f"Added {quoted(state)}. The table was never filled, so it stays uniform."
         else:
             message = f"Added {quoted(state)} with probability 0, marked in the table. Your numbers are unchanged."
+        if isinstance(changed.node(self.node).definition, NoisyMax):
+            message = (
+                f"Added {quoted(state)}, which nothing causes yet. When causes disagree, {quoted(state)} now wins."
+            )
+            message += " Move it between the other states, or choose the winner on the Table tab."
         children = {name: changed.node(name).annotations for name in document.network.children(self.node)}
         if waiting := [name for name, noted in children.items() if noted.has("unfilled") and not noted.never_filled]:
             message += f" There are new rows to fill in {named(waiting)}."

@@ -138,7 +138,7 @@ def _table(document: Document, node: Node, inspected: Inspect) -> TablePage:
         TableRow(
             given=table.row_states(row),
             cells=[
-                TableCell(*_texts(value, unit), is_new_zero=is_new, is_sought=sought == (row, state))
+                TableCell(*_texts(value, unit), is_new_zero=is_new and value == 0, is_sought=sought == (row, state))
                 for state, value, is_new in zip(
                     table.node.states, shown[row].tolist(), new_zeros[row].tolist(), strict=True
                 )
@@ -161,7 +161,7 @@ def _table(document: Document, node: Node, inspected: Inspect) -> TablePage:
         unfilled_count=int(unfilled.sum()),
         has_cases=has_cases,
         never_filled=marks.never_filled,
-        has_new_zeros=marks.has("new_zeros"),
+        has_new_zeros=marks.has("new_zeros") and bool((new_zeros & (shown == 0)).any()),
     )
 
 

@@ -26,6 +26,7 @@ _KINDS: dict[str, Run] = {
     "common cause": ("↷ Common cause.", "both"),
     "common effect": ("⇄ Common effect.", "both"),
 }
+_ROUNDING = 1e-14  # of a belief near 1
 _EXPLAINING_AWAY: Run = ("⇄ Explaining away.", "both")
 
 
@@ -140,25 +141,29 @@ class _Scales:
         if without is None or self.now is None:
             return []
         subject = self._subject(source)
-        if percent(without) == percent(self.now):
+        if _is_same(without, self.now):
             return _sentence(f"{subject} leaves this at", self.now)
         verb = "raises" if self.now > without else "lowers"
+        if percent(without) == percent(self.now):
+            return _sentence(f"{subject} {verb} this, though it stays at", self.now)
         if rest:
             return _sentence(f"{subject} {verb} this: without it, this would be", without)
         return _sentence(f"{subject} {verb} this to", self.now)
 
     def is_idle_alone(self, source: str) -> bool:
         alone = belief_given(self.document, [source], self.name, self.state)
-        return alone is not None and self.before is not None and percent(alone) == percent(self.before)
+        return alone is not None and self.before is not None and _is_same(alone, self.before)
 
     def alone(self, source: str) -> list[Run]:
         if self.before is None or self.document.standing.nodes == [source]:
             return []
         if (alone := belief_given(self.document, [source], self.name, self.state)) is None:
             return []
-        if percent(alone) == percent(self.before):
+        if _is_same(alone, self.before):
             return _sentence("Alone, it would leave this at", alone)
         verb = "raise" if alone > self.before else "lower"
+        if percent(alone) == percent(self.before):
+            return _sentence(f"Alone, it would {verb} this, though it stays at", alone)
         return _sentence(f"Alone, it would {verb} this from {percent(self.before)} to", alone)
 
     def _subject(self, source: str) -> str:
@@ -168,6 +173,13 @@ class _Scales:
         if isinstance(finding, str) or set(finding) == {0, 1}:
             return describe(self.document.network.variable(source), finding)
         return f"The uncertain finding on {source}"
+
+
+def _is_same(one: float, other: float) -> bool:
+    """Two that read <0.01% may still be far apart."""
+    lesser, greater = sorted(min(belief, 1 - belief) for belief in (one, other))
+    noise = _ROUNDING if one > 0.5 else 0
+    return percent(one) == percent(other) and greater <= 2 * lesser + noise
 
 
 def _sentence(words: str, belief: float) -> list[Run]:

@@ -11,6 +11,22 @@ import { unentered } from "../widgets/unentered.js";
 /** @import {Place} from "../widgets/unentered.js" */
 /** @import {ShownPanel} from "./expected_panel.js" */
 
+/** @type {Map<string, string[]>} by node */
+const lastEntered = new Map();
+
+/**
+ * The server scales likelihoods to a largest of 1. While they are still those that were typed, the typed ones show.
+ * @param {string[]} scaled
+ * @param {string[]} typed
+ */
+function onOwnScale(scaled, typed = []) {
+  const numbers = typed.map((text) => Number(text.replace("%", "").replace(",", ".")));
+  const isSame = scaled.every(
+    (text, at) => Math.abs(numbers[at] / Math.max(...numbers) - Number(text)) <= Number(text) / 1000,
+  );
+  return isSame && typed.length === scaled.length ? typed : scaled;
+}
+
 /**
  * @param {ShownPanel} node
  * @param {Send} send
@@ -49,14 +65,19 @@ function likelihoodForm({ name, states, meanings, likelihood, hasFinding }, send
     const inputs = [...event.currentTarget.querySelectorAll("input")];
     const texts = Object.fromEntries(states.map((state, at) => [state, inputs[at].value]));
     for (const input of inputs) markEntered(input);
+    lastEntered.set(
+      name,
+      inputs.map((input) => input.value),
+    );
     unentered.attempt(typed(), () => send("SetLikelihood", { node: name, texts }));
   };
   /** @type {(place: Place) => Enter} */
   const hold = (place) => (text) => unentered.keep({ place, text });
+  const shown = onOwnScale(likelihood, lastEntered.get(name));
   const meaningOf = new Map(meanings);
   const rows = states.map((state, at) => ({
     labels: [meaningOf.has(state) ? `${state} (${meaningOf.get(state)})` : state],
-    cells: [{ text: likelihood[at], label: `Likelihood of ${state}`, place: places[at], enter: hold(places[at]) }],
+    cells: [{ text: shown[at], label: `Likelihood of ${state}`, place: places[at], enter: hold(places[at]) }],
   }));
   return html(
     "form",
@@ -70,7 +91,11 @@ function likelihoodForm({ name, states, meanings, likelihood, hasFinding }, send
     },
     html("p", {}, "Not certain what you saw? Say how likely your observation would be under each state."),
     grid(["If the state is"], ["Likelihood"], rows, "Likelihood"),
-    html("p", { class: "bb-note" }, "Only the ratios matter: 80 and 20 become 1 and 0.25. A 0 rules the state out."),
+    html(
+      "p",
+      { class: "bb-note" },
+      "Only the ratios matter: 80 and 20 say the same as 1 and 0.25. A 0 rules the state out.",
+    ),
     html(
       "p",
       { class: "bb-inline" },

@@ -45,7 +45,7 @@ export function statesTab(node, send) {
 }
 
 /**
- * Several cells name the states from `first` on, and any left over are added.
+ * Several cells name the states from `first` on, in their order, and any left over are added.
  * @param {ClipboardEvent & {currentTarget: HTMLInputElement}} event
  * @param {Pick<NodePanel, "name" | "states">} node
  * @param {number} first
@@ -62,6 +62,12 @@ function pasteNames(event, { name: node, states }, first, send) {
   for (const [turn, name] of fresh.entries()) {
     if (turn < replaced.length) send("RenameState", { node, state: replaced[turn], name });
     else send("AddState", { node, state: name });
+  }
+  const order = [...states.map((state) => fresh[replaced.indexOf(state)] ?? state), ...fresh.slice(replaced.length)];
+  for (const [turn, state] of names.filter((name) => order.indexOf(name) >= first).entries()) {
+    const [from, to] = [order.indexOf(state), first + turn];
+    if (from !== to) send("MoveState", { node, state, steps: to - from });
+    order.splice(to, 0, ...order.splice(from, 1));
   }
 }
 

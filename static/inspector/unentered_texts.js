@@ -26,13 +26,20 @@ export function followNetwork(channel, mirror) {
     if (id === work) return;
     work = id;
     unentered.clear();
+    await takeStored();
+  });
+  // A file that was opened again has turned out to be a network that is stored already.
+  channel.on("command", ({ type }) => type === "TakeHistory" && takeStored());
+
+  async function takeStored() {
+    const id = work;
     for (const typed of await read().catch(() => [])) {
       if (id !== work || unentered.at(typed.place)) continue;
       unentered.keep(typed);
       const command = typed.refusal ? null : asProse(typed);
       if (command) unentered.attempt([typed], () => channel.submit(command));
     }
-  });
+  }
 }
 
 /**
@@ -82,6 +89,9 @@ function followEdit(command, { nodes }) {
   const { type } = command;
   if (type === "PasteBlock" || type === "QuickFill" || type === "MakeNoisy") {
     unentered.dropAll(({ node, field }) => node === command.node && field === "table");
+  }
+  if (type === "ToggleState" || type === "ToggleIntervention") {
+    unentered.dropAll(({ node, field }) => node === command.node && field === "observed value");
   }
   if (type === "Retract") {
     unentered.dropAll(

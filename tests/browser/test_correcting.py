@@ -150,6 +150,9 @@ def test_a_column_of_names_pasted_over_the_states_replaces_them(empty):
     empty.cell("State 1").click()
     empty.paste("low\nno\nhigh\n")
     assert empty.settle().document().network.states("Mark") == ("low", "no", "high")
+    empty.cell("State 1").click()
+    empty.paste("top\nhigh\nno\nlow\n")
+    assert empty.settle().document().network.states("Mark") == ("top", "high", "no", "low")
 
 
 def test_two_cells_that_are_both_typed_are_both_kept(editor):
@@ -168,3 +171,33 @@ def test_a_change_that_is_taken_back_does_not_round_the_cell(depth):
         depth.page.keyboard.press(key)
     assert depth.settle().document().node("Depth").annotations.draft_rows == []
     assert table_of(depth) == pytest.approx([1 / 7, 2 / 7, 3 / 7, 1 / 7], abs=1e-12)
+
+
+def test_likelihoods_stay_on_the_scale_on_which_they_were_typed(editor):
+    editor.select("Smoker", "Evidence")
+    editor.cell("Likelihood of yes").click()
+    editor.page.keyboard.type("20\n80\n")
+    expect(editor.settle().findings).to_contain_text("0.25 : 1")
+    editor.cell("Likelihood of no").click()
+    editor.page.keyboard.type("40\n")
+    expect(editor.findings).to_contain_text("0.50 : 1")
+
+
+def test_a_click_on_a_state_takes_the_place_of_a_refused_value(depth):
+    depth.select("Depth", "Evidence")
+    depth.cell("Observe the value").fill("deep")
+    depth.page.keyboard.press("Enter")
+    expect(depth.messages).to_contain_text("is not a number")
+    depth.state("Depth", "over 20").click()
+    expect(depth.cell("Observe the value")).to_have_value("")
+
+
+def test_a_number_typed_over_a_new_zero_is_not_marked_as_one(editor):
+    editor.select("Smoker", "States")
+    editor.cell("New state").fill("once")
+    editor.page.keyboard.press("Enter")
+    editor.settle().select("Smoker", "Table")
+    expect(editor.inspector.locator(".is-new-zero")).to_have_count(1)
+    editor.cell("once").click()
+    editor.page.keyboard.type("2%\n")
+    expect(editor.inspector.locator(".is-new-zero")).to_have_count(0)

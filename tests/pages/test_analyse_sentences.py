@@ -322,3 +322,12 @@ def test_a_used_name_is_only_taken_when_the_user_agrees():
         labelled(page.button, label).click().run()
         assert work.document.scenarios == expected
         assert not page.warning
+
+
+RARE = oracles.binary_network(Outage=([], 5e-8), Alert=(["Outage"], 0.9, 0.002))
+
+
+def test_rare_beliefs_that_differ_are_told_apart():
+    document = Document(RARE, findings={"Alert": "yes"}, scenarios={"Quiet": Scenario()})
+    assert "ranges from **0.000005%**" in words(ask("sets", document, sets_nodes=["Outage"]))
+    assert "between **0.0011%** and **0.0045%**" in words(ask("matter", document, target="Outage"))

@@ -116,6 +116,12 @@ def test_a_finding_that_alone_changes_nothing_is_explained_by_its_common_effect(
     assert "⇄ Explaining away. South and North are rival causes of Cracks. South = yes lowers" in said
 
 
+def test_a_rare_event_that_becomes_far_likelier_is_not_said_to_stay_as_it_was():
+    network = oracles.binary_network(Outage=([], 5e-8), Alert=(["Outage"], 0.9, 0.002))
+    said = paragraphs(Document(network, findings={"Alert": "yes"}), "Outage", "yes")[1]
+    assert said.endswith("Alert = yes raises this, though it stays at <0.01%.")
+
+
 def test_two_calls_make_an_earthquake_a_rival():
     network = samples.open_network("burglar-alarm.beliefboard.json").network
     document = Document(network, findings={"John calls": "yes", "Mary calls": "yes", "Earthquake": "yes"})
@@ -261,6 +267,11 @@ def check_size(truth, source, sentence):
         start, end, kind = (), everything, f"only, {said[1]}"
         assert truth.shows(end, said[2])
         assert truth.shows({source}, said[2])
+    elif said := re.fullmatch(r".* (raise|lower)s? this, though it stays at (\S+)", sentence):
+        start, end = ((), {source}) if sentence.startswith("Alone") else (rest, everything)
+        assert truth.shows(start, said[2])
+        assert truth.shows(end, said[2])
+        kind = "leaves"
     elif said := re.fullmatch(r".* leaves this at (\S+)", sentence):
         assert truth.shows(rest, said[1])
         assert truth.shows(everything, said[1])

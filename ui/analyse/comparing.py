@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine import Document, Network, UserError
 from engine.analysis.comparing import Contrast, Outlook, outlook, seeing_and_doing
-from engine.core.numerals import percent_from_log, rough_percent_from_log
+from engine.core.numerals import percent_from_log, percents_apart, rough_percent_from_log
 from engine.core.phrases import listed, quoted, unused_name
 from engine.editing.scenario_edits import DeleteScenario, LoadScenario, SaveScenario, ToggleIntervention
 from engine.inference.approximate import Estimate
@@ -192,6 +192,9 @@ def _highest(network: Network, names: Sequence[str], situations: Mapping[str, Ou
     place = next((at for at, row in enumerate(zip(*shares.values(), strict=True)) if len(set(row)) > 1), 0)
     lowest, *_, highest = sorted(possible, key=lambda title: possible[title].beliefs[name].values[place])
     low, high = shares[lowest][place], shares[highest][place]
+    least, most = (possible[title].beliefs[name] for title in (lowest, highest))
+    if low == high and least.errors is None and most.errors is None:
+        low, high = percents_apart(least.values[place], most.values[place])
     subject = text.plain(f"{name} = {network.states(name)[place]}")
     if low == high:
         return f"{subject} stays at {wording.strong(low)} throughout."

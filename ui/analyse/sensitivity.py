@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine import Document
 from engine.analysis.sensitivity import STEP, Influence, Spread, influences
-from engine.core.numerals import cell_text, percent
+from engine.core.numerals import cell_text, percent, percents_apart
 from engine.core.variable import Variable
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
@@ -40,10 +40,10 @@ def show_sensitivity(document: Document) -> Spotlight:
         return Spotlight(nodes={target: "asked"})
     variable = network.variable(target)
     place, top = variable.index(state), found[0]
-    low, high = sorted(top.beliefs_at([top.low, top.high])[:, place])
+    low, high = percents_apart(*sorted(top.beliefs_at([top.low, top.high])[:, place]))
     wording.answer(
         f"{wording.strong(top.label)} matters most: it moves {subject} between "
-        f"{wording.strong(percent(low))} and {wording.strong(percent(high))}."
+        f"{wording.strong(low)} and {wording.strong(high)}."
     )
     by_label = {one.label: one for one in found}
     _follow_top(top.label)

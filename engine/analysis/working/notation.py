@@ -33,7 +33,8 @@ class Notation:
             return symbol.lower()
         if (yes := _yes_state(variable)) is not None:
             return symbol if state == yes else rf"\neg {symbol}"
-        return f"{symbol}{{=}}{latex_text(variable.states[state])}"
+        words = variable.states[state]
+        return f"{symbol}{{=}}{latex_text(f'({words})' if words[0] in '<>=≤≥' else words)}"  # R=>6 would read as R ≥ 6
 
     def terms(self, assignment: Assignment) -> str:
         return ", ".join(self.term(name, state) for name, state in assignment.items())

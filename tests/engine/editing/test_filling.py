@@ -300,3 +300,33 @@ def test_an_empty_row_of_cells_moves_no_row_up(text, column):
 def test_a_paste_speaks_only_of_its_own_drafts():
     draft = edited(LEVELS, SetCell("A", {"N": "4"}, "low", ".9")).document
     assert edited(draft, PasteBlock("A", {"N": "1"}, "low", ".2\t.2\t.6")).message == "Pasted 1 row."
+
+
+OUTAGE = engine.Network.from_tables(
+    {
+        "Cut": (["none", "under 1 h", "1 to 4 h", "over 4 h"], [], [0.25] * 4),
+        "Lost": (["0", "1-9", "10-99", "100+"], ["Cut"], [[0.25] * 4] * 4),
+    }
+)
+OUTAGE_BLOCK = (
+    "|0|1-9|10-99|100+\nnone|0.9|0.1|0|0\nunder 1 h|0.3|0.5|0.2|0\n1 to 4 h|0|0.1|0.6|0.3\nover 4 h|0|0|0.1|0.9"
+)
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+@pytest.mark.parametrize("label", ["|0|", "1-9", "10-99", "100+", "none", "under 1 h", "1 to 4 h", "over 4 h"])
+def test_one_label_that_differs_is_named_and_no_number_is_dropped(label, has_header):
+    block = OUTAGE_BLOCK if has_header else OUTAGE_BLOCK.partition("\n")[2]
+    assert first_column(paste(OUTAGE, "Lost", block.replace("|", "\t")), "Lost") == [0.9, 0.3, 0, 0]
+    if has_header or label[0] in "nuo" or label.endswith("h"):
+        changed = block.replace(label, "|odd|" if label == "|0|" else "odd", 1)
+        with pytest.raises(engine.UserError, match="“odd”"):
+            paste(OUTAGE, "Lost", changed.replace("|", "\t"))
+
+
+@pytest.mark.parametrize("text", ["yes\t0\t0\t0\t1\nno\t.7\t.1\t.1\t.1", "yes\t0\t95\t3\t2\nno\t70\t10\t10\t10"])
+def test_a_number_that_equals_a_states_name_makes_no_header(text):
+    network = engine.Network.from_tables(
+        {"P": (["yes", "no"], [], [0.5] * 2), "A": (list("1234"), ["P"], [[0.25] * 4] * 2)}
+    )
+    assert first_column(paste(network, "A", text), "A") == [0, 0.7]

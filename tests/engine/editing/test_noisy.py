@@ -316,3 +316,10 @@ def test_the_user_chooses_the_state_that_wins():
 def test_the_state_that_was_off_is_said_to_get_stand_ins():
     outcome = edited(noisy_level("a", "b", "c"), MakeNoisy("Level", off=("Cause", "a")))
     assert outcome.message == "Cause = c now has stand-in numbers, for you to replace."
+
+
+def test_a_new_state_is_said_to_win_until_it_is_moved_between_the_others():
+    start = edited(drawn(("none", "mild", "severe"), A=YES_NO), MakeNoisy("C"), SetNoisyCell("C", None, "mild", "0.1"))
+    added = edited(start.document, AddState("C", "moderate"))
+    assert "When causes disagree, “moderate” now wins." in added.message
+    assert edited(added.document, MoveState("C", "moderate", -1)).document.node("C").definition.severity == (0, 1, 2, 3)
