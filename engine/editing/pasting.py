@@ -81,6 +81,8 @@ def readings(table: Factor, text: str, anchor: tuple[int, int], unit_on_show: Un
         except _MisfitError as misfit:
             problems.append(misfit)
     most_headers = max((placement.headers for placement in placements), default=-1)
+    if _is_the_table_itself(table, grid):
+        most_headers, problems = 0, []
     if problems and (worst := max(problems, key=lambda problem: problem.headers)).headers > most_headers:
         raise UserError(str(worst))
 
@@ -101,6 +103,14 @@ def readings(table: Factor, text: str, anchor: tuple[int, int], unit_on_show: Un
     # Numbers that are all under 1 are seldom percentages, so without sums to go by that is a question.
     doubted = {reading.orientation for reading in likeliest if reading.unit == "percent" and not reading.sums_fit}
     return likeliest + [reading for reading in found if reading.unit == "decimal" and reading.orientation in doubted]
+
+
+def _is_the_table_itself(table: Factor, grid: Grid) -> bool:
+    """Numbers alone, in the table's shape, with rows that add up. None of them is a label, whatever it looks like."""
+    if (len(grid), len(grid[0])) != table.rows.shape:
+        return False
+    sums = np.array([[_number(cell, "percent") for cell in line] for line in grid]).sum(axis=1)
+    return any(bool((np.abs(sums / whole - 1) <= _SUM_TOLERANCE).all()) for whole in (1, 0.01))
 
 
 def _likeliest(found: list[Reading], unit_on_show: Unit) -> list[Reading]:
@@ -250,6 +260,9 @@ def _without_extras(table: Factor, lines: Grid, columns: list[int]) -> list[int]
 
     if len(columns) > size and all(map(are_totals, lines)):
         columns = columns[:-1]
+    is_listed = len(table.parents) == 1 and tuple(line[0] for line in lines) == table.parents[0].states
+    if is_listed and columns == [0, 1] and not _is_the_table_itself(table, lines):
+        return [1]
     if len(columns) > size and columns[-size] == len(table.parents):
         cells = (pair for line in lines for pair in zip(line, table.parents, strict=False))
         if all(_state_in(cell, parent) is not None for cell, parent in cells):

@@ -59,6 +59,12 @@ export class Sheet {
     else this.#draw();
   }
 
+  /** @param {Sheet} other the one that stood here before, with the same rows */
+  takeHistory(other) {
+    this.#earlier = other.#earlier;
+    this.#draw();
+  }
+
   /** @param {Typing} typing */
   resume(typing) {
     if (document.activeElement) dirty.delete(document.activeElement);

@@ -14,6 +14,8 @@ import { Sheet } from "./sheet.js";
 const MOST_KNOWN = 12;
 /** @type {WeakMap<Element, Grid>} by the element that Streamlit gives us */
 const grids = new WeakMap();
+/** @type {Map<string, Sheet>} by key, so that Undo outlasts Streamlit drawing a grid afresh */
+const lastSheets = new Map();
 
 /** @param {Rows} rows */
 const tidied = (rows) => rows.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
@@ -50,6 +52,9 @@ class Grid {
       this.#sheet.show(data.columns, note.rows, data.isFixed); // with its empty rows, which count for the place
       this.#sheet.resume(note.typing);
     }
+    const last = lastSheets.get(data.key);
+    if (last && this.#holds(last.rows)) this.#sheet.takeHistory(last);
+    lastSheets.set(data.key, this.#sheet);
   }
 
   /** @param {Rows} rows */

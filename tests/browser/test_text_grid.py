@@ -110,3 +110,14 @@ def test_what_is_typed_while_the_server_is_away_is_kept(new_context, tmp_path):
         expect(lesson.stage.get_by_role("cell", name="second")).to_be_visible(timeout=60_000)
         lesson.page.keyboard.type("rd\n")
         lesson.shows("first", "second", "third")
+
+
+def test_undo_outlasts_the_grid_being_drawn_afresh(page):
+    lesson = Lesson(page, "coding")
+    lesson.press("Remove row 1")
+    lesson.says("1.5 bits")
+    page.get_by_role("radio", name="From a text").click()
+    expect(page.get_by_label("Paste any text")).to_be_visible()
+    page.get_by_role("radio", name="Typed symbols").click()
+    lesson.press("Undo")
+    lesson.says("1.75 bits")

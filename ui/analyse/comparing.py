@@ -167,6 +167,7 @@ def _offer_to_save(document: Document) -> None:
         if name is not None:
             work.dispatch(SaveScenario(name))
 
+    question = st.container()  # where the form was, which is in view
     with st.form("analyse.sets.form", clear_on_submit=True, border=False), controls.row():
         st.text_input("A name for the findings on the left", key=_NAME_KEY, placeholder=spare_name, max_chars=80)
         st.form_submit_button("Save these findings", type="primary", on_click=submit)
@@ -174,9 +175,9 @@ def _offer_to_save(document: Document) -> None:
         st.session_state.pop(_USED_NAME_KEY, None)
         return
     held = listed(document.scenarios[name].described(document.network).values()) or "no findings"
-    st.warning(text.plain(f"There is already a set called {quoted(name)}, with {held}. Replace it?"))
+    question.warning(text.plain(f"There is already a set called {quoted(name)}, with {held}. Replace it?"))
     other_name = unused_name(name, document.scenarios)
-    with controls.row():
+    with question, controls.row():
         st.button("Replace it", on_click=settle, args=(name,))
         st.button(text.plain(f"Save as {quoted(other_name)}"), on_click=settle, args=(other_name,))
         st.button("Cancel", on_click=settle, args=(None,))

@@ -330,3 +330,12 @@ def test_a_number_that_equals_a_states_name_makes_no_header(text):
         {"P": (["yes", "no"], [], [0.5] * 2), "A": (list("1234"), ["P"], [[0.25] * 4] * 2)}
     )
     assert first_column(paste(network, "A", text), "A") == [0, 0.7]
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [("0|1\n.4|.6\n.9|.1", [0, 0.4, 0.9]), ("0|1\n1|0\n1|0", [0, 1, 1]), ("0|0.2\n1|0.4\n2|0.6", [0.2, 0.4, 0.6])],
+)
+def test_a_parent_with_numbers_for_states(text, column):
+    tables = {"Dose": (list("012"), [], [0.5, 0.25, 0.25]), "A": (["yes", "no"], ["Dose"], [[0.5] * 2] * 3)}
+    assert first_column(paste(engine.Network.from_tables(tables), "A", text.replace("|", "\t")), "A") == column
