@@ -8,6 +8,8 @@ const USUAL_FONT = 14; // pixels, as in ui/widgets/charts.py
 const CONFIG = { displayModeBar: false, showTips: false };
 /** @type {WeakMap<Element, Chart>} by the element that Streamlit gives us */
 const charts = new WeakMap();
+/** @type {Promise<unknown> | undefined} shared, since separate imports can end in any order, and draw an old figure last */
+let loading;
 
 /**
  * What every figure takes from the page's theme.
@@ -93,7 +95,8 @@ class Chart {
  * @param {Component<{figure: string, version: string, isClickable: boolean}, {clicked: number}>} component
  */
 export async function update({ data, parentElement, setTriggerValue }) {
-  await import(new URL(`../plotly.js?${data.version}`, import.meta.url).href);
+  loading ??= import(new URL(`../plotly.js?${data.version}`, import.meta.url).href);
+  await loading;
   const chart = charts.get(parentElement) ?? new Chart(parentElement);
   charts.set(parentElement, chart);
   /** @type {Wanted} */

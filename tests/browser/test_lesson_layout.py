@@ -1,9 +1,6 @@
 """Nothing in a lesson is cut off or covered, and no button loses what was typed."""
 
-from contextlib import suppress
-
 import pytest
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from session.sharing import PREFIXES
@@ -44,8 +41,6 @@ def test_presenting_leaves_no_text_of_a_plot_small_or_cut_off(page, path):
         expect(page.locator(".st-key-lesson-controls")).to_be_hidden()
         page.wait_for_function(IS_ENLARGED)
         lesson.settle()
-        with suppress(PlaywrightTimeout):  # Plotly makes its margins in a second pass
-            page.wait_for_function(f"({CUT_OFF})().length + ({TOO_SMALL})().length === 0", timeout=5000)
         if texts := page.evaluate(CUT_OFF) + page.evaluate(TOO_SMALL):
             cut[name] = texts
         page.keyboard.press("Escape")

@@ -5,9 +5,12 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from ui.widgets.styles import sheet
 
+# One import serves all updates, so that they arrive in order.
 _LOADER = """
+let loading;
 export default function (component) {
-  const mounted = import(`${location.origin}%s/app/static/%s`).then((module) => module.update(component));
+  loading ??= import(`${location.origin}%s/app/static/%s`);
+  const mounted = loading.then((module) => module.update(component));
   return () => mounted.then((unmount) => unmount());
 }
 """
