@@ -137,6 +137,15 @@ def parallel_arcs(network: Network, route: Route, now: Mapping[str, Floats]) -> 
     return [arc for side in arcs for arc in side]
 
 
+def by_another_cause(network: Network, route: Route, findings: Mapping[str, Finding]) -> Route | None:
+    """A route to the same common effect, by another of its parents."""
+    if not route.common_effects or route.meeting[0] == route.nodes[0]:
+        return None
+    ways = routes(network, route.nodes[-1], findings, {route.meeting[0]}).get(route.nodes[0], [])
+    alike = (way for way in ways if way.common_effects == route.common_effects and way.meeting[2] == route.meeting[2])
+    return next((way for way in alike if way.meeting[0] not in route.nodes), None)
+
+
 def _leading_to(network: Network, end: str, passable: Collection[str]) -> set[str]:
     found = {end}
     for name in reversed(network.topological_order):

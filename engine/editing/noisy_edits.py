@@ -64,6 +64,9 @@ class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
             is_typed = noisy.acts(axis, state) and not noisy.marks[axis][state][noisy.inert == 0].all()
             if is_typed and (parent.size > 2 or noisy.acts(axis, was)):
                 losses.append(Loss(Lost.CAUSE_NUMBERS, self.node, f"{parent.name} = {parent.states[state]}"))
+            elif is_typed:
+                new, old = (f"{parent.name} = {parent.states[place]}" for place in (state, was))
+                sentences.append(f"The numbers for {new} now stand for {old}.")
             noisy = _with_off(noisy, family, axis, state)
             if noisy.marks[axis][was].any():
                 sentences.append(f"{parent.name} = {parent.states[was]} now has stand-in numbers, for you to replace.")

@@ -10,6 +10,7 @@ from engine.analysis.why import (
     Route,
     are_rivals,
     belief_given,
+    by_another_cause,
     live_routes,
     parallel_arcs,
     shuts_out_findings,
@@ -65,10 +66,11 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
         is_rival = route.kind == "common effect" and are_rivals(document.acted_on, evidence, route, beliefs.now)
         label = _EXPLAINING_AWAY if is_rival else _KINDS[route.kind]
         beside = parallel_arcs(document.acted_on, route, beliefs.now)
+        if second := by_another_cause(document.acted_on, route, evidence):
+            beside = list(second.arcs)
+        others = [f"Other paths run through {second.meeting[0]}."] if second else _other_paths(route, beside)
         parallel |= dict.fromkeys(beside, _KINDS[route.kind][1])
-        story = " ".join(
-            [*_story(route, is_rival), *_other_paths(route, beside), *map(_other_route, found[source][1:])]
-        )
+        story = " ".join([*_story(route, is_rival), *others, *map(_other_route, found[source][1:])])
         paragraphs.append([label, (f" {story}", ""), *scales.among_the_rest(source), *scales.alone(source)])
     if further:
         paragraphs.append([(f"The evidence on {listed(further)} can also affect it.", "")])
@@ -77,8 +79,8 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
         paragraphs.append([("Together: ", ""), (shown, "strong"), (".", "")])
 
     # An arc takes the colour of the most direct route that uses it.
-    firsts, others = [ways[0] for ways in found.values()], [route for name in weighed for route in found[name][1:]]
-    arcs = _tones(others) | parallel | _tones(firsts)
+    firsts, later = [ways[0] for ways in found.values()], [route for name in weighed for route in found[name][1:]]
+    arcs = _tones(later) | parallel | _tones(firsts)
     return Why(f"Why {shown}?", paragraphs, state), Spotlight(arcs=arcs)
 
 

@@ -137,7 +137,7 @@ function pasteByCells(event, pasted, place) {
   const block = readBlock(pasted);
   if (block.flat().length < 2) return;
   event.preventDefault();
-  if (spread(event.currentTarget, block)) return;
+  if (spread(event.currentTarget, block, place.field !== "likelihood")) return;
   markEntered(event.currentTarget);
   unentered.keep({ place, text: `${block.flat().join("; ").slice(0, MOST_REFUSED)}…`, refusal: MISFIT });
 }

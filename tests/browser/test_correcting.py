@@ -80,9 +80,9 @@ def test_a_column_pastes_into_likelihoods_and_into_a_noisy_table(editor):
     editor.page.get_by_role("menuitem", name="Noisy-OR").click()
     causes = editor.inspector.get_by_label("Noisy parameters").locator("input")
     causes.first.click()
-    editor.paste("30%\n60%\n5%")
+    editor.paste("30\n60\n1")
     noisy = editor.settle().document().node("Short of breath").definition
-    assert [cause[0, 0] for cause in noisy.causes] + [noisy.leak[0]] == pytest.approx([0.3, 0.6, 0.05])
+    assert [cause[0, 0] for cause in noisy.causes] + [noisy.leak[0]] == pytest.approx([0.3, 0.6, 0.01])
     editor.inspector.get_by_label("Noisy parameters").locator("input").first.click()
     editor.paste("1%\t99%\n2%\t98%")
     expect(editor.inspector).to_contain_text("Nothing was pasted")

@@ -122,6 +122,18 @@ def test_a_rare_event_that_becomes_far_likelier_is_not_said_to_stay_as_it_was():
     assert said.endswith("Alert = yes raises this, though it stays at <0.01%.")
 
 
+def test_a_clue_to_two_rivals_names_both():
+    network = oracles.binary_network(
+        Battery=([], 0.9),
+        Fuel=([], 0.8),
+        Motor=([], 0.9),
+        Gauge=(["Battery", "Fuel"], 0.95, 0.02, 0.5, 0.01),
+        Starts=(["Battery", "Fuel", "Motor"], 0.99, *[0.01] * 7),
+    )
+    said = "\n".join(paragraphs(Document(network, findings={"Starts": "no", "Gauge": "yes"}), "Motor", "no"))
+    assert re.search(r"Gauge is a clue to Battery\..* of Starts\. Other paths run through Fuel\.", said)
+
+
 def test_two_calls_make_an_earthquake_a_rival():
     network = samples.open_network("burglar-alarm.beliefboard.json").network
     document = Document(network, findings={"John calls": "yes", "Mary calls": "yes", "Earthquake": "yes"})
@@ -231,6 +243,10 @@ def check_story(truth, source, sentences):
         yield f"{said[2]} causes"
         if own != truth.target:
             yield f"then {check_stretch(truth, own, rest.pop(0), onward)}"
+        if rest:
+            other = re.fullmatch(r"Other paths run through (n\d)", rest.pop())[1]
+            assert other != rival
+            assert any(end[:3] == [other, effect, own] for end in ends)
         assert not rest
         return
     assert not clue

@@ -313,6 +313,12 @@ def test_the_user_chooses_the_state_that_wins():
     assert ranked.network.table("C")[:, 0].tolist() == [[1, 0, 0], [0, 0, 1]]
 
 
+def test_numbers_that_pass_to_the_other_of_two_states_are_said_to():
+    typed = SetNoisyCell("Level", ("Cause", "yes"), "high", ".3"), SetNoisyCell("Level", ("Cause", "yes"), "low", "0")
+    outcome = edited(noisy_level("yes", "no"), *typed, MakeNoisy("Level", off=("Cause", "yes")))
+    assert outcome.message == "The numbers for Cause = yes now stand for Cause = no."
+
+
 def test_the_state_that_was_off_is_said_to_get_stand_ins():
     outcome = edited(noisy_level("a", "b", "c"), MakeNoisy("Level", off=("Cause", "a")))
     assert outcome.message == "Cause = c now has stand-in numbers, for you to replace."
