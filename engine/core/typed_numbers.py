@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Literal
@@ -132,6 +133,8 @@ def _plain(text: str) -> str:
 
 def _by_mark(text: str, unit: Unit = "decimal") -> dict[DecimalMark, float]:
     """The text's value with each decimal mark that suits it. One too large or small for a float is left out."""
+    if len(text.strip()) == 1 and unicodedata.decomposition(text.strip()).startswith("<fraction>"):  # ½
+        text = unicodedata.normalize("NFKC", text)
     if len(text) > _LONGEST or not _DIGIT.search(text):
         return {}
     exact = _exact_values(text, unit)

@@ -171,10 +171,14 @@ def _state_in(cell: str, variable: Variable) -> int | None:
     bare = re.sub(r"^P\((.*?)(\|.*)?\)$", r"\1", bare)
     bare = re.sub(rf"(?i)^{re.escape(variable.name)}\s*[=:]", "", bare)
     for candidate in (cell, bare):
-        matches = [place for place, state in enumerate(variable.states) if folded(state) == folded(candidate)]
+        matches = [place for place, state in enumerate(variable.states) if _spelt(state) == _spelt(candidate)]
         if len(matches) == 1:
             return matches[0]
     return None
+
+
+def _spelt(name: str) -> str:
+    return re.sub("[–—−]", "-", folded(name))
 
 
 def _is_number(cell: str) -> bool:

@@ -71,6 +71,9 @@ def named_range(name: str, among_amounts: bool = False) -> NamedRange | None:
 
 def named_ranges(names: Sequence[str]) -> dict[str, NamedRange]:
     """Those that state a range or, beside them, a single number. None do if their units differ."""
+    pointed = [number for name in names for number in re.findall(r"\d*\.\d+", name)]
+    if pointed and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", number) for number in pointed):
+        return {}  # 1.500 may well be fifteen hundred
     are_amounts = any(map(_AMOUNT.search, names))
     ranges = {name: stated for name in names if (stated := named_range(name, are_amounts))}
     units = {stated.unit for stated in ranges.values()}

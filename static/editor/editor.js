@@ -34,7 +34,7 @@ import { Files } from "./files.js";
 import { findActions, nodePicker } from "./find.js";
 import { Frame, loadLook } from "./frame.js";
 import { GraphEdits } from "./graph_edits.js";
-import { actionKeys, escapeFrom, listenForKeys } from "./keys.js";
+import { actionKeys, escapeFrom, listenForKeys, unlessTyping } from "./keys.js";
 import { Messages } from "./messages.js";
 import { recentRows } from "./recent.js";
 import { Refining } from "./refining.js";
@@ -47,6 +47,7 @@ import { Selection, selectWhatArrives } from "./selection.js";
 /** @import {Connection} from "../sync/connection.js" */
 /** @import {Mirror} from "../sync/mirror.js" */
 /** @import {Nodes} from "./expected_nodes.js" */
+/** @import {KeyHandler} from "./keys.js" */
 /** @import {RoleName} from "./role.js" */
 /** @typedef {(parent: Element, role: RoleName) => void} Attach puts the editor on a page */
 
@@ -125,7 +126,8 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     menu.open(contextItems(target, viewport.toWorld(point)), point),
   );
   const gestures = new Gestures(scene, viewport, clicks, drags);
-  listenForKeys(frame.root, role, [
+  /** @type {KeyHandler[]} */
+  const keyHandlers = [
     (pressed) => presenter.handleKey(pressed),
     escapeFrom(inspector.element, () => scene.focus(selection.onlyNode)),
     canvasKeys(scene, selection, [
@@ -134,7 +136,9 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
       clickKeys(scene, selection, role, clicks, actions.editTable),
     ]),
     actionKeys(Object.values(actions), role),
-  ]);
+  ];
+  const explainTyping = () => messages.show({ text: "To rename a node, double-click its name or press F2." });
+  listenForKeys(frame.root, role, [unlessTyping(keyHandlers, role, explainTyping)]);
 
   frame.hold(scene.element, [nameBox.element, messages.element], [inspector.element, files.input]);
   keepUncovered(inspector.element, scene, viewport, selection);

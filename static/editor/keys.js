@@ -8,6 +8,8 @@ import { dirty, isComposing, isField } from "../widgets/typing.js";
  * @typedef {(pressed: string, event: KeyboardEvent, target: Element) => boolean} KeyHandler
  */
 
+const WORD_PAUSE_MS = 700;
+const TYPED = /^((Shift\+)?.|Backspace|Enter)$/u;
 const NOT_LATIN = /[^\p{ASCII}\p{Script=Latin}]/u;
 // These need the canvas itself: on a button beside it, they could be meant for the button.
 const ACTS_ON_SELECTION = /^(F2|Delete|Backspace|Ctrl\+X|[TSLR]|(Shift\+)?A)$/;
@@ -79,6 +81,27 @@ function worksAt(focused, { worksInFields, worksWhenLocked }, pressed) {
     return pressed.startsWith("Ctrl+") && (worksInFields || worksWhenLocked);
   }
   return !ACTS_ON_SELECTION.test(pressed);
+}
+
+/**
+ * A letter on the canvas that is no shortcut starts a word, whose other letters must not run as shortcuts.
+ * @param {KeyHandler[]} handlers
+ * @param {Role} role
+ * @param {() => void} explain
+ * @returns {KeyHandler}
+ */
+export function unlessTyping(handlers, role, explain) {
+  let lastTyped = -Infinity;
+  return (pressed, event, target) => {
+    const isTyped = !role.isLocked && target.closest(".bb-canvas") !== null && TYPED.test(pressed);
+    if (!isTyped || event.timeStamp - lastTyped > WORD_PAUSE_MS) {
+      if (handlers.some((handle) => handle(pressed, event, target))) return true;
+      if (!isTyped || !/^(Shift\+)?[\p{L}\d]$/u.test(pressed)) return false;
+      explain();
+    }
+    lastTyped = event.timeStamp;
+    return true;
+  };
 }
 
 /**

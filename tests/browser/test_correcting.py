@@ -201,3 +201,12 @@ def test_a_number_typed_over_a_new_zero_is_not_marked_as_one(editor):
     editor.cell("once").click()
     editor.page.keyboard.type("2%\n")
     expect(editor.inspector.locator(".is-new-zero")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("word", "key"), [("Money problems", "Enter"), ("Gruf", "Backspace")])
+def test_a_word_typed_at_a_selected_node_runs_no_shortcuts(editor, word, key):
+    before = editor.document()
+    editor.select("Smoker")
+    editor.page.keyboard.type(word, delay=40)
+    editor.page.keyboard.press(key)
+    assert editor.settle().document() == before

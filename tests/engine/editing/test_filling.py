@@ -339,3 +339,8 @@ def test_a_number_that_equals_a_states_name_makes_no_header(text):
 def test_a_parent_with_numbers_for_states(text, column):
     tables = {"Dose": (list("012"), [], [0.5, 0.25, 0.25]), "A": (["yes", "no"], ["Dose"], [[0.5] * 2] * 3)}
     assert first_column(paste(engine.Network.from_tables(tables), "A", text.replace("|", "\t")), "A") == column
+
+
+def test_fractions_and_dashes_as_a_word_processor_writes_them():
+    network = engine.Network.from_tables({"A": (["0–29", "30–59", "O−"], [], [0.2, 0.3, 0.5])})
+    assert paste(network, "A", "30-59\t0-29\tO-\n½\t¼\t¼").document.network.table("A").tolist() == [0.25, 0.5, 0.25]

@@ -176,6 +176,7 @@ def test_a_number_is_typed_as_the_states_write_theirs(names, text, place):
         (("under 100", "100 to 1000", "over 1 km"), "5000"),
         (("under 100", "100 to 900", "over 1 km"), "950"),
         (("under 1m", "1m to 2m", "over 2m"), "150 cm"),
+        (("< 1.500 €", "1.500–3.000 €", "> 3.000 €"), "900"),
     ],
 )
 def test_a_number_in_another_unit_is_refused(names, text):
