@@ -105,7 +105,7 @@ def test_likelihoods_wait_to_be_entered_through_other_tabs_nodes_and_names(slow)
     expect(slow.inspector).to_contain_text("not entered yet")
     slow.press("Enter likelihood")
     slow.expect_belief("Tobacco", "daily", "80.0%")
-    expect(slow.cell("Likelihood of no")).to_have_value("0.25")
+    expect(slow.cell("Likelihood of no")).to_have_value("20")
     expect(slow.inspector).not_to_contain_text("not entered yet")
 
 

@@ -120,7 +120,7 @@ def test_a_likelihood(editor):
     editor.page.keyboard.type("80\n20")
     editor.press("Enter likelihood")
     editor.expect_belief("Smoker", "yes", "30.8%")
-    expect(editor.cell("Likelihood of no")).to_have_value("0.25")
+    expect(editor.cell("Likelihood of no")).to_have_value("20")
 
 
 def test_an_impossible_finding_is_refused(editor):
