@@ -139,6 +139,8 @@ def _grid(text: str) -> Grid:
     # A comma between digits alone is a decimal comma; "0.2,0.8" and "0.2, 0.8" are lists.
     listing = re.search(r"\D,|,\D|\.\d+,|,\d+\.", text)
     separator = "\t" if "\t" in text else ";" if ";" in text else "," if listing else " "
+    if all(_number(line, "percent") <= 1 for line in text.splitlines() if line.strip()):  # 1 in 4, or 25 %
+        separator = "\t"
     try:
         lines = list(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True))
     except csv.Error:

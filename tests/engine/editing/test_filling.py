@@ -344,3 +344,8 @@ def test_a_parent_with_numbers_for_states(text, column):
 def test_fractions_and_dashes_as_a_word_processor_writes_them():
     network = engine.Network.from_tables({"A": (["0–29", "30–59", "O−"], [], [0.2, 0.3, 0.5])})
     assert paste(network, "A", "30-59\t0-29\tO-\n½\t¼\t¼").document.network.table("A").tolist() == [0.25, 0.5, 0.25]
+
+
+@pytest.mark.parametrize("text", ["1 in 1000\n1 in 4", "0,1 %\n25 %", "1/1 000\n1/4"])
+def test_a_column_of_numbers_with_spaces_in_them_is_not_split(text):
+    assert first_column(paste(SQUARE, "Grass", text), "Grass") == [0.001, 0.25]
