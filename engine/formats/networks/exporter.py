@@ -28,7 +28,7 @@ from engine.model.node import Node
 _UNWRITABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # in XML, if nowhere else
 _WORD = re.compile(r"[\w.<>+/?-]+", re.ASCII)  # readers of NET trip over spaces, commas, % and accents
 _NOT_SPOKEN = re.compile(r"[\W_]")
-_SIGN = re.compile(r"[<>≤≥=+%$£€°]|[-–−.](?=\d)")
+_SIGN = re.compile(r"[<>≤≥=+*/&%$£€°]|[-–−.](?=\d)|[-–−]$")
 _MOST_DRAFTS = 3  # of one table, in a note
 _MARGIN = (80, 40)  # the least centre that keeps a node on another program's page
 

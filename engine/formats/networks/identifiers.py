@@ -13,6 +13,8 @@ _SPELT_OUT = {
     ">": "_gt_",
     "%": "_pct_",
     "+": "_plus_",
+    "*": "_star_",
+    "&": "_and_",
     "ß": "ss",
     "æ": "ae",
     "Æ": "Ae",
@@ -22,6 +24,7 @@ _SPELT_OUT = {
     "Ł": "L",
 }
 _SYMBOL = re.compile("|".join(map(re.escape, _SPELT_OUT)))
+_MINUS = re.compile(r"(?<![\w)\]])[-−](?=\d)|(?<=[^\W\d])[-–−]$")  # -5, and the blood group A-
 _LEGAL = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 # The keywords of BIF, NET and DNE
 _RESERVED = re.compile(
@@ -45,7 +48,7 @@ def identifiers_for(names: Sequence[str], prefix: str, longest: int, fold: Calla
 
 def _legal(name: str, prefix: str) -> str:
     if not _LEGAL.fullmatch(name):
-        spelt = _SYMBOL.sub(lambda found: _SPELT_OUT[found[0]], re.sub(r"(?<![\w)\]])[-−](?=\d)", "_minus_", name))
+        spelt = _SYMBOL.sub(lambda found: _SPELT_OUT[found[0]], _MINUS.sub("_minus_", name))
         bare = "".join(letter for letter in unicodedata.normalize("NFKD", spelt) if not unicodedata.combining(letter))
         name = "_".join(re.findall(r"[A-Za-z0-9]+", bare))
     if not name[:1].isalpha():
