@@ -19,10 +19,10 @@ _LABELLED = re.compile(r"[^\d(]+\((.+)\)")  # high (≥140)
 _DIGITS = rf"[-−]?(?:{_GROUPED}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,3}})?"
 # Each with whether it holds its lower and its upper end. None leaves a shared end to the range above.
 _FORMS = [
-    (r"(?:under|below|before|less than|fewer than|<) ?{high}", True, False),
+    (r"(?:under|below|before|pre-|less than|fewer than|<) ?{high}", True, False),
     (r"(?:up to|at most|<=|≤) ?{high}", True, True),
     (r"{high} (?:or|and) (?:less|fewer|under|below|younger|lower|earlier)", True, True),
-    (r"(?:over|above|after|more than|greater than|>) ?{low}", False, True),
+    (r"(?:over|above|after|post-|more than|greater than|>) ?{low}", False, True),
     (r"(?:at least|from|>=|≥) ?{low}", True, True),
     (r"{low}(?: ?\+(?: [^\s\d]+)?| (?:or|and) (?:more|over|above|older|higher|later|up))", True, True),
     (r"(?:from )?{low} ?(?:to|[-–—]|\.\.) ?(?:<|under) ?{high}", True, False),

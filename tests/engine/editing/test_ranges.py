@@ -206,3 +206,8 @@ def test_a_number_may_have_the_unit_that_ends_its_nodes_name(unit, scale):
     assert edited(engine.Document(), node, ObserveNumber(node.name, f"35{unit}")).document.findings == {
         node.name: node.states[1]
     }
+
+
+def test_periods_that_are_named_pre_and_post_hold_their_years():
+    document = engine.Document([Node.unfilled([engine.Variable("Age", ["pre-1950", "1950-2005", "post-2005"])])])
+    assert [state_at(document, year) for year in ("1900", "1950", "2010")] == ["pre-1950", "1950-2005", "post-2005"]
