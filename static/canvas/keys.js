@@ -13,7 +13,7 @@
 
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const ACTS_ON_NODE = /^(F2|Delete|Backspace|Ctrl\+[CX]|[TSL]|(Shift\+)?(A|Arrow.+))$/;
+const ACTS_ON_NODE = /^(Delete|Backspace|Ctrl\+[CX]|[TL]|(Shift\+)?(A|F2|Arrow.+))$/;
 
 /**
  * @param {Pick<Scene, "element" | "targetOf">} scene

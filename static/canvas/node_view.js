@@ -67,8 +67,9 @@ export class NodeView {
     this.#parts = {
       tooltip: svg("title"),
       tag: svg("text", { class: "bb-tag", x: width - 10, y: titleBaseline - 1 }),
-      caption: svg("text", { class: "bb-caption", x: 4, y: -6 }),
-      flag: svg("text", { class: "bb-flag", x: width - 4, y: -5 }),
+      // Below the box, since arrowheads mostly come from above.
+      caption: svg("text", { class: "bb-caption", x: 4, y: height + 18 }),
+      flag: svg("text", { class: "bb-flag", x: width - 4, y: height + 13 }),
     };
     this.element = svg(
       "g",

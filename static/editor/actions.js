@@ -174,7 +174,12 @@ export function inspectorActions(inspector, selection) {
   };
   return {
     editTable: { label: "Edit the table", keys: ["T"], ...onOneNode(selection, () => inspector.enter("Table")) },
-    editStates: { label: "Edit the states", keys: ["S"], ...onOneNode(selection, () => inspector.enter("States")) },
+    // Not a letter, or a word that is typed at a node would write over its first state.
+    editStates: {
+      label: "Edit the states",
+      keys: ["Shift+F2"],
+      ...onOneNode(selection, () => inspector.enter("States")),
+    },
     likelihood: {
       label: "Enter a likelihood",
       keys: ["L"],

@@ -29,6 +29,7 @@ import { canvasControls, canvasNotice, findingsBar, toolbar } from "./bars.js";
 import { clipboardActions } from "./clipboard.js";
 import { contextMenu } from "./context_menu.js";
 import { expectedNodes, withoutBeliefs } from "./expected_nodes.js";
+import { expectedSteps } from "./expected_steps.js";
 import { fileMenu } from "./file_menu.js";
 import { Files } from "./files.js";
 import { findActions, nodePicker } from "./find.js";
@@ -72,7 +73,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const workId = () => mirror.get("summary").id;
   const title = () => mirror.get("summary").title;
   const fileRules = () => mirror.get("fileRules");
-  const steps = () => (mirror.has("steps") ? mirror.get("steps") : []);
+  const steps = () => expectedSteps(mirror.has("steps") ? mirror.get("steps") : [], channel.pending);
 
   const frame = new Frame();
   const menu = new Menu(frame.root);

@@ -12,7 +12,7 @@ const WORD_PAUSE_MS = 700;
 const TYPED = /^((Shift\+)?.|Backspace|Enter)$/u;
 const NOT_LATIN = /[^\p{ASCII}\p{Script=Latin}]/u;
 // These need the canvas itself: on a button beside it, they could be meant for the button.
-const ACTS_ON_SELECTION = /^(F2|Delete|Backspace|Ctrl\+X|[TSLR]|(Shift\+)?A)$/;
+const ACTS_ON_SELECTION = /^(Delete|Backspace|Ctrl\+X|[TLR]|(Shift\+)?(A|F2))$/;
 
 /**
  * Latin layouts go by the letter, wherever they put it. Other alphabets go by the Latin letter on the same key.

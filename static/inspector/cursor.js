@@ -4,13 +4,14 @@ import { isField, isTextField } from "../widgets/typing.js";
 import { unentered } from "../widgets/unentered.js";
 
 /** @import {InspectorState} from "./state.js" */
+/** @typedef {{key: string, shiftKey?: boolean, pasted?: string}} Stroke a key, or a paste */
 
 export const OVERTAKEN = "its field was not ready";
 
 export class Cursor {
   #panel;
   #state;
-  /** @type {KeyboardEventInit[]} */
+  /** @type {Stroke[]} */
   #typedAhead = [];
 
   /**
@@ -21,6 +22,7 @@ export class Cursor {
     this.#panel = panel;
     this.#state = state;
     panel.addEventListener("keydown", (event) => this.#keep(event), true);
+    addEventListener("paste", (event) => this.#keepPaste(event), true);
     addEventListener("pointerdown", () => this.#giveUp(), true);
   }
 
@@ -59,7 +61,7 @@ export class Cursor {
 
   /** The field will not come, or the user has gone elsewhere. What they typed for it is shown to them. */
   #giveUp() {
-    const letters = this.#stopWaiting().map(({ key = "" }) => ([...key].length === 1 ? key : " "));
+    const letters = this.#stopWaiting().map(({ key, pasted }) => pasted ?? ([...key].length === 1 ? key : " "));
     const [typed, place] = [letters.join("").trim(), { node: this.#state.request.node ?? null, field: OVERTAKEN }];
     if (typed) unentered.keep({ place, text: `${unentered.at(place)?.text ?? ""} ${typed}`.trim() });
   }
@@ -81,15 +83,31 @@ export class Cursor {
     event.preventDefault();
     event.stopPropagation();
   }
+
+  /** @param {ClipboardEvent} event */
+  #keepPaste(event) {
+    if (!this.#isWaiting) return;
+    this.#typedAhead.push({ key: "Paste", pasted: event.clipboardData?.getData("text/plain") ?? "" });
+    event.preventDefault();
+    event.stopPropagation();
+  }
 }
 
-/** @param {KeyboardEventInit} pressed */
-function type(pressed) {
+/** @param {Stroke} stroke */
+function eventOf({ pasted, ...pressed }) {
+  const options = { bubbles: true, cancelable: true };
+  if (pasted === undefined) return new KeyboardEvent("keydown", { ...pressed, ...options });
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", pasted);
+  return new ClipboardEvent("paste", { clipboardData, ...options });
+}
+
+/** @param {Stroke} stroke */
+function type(stroke) {
   const field = document.activeElement;
-  if (!isTextField(field)) return;
-  if (!field.dispatchEvent(new KeyboardEvent("keydown", { ...pressed, bubbles: true, cancelable: true }))) return;
-  const text = pressed.key === "Enter" && field instanceof HTMLTextAreaElement ? "\n" : (pressed.key ?? "");
-  if ([...text].length !== 1) return;
+  if (!isTextField(field) || !field.dispatchEvent(eventOf(stroke))) return;
+  const text = stroke.pasted ?? (stroke.key === "Enter" && field instanceof HTMLTextAreaElement ? "\n" : stroke.key);
+  if (!stroke.pasted && [...text].length !== 1) return;
   field.setRangeText(text, field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");
   field.dispatchEvent(new InputEvent("input", { bubbles: true }));
 }

@@ -11,6 +11,10 @@ import { unentered } from "../widgets/unentered.js";
 /** @import {Place} from "../widgets/unentered.js" */
 /** @import {ShownPanel} from "./expected_panel.js" */
 
+const RANGES =
+  "To type a measured value here, name the states as ranges in one unit, with nothing between the thousands: " +
+  "“under 900”, “900 to 1500”, “over 1500”.";
+
 /** @type {Map<string, string[]>} by node */
 const lastEntered = new Map();
 
@@ -43,6 +47,7 @@ export function evidenceTab(node, send) {
   return [
     node.intervention && html("div", { key: "intervention" }, html("p", {}, node.intervention), html("p", {}, stop)),
     number && html("label", { class: "bb-inline" }, "Observe the value", number),
+    !number && node.states.filter((state) => /\d/.test(state)).length > 1 && html("p", { class: "bb-note" }, RANGES),
     likelihoodForm(node, send),
     beliefs.length > 0 && grid(["State"], ["Belief in full"], beliefs, "Belief"),
   ];

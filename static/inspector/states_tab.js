@@ -84,16 +84,24 @@ function stateRow({ name: node, states }, place, meaning, send) {
     iconButton(symbol, label, () => send("MoveState", { node, state, steps }), {
       disabled: states[place + steps] === undefined,
     });
+  /** @type {Enter} */
+  const rename = (name, input) => {
+    // A new node has a "no" already, which someone who types "no", "weak", "strong" wants first.
+    const movesNo = String(states) === "yes,no" && place === 0 && name.trim() === "no";
+    if (!movesNo) return send("RenameState", { node, state, name });
+    input.value = state;
+    send("MoveState", { node, state, steps: 1 });
+  };
   return html(
     "li",
     { subject: state, class: "bb-state-row" },
-    field(state, (name) => send("RenameState", { node, state, name }), {
+    field(state, rename, {
       "aria-label": `State ${place + 1}`,
       place: { node, field: "states", states: [[node, state]] },
       isReplacing: true,
       onpaste: (event) => pasteNames(event, { name: node, states }, place, send),
       onkeydown({ key, currentTarget }) {
-        if (key === "Enter") currentTarget.closest("li")?.nextElementSibling?.querySelector("input")?.focus();
+        if (key === "Enter") currentTarget.closest("ul")?.children[place + 1]?.querySelector("input")?.focus();
       },
     }),
     move("↑", `Move ${state} up`, -1),

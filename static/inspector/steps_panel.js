@@ -12,16 +12,18 @@ import { longField } from "../widgets/field.js";
 /**
  * @param {ListedStep[]} steps
  * @param {Send} send
- * @param {Pick<InspectorState, "showSteps" | "arriving">} inspector
+ * @param {Pick<InspectorState, "showSteps">} inspector
  * @param {Pick<Presenter, "goTo">} presenter
  * @param {Pick<Selection, "onlyNode">} selection
  * @param {() => View | null} partInView
  */
 export function stepsPanel(steps, send, inspector, presenter, selection, partInView) {
   /** @param {number | null} number */
-  const record = (number) => () => {
-    if (number === null) inspector.arriving = `.bb-steps > :nth-child(${steps.length + 1}) textarea`;
-    send("RecordStep", { number, node: selection.onlyNode, view: partInView() });
+  const record = (number) => () => send("RecordStep", { number, node: selection.onlyNode, view: partInView() });
+  /** @param {{currentTarget: Element}} event */
+  const add = ({ currentTarget }) => {
+    record(null)();
+    [...(currentTarget.closest(".bb-inspector")?.querySelectorAll("textarea") ?? [])].at(-1)?.focus();
   };
   return [
     html(
@@ -35,7 +37,7 @@ export function stepsPanel(steps, send, inspector, presenter, selection, partInV
       { class: "bb-note" },
       "Set the findings, select a node and zoom as you want them. Then record a step. Present walks through the steps with the arrow keys or a clicker.",
     ),
-    html("p", {}, button("Record a step", record(null), { class: "bb-primary" })),
+    html("p", {}, button("Record a step", add, { class: "bb-primary" })),
     html(
       "ol",
       { class: "bb-steps" },

@@ -5,23 +5,23 @@ import { button, html, iconButton } from "../widgets/dom.js";
 /** @import {Presenter} from "./presenter.js" */
 
 /**
- * @param {Pick<Presenter, "number" | "isHiding" | "back" | "forward" | "hide">} presenter
+ * @param {Pick<Presenter, "number" | "shown" | "isHiding" | "back" | "forward" | "hide">} presenter
  * @param {ListedStep[]} steps
  * @param {string} title
  * @param {() => void} exit
  */
 export function presenterBar(presenter, steps, title, exit) {
-  const { number, isHiding } = presenter;
+  const { number, shown, isHiding } = presenter;
   const walker = steps.length > 0 && [
     iconButton("‹", "Previous step", () => presenter.back(), { disabled: number <= 0 }),
-    html("span", {}, `${number + 1} / ${steps.length}`),
+    html("span", {}, `${Math.max(shown, 0) + 1} / ${steps.length}`),
     iconButton("›", "Next step", () => presenter.forward(), { disabled: number >= steps.length - 1 && !isHiding }),
   ];
   return [
     html(
       "div",
       { class: "bb-captions" },
-      html("p", { dir: "auto", "aria-live": "polite" }, steps[number]?.caption || title),
+      html("p", { dir: "auto", "aria-live": "polite" }, steps[shown]?.caption || title),
       // Unseen, they make the bar as tall as the longest needs, so the network keeps its size from step to step.
       steps.map(({ caption }) => html("span", { "data-caption": caption })),
     ),

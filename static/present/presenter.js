@@ -21,6 +21,7 @@ export class Presenter {
   #redraw;
   #place = tabNotes.get("step") ?? BEFORE_THE_FIRST;
   #hasLeftHiding = false;
+  #left = this.#place.number;
 
   /**
    * @param {Pick<Channel, "send" | "isPending">} channel
@@ -43,6 +44,11 @@ export class Presenter {
     return this.#place.number;
   }
 
+  /** The step whose beliefs the canvas holds. */
+  get shown() {
+    return this.#channel.isPending("GoToStep") ? this.#left : this.number;
+  }
+
   get isHiding() {
     // Until the server has answered, the canvas still holds the beliefs of the step that was left.
     if (this.#hasLeftHiding && this.#channel.isPending("GoToStep", "Present")) return true;
@@ -62,6 +68,7 @@ export class Presenter {
 
   rewind() {
     this.#hasLeftHiding = this.#place.isHiding && !this.#role.isPresenting;
+    this.#left = BEFORE_THE_FIRST.number;
     this.#remember(BEFORE_THE_FIRST);
   }
 
@@ -78,7 +85,7 @@ export class Presenter {
    */
   goTo(number) {
     const { node, shown, guessFirst } = this.#steps()[number];
-    this.#hasLeftHiding = this.isHiding;
+    [this.#hasLeftHiding, this.#left] = [this.isHiding, this.shown];
     this.#remember({ number, isHiding: guessFirst });
     this.#channel.send("GoToStep", { number });
     this.#selection.set(node === null ? [] : [node]);

@@ -203,10 +203,27 @@ def test_a_number_typed_over_a_new_zero_is_not_marked_as_one(editor):
     expect(editor.inspector.locator(".is-new-zero")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("word", "key"), [("Money problems", "Enter"), ("Gruf", "Backspace")])
+@pytest.mark.parametrize(("word", "key"), [("Money problems", "Enter"), ("Gruf", "Backspace"), ("smoking", "Enter")])
 def test_a_word_typed_at_a_selected_node_runs_no_shortcuts(editor, word, key):
     before = editor.document()
     editor.select("Smoker")
     editor.page.keyboard.type(word, delay=40)
     editor.page.keyboard.press(key)
     assert editor.settle().document() == before
+
+
+def test_a_new_nodes_states_can_be_typed_from_no_upwards(empty):
+    empty.add_node("Wind", 300, 200)
+    empty.select("Wind", "States")
+    empty.cell("State 1").click()
+    empty.page.keyboard.type("no\nweak\nstrong\n")
+    assert empty.settle().document().node("Wind").variable.states == ("no", "weak", "strong")
+    expect(empty.messages.get_by_role("alert")).to_be_empty()
+
+
+def test_the_evidence_tab_says_how_to_name_ranges_that_it_cannot_read(editor):
+    editor.select("Smoker", "States")
+    editor.cell("State 1").click()
+    editor.page.keyboard.type("under 30 min\nover 2 days\n")
+    editor.settle().select("Smoker", "Evidence")
+    expect(editor.inspector).to_contain_text("in one unit")

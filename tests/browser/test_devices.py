@@ -58,7 +58,7 @@ def test_the_enter_that_ends_a_composition_does_nothing_else(editor, browser_kin
 
     page.mouse.dblclick(*editor.title_point("Smoker"))
     compose(page.get_by_label("Node name"))
-    page.keyboard.press("s")
+    page.keyboard.press("Shift+F2")
     compose(editor.cell("State 1"))
     editor.select("X-ray")
     editor.cell("New state").click()

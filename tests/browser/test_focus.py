@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 import engine
 from tests.browser.editor import Editor
 from tests.browser.slow_line import SlowLine
+from tests.browser.test_presenting import two_steps
 from tests.oracles import binary_network
 
 
@@ -358,9 +359,54 @@ def test_rows_take_no_click_while_their_page_is_being_turned(slow, tmp_path):
     expect(slow.inspector).to_contain_text("Rows 43 to 64")
 
 
+def test_a_paste_waits_for_the_next_page_of_rows(slow, tmp_path):
+    causes = {f"c{number}": ([], 0.5) for number in range(6)}
+    network = binary_network(**causes, Effect=(list(causes), *[0.5] * 64))
+    engine.write_network(engine.Document(network), tmp_path / "wide.beliefboard.json")
+    slow.open_file(tmp_path / "wide.beliefboard.json")
+    expect(slow.nodes).to_have_count(7)
+    slow.settle().press("Find")
+    slow.keys.type("Effect\n")
+    slow.settle().inspector.locator(".bb-grid tbody tr").last.locator("input").first.click()
+    slow.line.hold()
+    slow.keys.type("0.1\n")
+    slow.paste("0.2\n0.3")
+    assert slow.catch_up().settle().column("Effect")[41:44] == [0.1, 0.2, 0.3]
+
+
 def test_typing_in_a_new_network_goes_on_when_it_arrives(slow):
     slow.line.hold()
     slow.file_menu("New network")
     slow.keys.type("nRain\nt0.2")
     slow.catch_up().keys.type("5\n")
     assert slow.column("Rain") == [0.25]
+
+
+def test_a_caption_that_is_pasted_before_the_server_answers_is_kept(slow):
+    slow.press("Steps")
+    slow.settle().line.hold()
+    slow.press("Record a step")
+    slow.keys.type("1. ")
+    slow.paste("Nothing is known")
+    slow.keys.type("!")
+    expect(slow.catch_up().cell("Caption of step 1")).to_have_value("1. Nothing is known!")
+
+
+def test_a_caption_that_is_left_before_the_server_answers_goes_to_its_step(slow):
+    slow.select("Smoker")
+    slow.press("Steps")
+    slow.settle().line.hold()
+    slow.press("Record a step")
+    slow.keys.type("Nothing is known")
+    slow.canvas.click(position={"x": 5, "y": 5})
+    assert [step.caption for step in slow.catch_up().document().steps] == ["Nothing is known"]
+
+
+def test_a_presented_caption_changes_with_its_numbers(slow, tmp_path):
+    two_steps(slow, tmp_path, caption="Second").press("Present")
+    slow.expect_belief("B", "yes", "41.0%")
+    slow.settle().line.hold()
+    slow.keys.press("PageDown")
+    expect(slow.page.locator(".bb-presenter")).to_contain_text("First")
+    slow.catch_up().expect_belief("B", "yes", "90.0%")
+    expect(slow.page.locator(".bb-presenter")).to_contain_text("Second")

@@ -29,7 +29,7 @@ CONTROLS = {
         Control("Add a hidden common cause", "Select several nodes, and right-click"),
         Control("Rename a node", "Double-click its name", ("F2",)),
         Control("Edit a node's table", "Its Table tab", ("T",)),
-        Control("Edit a node's states", "Its States tab", ("S",)),
+        Control("Edit a node's states", "Its States tab", ("Shift+F2",)),
         Control("Move nodes (further with Shift)", "Drag them", ARROWS),
         Control("Copy, cut or paste nodes", "Right-click", ("Ctrl+C", "Ctrl+X", "Ctrl+V")),
         Control("Delete what is selected", "Right-click it", ("Delete", "Backspace")),
