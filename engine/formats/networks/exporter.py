@@ -111,7 +111,8 @@ def _unseen_texts(document: Document, written: ParsedNetwork, pairs: Sequence[tu
 
 def _says_the_same(text: str, stated: str) -> bool:
     """Whether all of its letters, digits and signs are there to see."""
-    if _SIGN.findall(text) != _SIGN.findall(stated):
+    signs, stated_signs = (_SIGN.findall(each.replace("\\", "/")) for each in (text, stated))  # either slash will do
+    if signs != stated_signs:
         return False
     return _NOT_SPOKEN.sub("", text).lower() in _NOT_SPOKEN.sub("", stated).lower()
 
