@@ -9,9 +9,12 @@ import numpy as np
 from engine.core import limits, typed_numbers
 from engine.core.errors import TooLarge, UserError
 from engine.core.numerals import Unit
+from engine.core.phrases import quoted
 from engine.core.typed_numbers import parse_number
 
 Grid = list[list[str]]
+
+_WHOLE_NUMBERS = re.compile(r"\d{1,3}(?:,(?:0|[1-9]\d{0,2}))+")  # the 05 of 95,05 is decimals
 
 
 def grid_of(text: str) -> Grid:
@@ -22,6 +25,8 @@ def grid_of(text: str) -> Grid:
     separator = "\t" if "\t" in text else ";" if ";" in text else "," if listing else " "
     if all(number_in(line, "percent") <= 1 for line in text.splitlines() if line.strip()):  # 1 in 4, or 25 %
         separator = "\t"
+    if _are_whole_numbers([line.strip() for line in text.splitlines() if line.strip()]):
+        separator = ","
     try:
         lines = list(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True))
     except csv.Error:
@@ -35,6 +40,25 @@ def grid_of(text: str) -> Grid:
         raise TooLarge("That block has more cells than any table. Copy only the probabilities and their headers.")
     used = sorted({place for line in lines for place, cell in enumerate(line) if cell})
     return [[line[place] if place < len(line) else "" for place in used] for line in lines]
+
+
+def _are_whole_numbers(lines: list[str]) -> bool:
+    """Whether lines such as 25,75 list whole numbers. With one comma each, only their sums tell that from 25.75."""
+    if not lines or not all(_WHOLE_NUMBERS.fullmatch(line) for line in lines):
+        return False
+    if any(line.count(",") > 1 for line in lines):
+        return True
+    if all(line.startswith("0,") for line in lines):
+        return False
+    sums = [sum(map(int, line.split(","))) for line in lines]
+    if set(sums) == {100}:
+        return True
+    if set(sums) == {1} or sums.count(100) * 2 > len(sums):
+        raise UserError(
+            f"{quoted(lines[0])} in the block could be one number or two. "
+            "Put a space after each comma for two, or use decimal points for one."
+        )
+    return False
 
 
 def _without_spacing(lines: Grid, filled: list[int]) -> Grid:
