@@ -11,7 +11,8 @@ from engine.core.numerals import Unit, remainder
 from engine.core.phrases import quoted
 from engine.core.typed_numbers import parse_probability
 from engine.editing.edit import Edit, Outcome
-from engine.editing.noisy_fitting import EXACT, closest_noisy, described_fit, misses, row_weights
+from engine.editing.noisy_fitting import EXACT, closest_noisy, described_fit, misses
+from engine.editing.noisy_ranking import described_ranking, with_winner
 from engine.model.definitions.changes import Family
 from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.definitions.off_states import severity_from
@@ -43,8 +44,7 @@ class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
             is_lost = earlier.given_rows > 0 and (noisy.target is None or misses(noisy, family).max() > EXACT)
             return _told(document, node, noisy, (Loss(Lost.NUMBERS, self.node),) if is_lost else ())
         if self.winner is not None:
-            ranked = _with_winner(earlier, node.variable.index(self.winner), family)
-            return Outcome(document.with_changed(node.with_definition(ranked)))
+            return with_winner(document, self.node, earlier, node.variable.index(self.winner))
         present = dict(enumerate(earlier.off_states(family)))
         off = {axis: state for axis, state in off.items() if state != present[axis] or earlier.acts(axis, state)}
         absent = earlier.severity[0] if absent is None else absent
@@ -59,6 +59,7 @@ class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
             if self.is_swap:
                 new, old = (quoted(node.variable.states[state]) for state in (absent, earlier.severity[0]))
                 sentences.append(f"The numbers for {new} now stand for {old}.")
+                sentences.append(described_ranking(node.with_definition(noisy)))
         for axis, state in off.items():
             parent, was = family[axis], present[axis]
             is_typed = noisy.acts(axis, state) and not noisy.marks[axis][state][noisy.inert == 0].all()
@@ -71,7 +72,7 @@ class MakeNoisy(Edit, frozen=True, tag="MakeNoisy"):
             if noisy.marks[axis][was].any():
                 sentences.append(f"{parent.name} = {parent.states[was]} now has stand-in numbers, for you to replace.")
         changed = document.with_changed(node.with_definition(_as_typed(noisy)))
-        return Outcome(changed, " ".join(sentences), losses=tuple(losses))
+        return Outcome(changed, " ".join(filter(None, sentences)), losses=tuple(losses))
 
 
 def _told(document: Document, node: Node, noisy: NoisyMax, losses: tuple[Loss, ...] = ()) -> Outcome:
@@ -89,11 +90,10 @@ def _cause(document: Document, node: Node, cause: tuple[str, str]) -> tuple[int,
 
 
 def _swapped(noisy: NoisyMax, absent: int) -> NoisyMax:
-    """It changes places with the state that was absent, so changing back restores all. A scale turns end to end."""
+    """It exchanges numbers with the state that was absent, so changing back restores them."""
     order = np.arange(len(noisy.leak))
     order[[absent, noisy.severity[0]]] = noisy.severity[0], absent
-    severity = noisy.severity[::-1] if absent == noisy.severity[-1] else tuple(order[list(noisy.severity)])
-    return _reordered(noisy, severity, order)
+    return _reordered(noisy, severity_from(absent, len(order)), order)
 
 
 def _by_level(noisy: NoisyMax, absent: int) -> NoisyMax:
@@ -106,14 +106,6 @@ def _reordered(noisy: NoisyMax, severity: tuple[int, ...], order: Ints) -> Noisy
     causes = tuple(cause[:, order] for cause in noisy.causes)
     invented = tuple(marks[:, order] for marks in noisy.invented)
     return replace(noisy, severity=severity, causes=causes, leak=noisy.leak[order], invented=invented)
-
-
-def _with_winner(noisy: NoisyMax, winner: int, family: Family) -> NoisyMax:
-    """Each state keeps its numbers, unless they were fitted to rows, as they then are again."""
-    if winner in (noisy.severity[0], noisy.severity[-1]):
-        return noisy
-    ranked = replace(noisy, severity=(*(state for state in noisy.severity if state != winner), winner))
-    return ranked.fitted_to(noisy.counted(family), row_weights(noisy), family) if noisy.target else ranked
 
 
 def _with_off(noisy: NoisyMax, family: Family, axis: int, state: int) -> NoisyMax:
@@ -141,6 +133,7 @@ class SetNoisyCell(Edit, frozen=True, tag="SetNoisyCell"):
     state: str
     text: str
     unit: Unit = "decimal"
+    others: tuple[tuple[str, str], ...] = ()  # more states of the row with their texts, which may only fit together
 
     def perform(self, document: Document) -> Outcome:
         node = document.node(self.node)
@@ -152,12 +145,14 @@ class SetNoisyCell(Edit, frozen=True, tag="SetNoisyCell"):
         if self.cause:
             axis, state = _cause(document, node, self.cause)
             row, marks, place = causes[axis][state], invented[axis][state], f"for {' = '.join(self.cause)}"
-        absent, column = noisy.severity[0], node.variable.index(self.state)
-        row[column], marks[column] = parse_probability(self.text, self.unit, place), False
+        absent = noisy.severity[0]
+        for name, text in (*self.others, (self.state, self.text)):
+            column = node.variable.index(name)
+            row[column], marks[column] = parse_probability(text, self.unit, place), False
         if remainder(list(np.delete(row, absent))) < 0:  # invented numbers make way for typed ones
             row[marks] = 0
         if (rest := remainder(list(np.delete(row, absent)))) < -ROW_TOLERANCE:
-            raise UserError(f"The chances {place} would add up to more than 1. Lower another one first.")
+            raise UserError(f"The chances {place} would add up to more than 1. Lower one of them.")
         row[absent] = max(rest, 0)
         typed = replace(noisy, causes=tuple(causes), leak=leak, invented=tuple(invented))
         return Outcome(document.with_changed(node.with_definition(_as_typed(typed))))

@@ -1,11 +1,28 @@
 // Above the table of a noisy-OR or noisy-MAX node: the parameters that it is made from.
 import { button, classes, html } from "../widgets/dom.js";
 import { grid } from "../widgets/grid.js";
+import { takeWaiting } from "../widgets/typed_run.js";
 import { awaited } from "../widgets/typing.js";
+import { unentered } from "../widgets/unentered.js";
 
 /** @import {NodePanel, NoisyPanel} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
 /** @import {GridRow} from "../widgets/grid.js" */
+/** @import {Place, Typed} from "../widgets/unentered.js" */
+
+/**
+ * Enter cells of one row in one step, since the row's sum may be over 1 between them.
+ * @param {string} node
+ * @param {Typed[]} cells
+ * @param {NodePanel["unit"]} unit
+ * @param {Send} send
+ */
+export function enterCauses(node, cells, unit, send) {
+  /** @type {[string, string][]} */
+  const [[state, text], ...others] = cells.map((cell) => [cell.place.states?.at(-1)?.[1] ?? "", cell.text]);
+  const cause = cells[0].place.states?.at(-2) ?? null;
+  unentered.attempt(cells, () => send("SetNoisyCell", { node, cause, state, text, unit, others }));
+}
 
 /**
  * @param {NodePanel} node
@@ -16,6 +33,19 @@ export function noisyParameters({ name, states, unit, table }, noisy, send) {
   /** @type {GridRow[]} */
   const rows = noisy.rows.map(({ cause, isOff, cells }) => {
     const label = cause ? cause.join(" = ") : "Leak (anything else)";
+    /** @type {Place[]} */
+    const places = noisy.states.map((state) => ({
+      node: name,
+      field: "causes",
+      states: cause ? [cause, [name, state]] : [[name, state]],
+    }));
+    /** @type {(place: Place) => (text: string, input: HTMLInputElement) => void} */
+    const typing = (place) => (text, input) => {
+      const others = [...(input.closest("tr")?.querySelectorAll("input") ?? [])]
+        .map((other, at) => ({ place: places[at], text: other === input ? "" : takeWaiting(other, places[at]) }))
+        .filter((other) => other.text);
+      enterCauses(name, [{ place, text }, ...others], unit, send);
+    };
     return {
       labels: [label],
       className: classes(isOff && "is-minor"),
@@ -23,8 +53,8 @@ export function noisyParameters({ name, states, unit, table }, noisy, send) {
         ...cells[place],
         label: `${state} from ${label}`,
         className: classes(cells[place].isInvented && "is-unfilled"),
-        place: { node: name, field: "causes", states: cause ? [cause, [name, state]] : [[name, state]] },
-        enter: (text) => send("SetNoisyCell", { node: name, cause, state, text, unit }),
+        place: places[place],
+        enter: typing(places[place]),
       })),
     };
   });

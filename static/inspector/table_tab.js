@@ -1,15 +1,17 @@
 // The Table tab: a node's probabilities and its quick fills.
 import { button, classes, html, iconButton } from "../widgets/dom.js";
 import { grid } from "../widgets/grid.js";
+import { endRun } from "../widgets/typed_run.js";
 import { commit } from "../widgets/typing.js";
-import { unentered } from "../widgets/unentered.js";
-import { noisyParameters } from "./noisy_parameters.js";
+import { keyOf, unentered } from "../widgets/unentered.js";
+import { enterCauses, noisyParameters } from "./noisy_parameters.js";
 
 /** @import {NodePanel, QuickFill, SettleDrafts, TablePage, TableRow} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
 /** @import {Content} from "../widgets/dom.js" */
 /** @import {GridRow, Overrun} from "../widgets/grid.js" */
 /** @import {Menu} from "../widgets/menu.js" */
+/** @import {Typed} from "../widgets/unentered.js" */
 /** @import {InspectorState} from "./state.js" */
 /** @typedef {Pick<InspectorState, "look" | "choose" | "isChoosing" | "passAlong" | "arriving">} TableView */
 
@@ -29,8 +31,10 @@ export function tableTab(node, send, view, menu) {
   const given = parents.length ? ` | ${parents.join(", ")}` : "";
   /** @param {NodePanel["unit"]} unit */
   const turnTo = (unit) => () => {
+    commit();
+    const run = endRun();
     view.look({ unit });
-    retryRefused(name, unit, send);
+    enterAgain(name, unit === "percent" ? run : [], unit, send);
   };
   /** @type {(label: string, unit: NodePanel["unit"], title: string) => Element} */
   const unitButton = (label, unit, title) =>
@@ -61,19 +65,26 @@ export function tableTab(node, send, view, menu) {
 }
 
 /**
- * A 20 that was refused as a decimal may do as a percentage.
+ * A 20 that was refused as a decimal may do as a percentage, and so then does a 1 that was typed with it.
  * @param {string} node
+ * @param {Typed[]} run
  * @param {NodePanel["unit"]} unit
  * @param {Send} send
  */
-function retryRefused(node, unit, send) {
-  for (const { place, text } of unentered.left.filter((typed) => typed.refusal && typed.place.node === node)) {
-    const causes = [...(place.states ?? [])];
-    const cell = { node, state: causes.pop()?.[1] ?? "", text, unit };
-    /** @param {() => void} enter */
-    const retry = (enter) => unentered.attempt([{ place, text }], enter);
-    if (place.field === "table") retry(() => send("SetCell", { ...cell, given: Object.fromEntries(causes) }));
-    if (place.field === "causes") retry(() => send("SetNoisyCell", { ...cell, cause: causes[0] ?? null }));
+function enterAgain(node, run, unit, send) {
+  const texts = [...unentered.left.filter(({ refusal }) => refusal), ...run].filter(({ place }) => place.node === node);
+  const cells = [...new Map(texts.map(({ place, text }) => [keyOf(place), { place, text }])).values()];
+  for (const { place, text } of cells.filter((cell) => cell.place.field === "table")) {
+    const given = [...(place.states ?? [])];
+    const cell = { node, state: given.pop()?.[1] ?? "", text, unit };
+    unentered.attempt([{ place, text }], () => send("SetCell", { ...cell, given: Object.fromEntries(given) }));
+  }
+  const causes = cells.filter(({ place }) => place.field === "causes");
+  /** @param {Typed} cell */
+  const rowOf = ({ place }) => JSON.stringify(place.states?.slice(0, -1));
+  for (const row of new Set(causes.map(rowOf))) {
+    const together = causes.filter((cell) => rowOf(cell) === row);
+    enterCauses(node, together, unit, send);
   }
 }
 

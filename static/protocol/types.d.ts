@@ -131,6 +131,7 @@ export interface SetNoisyCell {
   state: string;
   text: string;
   unit?: "decimal" | "percent";
+  others?: [string, string][];
 }
 
 export interface MakePlain {

@@ -2,8 +2,9 @@
 import { readBlock } from "./blocks.js";
 import { classes, html } from "./dom.js";
 import { field, isEditing } from "./field.js";
-import { moreColumns } from "./grid_edges.js";
+import { moreColumns, rowInHand } from "./grid_edges.js";
 import { spread } from "./grid_pasting.js";
+import { noteFocus, noteTyped } from "./typed_run.js";
 import { markEntered } from "./typing.js";
 import { unentered } from "./unentered.js";
 
@@ -69,12 +70,14 @@ export function grid(labelHeads, valueHeads, rows, name) {
     html("thead", {}, html("tr", {}, heads)),
     html("tbody", {}, body),
   );
+  table.addEventListener("focusin", noteFocus);
   const places = rows.flatMap(({ cells }) => cells.map((one) => (one instanceof Element ? undefined : one.place)));
   return html(
     "div",
     { key: name },
     html("div", { class: classes("bb-grid", labelHeads.length > MOST_ROOMY_LABELS && "is-crowded") }, table),
     moreColumns(),
+    rowInHand(),
     refusals(places),
   );
 }
@@ -102,8 +105,11 @@ function cell(content, subject) {
   const title = exact === text ? null : exact;
   if (!enter || !place) return html("td", { subject, class: classes("is-number is-fixed", className), title }, text);
   /** @type {Enter} the text as it was shown stands for the number in full */
-  const attempt = (typed, input) =>
-    unentered.attempt([{ place, text: typed }], () => enter(typed === text && exact ? exact : typed, input));
+  const attempt = (typed, input) => {
+    const entered = typed === text && exact ? exact : typed;
+    noteTyped(input, place, entered);
+    unentered.attempt([{ place, text: typed }], () => enter(entered, input));
+  };
   const shown = unentered.at(place)?.text ?? text;
   const letters = shown.length + (shown.includes("%") ? 0.5 : 0); // that sign is wider than a digit
   const input = field(text, attempt, {

@@ -23,6 +23,9 @@ export function moreColumns() {
   return html("div", { key: "more", class: "bb-more" }, buttons);
 }
 
+/** Goes after those buttons. While labels are scrolled out of sight, it names the row that the cursor was last in. */
+export const rowInHand = () => html("div", { key: "row", class: "bb-row-in-hand" });
+
 /**
  * Keep the grids in `panel` marked as they scroll and as it changes size. Gives what to call after each drawing.
  * @param {Element} panel
@@ -35,8 +38,9 @@ export function watchEdges(panel) {
   };
   panel.addEventListener("scroll", markSoon, true);
   panel.addEventListener("focusin", ({ target }) => {
-    if (target instanceof HTMLInputElement)
-      target.closest("td")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (!(target instanceof HTMLInputElement)) return;
+    target.closest("td")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    markSoon();
   });
   new ResizeObserver(markSoon).observe(panel);
   return markSoon;
@@ -55,6 +59,17 @@ function showNumbers(grid) {
 }
 
 /** @param {Element} grid */
+function nameRow(grid) {
+  const [row, line] = [grid.querySelector("tr:has(input:focus)"), grid.parentElement?.querySelector(".bb-row-in-hand")];
+  if (!row || !line) return;
+  const heads = grid.querySelectorAll("thead th");
+  const labels = [...row.querySelectorAll("th")].map(({ textContent }, place, { length }) =>
+    length > 1 ? `${heads[place].textContent} = ${textContent}` : textContent,
+  );
+  setAttribute(line, MEASURED, labels.length > 0 && labels.join(", "));
+}
+
+/** @param {Element} grid */
 function mark(grid) {
   if (!seen.has(grid) && !grid.closest("[aria-busy]")) showNumbers(grid);
   const { scrollLeft, scrollWidth, clientWidth, clientLeft } = grid;
@@ -69,4 +84,5 @@ function mark(grid) {
   for (const cell of grid.querySelectorAll("td")) {
     setAttribute(cell, MEASURED, cell.matches(".is-number") && cuts[cell.cellIndex]);
   }
+  nameRow(grid);
 }

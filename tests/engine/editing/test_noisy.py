@@ -278,16 +278,16 @@ def test_a_fitted_row_without_cases_of_its_own_is_not_taken_for_exact():
     assert (dirichlet_counts(document, "C", typed_cases=0) > 0).all()
 
 
-def noisy_level(*parent_states):
-    nodes = AddNode("Cause", states=parent_states), AddNode("Level", states=("low", "normal", "high"))
+def noisy_level(*parent_states, levels=("low", "normal", "high")):
+    nodes = AddNode("Cause", states=parent_states), AddNode("Level", states=levels)
     return edited(engine.Document(), *nodes, AddArc("Cause", "Level"), MakeNoisy("Level")).document
 
 
 @pytest.mark.parametrize("other", ["low", "high"])
-@pytest.mark.parametrize("steps", [0, -1, -2])
-def test_another_absent_state_says_whose_numbers_move_and_changing_back_restores_them(other, steps):
+@pytest.mark.parametrize("levels", list(itertools.permutations(["low", "normal", "high"])))
+def test_another_absent_state_says_whose_numbers_move_and_changing_back_restores_them(other, levels):
     typed = [SetNoisyCell("Level", ("Cause", "yes"), state, text) for state, text in [("low", ".7"), ("high", ".05")]]
-    before = edited(noisy_level("yes", "no"), *typed, MoveState("Level", "high", steps)).document
+    before = edited(noisy_level("yes", "no", levels=levels), *typed).document
     changed = edited(before, MakeNoisy("Level", absent=other, is_swap=True))
     assert f"The numbers for “{other}” now stand for “normal”." in changed.message
     assert edited(changed.document, MakeNoisy("Level", absent="normal", is_swap=True)).document == before
