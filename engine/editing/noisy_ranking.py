@@ -96,4 +96,6 @@ def _ranked(document: Document, name: str, severity: Severity) -> Document:
     ranked = replace(noisy, severity=severity)
     if noisy.target:
         ranked = ranked.fitted_to(noisy.counted(family), row_weights(noisy), family)
+        # The rows are the same, so what they left open is still to be checked.
+        ranked = replace(ranked, invented=tuple(map(np.logical_or, noisy.marks, ranked.marks))).marked()
     return document.with_changed(node.with_definition(ranked))
