@@ -3,6 +3,7 @@
 from engine.core.errors import UserError
 from engine.core.phrases import listed, named, quoted, unused_name
 from engine.editing.edit import Edit, Outcome
+from engine.editing.noisy_ranking import after_adding, after_move, described_ranking
 from engine.editing.range_changes import renamed_range, with_range
 from engine.editing.rows import with_zero_in_full_drafts
 from engine.editing.state_changes import restated
@@ -17,6 +18,7 @@ class AddState(Edit, frozen=True, tag="AddState"):
 
     node: str
     state: str = ""  # a name is made up for an empty one
+    is_ranking: bool = False  # a noisy node ranks it by its place. In stored commands of version 1, it always wins
 
     def perform(self, document: Document) -> Outcome:
         node = document.node(self.node)
@@ -27,15 +29,16 @@ class AddState(Edit, frozen=True, tag="AddState"):
             domain, sources = wider
         changed = restated(document, self.node, domain, sources)
         changed = changed.with_changed(with_zero_in_full_drafts(changed.node(self.node), sources.index(None)))
+        if self.is_ranking:
+            changed = after_adding(changed, self.node, state)
         if node.annotations.never_filled:
             message = f"Added {quoted(state)}. The table was never filled, so it stays uniform."
         else:
             message = f"Added {quoted(state)} with probability 0, marked in the table. Your numbers are unchanged."
         if isinstance(changed.node(self.node).definition, NoisyMax):
-            message = (
-                f"Added {quoted(state)}, which nothing causes yet. When causes disagree, {quoted(state)} now wins."
-            )
-            message += " Move it between the other states, or choose the winner on the Table tab."
+            message = f"Added {quoted(state)}, which nothing causes yet."
+            if ranking := described_ranking(changed.node(self.node)):
+                message += f" {ranking} Move the states to change that."
         children = {name: changed.node(name).annotations for name in document.network.children(self.node)}
         if waiting := [name for name, noted in children.items() if noted.has("unfilled") and not noted.never_filled]:
             message += f" There are new rows to fill in {named(waiting)}."
@@ -68,6 +71,7 @@ class MoveState(Edit, frozen=True, tag="MoveState"):
     node: str
     state: str
     steps: int  # negative is towards the first
+    is_ranking: bool = False  # a noisy node ranks its states anew. In stored commands of version 1, each keeps its rank
 
     def perform(self, document: Document) -> Outcome:
         node = document.node(self.node)
@@ -76,7 +80,8 @@ class MoveState(Edit, frozen=True, tag="MoveState"):
         if order == sorted(order):
             return Outcome(document)
         changed = restated(document, self.node, node.domain.rearranged(order), order)
-        return Outcome(changed, f"Moved {quoted(self.state)} with its numbers, so no belief changed.")
+        moved = Outcome(changed, f"Moved {quoted(self.state)} with its numbers, so no belief changed.")
+        return after_move(moved, self.node, self.state) if self.is_ranking else moved
 
 
 class RemoveState(Edit, frozen=True, tag="RemoveState"):

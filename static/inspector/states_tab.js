@@ -18,7 +18,7 @@ export function statesTab(node, send) {
   /** @type {Enter} */
   const add = (state, input) => {
     input.value = "";
-    if (state.trim()) send("AddState", { node: node.name, state });
+    if (state.trim()) send("AddState", { node: node.name, state, is_ranking: true });
   };
   const newState = field("", add, {
     place: { node: node.name, field: "states" },
@@ -61,12 +61,12 @@ function pasteNames(event, { name: node, states }, first, send) {
   const fresh = names.filter((name) => !states.includes(name));
   for (const [turn, name] of fresh.entries()) {
     if (turn < replaced.length) send("RenameState", { node, state: replaced[turn], name });
-    else send("AddState", { node, state: name });
+    else send("AddState", { node, state: name, is_ranking: true });
   }
   const order = [...states.map((state) => fresh[replaced.indexOf(state)] ?? state), ...fresh.slice(replaced.length)];
   for (const [turn, state] of names.filter((name) => order.indexOf(name) >= first).entries()) {
     const [from, to] = [order.indexOf(state), first + turn];
-    if (from !== to) send("MoveState", { node, state, steps: to - from });
+    if (from !== to) send("MoveState", { node, state, steps: to - from, is_ranking: true });
     order.splice(to, 0, ...order.splice(from, 1));
   }
 }
@@ -81,7 +81,7 @@ function stateRow({ name: node, states }, place, meaning, send) {
   const state = states[place];
   /** @type {(symbol: string, label: string, steps: number) => Element} */
   const move = (symbol, label, steps) =>
-    iconButton(symbol, label, () => send("MoveState", { node, state, steps }), {
+    iconButton(symbol, label, () => send("MoveState", { node, state, steps, is_ranking: true }), {
       disabled: states[place + steps] === undefined,
     });
   /** @type {Enter} */

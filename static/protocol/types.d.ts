@@ -53,6 +53,7 @@ export interface AddState {
   type: "AddState";
   node: string;
   state?: string;
+  is_ranking?: boolean;
 }
 
 export interface RenameState {
@@ -67,6 +68,7 @@ export interface MoveState {
   node: string;
   state: string;
   steps: number;
+  is_ranking?: boolean;
 }
 
 export interface RemoveState {

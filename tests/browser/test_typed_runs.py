@@ -143,3 +143,14 @@ def test_the_row_being_filled_stays_readable_when_its_labels_scroll_away(slow, t
     )
     cell = slow.inspector.locator("input:focus").bounding_box()
     assert cell["y"] + cell["height"] <= line.bounding_box()["y"] + 1
+
+
+def test_moving_a_noisy_state_changes_its_rank_until_that_is_undone(noisy):
+    type_along(noisy, ".5", "0", "0", "0", ".5", "0", "0", "0", "0")
+    start = noisy.settle().document()
+    noisy.tab("States")
+    noisy.press("Move worst up")
+    expect(noisy.messages).to_contain_text("“bad” beats “worst”")
+    noisy.expect_belief("Effect", "bad", "25.0%")  # half of the time in wind, whatever the rain does
+    noisy.messages.get_by_role("button", name="Undo").click()
+    assert noisy.settle().document() == start

@@ -184,8 +184,6 @@ class NoisyMax(Definition):
                 severity = [sources.index(state) for state in severity if state in sources]
                 severity += [state for state, source in enumerate(sources) if source is None]
                 *causes, leak = (tidied(taken(rows, -1, sources, 0.0)) for rows in (*causes, leak))
-                if None not in sources:
-                    severity = _with_idle_in_order(severity, np.vstack([*causes, leak]).max(axis=0) > 0)
                 is_effect = np.arange(len(sources)) != severity[0]
                 invented = [taken(marks, -1, sources, False) & is_effect for marks in invented]
             case ParentStates(axis=axis, sources=sources):
@@ -204,15 +202,6 @@ class NoisyMax(Definition):
                 for axis in sorted(axes, reverse=True):
                     del causes[axis], invented[axis], off[axis]
         return replace(NoisyMax.of(severity, causes, leak), off=tuple(off), invented=tuple(invented))
-
-
-def _with_idle_in_order(severity: list[int], is_caused: Bools) -> list[int]:
-    """States that nothing causes yet take their rank from their places, if the others stand in order of severity."""
-    ranked = [state for state in severity if is_caused[state] or state == severity[0]]
-    for scale in (sorted(severity), sorted(severity, reverse=True)):
-        if scale[0] == severity[0] and [state for state in scale if state in ranked] == ranked:
-            return scale
-    return severity
 
 
 class SavedNoisyMax(SavedDefinition, frozen=True, tag="noisy_max"):

@@ -84,7 +84,7 @@ def _gestures(document, random):
         graph.PasteNodes(document, (node,)) if len(network) < 6 else graph.Delete(nodes=(node, other)),
         states.AddState(node, pick(NAMES + RANGES)),
         states.RenameState(node, state, pick(NAMES + RANGES)),
-        states.MoveState(node, state, pick([-1, 1])),
+        states.MoveState(node, state, pick([-1, 1]), is_ranking=True),
         states.RemoveState(node, state),
         *[tables.SetCell(node, given, state, pick(NUMBERS))] * 3,
         tables.PasteBlock(node, given, state, f"{pick(NUMBERS)}\t{pick(NUMBERS)}\n{pick(NUMBERS + NAMES)}"),

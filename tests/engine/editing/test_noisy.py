@@ -327,5 +327,6 @@ def test_the_state_that_was_off_is_said_to_get_stand_ins():
 def test_a_new_state_is_said_to_win_until_it_is_moved_between_the_others():
     start = edited(drawn(("none", "mild", "severe"), A=YES_NO), MakeNoisy("C"), SetNoisyCell("C", None, "mild", "0.1"))
     added = edited(start.document, AddState("C", "moderate"))
-    assert "When causes disagree, “moderate” now wins." in added.message
-    assert edited(added.document, MoveState("C", "moderate", -1)).document.node("C").definition.severity == (0, 1, 2, 3)
+    assert "When causes disagree, “moderate” beats “severe”" in added.message
+    moved = edited(added.document, MoveState("C", "moderate", -1, is_ranking=True))
+    assert moved.document.node("C").definition.severity == (0, 1, 2, 3)

@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 
 from engine.editing.noisy_edits import MakeNoisy, SetNoisyCell
+from engine.editing.state_edits import AddState, MoveState
 from tests.engine.editing.helpers import edited
 from tests.engine.editing.test_noisy import by_enumeration, drawn
 from tests.oracles import YES_NO
@@ -58,3 +59,42 @@ def test_another_absent_state_leaves_the_others_in_order(first, second):
     choices = [MakeNoisy("C", absent=state, is_swap=True) for state in (first, second)]
     others = tuple(state for state in SCALE if state != second)
     assert ranking(edited(filled(SCALE), *choices).document)[1:] in (others, others[::-1])
+
+
+def move(state, steps):
+    return MoveState("C", state, steps, is_ranking=True)
+
+
+@pytest.mark.parametrize("is_filled_first", [True, False])
+@pytest.mark.parametrize(("states", "moves"), [(("none", "partial", "total"), 2), (("total", "partial", "none"), 1)])
+def test_a_new_state_ranks_where_it_is_moved_to(states, moves, is_filled_first):
+    steps = [typed(["slight"]), [move("slight", -1)] * moves]
+    first, second = steps if is_filled_first else reversed(steps)
+    expect_scale(edited(filled(states), AddState("C", "slight", is_ranking=True), *first, *second).document)
+
+
+def test_no_move_or_new_state_leaves_a_hidden_order():
+    for states in permutations(SCALE):
+        start = filled(states)
+        for edit in [AddState("C", "new", is_ranking=True), *(move(state, -1) for state in states[1:])]:
+            document = edited(start, edit).document
+            others = tuple(state for state in document.node("C").variable.states if state != "none")
+            assert ranking(document)[1:] in (others, others[::-1])
+
+
+def test_a_move_says_whether_beliefs_changed():
+    changed = edited(filled(SCALE), move("slight", 1))
+    assert "changes the table and so the beliefs" in changed.message
+    assert "“total” beats “slight”, which beats “partial”" in changed.message
+    assert changed.losses
+    for edits in [[move("none", 1)], [AddState("C", "new", is_ranking=True), move("new", -1)]]:
+        same = edited(filled(SCALE), *edits)
+        assert "no belief changed" in same.message
+        assert not same.losses
+
+
+def test_stored_moves_keep_every_rank_and_a_new_state_keeps_another_order():
+    stored = edited(filled(("none", "slight", "partial")), AddState("C", "total"), MoveState("C", "total", -2))
+    document = edited(stored.document, *typed(["total"])).document
+    expect_scale(document)
+    assert ranking(edited(document, AddState("C", "new", is_ranking=True)).document) == (*SCALE, "new")
