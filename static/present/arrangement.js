@@ -7,7 +7,7 @@ import { isPlaced } from "../editor/expected_nodes.js";
 /** @import {Metrics} from "../protocol/types.js" */
 /** @typedef {Map<string, {size: Point, position: Point}>} Changes */
 
-const MOST_NODES = 12;
+const [MOST_PROJECTED, MOST_BESIDE_A_PAGE] = [12, 20]; // nodes
 const [GAP_ACROSS, GAP_DOWN, MARGIN] = [24, 34, 52];
 const WIDEST = 420;
 const SECOND_LINE = 21; // of a name that does not fit on one
@@ -28,7 +28,7 @@ let last = { signature: "", changes: null };
  * @returns {Nodes}
  */
 export function enlarged(nodes, metrics, { width, height }, isProjected) {
-  if (nodes.size > MOST_NODES) return nodes;
+  if (nodes.size > (isProjected ? MOST_PROJECTED : MOST_BESIDE_A_PAGE)) return nodes;
   const signature = JSON.stringify([
     width,
     isProjected ? height : Math.round(height / 150),
