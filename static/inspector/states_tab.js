@@ -1,8 +1,8 @@
 // The States tab: add, rename, reorder and remove.
 import { readBlock } from "../widgets/blocks.js";
 import { button, html, iconButton } from "../widgets/dom.js";
-import { field } from "../widgets/field.js";
-import { commit, dirty } from "../widgets/typing.js";
+import { field, isEditing } from "../widgets/field.js";
+import { commit, dirty, isComposing } from "../widgets/typing.js";
 
 /** @import {NodePanel} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
@@ -25,6 +25,11 @@ export function statesTab(node, send) {
     placeholder: "Another state",
     "aria-label": "New state",
     onpaste: (event) => pasteNames(event, node, node.states.length, send),
+    onkeydown(event) {
+      if (event.key !== "Tab" || event.shiftKey || !dirty.has(event.currentTarget)) return;
+      event.preventDefault(); // the next name comes here too
+      commit(event.currentTarget);
+    },
   });
   /** @param {{currentTarget: Element}} event */
   const addTyped = ({ currentTarget }) => {
@@ -39,9 +44,33 @@ export function statesTab(node, send) {
   const meanings = new Map(node.meanings);
   const rows = node.states.map((state, place) => stateRow(node, place, meanings.get(state), send));
   return [
-    html("ul", { class: "bb-list" }, rows, html("li", { key: "new" }, newState, addButton)),
+    html("ul", { class: "bb-list", onkeydown: moveByArrow }, rows, html("li", { key: "new" }, newState, addButton)),
     html("p", { class: "bb-note" }, "Exactly one state holds at a time. Renaming and reordering keep your numbers."),
   ];
+}
+
+/**
+ * Tab goes from name to name, so that typing never lands on a button. The arrows reach those.
+ * @param {KeyboardEvent} event
+ */
+function moveByArrow(event) {
+  const { target, key } = event;
+  if (!(target instanceof HTMLElement) || event.shiftKey || isComposing(event)) return;
+  const row = target.closest("li");
+  const parts = [...(row?.querySelectorAll("input, button:enabled") ?? [])];
+  const place = parts.indexOf(target);
+  /** @type {Record<string, Element | null | undefined>} */
+  const neighbours = {
+    ArrowUp: row?.previousElementSibling?.querySelector("input"),
+    ArrowDown: row?.nextElementSibling?.querySelector("input"),
+  };
+  if (!(target instanceof HTMLInputElement && isEditing(target))) {
+    Object.assign(neighbours, { ArrowLeft: parts[place - 1], ArrowRight: parts[place + 1] });
+  }
+  const next = neighbours[key];
+  if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  next.focus();
 }
 
 /**
@@ -83,6 +112,7 @@ function stateRow({ name: node, states }, place, meaning, send) {
   const move = (symbol, label, steps) =>
     iconButton(symbol, label, () => send("MoveState", { node, state, steps, is_ranking: true }), {
       disabled: states[place + steps] === undefined,
+      tabindex: -1,
     });
   /** @type {Enter} */
   const rename = (name, input) => {
@@ -106,7 +136,10 @@ function stateRow({ name: node, states }, place, meaning, send) {
     }),
     move("↑", `Move ${state} up`, -1),
     move("↓", `Move ${state} down`, 1),
-    iconButton("✕", `Remove ${state}`, () => send("RemoveState", { node, state }), { disabled: states.length === 1 }),
+    iconButton("✕", `Remove ${state}`, () => send("RemoveState", { node, state }), {
+      disabled: states.length === 1,
+      tabindex: -1,
+    }),
     meaning && html("span", { class: "bb-note" }, meaning),
   );
 }

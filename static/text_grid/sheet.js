@@ -1,8 +1,9 @@
 // The cells of a lesson's grid. Each is a field that is always there, so no key can come too early.
 
 import { copyBlock, overlaid, readBlock } from "../widgets/blocks.js";
+import { cellsOn } from "../widgets/cell_keys.js";
 import { button, html, iconButton, patch } from "../widgets/dom.js";
-import { field, isEditing } from "../widgets/field.js";
+import { field } from "../widgets/field.js";
 import { commit, dirty } from "../widgets/typing.js";
 
 /** @import {Rows} from "../widgets/blocks.js" */
@@ -137,7 +138,7 @@ export class Sheet {
    * @param {Cell} cell
    */
   #press(event, { row, column }) {
-    const { currentTarget: input, key, shiftKey } = event;
+    const { currentTarget: input, key } = event;
     if (key === "Escape") this.#noteTyping();
     if (key === "z" && (event.ctrlKey || event.metaKey) && !dirty.has(input)) {
       event.preventDefault();
@@ -146,12 +147,10 @@ export class Sheet {
     }
     const first = Number(this.#isFixed);
     const width = this.#columns.length - first;
-    /** @type {Record<string, number>} */
-    const steps = { ArrowUp: -width, ArrowDown: width, Enter: shiftKey ? -width : width, Tab: shiftKey ? -1 : 1 };
-    if (!isEditing(input)) Object.assign(steps, { ArrowLeft: -1, ArrowRight: 1 });
-    if (!(key in steps)) return;
+    const step = cellsOn(event, column - first, width);
+    if (step === null) return;
     commit(input);
-    const next = row * width + column - first + steps[key];
+    const next = row * width + column - first + step;
     const isInside = next >= 0 && next < this.#rowCount * width;
     if (isInside || key !== "Tab") event.preventDefault();
     if (isInside) this.#focus({ row: Math.floor(next / width), column: first + (next % width) });

@@ -1,7 +1,8 @@
 // A small spreadsheet: label columns, then cells that take typing, arrow keys and pasted blocks.
 import { readBlock } from "./blocks.js";
+import { cellsOn } from "./cell_keys.js";
 import { classes, html } from "./dom.js";
-import { field, isEditing } from "./field.js";
+import { field } from "./field.js";
 import { moreColumns, rowInHand } from "./grid_edges.js";
 import { spread } from "./grid_pasting.js";
 import { noteFocus, noteTyped } from "./typed_run.js";
@@ -153,15 +154,13 @@ function pasteByCells(event, pasted, place) {
  * @param {Overrun} [overrun]
  */
 function moveFocus(event, overrun) {
-  const { currentTarget: input, key, shiftKey } = event;
+  const { currentTarget: input, key } = event;
   /** @param {string} selector */
   const inputsOf = (selector) => [...(input.closest(selector)?.querySelectorAll("input") ?? [])];
   const [inputs, width] = [inputsOf("table"), inputsOf("tr").length];
-  /** @type {Record<string, number>} */
-  const steps = { ArrowUp: -width, ArrowDown: width, Enter: shiftKey ? -width : width, Tab: shiftKey ? -1 : 1 };
-  if (!isEditing(input)) Object.assign(steps, { ArrowLeft: -1, ArrowRight: 1 });
-  if (!(key in steps)) return;
-  const place = inputs.indexOf(input) + steps[key];
+  const step = cellsOn(event, inputs.indexOf(input) % width, width);
+  if (step === null) return;
+  const place = inputs.indexOf(input) + step;
   const next = inputs[place];
   if (!next && overrun?.(place > 0, (place + width) % width)) return event.preventDefault();
   if (!next && key === "Tab") return;

@@ -227,3 +227,47 @@ def test_the_evidence_tab_says_how_to_name_ranges_that_it_cannot_read(editor):
     editor.page.keyboard.type("under 30 min\nover 2 days\n")
     editor.settle().select("Smoker", "Evidence")
     expect(editor.inspector).to_contain_text("in one unit")
+
+
+def strike(editor, text):
+    for letter in text:
+        editor.page.keyboard.press({"\t": "Tab", "\n": "Enter", "^": "Shift+Tab"}.get(letter, letter))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        ".1\t.9\n.3\t.7\n.8\t.2\n",
+        ".1\t.9\t\n.3\t.7\t\n.8\t.2\t\n",
+        ".1\t.9\n.3\n.8\n",
+        "\t.9\n.7\n.2\n",
+        ".2\t^.1\t.9\n.3\t.7\t.8\n",
+    ],
+)
+def test_enter_after_tabs_starts_the_next_row_as_in_a_spreadsheet(editor, keys):
+    last = editor.document().network.table("Short of breath")[..., 0].ravel()[3]
+    editor.select("Short of breath", "Table")
+    editor.inspector.locator(".bb-grid input").first.click()
+    strike(editor, keys)
+    typed = editor.settle().document().network.table("Short of breath")[..., 0].ravel()
+    assert typed == pytest.approx([0.1, 0.3, 0.8, last])
+
+
+@pytest.mark.parametrize("keys", ["sand\tstraw\tdry peat\tsaw dust\t", "snd\t^sand\tstraw\tdry peat\tsaw dust\n"])
+def test_tab_goes_from_one_states_name_to_the_next(editor, keys):
+    editor.select("Smoker", "States")
+    editor.cell("State 1").click()
+    strike(editor, keys)
+    assert editor.settle().document().node("Smoker").variable.states == ("sand", "straw", "dry peat", "saw dust")
+
+
+def test_the_arrows_reach_a_states_buttons(editor):
+    editor.select("Smoker", "States")
+    editor.cell("State 1").click()
+    for key in ("ArrowRight", "Enter"):
+        editor.page.keyboard.press(key)
+    assert editor.settle().document().node("Smoker").variable.states == ("no", "yes")
+    editor.cell("State 1").click()
+    for key in ("ArrowDown", "ArrowRight", "ArrowRight", "Enter"):
+        editor.page.keyboard.press(key)
+    assert editor.settle().document().node("Smoker").variable.states == ("no",)

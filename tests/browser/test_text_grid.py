@@ -18,6 +18,16 @@ def test_every_key_lands_with_no_pause_after_a_click_enter_or_tab(page, delay):
     lesson.says("error is 0,", "y = 100 + 3 x")
 
 
+def test_enter_after_a_tab_starts_the_next_row(page):
+    lesson = Lesson(page, "least-squares")
+    lesson.click_cell(0)
+    for x in range(11, 21):
+        page.keyboard.type(str(x))
+        page.keyboard.press("Tab")
+        page.keyboard.type(f"{100 + 3 * x}\n")
+    lesson.says("error is 0,", "y = 100 + 3 x")
+
+
 @pytest.fixture
 def pasting(new_context):
     return Lesson(new_context(permissions=["clipboard-read", "clipboard-write"]).new_page(), "least-squares")

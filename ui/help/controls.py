@@ -30,6 +30,7 @@ CONTROLS = {
         Control("Rename a node", "Double-click its name", ("F2",)),
         Control("Edit a node's table", "Its Table tab", ("T",)),
         Control("Edit a node's states", "Its States tab", ("Shift+F2",)),
+        Control("Move or remove a state", "Its buttons, to the right of its name", ("ArrowRight",)),
         Control("Move nodes (further with Shift)", "Drag them", ARROWS),
         Control("Copy, cut or paste nodes", "Right-click", ("Ctrl+C", "Ctrl+X", "Ctrl+V")),
         Control("Delete what is selected", "Right-click it", ("Delete", "Backspace")),
@@ -52,7 +53,7 @@ CONTROLS = {
     ),
     "Tables": (
         Control("Type a probability", "Any of 0.25, 25%, 1/4 and 0,25"),
-        Control("Enter it, and go down or up", keys=("Enter", "Shift+Enter")),
+        Control("Enter it, and go to the next row or back", keys=("Enter", "Shift+Enter")),
         Control("Change part of a cell", "Double-click it", ("F2",)),
         Control("Go to another cell", "Click it", ("Tab", *ARROWS)),
         Control("Paste cells from a spreadsheet", "Click the first cell", ("Ctrl+V",)),
