@@ -27,8 +27,10 @@ def percent(probability: float) -> str:
     if margin < 0.0000500001:
         return "<0.01%" if probability < 0.5 else ">99.99%"
     # Rounded twice, so that a belief of exactly 21.35% shows the same whatever its last binary digit.
-    if margin < 0.0009499999:
-        return f"{round(round(10_000 * probability, 7)) / 100:.2f}%"
+    hundredths = round(10_000 * probability, 7)  # of a percent
+    is_short = margin < 0.01 and hundredths % 1 == 0 and hundredths % 10 != 0  # 1 in 400 is 0.25%, not 0.2%
+    if margin < 0.0009499999 or is_short:
+        return f"{round(hundredths) / 100:.2f}%"
     return f"{round(round(1_000 * probability, 7)) / 10:.1f}%"
 
 

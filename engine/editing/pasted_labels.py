@@ -1,13 +1,13 @@
 """Find the headers and row labels of a pasted block, and the states that they name."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from itertools import product
 
 import numpy as np
 
 from engine.core.factor import Factor
-from engine.core.phrases import folded, named
+from engine.core.phrases import folded, named, quoted
 from engine.core.variable import Variable
 from engine.editing.pasted_cells import Grid, is_number
 
@@ -35,7 +35,18 @@ def state_in(cell: str, variable: Variable) -> int | None:
 
 
 def _spelt(name: str) -> str:
-    return re.sub("[–—−]", "-", folded(name))
+    return re.sub("[–—−]", "-", folded(name)).replace(" ", "")
+
+
+def near_miss(cells: Sequence[str], variables: Sequence[Variable]) -> str:
+    """Where only some of the cells name one variable's states, a message about the others."""
+    names = list(dict.fromkeys(filter(None, cells)))
+    misses = [([cell for cell in names if state_in(cell, variable) is None], variable) for variable in variables]
+    wrong, variable = min(misses, key=lambda miss: len(miss[0]))
+    if not 0 < len(wrong) < len(names):
+        return ""
+    verb = "is not a state" if len(wrong) == 1 else "are not states"
+    return f"{named(wrong)} {verb} of {quoted(variable.name)}, which has {named(variable.states)}. Make them match."
 
 
 def find_header(table: Factor, grid: Grid) -> tuple[int, dict[int, int]]:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.core.factor import Factor
 from engine.core.phrases import counted, named, quoted
 from engine.editing.pasted_cells import Grid, is_number, number_in
-from engine.editing.pasted_labels import MisfitError, find_header, is_heading, rows_by_label, state_in
+from engine.editing.pasted_labels import MisfitError, find_header, is_heading, near_miss, rows_by_label, state_in
 
 Orientation = Literal["rows", "columns"]  # which of the two holds one distribution
 
@@ -52,13 +52,15 @@ def placed(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orie
     if unread and (columns or all(heads[-1][place] for place in unread)):
         unknown = named(heads[-1][place] or "(empty)" for place in unread)
         raise MisfitError(
-            f"The headers {unknown} are not the states of {quoted(node.name)}, which are {named(node.states)}. "
+            near_miss([heads[-1][place] for place in sorted({*unread, *columns})], [node])
+            or f"The headers {unknown} are not the states of {quoted(node.name)}, which are {named(node.states)}. "
             "Make them match, or copy the numbers alone.",
             headers,
         )
     if rows is None and any(any(label) for label in labels) and table.parents:
         raise MisfitError(
-            f"The labels {named(dict.fromkeys(filter(None, labels[-1])))} do not name a state of each parent of "
+            next(filter(None, (near_miss(column, table.parents) for column in labels)), "")
+            or f"The labels {named(dict.fromkeys(filter(None, labels[-1])))} do not name a state of each parent of "
             f"{quoted(node.name)}. Make them match, or copy the numbers alone.",
             headers,
         )

@@ -1,6 +1,7 @@
 // What the last edit did, what it lost, or why it was refused. The last two stay until the user has moved on.
 import { button, html, iconButton } from "../widgets/dom.js";
 import { dirty, isTextField } from "../widgets/typing.js";
+import { unentered } from "../widgets/unentered.js";
 
 /** @import {Command, Message, ZeroCell} from "../protocol/types.js" */
 /** @import {Channel, Tag} from "../sync/channel.js" */
@@ -36,6 +37,7 @@ export class Messages {
   #askedFrom = null;
   /** @type {Element | undefined} the field whose next entry takes the place of the one that the notice is about */
   #retriedField;
+  #text = ""; // the notice's
   element = html("div", { class: "bb-messages" }, this.#notice, this.#news);
 
   /**
@@ -49,6 +51,7 @@ export class Messages {
     this.#seek = seek;
     channel.on("message", (message) => this.show(message));
     addEventListener("hashchange", () => this.clear()); // another link
+    unentered.onWithdrawn = (refusal) => refusal === this.#text && this.#notice.replaceChildren();
     channel.on("command", ({ type }) => {
       if (UNPROMPTED.has(type)) return;
       this.#askedFrom = document.activeElement;
@@ -96,7 +99,7 @@ export class Messages {
     if (kind) {
       clearTimeout(this.#noticeTimer);
       this.#noticedAt = Date.now();
-      this.#noticeMs = readingMs;
+      [this.#noticeMs, this.#text] = [readingMs, text];
       this.#undo = undoButton;
       const isRetried = focused instanceof HTMLSelectElement || (isError && isTextField(focused));
       this.#retriedField = isRetried && focused === this.#askedFrom ? focused : undefined;

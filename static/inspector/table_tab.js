@@ -244,11 +244,11 @@ function remarks({ name, table, noisy, unit }, send, view) {
   /** @param {SettleDrafts["how"]} how */
   const settleAll = (how) => () => send("SettleDrafts", { node: name, how });
   return [
+    (table.draftCount > 1 || (table.draftCount > 0 && table.pageCount > 1)) &&
+      html("div", { class: "bb-draft" }, settlers(settleAll, " all")),
     note(TYPING[unit]),
     table.draftCount > 0 &&
       warning("Beliefs leave a draft out until it sums to 1. They use the numbers that ✕ would bring back."),
-    (table.draftCount > 1 || (table.draftCount > 0 && table.pageCount > 1)) &&
-      html("div", { class: "bb-draft" }, settlers(settleAll, " all")),
     table.unfilledCount > 0 &&
       warning(
         table.neverFilled ? "This table is not filled yet." : "Rows in italics are not filled yet.",

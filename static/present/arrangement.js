@@ -130,7 +130,8 @@ function squeezed(items) {
 }
 
 /**
- * For each number of columns: the nodes in reading order, then swapped about to shorten the arcs.
+ * For each number of columns: the nodes in reading order, then swapped about to shorten the arcs, and turned the way
+ * that they were drawn.
  * @param {PlacedNode[]} items
  */
 function grids(items) {
@@ -138,6 +139,11 @@ function grids(items) {
   return [2, 3, 4, 5].map((columns) => {
     const cells = Array.from({ length: Math.ceil(items.length / columns) * columns }, (_, place) => ordered[place]);
     shortenArcs(cells, columns);
+    if (isMirrored(cells, columns)) {
+      for (let start = 0; start < cells.length; start += columns) {
+        cells.splice(start, columns, ...cells.slice(start, start + columns).reverse());
+      }
+    }
     /** @param {number} row */
     const rowHeight = (row) =>
       Math.max(0, ...cells.slice(row * columns, (row + 1) * columns).map((item) => item?.size[1] ?? 0));
@@ -153,6 +159,17 @@ function grids(items) {
       return item ? [movedTo(item, left(column) + columnWidth(column) / 2, top(row) + rowHeight(row) / 2)] : [];
     });
   });
+}
+
+/**
+ * Whether most pairs of nodes have changed sides.
+ * @param {(PlacedNode | undefined)[]} cells
+ * @param {number} columns
+ */
+function isMirrored(cells, columns) {
+  const across = cells.flatMap((item, place) => (item ? [[item.position[0], place % columns]] : []));
+  const agreements = across.flatMap(([x, column]) => across.map((b) => Math.sign((x - b[0]) * (column - b[1]))));
+  return agreements.reduce((total, one) => total + one, 0) < 0;
 }
 
 /**

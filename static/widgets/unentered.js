@@ -23,6 +23,8 @@ export const keyOf = ({ node, field, states = [] }) => JSON.stringify([node, fie
 class Unentered extends EventTarget {
   /** @type {(key: string, typed: Typed | null) => void} hears of every text that comes or goes */
   store = () => {};
+  /** @type {(refusal: string) => void} hears when a refused text is corrected, tried again or discarded */
+  onWithdrawn = () => {};
   /** @type {Map<string, Typed>} */
   #texts = new Map();
   /** @type {Map<string, Typed & {number: number}>} those that the server may yet refuse, with their commands' numbers */
@@ -55,6 +57,7 @@ class Unentered extends EventTarget {
     if (!old) return;
     this.#texts.delete(keyOf(old.place));
     this.store(keyOf(old.place), null);
+    if (old.refusal) this.onWithdrawn(old.refusal);
     if (!old.isLive) this.#changed();
   }
 

@@ -229,6 +229,16 @@ def test_the_evidence_tab_says_how_to_name_ranges_that_it_cannot_read(editor):
     expect(editor.inspector).to_contain_text("in one unit")
 
 
+def test_a_refusal_goes_when_percent_has_made_its_number_right(editor):
+    editor.select("Smoker", "Table")
+    editor.cell("yes").click()
+    editor.page.keyboard.type("30\n")
+    expect(editor.messages).to_contain_text("not a probability")
+    editor.press("Percentages")
+    editor.expect_belief("Smoker", "yes", "30.0%")
+    assert "not a probability" not in editor.messages.inner_text()
+
+
 def strike(editor, text):
     for letter in text:
         editor.page.keyboard.press({"\t": "Tab", "\n": "Enter", "^": "Shift+Tab"}.get(letter, letter))

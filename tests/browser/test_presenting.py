@@ -197,6 +197,19 @@ def test_ten_nodes_read_from_the_back_however_they_are_laid_out(editor, tmp_path
         expect(node).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.parametrize("side", [1, -1])
+def test_the_grid_keeps_what_was_on_the_left_on_the_left(editor, tmp_path, side):
+    chains = {f"{row}{n}": ([f"{row}{n - 1}"], 0.7, 0.4) if n else ([], 0.5) for n in range(4) for row in "ABC"}
+    places = {name: (side * 700 * "ABC".index(name[0]), 300 * int(name[1]) + ord(name[0])) for name in chains}
+    engine.write_network(engine.Document(binary_network(**chains), diagram=Diagram(places)), tmp_path / "a.json")
+    editor.open_file(tmp_path / "a.json")
+    expect(editor.nodes).to_have_count(12)
+    editor.press("Present")
+    expect(editor.page.locator("[data-large]")).to_have_count(12)
+    across = {row: sum(editor.box(f"{row}{n}")["x"] for n in range(4)) for row in "ABC"}
+    assert sorted(across, key=across.get) == list("ABC")[::side]
+
+
 @pytest.mark.parametrize(("motion", "duration"), [("no-preference", "0.6s"), ("reduce", "0s")])
 def test_bars_glide_unless_the_viewer_prefers_not(new_context, motion, duration):
     editor = Editor(new_context(reduced_motion=motion).new_page()).visit()

@@ -69,3 +69,8 @@ def test_a_rounding_error_never_changes_what_is_shown():
     for halves in range(1, 2_000, 2):
         assert percent(halves / 2_000 - 1e-15) == percent(halves / 2_000 + 1e-15)
     assert percents([0.2135, 0.7865]) == ["21.4%", "78.6%"]
+
+
+def test_a_rare_chance_that_ends_at_two_decimals_shows_them():
+    shown = [percent(chance) for chance in (1 / 400, 399 / 400, 0.0075, 0.005, 1 / 300, 0.0125)]
+    assert shown == ["0.25%", "99.75%", "0.75%", "0.5%", "0.3%", "1.2%"]
