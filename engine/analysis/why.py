@@ -33,6 +33,10 @@ class Route:
     nodes: tuple[str, ...]  # the finding first
     arcs: tuple[tuple[str, str], ...]  # (parent, child)
 
+    @classmethod
+    def along(cls, network: Network, nodes: tuple[str, ...]) -> "Route":
+        return cls(nodes, tuple((a, b) if a in network.parents(b) else (b, a) for a, b in pairwise(nodes)))
+
     @property
     def common_effects(self) -> list[str]:
         return [before[1] for before, after in pairwise(self.arcs) if before[1] == after[1]]
@@ -48,6 +52,10 @@ class Route:
         if self.common_causes:
             return "common cause"
         return "cause" if self.arcs and self.arcs[0][0] == self.nodes[0] else "effect"
+
+    @property
+    def rank(self) -> int:
+        return {"common cause": _BY_COMMON_CAUSE, "common effect": _BY_COMMON_EFFECT}.get(self.kind, _DIRECT)
 
     @property
     def meeting(self) -> tuple[str, str, str]:
@@ -80,9 +88,7 @@ def routes(
             continue
         visited.add((name, came_down, rank))
         if name in findings and rank not in found.setdefault(name, {}):
-            nodes = path[::-1]
-            arcs = tuple((a, b) if a in network.parents(b) else (b, a) for a, b in pairwise(nodes))
-            found[name][rank] = Route(nodes, arcs)
+            found[name][rank] = Route.along(network, path[::-1])
         passes = not isinstance(findings.get(name), str) and name not in blocked
         down_rank = max(rank, _BY_COMMON_CAUSE) if length and not came_down else rank
         for child in network.children(name) if passes else ():
@@ -165,12 +171,20 @@ def _arcs_between(network: Network, tops: set[str], bottom: str, passable: Colle
 
 def _certain_either_way(document: Document, source: str, now: Mapping[str, Floats]) -> set[str]:
     """The nodes that are certain of the same state with the evidence on `source`, and without it."""
-    seen, network = _only(document, set(document.standing.nodes) - {source})
-    if (tree := fitting_tree(network)) is None or tree.log_evidence(seen) == -math.inf:
+    if (without := beliefs_without(document, source)) is None:
         return set()
-    without = tree.query(seen)
-    certain = (name for name in network.names if np.count_nonzero(now[name]) == 1)
+    certain = (name for name in without if np.count_nonzero(now[name]) == 1)
     return {name for name in certain if np.array_equal(without[name] > 0, now[name] > 0)}
+
+
+def beliefs_without(document: Document, source: str) -> Mapping[str, Floats] | None:
+    """With all the evidence but that on `source`. None if there is no exact answer."""
+    seen, network = _only(document, set(document.standing.nodes) - {source})
+    if (tree := fitting_tree(network)) is None:
+        return None
+    if source in document.interventions and not tree.is_possible(seen):
+        return None
+    return tree.query(seen)
 
 
 def _only(document: Document, kept: Collection[str]) -> tuple[dict[str, Finding], Network]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine import Document
+from engine.analysis.route_strength import strongest_first
 from engine.analysis.snapshot import Snapshot
 from engine.analysis.why import (
     MOST_WEIGHED,
@@ -60,9 +61,13 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
     weighed, further = list(found)[:MOST_WEIGHED], list(found)[MOST_WEIGHED:]
     parallel: dict[tuple[str, str], str] = {}
     for source in weighed:
-        if found[source][1:] and found[source][-1].common_effects and scales.is_idle_alone(source):
-            found[source] = found[source][-1:]  # the others carry nothing by themselves
-        route = found[source][0]
+        ways, without = found[source], scales.without(source)
+        if scales.has_moved_from(without):  # or else no path carries much, and ranking them is not worth the time
+            ways = strongest_first(document, ways, beliefs.now, beliefs.before)
+        by_effects = [way for way in ways if way.common_effects]
+        if by_effects and ways[1:] and scales.is_idle_alone(source):
+            ways = by_effects  # the others carry nothing by themselves
+        found[source], route = ways, ways[0]
         is_rival = route.kind == "common effect" and are_rivals(document.acted_on, evidence, route, beliefs.now)
         label = _EXPLAINING_AWAY if is_rival else _KINDS[route.kind]
         beside = parallel_arcs(document.acted_on, route, beliefs.now)
@@ -70,15 +75,15 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
             beside = list(second.arcs)
         others = [f"Other paths run through {second.meeting[0]}."] if second else _other_paths(route, beside)
         parallel |= dict.fromkeys(beside, _KINDS[route.kind][1])
-        story = " ".join([*_story(route, is_rival), *others, *map(_other_route, found[source][1:])])
-        paragraphs.append([label, (f" {story}", ""), *scales.among_the_rest(source), *scales.alone(source)])
+        story = " ".join([*_story(route, is_rival), *others, *(_other_route(way, route) for way in ways[1:])])
+        paragraphs.append([label, (f" {story}", ""), *scales.among_the_rest(source, without), *scales.alone(source)])
     if further:
         paragraphs.append([(f"The evidence on {listed(further)} can also affect it.", "")])
     paragraphs += _unconnected(scales, [source for source in evidence if source not in found])
     if len(found) > 1:
         paragraphs.append([("Together: ", ""), (shown, "strong"), (".", "")])
 
-    # An arc takes the colour of the most direct route that uses it.
+    # An arc takes the colour of the first route that uses it.
     firsts, later = [ways[0] for ways in found.values()], [route for name in weighed for route in found[name][1:]]
     arcs = _tones(later) | parallel | _tones(firsts)
     return Why(f"Why {shown}?", paragraphs, state), Spotlight(arcs=arcs)
@@ -112,11 +117,14 @@ def _story(route: Route, is_rival: bool) -> list[str]:
     ]
 
 
-def _other_route(route: Route) -> str:
-    """It follows a sentence that names just the route's two ends."""
+def _other_route(route: Route, lead: Route) -> str:
+    source, target = route.nodes[0], route.nodes[-1]
     if route.common_effects:
         return f"What is known about {route.common_effects[-1]} links the two as well."
-    return f"The two also share a cause: {route.common_causes[0]}."
+    if route.common_causes:
+        both = f"{source} and {target}" if lead.common_effects else "The two"  # that story names other nodes too
+        return f"{both} also share a cause: {route.common_causes[0]}."
+    return f"{source} is also {'a cause' if route.kind == 'cause' else 'an effect'} of {target}."
 
 
 @dataclass(frozen=True)
@@ -137,9 +145,14 @@ class _Scales:
         )
         return cls(document, name, state, exact_before, exact_now)
 
-    def among_the_rest(self, source: str) -> list[Run]:
+    def without(self, source: str) -> float | None:
         rest = set(self.document.standing.nodes) - {source}
-        without = belief_given(self.document, rest, self.name, self.state) if rest else self.before
+        return belief_given(self.document, rest, self.name, self.state) if rest else self.before
+
+    def has_moved_from(self, belief: float | None) -> bool:
+        return belief is not None and self.now is not None and not _is_same(belief, self.now)
+
+    def among_the_rest(self, source: str, without: float | None) -> list[Run]:
         if without is None or self.now is None:
             return []
         subject = self._subject(source)
@@ -148,7 +161,7 @@ class _Scales:
         verb = "raises" if self.now > without else "lowers"
         if percent(without) == percent(self.now):
             return _sentence(f"{subject} {verb} this, though it stays at", self.now)
-        if rest:
+        if self.document.standing.nodes != [source]:
             return _sentence(f"{subject} {verb} this: without it, this would be", without)
         return _sentence(f"{subject} {verb} this to", self.now)
 
@@ -197,7 +210,7 @@ def _unconnected(scales: _Scales, sources: Sequence[str]) -> list[list[Run]]:
     paragraphs: list[list[Run]] = []
     for place, name in enumerate(cutting):
         role = f" {name} is set from outside, so findings on its effects cannot pass through it."
-        size = scales.among_the_rest(name) if place < MOST_WEIGHED else []
+        size = scales.among_the_rest(name, scales.without(name)) if place < MOST_WEIGHED else []
         paragraphs.append([("Cut off.", "unreached"), (role, ""), *size])
     if idle := [name for name in sources if name not in cutting]:
         verb = "tells" if len(idle) == 1 else "tell"

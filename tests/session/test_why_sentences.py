@@ -42,7 +42,14 @@ def test_causes_that_need_each_other_are_no_rivals():
 
 def test_a_confounded_cause_names_the_confounder():
     said = paragraphs(Document(oracles.confounded(), findings={"X": "yes"}), "Y", "yes")
-    assert "X is a cause of Y. The two also share a cause: Z. X = yes raises this to 82.0%." in said[1]
+    # Of the 22 points, Z carries 0.3 * 0.4 and the arc 0.5 * 0.2.
+    assert said[1] == "↷ Common cause. X and Y share a cause: Z. X is also a cause of Y. X = yes raises this to 82.0%."
+
+
+def test_a_weak_confounder_comes_after_the_arc():
+    network = oracles.binary_network(Z=([], 0.5), X=(["Z"], 0.9, 0.1), Y=(["Z", "X"], 0.9, 0.12, 0.88, 0.1))
+    said = paragraphs(Document(network, findings={"X": "yes"}), "Y", "yes")[1]
+    assert said.startswith("↓ Predictive. X is a cause of Y. The two also share a cause: Z. X = yes raises")
 
 
 def test_an_intervention_that_shuts_out_a_finding_has_an_effect():
@@ -107,8 +114,8 @@ def bridge(**findings):
     return Document(network, findings=findings)
 
 
-def test_each_of_two_common_causes_is_named():
-    assert "share a cause: North. Other paths run through South." in paragraphs(bridge(Cracks="yes"), "Limit")[1]
+def test_the_stronger_of_two_common_causes_is_named_first():
+    assert "share a cause: South. Other paths run through North." in paragraphs(bridge(Cracks="yes"), "Limit")[1]
 
 
 def test_a_finding_that_alone_changes_nothing_is_explained_by_its_common_effect():
@@ -122,7 +129,7 @@ def test_a_rare_event_that_becomes_far_likelier_is_not_said_to_stay_as_it_was():
     assert said.endswith("Alert = yes raises this, though it stays at <0.01%.")
 
 
-def test_a_clue_to_two_rivals_names_both():
+def test_a_clue_to_two_rivals_leads_with_the_one_that_carries_the_change():
     network = oracles.binary_network(
         Battery=([], 0.9),
         Fuel=([], 0.8),
@@ -131,7 +138,7 @@ def test_a_clue_to_two_rivals_names_both():
         Starts=(["Battery", "Fuel", "Motor"], 0.99, *[0.01] * 7),
     )
     said = "\n".join(paragraphs(Document(network, findings={"Starts": "no", "Gauge": "yes"}), "Motor", "no"))
-    assert re.search(r"Gauge is a clue to Battery\..* of Starts\. Other paths run through Fuel\.", said)
+    assert re.search(r"Gauge is a clue to Fuel\..* of Starts\. Other paths run through Battery\.", said)
 
 
 def test_two_calls_make_an_earthquake_a_rival():
@@ -233,6 +240,15 @@ def check_story(truth, source, sentences):
         sentences = sentences[1:]
         yield "a clue"
     first, *rest = sentences
+    for sentence in list(rest):
+        if said := re.fullmatch(rf"{source} is also (a cause|an effect) of {truth.target}", sentence):
+            assert any(nx.is_path(truth.graph, path if said[1] == "a cause" else path[::-1]) for path, *_ in paths)
+            yield "also straight"
+        elif said := re.fullmatch(rf"(?:The two|{source} and {truth.target}) also share a cause: (n\d)", sentence):
+            assert any(causes == [said[1]] and not effects for _, effects, causes in paths)
+            yield "also a cause"
+        if said:
+            rest.remove(sentence)
     rival = clue[1] if clue else source
     if said := re.fullmatch(rf"{rival} and (n\d) are (rival|both) causes of (n\d)", first):
         own, effect = said[1], said[3]
@@ -252,10 +268,7 @@ def check_story(truth, source, sentences):
     assert not clue
     yield check_stretch(truth, source, first, [path for path, _, _ in paths])
     for sentence in rest:
-        if said := re.fullmatch(r"The two also share a cause: (n\d)", sentence):
-            assert any(causes == [said[1]] and not effects for _, effects, causes in paths)
-            yield "also a cause"
-        elif said := re.fullmatch(r"Other paths run through (.*)", sentence):
+        if said := re.fullmatch(r"Other paths run through (.*)", sentence):
             alike = [path for path, effects, causes in paths if not effects and bool(causes) == ("share" in first)]
             assert set(names_in(said[1])) <= {name for path in alike for name in path} - set(names_in(first))
         else:
@@ -358,6 +371,7 @@ def test_every_claim_holds_on_generated_networks():
         *(
             "a cause",
             "an effect",
+            "also straight",
             "shared cause",
             "also a cause",
             "also an effect",
