@@ -58,3 +58,21 @@ def test_a_solution_fits_a_phone(editor):
         asked = page.locator(".st-key-analyse-answer").inner_text()
         editor.press("Next question")
         expect(page.locator(".st-key-analyse-answer")).not_to_have_text(asked)
+
+
+def test_the_solution_outlasts_mail_from_the_board_and_can_be_opened_again(editor):
+    page, dialog = editor.page, editor.page.get_by_role("dialog")
+    editor.state("Smoker", "yes").click()
+    editor.settle().go_to("Practice")
+    StreamlitPage(page).settle()
+    editor.press("Show the solution")
+    expect(dialog).to_be_visible()
+    page.locator(".bb-chip").dispatch_event("click")  # behind the dialog, as a click that arrives late
+    expect(page.get_by_text("play no part here")).to_have_count(0)
+    StreamlitPage(page).settle()
+    expect(dialog.get_by_role("button", name="Download as LaTeX")).to_be_attached()
+    page.keyboard.press("Escape")
+    expect(dialog).to_have_count(0)
+    StreamlitPage(page).settle()
+    editor.press("Show the solution")
+    expect(dialog).to_be_visible()

@@ -57,3 +57,10 @@ def test_an_empty_or_tiny_network_says_what_to_do():
     assert "open a sample" in words(open_page("practice", engine.Document()))
     alone = engine.Document(oracles.binary_network(A=([], 0.3)))
     assert "Add another" in words(open_page("practice", alone, **{"practice.kind": '"independence"'}))
+
+
+def test_the_solution_stays_open_when_the_page_runs_again():
+    page = open_page("practice")
+    press(page, "Show the solution")
+    assert "It is **" in words(page.run())
+    assert "It is **" not in press(page, "Next question")

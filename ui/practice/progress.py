@@ -12,6 +12,7 @@ from ui.state import saved_settings
 
 Question = TypeVar("Question", PosteriorQuestion, IndependenceQuestion)
 
+_SOLUTION_KEY = "open solution"  # the `field` of its question
 _MOST_SKIPPED = 20  # questions that were asked before
 _MOST_REMEMBERED = 200
 
@@ -26,7 +27,7 @@ class _Record(msgspec.Struct):
 
 
 class Progress(Generic[Question]):
-    """`give`, `reveal` and `move_on` are for callbacks."""
+    """`give`, `reveal`, `close_solution` and `move_on` are for callbacks."""
 
     def __init__(self, kind: str, network: Network, pose: Callable[[Network, int], Question]) -> None:
         self._key, self._network = f"practice.{kind}", network
@@ -49,6 +50,15 @@ class Progress(Generic[Question]):
         """Looking at the solution first counts as a miss."""
         self._count(is_right=False)
         self._keep()
+        st.session_state[_SOLUTION_KEY] = self.field
+
+    @property
+    def is_solution_open(self) -> bool:
+        """A button is true for one run only, and the board's mail may start another at any time."""
+        return bool(st.session_state.get(_SOLUTION_KEY) == self.field)
+
+    def close_solution(self) -> None:
+        st.session_state.pop(_SOLUTION_KEY, None)
 
     def move_on(self) -> None:
         record = self._record

@@ -42,9 +42,10 @@ def ask_posterior(document: Document) -> Spotlight:
                 autocomplete="off",
             )
             st.form_submit_button("Check", type="secondary" if is_right else "primary", on_click=check)
-        if st.button("Show the solution", on_click=progress.reveal):
-            _show_solution(question)
+        st.button("Show the solution", on_click=progress.reveal)
         progress.next_button(is_due=is_right)
+    if progress.is_solution_open:
+        st.dialog("The solution", width="large", on_dismiss=progress.close_solution)(_show_solution)(question)
     if isinstance(mark, UserError):
         text.error(str(mark))
     elif mark is not None:
@@ -114,7 +115,6 @@ def _show_table(table: Factor) -> None:
     show_table([*table.names[:-1], *table.node.states], rows, label_columns=len(table.parents))
 
 
-@st.dialog("The solution", width="large")
 def _show_solution(question: PosteriorQuestion) -> None:
     st.markdown(f"{text.plain(str(question))} It is **{text.plain(_exactly(question))}**.")
     draw_working(work_out_belief(question.part, question.target, question.state, question.findings))
