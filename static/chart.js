@@ -26,6 +26,8 @@ function template(element, size) {
     gridcolor: ink(0.1),
     zerolinecolor: ink(0.1),
     automargin: true,
+    exponentformat: "power", // or else 0.00005 reads 50μ
+    minexponent: 6,
     tickfont: { size: size > USUAL_FONT ? size : 11 },
     title: { font: { size: size > USUAL_FONT ? size : 13 }, standoff },
   });

@@ -7,6 +7,7 @@ from engine.model.node import Node
 from tests import oracles
 from tests.browser.analyse_page import Panel
 from tests.engine.analysis.questions import fish_kill
+from tests.pages.test_rare_events import OUTAGE
 
 
 @pytest.fixture
@@ -133,3 +134,52 @@ def test_a_strange_value_is_mapped_and_the_download_says_so(editor):
     assert float(row["P(Lung cancer = present)"]) == pytest.approx(0.6460, abs=5e-5)
     rested_on = [row[heading] for heading in ("X-ray read as", "Columns used as findings", "Interventions")]
     assert rested_on == ["abnormal", "X-ray", "do(Smoker = yes)"]
+
+
+def test_enter_in_a_list_takes_the_top_match(editor):
+    panel = Panel(editor).open("combination")
+    panel.settle()
+    editor.page.get_by_role("combobox", name="supposing that").click()
+    editor.page.keyboard.type("Smoker")
+    expect(editor.page.get_by_role("option", name="Asia")).to_have_count(0)
+    editor.page.keyboard.press("Enter")
+    panel.says("Given Smoker = no, the probability")
+
+
+def test_the_question_about_a_used_name_is_in_view_below_a_long_table(editor, opened):
+    tables = {"Degree": (list("abcde"), [], [0.2] * 5), "Offer": (list("wxyz"), ["Degree"], [[0.25] * 4] * 5)}
+    opened(engine.Document(engine.Network.from_tables(tables)))
+    panel = Panel(editor).open("sets of findings")
+    for state in "ab":
+        editor.state("Degree", state).click()
+        expect(panel.all.get_by_role("columnheader", name="Now")).to_be_visible()
+        panel.settle()
+        panel.all.get_by_role("textbox").fill("Hired")
+        editor.page.keyboard.press("Enter")
+        expect(panel.all.get_by_role("columnheader", name="Hired")).to_be_attached()
+    expect(panel.all.get_by_text("Replace it?")).to_be_in_viewport(ratio=1)
+    expect(panel.all.get_by_role("button", name="Replace it")).to_be_in_viewport(ratio=1)
+
+
+def test_a_long_finding_is_shown_whole_below_the_board(editor, opened):
+    findings = {
+        "Eyewitness A identifies the defendant": "yes",
+        "Eyewitness B identifies the defendant": "no",
+        "Lighting conditions at the time": "street lamp only, more than 20 m away, and behind a row of trees",
+    }
+    tables = {name: ([state, "other"], [], [0.5, 0.5]) for name, state in {**findings, "Guilty": "yes"}.items()}
+    opened(engine.Document(engine.Network.from_tables(tables), findings=findings))
+    Panel(editor).open()
+    expect(editor.page.locator(".bb-chip", has_text="row of trees")).to_be_in_viewport(ratio=1)
+
+
+def test_the_axes_of_rare_events_have_plain_numbers_that_differ(editor, opened):
+    opened(engine.Document(OUTAGE))
+    panel = Panel(editor).open("observe next")
+    ticks = panel.all.locator(".bb-chart").first.locator(".xtick")
+    panel.choose("To learn about", "Outage")
+    expect(ticks.nth(1)).to_contain_text("0.0000")
+    panel.ask("numbers matter")
+    panel.choose("being", "no")
+    expect(ticks.first).to_contain_text("99.99")
+    assert len(set(ticks.all_text_contents())) == ticks.count()

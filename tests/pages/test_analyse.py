@@ -14,7 +14,7 @@ from session.workspace import UNEXPECTED
 from tests import oracles
 from tests.engine.analysis.questions import chest_clinic, even_dense, every_child, fish_kill
 from tests.pages.answers import Refusal, assert_says
-from tests.pages.driver import labelled, open_page, words
+from tests.pages.driver import PAGES, labelled, open_page, words
 from ui.analyse import scoring
 from ui.analyse.questions import QUESTIONS
 
@@ -206,3 +206,8 @@ def test_typed_numbers_are_read_whole_or_refused():
     assert "is not a whole number" in words(labelled(page.text_input, "Cases").set_value("0,5").run())
     page = ask("sure", Document(chest_clinic()))
     assert "worth 10,000 cases" in words(labelled(page.text_input, "A typed row").set_value("1e4").run())
+
+
+def test_every_page_takes_its_multiselects_from_the_shared_one():
+    sources = [*PAGES.glob("*.py"), *(PAGES.parent / "ui").rglob("*.py")]
+    assert [path.name for path in sources if "st.multiselect" in path.read_text("utf-8")] == ["multiselect.py"]

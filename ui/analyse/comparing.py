@@ -167,7 +167,7 @@ def _offer_to_save(document: Document) -> None:
         if name is not None:
             work.dispatch(SaveScenario(name))
 
-    question = st.container()  # where the form was, which is in view
+    question = st.container(key="analyse-used-name", gap="xsmall")  # analyse.css keeps it in view
     with st.form("analyse.sets.form", clear_on_submit=True, border=False), controls.row():
         st.text_input("A name for the findings on the left", key=_NAME_KEY, placeholder=spare_name, max_chars=80)
         st.form_submit_button("Save these findings", type="primary", on_click=submit)

@@ -9,6 +9,7 @@ from engine import Document, UserError
 from engine.core.phrases import quoted
 from session.renames import followed
 from ui.state import current_tab, saved_settings
+from ui.widgets.multiselect import multiselect
 
 
 def known(document: Document) -> dict[str, str]:
@@ -58,7 +59,7 @@ def pick_several(label: str, key: str, options: Collection[str], default: Sequen
     renamed = [followed(current_tab.settings(), choice, options) for choice in chosen]
     still_there = [choice for choice in dict.fromkeys(renamed) if choice in options]
     st.session_state[key] = still_there or (list(default) if chosen else [])
-    return saved_settings.widget(st.multiselect, label, key, list(default), options=list(options), **more)
+    return saved_settings.widget(multiselect, label, key, list(default), options=list(options), **more)
 
 
 def pick_view(key: str, views: Sequence[str]) -> str:

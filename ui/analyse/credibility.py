@@ -10,7 +10,7 @@ from engine.analysis.case_support import FEW_CASES, dirichlet_counts, entry_beta
 from engine.analysis.credibility import MASS, Intervals, credible_intervals
 from engine.analysis.reach import bearing_tables
 from engine.core.factor import Factor
-from engine.core.numerals import cell_text, percent, percents
+from engine.core.numerals import cell_text, percents, percents_apart
 from engine.core.phrases import counted
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
@@ -59,10 +59,10 @@ def _of_belief(document: Document) -> Spotlight:
     result = credible_intervals(network, counts, target, document.findings)
     states = network.states(target)
     supposition = f" If each typed row is worth {counted(typed_cases, 'case')}, it" if typed_cases else " It"
+    low, high = map(wording.strong, percents_apart(result.low[0], result.high[0]))
     wording.answer(
         f"{text.plain(f'{target} = {states[0]}')} stands at {wording.strong(percents(result.belief.tolist())[0])}."
-        f"{supposition} lies between {wording.strong(percent(result.low[0]))} and "
-        f"{wording.strong(percent(result.high[0]))}, with {MASS:.0%} credibility."
+        f"{supposition} lies between {low} and {high}, with {MASS:.0%} credibility."
     )
     _show_intervals(states, result)
     if result.draw_count:
@@ -79,7 +79,7 @@ def _of_belief(document: Document) -> Spotlight:
 
 def _show_intervals(states: Sequence[str], result: Intervals) -> None:
     shares = percents(result.belief.tolist())
-    ranges = [f"{percent(low)} to {percent(high)}" for low, high in zip(result.low, result.high, strict=True)]
+    ranges = [" to ".join(percents_apart(*ends)) for ends in zip(result.low, result.high, strict=True)]
     if len(states) > _MOST_CHARTED_STATES:
         show_table(["State", "Belief", f"{MASS:.0%} interval"], zip(states, shares, ranges, strict=True))
         return

@@ -1,6 +1,7 @@
 """What should I observe next?"""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
@@ -29,11 +30,13 @@ def show_next_observation(document: Document) -> Spotlight:
         wording.answer(f"{wording.given(document)}, no other node can tell anything about {text.plain(target)}.")
         return Spotlight(nodes={target: "asked"})
     best, shown = useful[0], useful[:_MOST_BARS]
+    decimals = max(4, 2 - math.floor(math.log10(best.bits)))  # three digits of the longest bar
+    amounts = {one.name: _bits(one, decimals) for one in shown}
     wording.answer(
-        f"Observe {wording.strong(best.name)}. It is expected to tell **{text.plain(_bits(best))} bits** about "
-        f"{text.plain(target)}, of the {prospects.open_bits:.4g} that are still unknown."
+        f"Observe {wording.strong(best.name)}. It is expected to tell **{text.plain(amounts[best.name])} bits** about "
+        f"{text.plain(target)}, of the {prospects.open_bits:.{decimals}f} that are still unknown."
     )
-    _bars(shown)
+    _bars(shown, amounts)
     if best.error is not None:
         text.note(wording.APPROXIMATE)
     if rest := len(prospects.candidates) - len(shown) - len(document.interventions):
@@ -49,16 +52,17 @@ def show_next_observation(document: Document) -> Spotlight:
             for place, chance, after in chosen.outcomes()
         )
         show_table(["Result", "Its chance", *(f"{target} = {state}" for state in network.states(target))], rows)
-    return Spotlight(nodes={target: "asked", **{one.name: f"{_bits(one)} bits" for one in shown}})
+    return Spotlight(nodes={target: "asked", **{name: f"{bits} bits" for name, bits in amounts.items()}})
 
 
-def _bits(candidate: Candidate) -> str:
+def _bits(candidate: Candidate, decimals: int) -> str:
+    least = 10.0**-decimals
     if candidate.error is not None:
-        return f"≈{candidate.bits:.4f} ± {max(2 * candidate.error, 1e-4):.4f}"
-    return f"{candidate.bits:.4f}" if candidate.bits >= 5e-5 else "<0.0001"
+        return f"≈{candidate.bits:.{decimals}f} ± {max(2 * candidate.error, least):.{decimals}f}"
+    return f"{candidate.bits:.{decimals}f}" if candidate.bits >= least / 2 else f"<{least:.{decimals}f}"
 
 
-def _bars(candidates: Sequence[Candidate]) -> None:
+def _bars(candidates: Sequence[Candidate], amounts: Mapping[str, str]) -> None:
     chart = charts.figure("Expected information, in bits", height=75 + 30 * len(candidates))
     errors = [2 * one.error for one in candidates if one.error is not None]
     chart.add_bar(
@@ -66,15 +70,16 @@ def _bars(candidates: Sequence[Candidate]) -> None:
         orientation="h",
         hoverinfo="skip",
         cliponaxis=False,
-        text=[text.in_chart(_bits(one)) for one in candidates],
+        text=[text.in_chart(amounts[one.name]) for one in candidates],
         textposition="auto" if errors else "outside",
         insidetextanchor="start",
         error_x={"array": errors} if errors else None,
     )
     labels = text.labels((one.name for one in candidates), 28)
+    room = 1 + 0.025 * len(amounts[candidates[0].name])  # for the longest bar's label
     chart.update_layout(
         yaxis={"tickvals": list(range(len(labels))), "ticktext": labels, "autorange": "reversed"},
-        xaxis_range=[0, candidates[0].bits * 1.15 + max(errors, default=0)],
+        xaxis={"range": [0, candidates[0].bits * room + max(errors, default=0)], "tickformat": ".6~r", "nticks": 5},
         margin_t=4,
     )
     charts.show(chart, "analyse.next.chart")

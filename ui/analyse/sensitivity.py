@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine import Document
 from engine.analysis.sensitivity import STEP, Influence, Spread, influences
-from engine.core.numerals import cell_text, percent, percents_apart
+from engine.core.numerals import cell_text, percents_apart
 from engine.core.variable import Variable
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
@@ -108,9 +108,10 @@ def _tornado(entries: Sequence[Influence], place: int) -> go.Figure:
     )
     for name, colour, pattern, ends in sides:
         beliefs = [float(one.beliefs_at(end)[place]) for one, end in zip(entries, ends, strict=True)]
+        shares = [text.in_chart(percents_apart(belief, now)[0]) for belief in beliefs]
         tips = [
-            f"{_wrapped(one.label)}<br>{cell_text(one.value)} → {cell_text(end)} gives {text.in_chart(percent(belief))}"
-            for one, end, belief in zip(entries, ends, beliefs, strict=True)
+            f"{_wrapped(one.label)}<br>{cell_text(one.value)} → {cell_text(end)} gives {share}"
+            for one, end, share in zip(entries, ends, shares, strict=True)
         ]
         chart.add_bar(
             x=[belief - now for belief in beliefs],
@@ -127,7 +128,7 @@ def _tornado(entries: Sequence[Influence], place: int) -> go.Figure:
     chart.update_layout(
         barmode="overlay",
         margin_b=28,
-        xaxis={"tickformat": ".3~p", "fixedrange": True, "automargin": False},
+        xaxis={"tickformat": ".12~p", "nticks": 6, "fixedrange": True, "automargin": False},
         yaxis={
             "tickvals": list(range(len(entries))),
             "ticktext": ["<br>".join(lines) for lines in labels],
@@ -154,7 +155,7 @@ def _curve(entry: Influence, target: Variable, place: int) -> go.Figure:
             mode="lines",
             name=text.label(target.states[at], 16, target.states),
             line={"width": 1.5 if rank else 3, "dash": "dot" if rank else "solid"},
-            hovertemplate="%{x:.3g}: %{y:.1%}",
+            hovertemplate="%{x:.3g}: %{y:.4~p}",
         )
     chart.add_scatter(
         x=[entry.value],

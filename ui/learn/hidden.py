@@ -27,6 +27,7 @@ from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import jobs, text
 from ui.widgets.html_table import show_table
+from ui.widgets.multiselect import multiselect
 from ui.widgets.number_text import signed
 
 _MOST_PROFILES, _MOST_NAMED_STATES = 6, 12
@@ -102,7 +103,7 @@ def _children(matched: MatchedTable) -> tuple[str, ...]:
     free = [name for name in names if not matched.document.node(name).is_locked]
     key = key_for("learn.hidden.children", free)
     return tuple(
-        saved_settings.widget(st.multiselect, "It explains", key, free, options=free, placeholder="Choose its children")
+        saved_settings.widget(multiselect, "It explains", key, free, options=free, placeholder="Choose its children")
     )
 
 

@@ -14,6 +14,7 @@ from ui.state.saved_settings import key_for
 from ui.widgets import number_field, text
 from ui.widgets.callbacks import with_value
 from ui.widgets.html_table import Cell, show_table
+from ui.widgets.multiselect import multiselect
 from ui.widgets.number_text import cases
 
 _MOST_ROWS, _MOST_STATES = 2_000, 12
@@ -29,7 +30,7 @@ def locks_and_experts(matched: MatchedTable) -> None:
             if changed:
                 current_tab.work().dispatch(LockTables(tuple(sorted(changed)), is_locked))
 
-    st.multiselect(
+    multiselect(
         "Locked tables",
         names,
         locked,

@@ -14,6 +14,7 @@ from ui.learn.fit_settings import seed_input
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.widgets import number_field, text
+from ui.widgets.multiselect import multiselect
 
 METHODS: dict[Method, str] = {
     "search": "Search for the best score",
@@ -162,7 +163,7 @@ def _tiers(key: str, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     tiers: list[tuple[str, ...]] = []
     while len(tiers) < 2 or tiers[-1]:
         members: list[str] = saved_settings.widget(
-            st.multiselect,
+            multiselect,
             f"Tier {len(tiers) + 1}",
             f"{key}.tier.{len(tiers)}",
             [],

@@ -129,3 +129,8 @@ def test_a_short_working_with_tiny_numbers():
 def test_a_numbered_node_keeps_its_number_in_its_symbol():
     notation = Notation([Variable(name, ("yes", "no")) for name in ("Disease_7", "Disease_10", "Dog")])
     assert [symbol for symbol, _ in notation.legend()] == ["D_{7}", "D_{10}", "D"]
+
+
+@pytest.mark.parametrize(("state", "written"), [(0, "(≤2)"), (1, "2–6"), (2, r"(\textgreater{}6)")])
+def test_a_state_that_begins_with_a_sign_is_kept_apart_from_the_equals_sign(state, written):
+    assert Notation([Variable("Rice", ("≤2", "2–6", ">6"))]).term("Rice", state) == rf"R{{=}}\text{{{written}}}"

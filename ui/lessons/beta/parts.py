@@ -261,4 +261,4 @@ def _convergence_chart(prior: Beta, tallies: list[Tally], chance: float, mass: f
             cliponaxis=False,
         )
     ticks = [factor * 10**power for power in range(6) for factor in (1, 3)]
-    return chart.update_layout(xaxis={"type": "log", "tickvals": ticks}, yaxis_range=[-0.02, 1.02])
+    return chart.update_layout(xaxis={"type": "log", "tickvals": ticks, "tickformat": ",d"}, yaxis_range=[-0.02, 1.02])

@@ -18,6 +18,7 @@ from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import number_field, open_network, text
 from ui.widgets.callbacks import with_value
+from ui.widgets.multiselect import multiselect
 from ui.widgets.shortening import short_forms
 from ui.widgets.table_picker import NO_TABLE, pick_table
 from ui.widgets.text import short
@@ -89,10 +90,10 @@ def _open_in_editor(setup: Setup) -> None:
 
 def _feature_choices(key: str, names: tuple[str, ...], roles: Roles) -> tuple[list[str], list[str], bool]:
     features = saved_settings.widget(
-        st.multiselect, "Use these columns", f"{key}.features", list(roles.features), options=names
+        multiselect, "Use these columns", f"{key}.features", list(roles.features), options=names
     )
     gaussian = saved_settings.widget(
-        st.multiselect,
+        multiselect,
         "Fit bell curves (Gaussians) to",
         f"{key}.gaussian",
         list(roles.measured),
