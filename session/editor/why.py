@@ -75,7 +75,8 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
             beside = list(second.arcs)
         others = [f"Other paths run through {second.meeting[0]}."] if second else _other_paths(route, beside)
         parallel |= dict.fromkeys(beside, _KINDS[route.kind][1])
-        story = " ".join([*_story(route, is_rival), *others, *(_other_route(way, route) for way in ways[1:])])
+        sentences = [*_story(route, is_rival), *others, *(_other_route(way, route) for way in ways[1:])]
+        story = " ".join(one[:-1] if one.endswith("..") else one for one in sentences)  # after "Lot no."
         paragraphs.append([label, (f" {story}", ""), *scales.among_the_rest(source, without), *scales.alone(source)])
     if further:
         paragraphs.append([(f"The evidence on {listed(further)} can also affect it.", "")])

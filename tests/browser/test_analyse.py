@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 import engine
 from engine.model.definitions.table_annotations import Annotations
 from engine.model.node import Node
+from engine.model.scenarios import Scenario
 from tests import oracles
 from tests.browser.analyse_page import Panel
 from tests.engine.analysis.questions import fish_kill
@@ -183,3 +184,13 @@ def test_the_axes_of_rare_events_have_plain_numbers_that_differ(editor, opened):
     panel.choose("being", "no")
     expect(ticks.first).to_contain_text("99.99")
     assert len(set(ticks.all_text_contents())) == ticks.count()
+
+
+@pytest.mark.parametrize("length", [10, 45, 70])
+def test_a_sets_buttons_stay_beside_it(editor, opened, length):
+    network = oracles.binary_network(Bag=([], 0.5), Coin=(["Bag"], 0.4, 0.8))
+    opened(engine.Document(network, scenarios={("Monday " * 10)[:length].strip(): Scenario({"Bag": "yes"})}))
+    panel = Panel(editor).open("sets of findings")
+    load, delete = (panel.all.get_by_role("button", name=name).bounding_box() for name in ("Load", "Delete"))
+    assert load["y"] == delete["y"]
+    assert load["x"] > 1000

@@ -383,3 +383,10 @@ def test_every_claim_holds_on_generated_networks():
         *("alone, raise", "alone, lower", "alone, leave", "among others, raise", "among others, lower"),
         *("only, raise", "only, lower", "leaves", "before or together"),
     }
+
+
+def test_a_name_that_ends_in_a_full_stop_gets_no_second():
+    network = oracles.binary_network(
+        **{"Lot no.": ([], 0.5), "A": (["Lot no."], 0.9, 0.2), "B": (["Lot no."], 0.7, 0.1)}
+    )
+    assert "share a cause: Lot no. A = yes" in paragraphs(Document(network, findings={"A": "yes"}), "B")[1]

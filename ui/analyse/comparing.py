@@ -141,8 +141,9 @@ def show_sets(document: Document) -> Spotlight:
     _offer_to_save(document)
     for place, (title, scenario) in enumerate(document.scenarios.items()):
         phrases = wording.evidence_phrases(network, scenario.findings, scenario.interventions)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"{wording.strong(title)}: {text.plain(listed(phrases) or 'no findings')}", width="stretch")
+        words, buttons = st.columns([3, 1], vertical_alignment="center")
+        words.markdown(f"{wording.strong(title)}: {text.plain(listed(phrases) or 'no findings')}")
+        with buttons.container(horizontal=True, horizontal_alignment="right"):
             for label, edit in (("Load", LoadScenario(title)), ("Delete", DeleteScenario(title))):
                 st.button(label, f"analyse.sets.{label}.{place}", on_click=work.dispatch, args=(edit,))
     return Spotlight(nodes=dict.fromkeys(names, "compared"))
