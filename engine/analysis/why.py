@@ -8,11 +8,12 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from typing import Literal
 
+import networkx as nx
 import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.findings import Finding, likelihood_of
-from engine.core.graph import with_ancestors
+from engine.core.graph import digraph, with_ancestors
 from engine.core.intervention import intervene
 from engine.core.network import Network
 from engine.inference.pruning import sliced
@@ -195,13 +196,18 @@ def _only(document: Document, kept: Collection[str]) -> tuple[dict[str, Finding]
 
 
 def shuts_out_findings(document: Document, target: str, name: str) -> bool:
-    """Whether taking back do(`name`), which has no route to `target`, would let findings below it through."""
-    if name not in with_ancestors(document.network, document.findings):
+    """Whether taking back do(`name`) would let findings below it through its parents to `target`."""
+    if name not in document.interventions or name not in with_ancestors(document.acted_on, document.findings):
         return False
-    others = {other: state for other, state in document.interventions.items() if other != name}
-    network, evidence = intervene(document.network, others), {**document.findings, **others}
-    no_news = (1.0,) * network.variable(name).size
-    return name in with_ancestors(network, evidence) and name in routes(network, target, {**evidence, name: no_news})
+    network, evidence = document.acted_on, {**document.findings, **document.interventions}
+    parents = [parent for parent in document.network.parents(name) if not isinstance(evidence.get(parent), str)]
+    no_news = {parent: (1.0,) * network.variable(parent).size for parent in parents}
+    return not no_news.keys().isdisjoint(routes(network, target, {**evidence, **no_news}))
+
+
+def nearest_below(network: Network, name: str, among: Collection[str]) -> str:
+    """The first of `among` on the way down from the node, which may be the node itself."""
+    return next((below for below in nx.bfs_tree(digraph(network), name) if below in among), name)
 
 
 def are_rivals(network: Network, evidence: Mapping[str, Finding], route: Route, now: Mapping[str, Floats]) -> bool:

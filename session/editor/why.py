@@ -13,6 +13,7 @@ from engine.analysis.why import (
     belief_given,
     by_another_cause,
     live_routes,
+    nearest_below,
     parallel_arcs,
     shuts_out_findings,
 )
@@ -75,9 +76,12 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
             beside = list(second.arcs)
         others = [f"Other paths run through {second.meeting[0]}."] if second else _other_paths(route, beside)
         parallel |= dict.fromkeys(beside, _KINDS[route.kind][1])
-        sentences = [*_story(route, is_rival), *others, *(_other_route(way, route) for way in ways[1:])]
+        sentences = [*_story(route, is_rival), *others, *(_other_route(document, way, route) for way in ways[1:])]
         story = " ".join(one[:-1] if one.endswith("..") else one for one in sentences)  # after "Lot no."
-        paragraphs.append([label, (f" {story}", ""), *scales.among_the_rest(source, without), *scales.alone(source)])
+        paragraphs.append([label, (f" {story}", "")])
+        if is_cut := shuts_out_findings(document, name, source):  # the cut may outweigh the path, or work against it
+            paragraphs.append(_cut_off(source))
+        paragraphs[-1] += [*scales.among_the_rest(source, without, in_all=is_cut), *scales.alone(source)]
     if further:
         paragraphs.append([(f"The evidence on {listed(further)} can also affect it.", "")])
     paragraphs += _unconnected(scales, [source for source in evidence if source not in found])
@@ -118,10 +122,12 @@ def _story(route: Route, is_rival: bool) -> list[str]:
     ]
 
 
-def _other_route(route: Route, lead: Route) -> str:
+def _other_route(document: Document, route: Route, lead: Route) -> str:
     source, target = route.nodes[0], route.nodes[-1]
     if route.common_effects:
-        return f"What is known about {route.common_effects[-1]} links the two as well."
+        effect = route.common_effects[-1]
+        clue = nearest_below(document.acted_on, effect, document.findings.keys() - {source})
+        return f"What {'is known' if clue == effect else f'{clue} tells us'} about {effect} links the two as well."
     if route.common_causes:
         both = f"{source} and {target}" if lead.common_effects else "The two"  # that story names other nodes too
         return f"{both} also share a cause: {route.common_causes[0]}."
@@ -153,10 +159,10 @@ class _Scales:
     def has_moved_from(self, belief: float | None) -> bool:
         return belief is not None and self.now is not None and not _is_same(belief, self.now)
 
-    def among_the_rest(self, source: str, without: float | None) -> list[Run]:
+    def among_the_rest(self, source: str, without: float | None, in_all: bool = False) -> list[Run]:
         if without is None or self.now is None:
             return []
-        subject = self._subject(source)
+        subject = self._subject(source, in_all)
         if _is_same(without, self.now):
             return _sentence(f"{subject} leaves this at", self.now)
         verb = "raises" if self.now > without else "lowers"
@@ -182,9 +188,9 @@ class _Scales:
             return _sentence(f"Alone, it would {verb} this, though it stays at", alone)
         return _sentence(f"Alone, it would {verb} this from {percent(self.before)} to", alone)
 
-    def _subject(self, source: str) -> str:
+    def _subject(self, source: str, in_all: bool) -> str:
         if source in self.document.interventions:
-            return f"Setting {source} = {self.document.interventions[source]}"
+            return f"{'In all, setting' if in_all else 'Setting'} {source} = {self.document.interventions[source]}"
         finding = self.document.findings[source]
         if isinstance(finding, str) or set(finding) == {0, 1}:
             return describe(self.document.network.variable(source), finding)
@@ -202,17 +208,19 @@ def _sentence(words: str, belief: float) -> list[Run]:
     return [(f" {words} ", ""), (percent(belief), "strong"), (".", "")]
 
 
+def _cut_off(name: str) -> list[Run]:
+    role = f" {name} is set from outside, so findings on its effects cannot pass through it."
+    return [("Cut off.", "unreached"), (role, "")]
+
+
 def _unconnected(scales: _Scales, sources: Sequence[str]) -> list[list[Run]]:
     """For the evidence that has no route. An intervention can still matter, by the arcs that it cuts."""
     document = scales.document
-    cutting = [
-        name for name in sources if name in document.interventions and shuts_out_findings(document, scales.name, name)
-    ]
+    cutting = [name for name in sources if shuts_out_findings(document, scales.name, name)]
     paragraphs: list[list[Run]] = []
     for place, name in enumerate(cutting):
-        role = f" {name} is set from outside, so findings on its effects cannot pass through it."
         size = scales.among_the_rest(name, scales.without(name)) if place < MOST_WEIGHED else []
-        paragraphs.append([("Cut off.", "unreached"), (role, ""), *size])
+        paragraphs.append([*_cut_off(name), *size])
     if idle := [name for name in sources if name not in cutting]:
         verb = "tells" if len(idle) == 1 else "tell"
         reason = f" As the evidence stands, {listed(idle)} {verb} us nothing new about {scales.name}."

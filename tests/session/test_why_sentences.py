@@ -60,6 +60,39 @@ def test_an_intervention_that_shuts_out_a_finding_has_an_effect():
     assert "TB or cancer" not in idle
 
 
+def pond(**evidence):
+    network = oracles.binary_network(
+        Runoff=([], 0.2),
+        Bloom=(["Runoff"], 0.6, 0.1),
+        Poison=(["Runoff"], 0.1, 0.01),
+        Stale=(["Bloom"], 0.7, 0.03),
+        Kill=(["Stale", "Poison"], 0.9, 0.5, 0.6, 0.02),
+    )
+    return Document(network, **evidence)
+
+
+def test_an_intervention_with_a_path_of_its_own_is_also_said_to_shut_findings_out():
+    document = pond(findings={"Kill": "yes"}, interventions={"Stale": "no"})
+    _, _, path, cut, _ = paragraphs(document, "Bloom", "yes")
+    # This path raises the belief, and the cut lowers it by more.
+    assert path.endswith("are rival causes of Kill. Poison and Bloom share a cause: Runoff.")
+    assert cut.startswith(
+        "Cut off. Stale is set from outside, so findings on its effects cannot pass through it. "
+        "In all, setting Stale = no lowers this"
+    )
+
+
+def test_a_common_effect_with_no_finding_is_named_with_the_finding_below_it():
+    network = oracles.binary_network(
+        Sun=([], 0.5),
+        Heat=(["Sun"], 0.9, 0.1),
+        Bloom=(["Sun", "Heat"], 0.8, 0.5, 0.4, 0.1),
+        Alarm=(["Bloom"], 0.9, 0.1),
+    )
+    said = "\n".join(paragraphs(Document(network, findings={"Heat": "yes", "Alarm": "no"}), "Sun", "yes"))
+    assert "What Alarm tells us about Bloom links the two as well." in said
+
+
 @pytest.mark.parametrize("is_set", [False, True])
 def test_no_route_passes_a_node_that_is_certain_either_way(is_set):
     network = oracles.binary_network(
@@ -193,6 +226,16 @@ class Truth:
             ):
                 yield path, [n for n in inward if inward[n] == 2], [n for n in inward if inward[n] == 0]
 
+    def cut_changes_nothing(self, source):
+        """Whether no finding lies below an intervention, or observing it would do the same."""
+        others = {name: state for name, state in self.document.interventions.items() if name != source}
+        network = intervene(self.document.network, others)
+        if not nx.descendants(digraph(network), source) & self.document.findings.keys():
+            return True
+        seen = {**self.document.findings, source: self.document.interventions[source]}
+        table = oracles.marginal(network, oracles.joint(network, seen), self.target)
+        return not table.any() or table / table.sum() == pytest.approx(self.beliefs(self.evidence, self.target))
+
     def compete(self, effect, rival, own):
         """Whether, with its other parents fixed, the evidence on `effect` never favours both more than each apart."""
         network = self.document.acted_on
@@ -272,8 +315,10 @@ def check_story(truth, source, sentences):
             alike = [path for path, effects, causes in paths if not effects and bool(causes) == ("share" in first)]
             assert set(names_in(said[1])) <= {name for path in alike for name in path} - set(names_in(first))
         else:
-            effect = re.fullmatch(r"What is known about (n\d) links the two as well", sentence)[1]
-            assert (truth.evidence.keys() - {source}) & {effect, *nx.descendants(truth.graph, effect)}
+            said = re.fullmatch(r"What (?:is known|(n\d) tells us) about (n\d) links the two as well", sentence)
+            effect = said[2]
+            assert (said[1] or effect) in truth.evidence.keys() - {source}
+            assert not said[1] or said[1] in nx.descendants(truth.graph, effect)
             assert any(effect in effects for _, effects, _ in paths)
             yield "also an effect"
 
@@ -308,7 +353,8 @@ def check_size(truth, source, sentence):
     else:
         return None
     assert (truth.belief(end) > truth.belief(start)) == (said[1] == "raise")
-    assert sentence.startswith("Alone") or sentence.startswith("Setting") == (source in truth.document.interventions)
+    is_setting = sentence.startswith(("Setting", "In all, setting"))
+    assert sentence.startswith("Alone") or is_setting == (source in truth.document.interventions)
     return kind
 
 
@@ -328,18 +374,22 @@ def check_paragraph(truth, paragraph, mentioned):
         yield label
     else:
         source = names_in(sentences[0])[0]
-        mentioned.append(source)
+        has_path = label == "Cut off" and source in mentioned
+        mentioned += [] if has_path else [source]
         assert (label == "⇄ Explaining away") == ("rival causes" in paragraph)
         if label == "Cut off":
             assert source in truth.document.interventions
-            assert not list(truth.open_paths(source))
+            assert has_path == bool(list(truth.open_paths(source)))
+            assert not sentences[1:] or has_path == sentences[1].startswith("In all")
             sentences = sentences[1:]
-            yield label
+            yield "Cut off, with a path" if has_path else label
         elif source == truth.target:
             assert sentences.pop(0) == f"{source} has a finding of its own"
             yield "own finding"
         sizes = [check_size(truth, source, sentence) for sentence in sentences]
         yield from filter(None, sizes)
+        if label != "Cut off" and source in truth.document.interventions and any(sizes):
+            assert truth.cut_changes_nothing(source)
         if story := [sentence for sentence, size in zip(sentences, sizes, strict=True) if not size]:
             yield from check_story(truth, source, story)
 
@@ -378,6 +428,7 @@ def test_every_claim_holds_on_generated_networks():
             "own finding",
             "No effect",
             "Cut off",
+            "Cut off, with a path",
         ),
         *("rival causes", "both causes", "a clue", "then a cause", "then an effect", "then shared cause"),
         *("alone, raise", "alone, lower", "alone, leave", "among others, raise", "among others, lower"),
