@@ -158,7 +158,7 @@ def _table(document: Document, node: Node, inspected: Inspect) -> TablePage:
         page_count=page_count,
         range=f"Rows {page * page_rows + 1:,} to {page * page_rows + len(rows):,} of {len(shown):,}",
         draft_count=len(drafts),
-        unfilled_count=int(unfilled.sum()),
+        shows_stand_ins=bool(unfilled.sum() > unfilled[marks.draft_rows].sum()),
         has_cases=has_cases,
         never_filled=marks.never_filled,
         has_new_zeros=marks.has("new_zeros") and bool((new_zeros & (shown == 0)).any()),

@@ -36,7 +36,7 @@ class TablePage(Value, frozen=True):
     page_count: int
     range: str
     draft_count: int
-    unfilled_count: int
+    shows_stand_ins: bool  # in some row that is neither filled nor a draft
     has_cases: bool
     never_filled: bool
     has_new_zeros: bool

@@ -18,7 +18,7 @@ const BLANK_PAGE = {
   pageCount: 1,
   range: "",
   draftCount: 0,
-  unfilledCount: 0,
+  showsStandIns: false,
   hasCases: false,
   neverFilled: false,
   hasNewZeros: false,

@@ -105,8 +105,7 @@ export class Inspector {
     if (turn !== this.#turn) {
       if (this.element.contains(document.activeElement)) commit();
       [this.#turn, this.#expected] = [turn, new ExpectedPanel(this.#mirror)];
-      this.#state.isChoosing = false;
-      this.#state.look({ node, page: 0, state: null });
+      this.#state.turnTo(node);
     } else if (node !== this.#state.request.node) this.#state.look({ node });
   }
 

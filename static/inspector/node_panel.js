@@ -22,7 +22,7 @@ import { whySection } from "./why_section.js";
 
 /**
  * @param {Send} send
- * @param {TableView} view
+ * @param {TableView & Pick<InspectorState, "explain">} view
  * @param {Pick<Menu, "open">} menu
  * @param {ArcActions} actions
  * @param {(names: string[]) => void} show

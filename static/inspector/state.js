@@ -17,6 +17,8 @@ export class InspectorState extends EventTarget {
   /** @type {string | null} selects a field that the next answer will bring, and that then gets the cursor */
   arriving = null;
   #send;
+  /** @type {Map<string | null | undefined, string>} by node, the state that was chosen for Why? */
+  #explained = new Map();
   #pass = { row: "", last: -1, states: /** @type {string[]} */ ([]) };
 
   /** @param {Pick<Channel, "on" | "send">} channel */
@@ -38,6 +40,18 @@ export class InspectorState extends EventTarget {
     this.request = { ...this.request, cell: null, ...changes };
     browserNotes.set("unit", this.request.unit ?? null);
     this.#send("Inspect", this.request);
+  }
+
+  /** @param {string | null} node */
+  turnTo(node) {
+    this.isChoosing = false;
+    this.look({ node, page: 0, state: this.#explained.get(node) ?? null });
+  }
+
+  /** @param {string} state */
+  explain(state) {
+    this.#explained.set(this.request.node, state);
+    this.look({ state });
   }
 
   /**

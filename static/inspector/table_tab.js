@@ -243,13 +243,14 @@ function remarks({ name, table, noisy, unit }, send, view) {
   const warning = (...content) => html("p", { class: "bb-warning" }, content);
   /** @param {SettleDrafts["how"]} how */
   const settleAll = (how) => () => send("SettleDrafts", { node: name, how });
+  const whole = unit === "percent" ? "100%" : "1";
   return [
     (table.draftCount > 1 || (table.draftCount > 0 && table.pageCount > 1)) &&
       html("div", { class: "bb-draft" }, settlers(settleAll, " all")),
     note(TYPING[unit]),
     table.draftCount > 0 &&
-      warning("Beliefs leave a draft out until it sums to 1. They use the numbers that ✕ would bring back."),
-    table.unfilledCount > 0 &&
+      warning(`Beliefs leave a draft out until it sums to ${whole}. They use the numbers that ✕ would bring back.`),
+    table.showsStandIns &&
       warning(
         table.neverFilled ? "This table is not filled yet." : "Rows in italics are not filled yet.",
         " Until then, beliefs use the stand-in numbers shown.",

@@ -14,7 +14,7 @@ function run([text, style]) {
 /**
  * @param {NodePanel} node
  * @param {Send} send
- * @param {Pick<InspectorState, "look">} view
+ * @param {Pick<InspectorState, "explain">} view
  */
 export function whySection({ name, states, why }, send, view) {
   if (!why) return null;
@@ -26,7 +26,7 @@ export function whySection({ name, states, why }, send, view) {
       {
         value: state,
         "aria-label": "State to explain",
-        onchange: ({ currentTarget }) => view.look({ state: currentTarget.value }),
+        onchange: ({ currentTarget }) => view.explain(currentTarget.value),
       },
       states.map((option) => html("option", { value: option }, option)),
     );

@@ -590,7 +590,7 @@ export interface TablePage {
   pageCount: number;
   range: string;
   draftCount: number;
-  unfilledCount: number;
+  showsStandIns: boolean;
   hasCases: boolean;
   neverFilled: boolean;
   hasNewZeros: boolean;

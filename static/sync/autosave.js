@@ -17,6 +17,7 @@ import { WriteQueue } from "./write_queue.js";
 
 export const COPY_MADE =
   "Another tab has changed this network too, so this tab now works on a copy. Both are under File ▸ Recent.";
+const SIGNS_OF_USE = ["focus", "pointerdown", "keydown"];
 const ASK_AGAIN_MS = 7 * 24 * 3_600_000;
 
 /** Fires "status" when that may have changed, and "copy" when a conflict with another tab has made one. */
@@ -45,6 +46,7 @@ export class Autosave extends EventTarget {
     channel.on("update", (update) => this.#follow(update));
     storageEvents.addEventListener("close", () => this.#saveAgain());
     onNoteFromOtherTab("forgotten", () => this.#saveAgain());
+    for (const type of SIGNS_OF_USE) addEventListener(type, () => this.#noteUse(), true);
     addEventListener("beforeunload", leaveField);
     // The database cannot be waited for by then. What is too large for a note falls back on the noted commands.
     addEventListener("pagehide", () => this.slot && tabNotes.set("handover", this.slot.handover));
@@ -110,7 +112,7 @@ export class Autosave extends EventTarget {
   /** @returns {Promise<Stored>} */
   async #ownWork() {
     const handover = tabNotes.get("handover");
-    const record = handover ?? ownOrNewest(await readWorks(), tabNotes.get("work"));
+    const record = handover ?? ownOrNewest(await readWorks(), tabNotes.get("work") ?? browserNotes.get("work"));
     const slot = record && (await (handover ? Slot.takeOver(handover) : Slot.read(record.id)));
     if (!slot) return {};
     const acknowledged = handover?.acknowledged ?? 0;
@@ -118,6 +120,18 @@ export class Autosave extends EventTarget {
     this.#slots.set(slot.id, slot);
     this.#channel.resume(unanswered, acknowledged);
     return { work: slot.id, ...contentOf(handover ? new Map(handover.parts) : slot.parts) };
+  }
+
+  /** For this tab to come back to after a reload. */
+  #noteOpen() {
+    if (!this.slot || tabNotes.get("work") === this.slot.id) return;
+    tabNotes.set("work", this.slot.id);
+    this.#noteUse();
+  }
+
+  /** For the next new tab to open. */
+  #noteUse() {
+    if (this.slot && browserNotes.get("work") !== this.slot.id) browserNotes.set("work", this.slot.id);
   }
 
   #noteCommands() {
@@ -147,7 +161,7 @@ export class Autosave extends EventTarget {
   #follow({ launch, sections, values }) {
     this.slot = this.#slotOf(this.#mirror.get("summary").id);
     this.#noteCommands();
-    tabNotes.set("work", this.slot.id);
+    this.#noteOpen();
     tabNotes.set("handover", null);
     tabNotes.set("launch", launch);
     if (sections.settings.length) this.#saveSettings();
@@ -185,7 +199,7 @@ export class Autosave extends EventTarget {
     slot.unwritten = state;
     this.writes.add(slot, async () => {
       const outcome = await slot.write(state);
-      if (slot === this.slot) tabNotes.set("work", slot.id);
+      this.#noteOpen(); // a write can give the slot another id
       if (outcome === "copied") this.dispatchEvent(new Event("copy"));
       if (outcome === "edited") askForLastingStorage();
       if (outcome === "rejoined" && slot === this.slot) {

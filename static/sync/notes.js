@@ -6,6 +6,7 @@
 /**
  * @typedef {{
  *   launch: string,
+ *   work: string,
  *   askedToPersist: number,
  *   forgotten: number,
  *   unit: NodePanel["unit"],

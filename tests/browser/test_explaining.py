@@ -22,6 +22,16 @@ def test_why_names_each_finding_and_lights_its_arcs(editor):
     expect(editor.page.locator("[data-arc][data-tone=predictive]")).to_have_count(1)
 
 
+def test_each_node_keeps_the_state_that_was_chosen_to_be_explained(editor):
+    editor.state("Smoker", "yes").click()
+    editor.select("Lung cancer")
+    editor.cell("State to explain").select_option("absent")
+    editor.select("Bronchitis")
+    expect(editor.inspector).to_contain_text("Why 60.0%?")
+    editor.select("Lung cancer")
+    expect(editor.inspector).to_contain_text("Why 90.0%?")
+
+
 def test_an_earthquake_explains_the_alarm_away(editor):
     editor.go_to("Samples")
     editor.page.locator(".st-key-open-burglar-alarm button").click()

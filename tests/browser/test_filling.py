@@ -51,6 +51,16 @@ def test_a_bad_number_is_explained_and_changes_nothing(editor):
     expect(editor.cell("yes")).to_have_value("50%")
 
 
+def test_a_draft_is_not_called_a_stand_in(empty):
+    empty.add_node("A", 200, 200)
+    empty.select("A")
+    expect(empty.inspector).to_contain_text("stand-in")
+    empty.inspector.locator("td input").first.click()
+    empty.paste("0.5\t0.4")
+    expect(empty.inspector).to_contain_text("Draft: sums to 0.9")
+    expect(empty.inspector).not_to_contain_text("stand-in")
+
+
 def test_states_and_drafts(editor):
     editor.select("Smoker", "States")
     editor.cell("New state").fill("used to")

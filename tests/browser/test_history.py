@@ -326,6 +326,19 @@ def test_trying_ones_own_link_leaves_the_original_alone(editor):
     assert len(editor.reload().document().nodes) == 9
 
 
+def test_a_new_tab_opens_the_network_that_was_last_used_and_not_the_last_changed(editor):
+    editor.add_node("Mine", 400, 160)
+    editor.settle().press("Share")
+    link = editor.page.get_by_label("Link", exact=True).input_value()
+    trial = Editor(editor.page.context.new_page()).visit(link)
+    expect(trial.messages).to_contain_text("your own copy")
+    delete(trial.settle(), "Smoker")
+    trial.settle().page.close()
+    editor.page.keyboard.press("Escape")
+    editor.select("Mine")
+    expect(Editor(editor.page.context.new_page()).visit().nodes).to_have_count(9)
+
+
 def test_opening_a_saved_file_again_says_where_the_newer_findings_are(editor, tmp_path):
     engine.write_network(editor.document(), tmp_path / "saved.json")
     editor.state("Smoker", "yes").click()
