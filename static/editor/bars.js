@@ -79,6 +79,16 @@ export function canvasNotice(queue, isLayingOut, problem, refining, isEmpty, rol
   return notice("Double-click anywhere to add your first node, or drop a network file here.");
 }
 
+export function behindNotice() {
+  const words = html("span", { role: "status" }, "Another tab has changed this network.");
+  return html(
+    "p",
+    { class: "bb-problem" },
+    words,
+    button("Show the changes", () => location.reload()),
+  );
+}
+
 /**
  * @param {Pick<Actions, "zoomIn" | "zoomOut">} actions
  * @param {Pick<Drags, "isSelectingArea" | "toggleArea">} drags

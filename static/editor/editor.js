@@ -25,7 +25,7 @@ import { Recent } from "../sync/recent.js";
 import { patch } from "../widgets/dom.js";
 import { Menu } from "../widgets/menu.js";
 import * as groups from "./actions.js";
-import { canvasControls, canvasNotice, findingsBar, toolbar } from "./bars.js";
+import { behindNotice, canvasControls, canvasNotice, findingsBar, toolbar } from "./bars.js";
 import { clipboardActions } from "./clipboard.js";
 import { contextMenu } from "./context_menu.js";
 import { expectedNodes, withoutBeliefs } from "./expected_nodes.js";
@@ -229,7 +229,8 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     patch(frame.toolbar, !role.isBoard && toolbar(title(), saving, actions, openFileMenu));
     frame.toolbar.toggleAttribute("data-waiting", channel.pending.length > 0);
     const notice = canvasNotice(channel, layout.isWorking, status().problem, refining, expected.size === 0, role);
-    patch(frame.overlay, [notice, canvasControls(actions, drags)]);
+    const isBehind = autosave.slot?.isBehind && !role.isPresenting;
+    patch(frame.overlay, [notice ?? (isBehind && behindNotice()), canvasControls(actions, drags)]);
     patch(frame.findings, findingsBar(status(), hidesBeliefs(), role, send, actions.retractAll, presenter.view));
   }
 

@@ -45,6 +45,10 @@ export class Autosave extends EventTarget {
     channel.on("shelve", (shelved) => this.#shelve(shelved));
     channel.on("update", (update) => this.#follow(update));
     storageEvents.addEventListener("close", () => this.#saveAgain());
+    onNoteFromOtherTab("written", () => {
+      this.slot?.hear(browserNotes.get("written"));
+      this.dispatchEvent(new Event("status"));
+    });
     onNoteFromOtherTab("forgotten", () => this.#saveAgain());
     for (const type of SIGNS_OF_USE) addEventListener(type, () => this.#noteUse(), true);
     addEventListener("beforeunload", leaveField);

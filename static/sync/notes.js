@@ -7,6 +7,7 @@
  * @typedef {{
  *   launch: string,
  *   work: string,
+ *   written: {id: string, digest: string},
  *   askedToPersist: number,
  *   forgotten: number,
  *   unit: NodePanel["unit"],

@@ -1,4 +1,5 @@
 // One network's place in the store, as this tab knows it. Several tabs may share a place until two have changed it.
+import { browserNotes } from "./notes.js";
 import { readParts, textOf, writeParts } from "./parts.js";
 import { newestFirst, newId, resultOf, transact } from "./storage.js";
 import { changeNote, noted, unsavedOf } from "./unsaved.js";
@@ -50,6 +51,7 @@ export class Slot {
   /** @type {Numbered[]} */
   #unsaved = [];
   #versionedAt = 0;
+  #otherTabsDigest = "";
 
   /**
    * @param {string} id
@@ -102,6 +104,16 @@ export class Slot {
     return this.#unsaved;
   }
 
+  /** Whether another tab has stored changes that this one lacks. */
+  get isBehind() {
+    return this.#otherTabsDigest !== "" && this.#otherTabsDigest !== this.#held.record?.digest;
+  }
+
+  /** @param {{id: string, digest: string} | null} written by another tab */
+  hear(written) {
+    if (written?.id === this.id) this.#otherTabsDigest = written.digest;
+  }
+
   /** @param {Numbered[]} commands */
   note(commands) {
     const last = this.#unsaved.at(-1)?.number ?? 0;
@@ -130,6 +142,10 @@ export class Slot {
     const left = this.#unsaved.filter((command) => !included.includes(command));
     changeNote(this.id, id === this.id ? included : this.#unsaved);
     if (id !== this.id) changeNote(id, [], left);
+    if (held.record && held.record.digest !== this.#held.record?.digest) {
+      this.#otherTabsDigest = "";
+      browserNotes.set("written", { id, digest: held.record.digest });
+    }
     [this.id, this.#held, this.#unsaved] = [id, held, left];
     if (hasVersioned) this.#versionedAt = Date.now();
     if (this.unwritten === state) this.unwritten = null;

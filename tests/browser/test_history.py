@@ -84,6 +84,22 @@ def test_a_second_tab_makes_a_copy_only_when_both_have_changed_the_network(edito
     expect_next(editor, "Undo", "observe Smoker = yes")
 
 
+def test_a_tab_that_another_has_left_behind_says_so_and_can_catch_up(editor):
+    second = Editor(editor.settle().page.context.new_page()).visit()
+    second.go_to("Analyse")
+    expect(second.page.locator(".st-key-analyse-answer")).to_be_visible()
+    notice, own_notice = (tab.page.get_by_text("Another tab has changed this network.") for tab in (second, editor))
+    delete(editor, "Smoker")
+    expect(notice).to_be_visible()
+    editor.press("Undo")
+    expect(notice).to_have_count(0)
+    editor.press("Redo")
+    second.press("Show the changes")
+    expect(second.nodes).to_have_count(7)
+    expect(notice).to_have_count(0)
+    expect(own_notice).to_have_count(0)
+
+
 def test_a_browser_that_was_closed_comes_back_to_the_same_network(new_context, editor):
     """Its stores are taken while the tab is open, as after a crash."""
     delete(editor, "Smoker")

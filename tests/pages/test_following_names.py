@@ -5,8 +5,9 @@ import json
 import pytest
 
 from engine import Document
-from engine.editing.graph_edits import RenameNode
+from engine.editing.graph_edits import Delete, RenameNode
 from engine.editing.state_edits import RenameState
+from tests.engine.analysis.questions import chest_clinic
 from tests.oracles import collider
 from tests.pages.driver import labelled, open_page
 
@@ -34,3 +35,23 @@ def test_a_chosen_node_and_state_follow_their_names():
     work.dispatch(RenameState("B", "no", "calm"))
     work.dispatch(RenameNode("B", "Ground"))
     assert [labelled(page.run().selectbox, label).value for label in ("See or set", "to")] == ["Ground", "calm"]
+
+
+def test_a_look_at_another_network_keeps_the_choices_for_this_one():
+    page, work = asked(question="doing", doing_cause="B", doing_state="no")
+    work.open(Document(chest_clinic()))
+    labelled(page.run().selectbox, "See or set").set_value("Bronchitis")
+    labelled(page.run().selectbox, "to").set_value("absent").run()
+    for network, choices in (collider(), ["B", "no"]), (chest_clinic(), ["Bronchitis", "absent"]):
+        work.open(Document(network))
+        assert [labelled(page.run().selectbox, label).value for label in ("See or set", "to")] == choices
+
+
+def test_a_supposition_comes_back_with_its_node():
+    page, work = asked(question="joint", joint_of=["A = no"], joint_given=["B = no", "C = no"])
+    work.dispatch(Delete(["B"]))
+    assert labelled(page.run().multiselect, "supposing").value == ["C = no"]
+    work.undo()
+    assert labelled(page.run().multiselect, "supposing").value == ["B = no", "C = no"]
+    labelled(page.multiselect, "supposing").set_value([]).run()
+    assert labelled(page.run().multiselect, "supposing").value == []

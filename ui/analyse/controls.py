@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine import Document, UserError
 from engine.core.phrases import quoted
-from session.renames import followed
+from ui.analyse.choices import suited
 from ui.state import current_tab, saved_settings
 from ui.widgets.multiselect import multiselect
 
@@ -46,19 +46,16 @@ def row(alignment: Literal["top", "bottom"] = "bottom") -> Any:
 def pick(label: str, key: str, options: Sequence[str], default: str | None = None, **more: Any) -> str:
     default = default if default in options else options[0]
     key = f"analyse.{key}"
-    chosen = st.session_state.get(key) or saved_settings.recall(key, str, str(default))
-    if (renamed := followed(current_tab.settings(), chosen, options)) != chosen:
-        saved_settings.assign(key, renamed)
+    held = st.session_state.get(key) or saved_settings.recall(key, str, str(default))
+    if (shown := suited(key, [held], options, [str(default)])[0]) != held:
+        saved_settings.assign(key, shown)
     return saved_settings.widget(st.selectbox, label, key, str(default), options=options, **more)
 
 
 def pick_several(label: str, key: str, options: Collection[str], default: Sequence[str], **more: Any) -> list[str]:
-    """Choices that this network lacks are dropped. If that leaves none, the default takes their place."""
     key = f"analyse.{key}"
-    chosen = st.session_state[key] if key in st.session_state else saved_settings.recall(key, list[str], list(default))
-    renamed = [followed(current_tab.settings(), choice, options) for choice in chosen]
-    still_there = [choice for choice in dict.fromkeys(renamed) if choice in options]
-    st.session_state[key] = still_there or (list(default) if chosen else [])
+    held = st.session_state[key] if key in st.session_state else saved_settings.recall(key, list[str], list(default))
+    st.session_state[key] = suited(key, held, options, default)
     return saved_settings.widget(multiselect, label, key, list(default), options=list(options), **more)
 
 

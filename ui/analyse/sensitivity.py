@@ -12,6 +12,7 @@ from engine.core.numerals import cell_text, percents_apart
 from engine.core.variable import Variable
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
+from ui.analyse.choices import among
 from ui.analyse.entry_labels import entry_lines
 from ui.state import current_tab, saved_settings
 from ui.widgets import charts, text, wording
@@ -46,7 +47,7 @@ def show_sensitivity(document: Document) -> Spotlight:
         f"{wording.strong(low)} and {wording.strong(high)}."
     )
     by_label = {one.label: one for one in found}
-    _follow_top(top.label)
+    _follow_top(list(by_label))
 
     def choose(bar: int) -> None:
         if bar < len(found):  # the click may have been on the chart before this one
@@ -75,11 +76,12 @@ def show_sensitivity(document: Document) -> Spotlight:
     return Spotlight(nodes={target: "asked", chosen.table.node.name: "its table"})
 
 
-def _follow_top(label: str) -> None:
+def _follow_top(labels: Sequence[str]) -> None:
     """The curve is that of the entry which the answer names, unless the user has chosen another."""
-    key = f"analyse.{_ENTRY}"
+    key, label = f"analyse.{_ENTRY}", labels[0]
     last_top = saved_settings.recall(f"{key}.top", str, label)
-    if label != last_top == st.session_state.get(key, saved_settings.recall(key, str, last_top)):
+    held = st.session_state.get(key, saved_settings.recall(key, str, last_top))
+    if label != last_top == held or not among(labels, [held]):
         saved_settings.assign(key, label)
     saved_settings.keep(f"{key}.top", label)
 
