@@ -1,5 +1,7 @@
 """Edits to a node's states."""
 
+from collections.abc import Sequence
+
 from engine.core.errors import UserError
 from engine.core.phrases import listed, named, quoted, unused_name
 from engine.editing.edit import Edit, Outcome
@@ -31,18 +33,23 @@ class AddState(Edit, frozen=True, tag="AddState"):
         changed = changed.with_changed(with_zero_in_full_drafts(changed.node(self.node), sources.index(None)))
         if self.is_ranking:
             changed = after_adding(changed, self.node, state)
-        if node.annotations.never_filled:
-            message = f"Added {quoted(state)}. The table was never filled, so it stays uniform."
-        else:
-            message = f"Added {quoted(state)} with probability 0, marked in the table. Your numbers are unchanged."
-        if isinstance(changed.node(self.node).definition, NoisyMax):
-            message = f"Added {quoted(state)}, which nothing causes yet."
-            if ranking := described_ranking(changed.node(self.node)):
-                message += f" {ranking} Move the states to change that."
-        children = {name: changed.node(name).annotations for name in document.network.children(self.node)}
-        if waiting := [name for name, noted in children.items() if noted.has("unfilled") and not noted.never_filled]:
-            message += f" There are new rows to fill in {named(waiting)}."
-        return Outcome(changed, message)
+        return Outcome(changed, told_of_adding(changed, self.node, [state]))
+
+
+def told_of_adding(document: Document, name: str, states: Sequence[str]) -> str:
+    """`document` has them already."""
+    node, added = document.node(name), f"Added {named(states)}"
+    message = f"{added} with probability 0, marked in the table. Your numbers are unchanged."
+    if isinstance(node.definition, NoisyMax):
+        message = f"{added}, which nothing causes yet."
+        if ranking := described_ranking(node):
+            message += f" {ranking} Move the states to change that."
+    elif node.annotations.never_filled:
+        message = f"{added}. The table was never filled, so it stays uniform."
+    children = {child: document.node(child).annotations for child in document.network.children(name)}
+    if waiting := [child for child, noted in children.items() if noted.has("unfilled") and not noted.never_filled]:
+        message += f" There are new rows to fill in {named(waiting)}."
+    return message
 
 
 class RenameState(Edit, frozen=True, tag="RenameState"):

@@ -15,6 +15,7 @@ from engine.editing import (
     noisy_edits,
     scenario_edits,
     state_edits,
+    state_naming,
     step_edits,
     table_edits,
 )
@@ -158,6 +159,7 @@ EditCommand = (
     | state_edits.RenameState
     | state_edits.MoveState
     | state_edits.RemoveState
+    | state_naming.NameStates
     | table_edits.SetCell
     | table_edits.PasteBlock
     | table_edits.SettleDrafts

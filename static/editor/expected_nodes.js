@@ -79,7 +79,7 @@ function anticipate(nodes, command, style) {
  * @param {NodeStyle} style
  * @returns {Partial<ShownNode>}
  */
-function changesTo({ states, size: [width, height] }, command, style) {
+function changesTo({ states, table, size: [width, height] }, command, style) {
   /** @param {string} name */
   const isFree = (name) => name !== "" && !states.includes(name);
   /** @type {(others: string[]) => Partial<ShownNode>} the beliefs no longer fit these */
@@ -106,6 +106,11 @@ function changesTo({ states, size: [width, height] }, command, style) {
       const name = command.state?.trim() ?? "";
       return isFree(name) ? having([...states, name]) : {};
     }
+    case "NameStates": {
+      const others = named(states, command);
+      const isReordered = others.some((name, place) => states.includes(name) && states[place] !== name);
+      return isReordered && table !== "unfilled" ? {} : having(others); // the server may ask first
+    }
     case "RemoveState":
       return states.length > 1 ? having(states.filter((state) => state !== command.state)) : {};
     case "MoveState": {
@@ -116,6 +121,17 @@ function changesTo({ states, size: [width, height] }, command, style) {
     default:
       return {};
   }
+}
+
+/**
+ * @param {ShownNode["states"]} states
+ * @param {{names: string[], first?: string | null}} command
+ */
+function named(states, { names, first }) {
+  const above = first ? states.slice(0, Math.max(0, states.indexOf(first))) : states;
+  const given = [...new Set([...above, ...names])];
+  const freshCount = given.filter((name) => !states.includes(name)).length;
+  return [...given, ...states.filter((state) => !given.includes(state)).slice(freshCount)];
 }
 
 /**

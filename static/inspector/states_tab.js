@@ -85,19 +85,7 @@ function pasteNames(event, { name: node, states }, first, send) {
   const names = [...new Set(cells.map((cell) => cell.trim()).filter(Boolean))];
   if (names.length < 2 || names.length > MOST_PASTED) return;
   event.preventDefault();
-  // A state that is named already keeps its name, and so its numbers.
-  const replaced = states.slice(first).filter((state) => !names.includes(state));
-  const fresh = names.filter((name) => !states.includes(name));
-  for (const [turn, name] of fresh.entries()) {
-    if (turn < replaced.length) send("RenameState", { node, state: replaced[turn], name });
-    else send("AddState", { node, state: name, is_ranking: true });
-  }
-  const order = [...states.map((state) => fresh[replaced.indexOf(state)] ?? state), ...fresh.slice(replaced.length)];
-  for (const [turn, state] of names.filter((name) => order.indexOf(name) >= first).entries()) {
-    const [from, to] = [order.indexOf(state), first + turn];
-    if (from !== to) send("MoveState", { node, state, steps: to - from, is_ranking: true });
-    order.splice(to, 0, ...order.splice(from, 1));
-  }
+  send("NameStates", { node, names, first: states[first] ?? null });
 }
 
 /**
@@ -117,10 +105,10 @@ function stateRow({ name: node, states }, place, meaning, send) {
   /** @type {Enter} */
   const rename = (name, input) => {
     // A new node has a "no" already, which someone who types "no", "weak", "strong" wants first.
-    const movesNo = String(states) === "yes,no" && place === 0 && name.trim() === "no";
-    if (!movesNo) return send("RenameState", { node, state, name });
+    const isSwap = String(states) === "yes,no" && name.trim() === states[1 - place];
+    if (!isSwap) return send("RenameState", { node, state, name });
     input.value = state;
-    send("MoveState", { node, state, steps: 1 });
+    send("NameStates", { node, names: ["no", "yes"], first: "yes" });
   };
   return html(
     "li",

@@ -77,6 +77,14 @@ export interface RemoveState {
   state: string;
 }
 
+export interface NameStates {
+  type: "NameStates";
+  node: string;
+  names: string[];
+  first?: string | null;
+  numbers?: "ask" | "follow" | "stay";
+}
+
 export interface SetCell {
   type: "SetCell";
   node: string;
@@ -230,6 +238,7 @@ export type EditCommand =
   | RenameState
   | MoveState
   | RemoveState
+  | NameStates
   | SetCell
   | PasteBlock
   | SettleDrafts
@@ -368,6 +377,7 @@ export type Command =
   | RenameState
   | MoveState
   | RemoveState
+  | NameStates
   | SetCell
   | PasteBlock
   | SettleDrafts
@@ -439,7 +449,7 @@ export interface Message {
   kind: "message";
   text: string;
   isError?: boolean;
-  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | AddState | RenameState | MoveState | RemoveState | SetCell | PasteBlock | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | Download])[];
+  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | AddState | RenameState | MoveState | RemoveState | NameStates | SetCell | PasteBlock | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | Download])[];
   zeros?: ZeroCell[];
   zeroCount?: number;
   losses?: string[];

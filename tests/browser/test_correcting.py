@@ -221,6 +221,24 @@ def test_a_new_nodes_states_can_be_typed_from_no_upwards(empty):
     expect(empty.messages.get_by_role("alert")).to_be_empty()
 
 
+def test_retyping_yes_and_no_over_filled_states_asks_whether_the_numbers_move(editor):
+    editor.select("Visit to Asia", "States")
+    editor.cell("State 1").click()
+    editor.page.keyboard.type("no\nyes\n", delay=60)
+    editor.settle().press("Leave the numbers in place")
+    editor.expect_belief("Visit to Asia", "no", "1.0%")
+
+
+def test_pasted_names_are_one_step_to_undo(editor):
+    before = editor.document()
+    editor.select("Smoker", "States")
+    editor.cell("State 1").click()
+    editor.paste("heavy\nlight\nnever")
+    editor.expect_belief("Smoker", "never", "0%")
+    editor.press("Undo")
+    assert editor.settle().document() == before
+
+
 def test_the_evidence_tab_says_how_to_name_ranges_that_it_cannot_read(editor):
     editor.select("Smoker", "States")
     editor.cell("State 1").click()

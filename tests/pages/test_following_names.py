@@ -55,3 +55,13 @@ def test_a_supposition_comes_back_with_its_node():
     assert labelled(page.run().multiselect, "supposing").value == ["B = no", "C = no"]
     labelled(page.multiselect, "supposing").set_value([]).run()
     assert labelled(page.run().multiselect, "supposing").value == []
+
+
+def test_the_results_shown_are_those_of_the_advice_until_another_node_is_chosen():
+    page = open_page("analyse", Document(chest_clinic()))
+    for target, advice in ("Visit to Asia", "Tuberculosis"), ("Smoker", "Bronchitis"):
+        labelled(page.selectbox, "To learn about").set_value(target).run()
+        assert labelled(page.selectbox, "If you observe").value == advice
+    labelled(page.selectbox, "If you observe").set_value("X-ray").run()
+    labelled(page.selectbox, "To learn about").set_value("Visit to Asia").run()
+    assert labelled(page.selectbox, "If you observe").value == "X-ray"

@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine import Document, UserError
 from engine.core.phrases import quoted
-from ui.analyse.choices import suited
+from ui.analyse.choices import among, suited
 from ui.state import current_tab, saved_settings
 from ui.widgets.multiselect import multiselect
 
@@ -50,6 +50,17 @@ def pick(label: str, key: str, options: Sequence[str], default: str | None = Non
     if (shown := suited(key, [held], options, [str(default)])[0]) != held:
         saved_settings.assign(key, shown)
     return saved_settings.widget(st.selectbox, label, key, str(default), options=options, **more)
+
+
+def pick_from_ranking(label: str, key: str, options: Sequence[str], **more: Any) -> str:
+    """It shows the first, which the answer names, unless the user has chosen another."""
+    top, full_key = options[0], f"analyse.{key}"
+    last_top = saved_settings.recall(f"{full_key}.top", str, top)
+    held = st.session_state.get(full_key, saved_settings.recall(full_key, str, last_top))
+    if top != last_top == held or not among(options, [held]):
+        saved_settings.assign(full_key, top)
+    saved_settings.keep(f"{full_key}.top", top)
+    return pick(label, key, options, **more)
 
 
 def pick_several(label: str, key: str, options: Collection[str], default: Sequence[str], **more: Any) -> list[str]:

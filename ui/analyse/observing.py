@@ -45,7 +45,7 @@ def show_next_observation(document: Document) -> Spotlight:
         text.note(f"The {others} that you could observe would tell {amount}.")
     with st.expander("What each result would mean"):
         by_name = {candidate.name: candidate for candidate in useful}
-        chosen = by_name[controls.pick("If you observe", "next.candidate", list(by_name))]
+        chosen = by_name[controls.pick_from_ranking("If you observe", "next.candidate", list(by_name))]
         states, about = network.states(chosen.name), "" if chosen.error is None else "≈"
         rows = (
             [states[place], *(about + cell for cell in (percent(chance), *percents(after.tolist())))]

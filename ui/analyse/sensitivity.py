@@ -12,7 +12,6 @@ from engine.core.numerals import cell_text, percents_apart
 from engine.core.variable import Variable
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
-from ui.analyse.choices import among
 from ui.analyse.entry_labels import entry_lines
 from ui.state import current_tab, saved_settings
 from ui.widgets import charts, text, wording
@@ -47,7 +46,6 @@ def show_sensitivity(document: Document) -> Spotlight:
         f"{wording.strong(low)} and {wording.strong(high)}."
     )
     by_label = {one.label: one for one in found}
-    _follow_top(list(by_label))
 
     def choose(bar: int) -> None:
         if bar < len(found):  # the click may have been on the chart before this one
@@ -57,7 +55,7 @@ def show_sensitivity(document: Document) -> Spotlight:
     with controls.row():
         numbered = {label: f"{number}. {label}" for number, label in enumerate(by_label, 1)}
         chosen = by_label[
-            controls.pick(
+            controls.pick_from_ranking(
                 "The curve of", _ENTRY, list(by_label), format_func=numbered.get, label_visibility="collapsed"
             )
         ]
@@ -74,16 +72,6 @@ def show_sensitivity(document: Document) -> Spotlight:
     if len(found) > _BARS and st.toggle(f"Show the top {len(found)} in one chart"):
         charts.show(_tornado(found, place), "analyse.matter.all", choose)
     return Spotlight(nodes={target: "asked", chosen.table.node.name: "its table"})
-
-
-def _follow_top(labels: Sequence[str]) -> None:
-    """The curve is that of the entry which the answer names, unless the user has chosen another."""
-    key, label = f"analyse.{_ENTRY}", labels[0]
-    last_top = saved_settings.recall(f"{key}.top", str, label)
-    held = st.session_state.get(key, saved_settings.recall(key, str, last_top))
-    if label != last_top == held or not among(labels, [held]):
-        saved_settings.assign(key, label)
-    saved_settings.keep(f"{key}.top", label)
 
 
 def _flip_sentence(entry: Influence, target: Variable) -> str:

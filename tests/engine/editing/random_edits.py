@@ -16,6 +16,7 @@ from engine.editing import state_edits as states
 from engine.editing import step_edits as steps
 from engine.editing import table_edits as tables
 from engine.editing.reconciling import TakeStates
+from engine.editing.state_naming import NameStates
 from engine.editing.structure_edits import AcceptChanges
 from engine.formats.native import clipboard
 from engine.inference.sampling import sample_states
@@ -86,6 +87,7 @@ def _gestures(document, random):
         states.RenameState(node, state, pick(NAMES + RANGES)),
         states.MoveState(node, state, pick([-1, 1]), is_ranking=True),
         states.RemoveState(node, state),
+        NameStates(node, pick([network.states(node)[::-1], ("pasted",)]), network.states(node)[0], "follow"),
         *[tables.SetCell(node, given, state, pick(NUMBERS))] * 3,
         tables.PasteBlock(node, given, state, f"{pick(NUMBERS)}\t{pick(NUMBERS)}\n{pick(NUMBERS + NAMES)}"),
         tables.SettleDrafts(node, pick(["normalise", "complement", "discard"])),

@@ -13,6 +13,7 @@ import engine
 import engine.editing
 from engine.editing.edit import Edit, apply
 from engine.editing.graph_edits import Delete
+from engine.editing.state_edits import RenameState
 from tests.engine.editing.random_edits import every_edit
 from tests.engine.editing.saved_facts import AMOUNTS, facts_of
 from tests.engine.formats.full_documents import full_document
@@ -175,6 +176,8 @@ def is_named(key, told):
 def unaccounted(document, edit, outcome):
     if type(edit).__name__ == "Prepared":
         edit = edit.preparation[0]
+    if type(edit).__name__ == "NameStates" and edit.names[0] not in document.network.states(edit.node):
+        edit = RenameState(edit.node, edit.first, *edit.names)  # the others that are generated only reorder
     kind, after = type(edit).__name__, facts_of(outcome.document)
     before = dict(expected_facts(facts_of(document), edit, kind))
     # A noisy table's unfilled rows only repeat its invented numbers.

@@ -1,0 +1,72 @@
+"""Name several of a node's states at once, as a pasted column does."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import structs
+
+from engine.core.phrases import named
+from engine.editing.edit import Ambiguous, Edit, Outcome
+from engine.editing.state_changes import restated
+from engine.editing.state_edits import AddState, MoveState, RenameState, told_of_adding
+from engine.model.document import Document
+from engine.model.domains import Ranges
+from engine.model.losses import Lost
+
+
+class NameStates(Edit, frozen=True, tag="NameStates"):
+    """The names go down the list from the state `first`, or after the last one. Any left over are added."""
+
+    discards = (Lost.DRAFTS,)  # as in adding a state
+
+    node: str
+    names: tuple[str, ...]
+    first: str | None = None
+    # When a name is already that of a state in another place: do the numbers stay in their places, or follow it?
+    numbers: Literal["ask", "stay", "follow"] = "ask"
+
+    def perform(self, document: Document) -> Outcome:
+        node = document.node(self.node)
+        old = node.domain.names
+        start = len(old) if self.first is None else node.variable.index(self.first)
+        names = [name for name in dict.fromkeys(map(str.strip, self.names)) if name and name not in old[:start]]
+        displaced = [name for place, name in enumerate(names, start) if name in old and old.index(name) != place]
+        if not displaced or not _has_numbers(document, self.node):
+            spare = [state for state in old[start:] if state not in names]
+            return self._in_turn(document, start, names, spare)
+        # The name of a range says which numbers it holds, so it cannot go to another.
+        can_stay = not isinstance(node.domain, Ranges) and set(names).isdisjoint(old[start + len(names) :])
+        if can_stay and self.numbers == "ask":
+            raise Ambiguous(
+                f"{named(displaced)} {'has' if len(displaced) == 1 else 'have'} numbers already, in another place.",
+                {
+                    "Leave the numbers in place": structs.replace(self, numbers="stay"),
+                    "Move them with the names": structs.replace(self, numbers="follow"),
+                },
+            )
+        if can_stay and self.numbers == "stay":
+            in_place = [*old[:start], *names, *old[start + len(names) :]][: len(old)]
+            outcome = self._in_turn(restated(document, self.node, node.domain.renamed(in_place)), start, names, [])
+            return Outcome(outcome.document, f"Only the names changed. {outcome.message}".strip())
+        return self._in_turn(document, start, names, [])
+
+    def _in_turn(self, document: Document, start: int, names: Sequence[str], spare: Sequence[str]) -> Outcome:
+        """New names go to the `spare` states, and then to new ones. The states are then put in the names' order."""
+        fresh = [name for name in names if name not in document.network.states(self.node)]
+        added, renamed, moved = fresh[len(spare) :], Outcome(document), Outcome(document)
+        for state, name in zip(spare, fresh, strict=False):
+            renamed = RenameState(self.node, state, name).perform(renamed.document)
+        document = renamed.document
+        for name in added:
+            document = AddState(self.node, name, is_ranking=True).perform(document).document
+        has_found_places = added and isinstance(document.node(self.node).domain, Ranges)
+        for place, name in enumerate([] if has_found_places else names, start):
+            if steps := place - document.node(self.node).variable.index(name):
+                move = MoveState(self.node, name, steps, is_ranking=True).perform(document)
+                document, moved = move.document, moved if moved.losses else move
+        messages = renamed.message, told_of_adding(document, self.node, added) if added else "", moved.message
+        return Outcome(document, " ".join(filter(None, messages)), losses=moved.losses)
+
+
+def _has_numbers(document: Document, name: str) -> bool:
+    return not all(document.node(one).annotations.never_filled for one in (name, *document.network.children(name)))
