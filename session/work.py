@@ -39,7 +39,7 @@ class Work:
         self.journal = Journal(document)  # the same steps as the browser stores them, and those of earlier sessions
         self.id = _new_id()  # the name by which the browser knows this document
         self.is_users_own = False  # and not the sample that stands in until the browser has said what it has stored
-        self._is_from_link = False
+        self._is_from_link, self._file_name = False, ""
         self.sketcher = Sketcher()
         self._shown: Document | None = None  # the same network, with a presentation's findings
         self._outbox, self._on_open, self._on_step = outbox, on_open, on_step
@@ -121,7 +121,9 @@ class Work:
         at_hand = self.history.past[-1:] if way == "undo" else self.history.future[:1]
         return at_hand[0].name if at_hand else self.journal.name(way)
 
-    def open(self, document: Document, work_id: str | None = None, *, is_from_link: bool = False) -> None:
+    def open(
+        self, document: Document, work_id: str | None = None, *, is_from_link: bool = False, file_name: str = ""
+    ) -> None:
         """Work on another document. The present one stays in the browser, among the recent ones."""
         self.stop_showing()
         leaving = self.document
@@ -134,7 +136,8 @@ class Work:
             if leaving.nodes and _likeness(leaving) != _likeness(document):
                 sentences.append(f"“{leaving.title}” is kept under File ▸ Recent.")
         self.history, self.journal = History(document), Journal(document)
-        self.id, self.is_users_own, self._is_from_link = work_id or _new_id(), True, is_from_link
+        self.id, self.is_users_own = work_id or _new_id(), True
+        self._is_from_link, self._file_name = is_from_link, file_name
         self._on_open()
         self._outbox.tell(" ".join(sentences), retracted)
 
@@ -160,7 +163,8 @@ class Work:
 
     def summary(self) -> Summary:
         document = self.history.present
-        return Summary(self.id, document.title, len(document.nodes), document.digest.hex(), self._is_from_link)
+        digest = document.digest.hex()
+        return Summary(self.id, document.title, len(document.nodes), digest, self._is_from_link, self._file_name)
 
     def likeness(self) -> str:
         return _likeness(self.document)

@@ -13,6 +13,7 @@ class Summary(Value, frozen=True):
     node_count: int
     digest: str
     is_from_link: bool  # so it is a copy, even where this browser keeps the original
+    file_name: str  # that it was opened from in this session, if any
 
 
 class Sketch(Value, frozen=True):

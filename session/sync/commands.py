@@ -32,7 +32,7 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
         case commands.New():
             work.open(Document())
         case commands.OpenFile(name, content):
-            work.open(load_network(content, name))
+            work.open(load_network(content, name), file_name=name)
         case commands.OpenStored(work_id, text, steps, date):
             work.open_stored(text, work_id, steps)
             if date:

@@ -28,6 +28,7 @@ function face(entry) {
     html("span", { dir: "auto" }, entry.title),
     html("small", { "aria-hidden": "true" }, entry.isOpen ? "Open now" : described(entry)),
     remark && html("small", { class: "bb-remark", "aria-hidden": "true" }, remark),
+    !remark && entry.fileName && html("small", { "aria-hidden": "true" }, `From ${entry.fileName}`),
   );
   return [thumbnail(entry), words];
 }

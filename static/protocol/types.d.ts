@@ -468,6 +468,7 @@ export interface Summary {
   nodeCount: number;
   digest: string;
   isFromLink: boolean;
+  fileName: string;
 }
 
 export interface Sketch {

@@ -206,7 +206,7 @@ async function twinOf({ works }, { summary, likeness, hasSteps }, cause) {
     (record) =>
       [record.likeness, record.origin].includes(likeness) &&
       !unsavedOf(record).length &&
-      (!cause || record.cause === cause),
+      (cause ? record.cause === cause : record.cause !== "link"),
   );
 }
 
@@ -229,6 +229,7 @@ function put(stores, { record: old, parts: oldParts }, state, { id, cause, write
     ...summary,
     id,
     cause,
+    fileName: (old ?? summary).fileName,
     writer,
     likeness,
     hasSteps,

@@ -3,7 +3,7 @@
 /** @import {Summary} from "../protocol/types.js" */
 /**
  * An earlier state of a network. `size` is the length of its text.
- * @typedef {Omit<Summary, "id" | "isFromLink"> & {savedAt: number, size: number}} Version
+ * @typedef {Omit<Summary, "id" | "isFromLink" | "fileName"> & {savedAt: number, size: number}} Version
  */
 /**
  * The first release wrote none of the optional fields.

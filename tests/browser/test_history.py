@@ -127,6 +127,23 @@ def test_opening_the_same_sample_or_file_again_makes_no_look_alike(editor, stand
     assert editor.document().findings == {"Smoker": "yes"}
 
 
+def test_recent_names_the_file_that_a_network_came_from_even_if_a_link_had_the_same(editor, tmp_path):
+    editor.add_node("Mine", 400, 160)
+    engine.write_network(editor.settle().document(), tmp_path / "theirs.beliefboard.json")
+    editor.press("Share")
+    link = editor.page.get_by_label("Link", exact=True).input_value()
+    editor.page.keyboard.press("Escape")
+    delete(editor, "Smoker")
+    expect(editor.settle().visit(link).nodes).to_have_count(9)
+    editor.file_menu("New network")
+    editor.open_file(tmp_path / "theirs.beliefboard.json")
+    expect(editor.nodes).to_have_count(9)
+    delete(editor.settle().reload(), "Mine")
+    expect_recent(
+        editor, "Chest clinicOpen nowFrom theirs.beliefboard.json", "Chest clinic9 nodes.*a link", "Chest clinic8 nodes"
+    )
+
+
 def test_earlier_versions_can_be_opened_and_restored(editor):
     sample = editor.document()
     delete(editor, "Smoker")
