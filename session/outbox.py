@@ -19,7 +19,7 @@ class Outbox:
         if losses:
             self.send(Message(text, losses=worded(losses), undo=undo))
         elif text:
-            self.send(Message(text))
+            self.send(Message(text, undo=undo))
 
     def select(self, *names: str) -> None:
         """Have the editor select these nodes, and bring them into view."""

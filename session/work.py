@@ -9,6 +9,7 @@ from engine.editing.graph_edits import MoveNodes
 from engine.editing.history import History
 from engine.formats.native import saved_file
 from engine.model.diagram import Position
+from engine.model.losses import Loss, Lost
 from engine.model.scenarios import Scenario
 from session.history.journal import Journal, Way
 from session.history.step_names import step_name
@@ -61,12 +62,12 @@ class Work:
     def stop_showing(self) -> None:
         self._shown = None
 
-    def dispatch(self, edit: Edit) -> None:
+    def dispatch(self, edit: Edit, offers_undo: bool = False) -> None:
         """How the user changes the document: one undo step, applied whole or not at all."""
         self.stop_showing()
         outcome = apply(self.document, edit)
         self._step(step_name(self.document, edit, outcome), outcome.document)
-        undo = Undo(outcome.document.digest.hex()) if outcome.losses else None
+        undo = Undo(outcome.document.digest.hex()) if outcome.losses or offers_undo else None
         self._outbox.tell(outcome.message, outcome.losses, undo)
         if outcome.select is not None:
             self._outbox.select(*outcome.select)
@@ -102,14 +103,16 @@ class Work:
             self._outbox.tell(f"There is nothing to {way}.")
             return
         self.stop_showing()
-        before = self.document
+        before, keeps_findings = self.document, way == "redo" and self.journal.redo_keeps_findings()
         if following is self.history:  # a step of an earlier session
             self.history = History(self.journal.take(way, name))
         else:
             self.journal.take(way, name, following.present)
             self.history = following
         self._on_step(before, self.document)
-        self._outbox.tell(f"{done}: {name}.")
+        gone = before.standing.renamed(dict.fromkeys(self.document.standing.nodes)) if keeps_findings else Scenario()
+        losses = [Loss(Lost.FINDING, *finding) for finding in gone.described(before.network).items()]
+        self._outbox.tell(f"{done}: {name}.", losses)
 
     def only_changes_findings(self, way: Way) -> bool:
         """False too for a step of an earlier session, which is not at hand."""

@@ -12,6 +12,7 @@ import msgspec
 
 from engine import Document, UserError
 from engine.core import limits
+from engine.editing.history import Change, change_between, keeps_redo, with_findings_of
 from engine.formats.native import saved_file
 from session.history.patches import Patch, difference, patched
 
@@ -19,11 +20,12 @@ Way = Literal["undo", "redo"]
 _OPPOSITE: dict[Way, Way] = {"undo": "redo", "redo": "undo"}
 
 
-class _Step(msgspec.Struct, frozen=True):
-    """Browsers store this, so its fields never change."""
+class _Step(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Browsers store this, so fields are only ever added."""
 
     name: str
     patches: list[Patch]  # to be applied in turn
+    change: Change = "both"  # if it is one to redo
 
 
 class _Stack:
@@ -31,12 +33,12 @@ class _Stack:
 
     def __init__(self, way: Way) -> None:
         self.texts: dict[str, str] = {}  # by key, nearest last
-        self._names: list[str] = []
+        self.heads: list[_Step] = []  # likewise, without their patches
         self._way, self._depth, self._size = way, 0, 0
 
     @property
     def name(self) -> str | None:
-        return self._names[-1] if self._names else None
+        return self.heads[-1].name if self.heads else None
 
     def restore(self, stored: Mapping[str, str]) -> None:
         """Under the keys that they have, so that the browser need not store them again."""
@@ -48,15 +50,15 @@ class _Stack:
     def push(self, step: _Step) -> None:
         self._depth += 1
         self.texts[f"{self._way} {self._depth}"] = text = msgspec.json.encode(step).decode()
-        self._names.append(step.name)
+        self.heads.append(_Step(step.name, [], step.change))
         self._size += len(text)
         while len(self.texts) > limits.UNDO_STEPS or (self._size > limits.STORED_UNDO_BYTES and len(self.texts) > 1):
             self._size -= len(self.texts.pop(next(iter(self.texts))))
-            del self._names[0]
+            del self.heads[0]
 
     def pop(self) -> _Step:
         _, text = self.texts.popitem()
-        self._names.pop()
+        self.heads.pop()
         self._depth, self._size = self._depth - 1, self._size - len(text)
         return msgspec.json.decode(text, type=_Step)
 
@@ -64,7 +66,7 @@ class _Stack:
         """The present text has changed, and `patch` leads back to the one that the nearest step starts from."""
         if patch and self.texts:
             step = self.pop()
-            self.push(_Step(step.name, [patch, *step.patches]))
+            self.push(_Step(step.name, [patch, *step.patches], step.change))
 
 
 class _Written:
@@ -102,6 +104,10 @@ class Journal:
         """That of the nearest step, if there is one."""
         return self._stacks[way].name
 
+    def redo_keeps_findings(self) -> bool:
+        heads = self._stacks["redo"].heads
+        return bool(heads) and heads[-1].change == "network"
+
     def restore(self, text: str, steps: Mapping[str, str]) -> bool:
         """Take up steps that were stored with `text`, a saved file of the document. Says whether they could be read."""
         stacks = {way: _Stack(way) for way in _OPPOSITE}
@@ -115,8 +121,11 @@ class Journal:
         return True
 
     def record(self, name: str, document: Document) -> None:
-        self._stacks["undo"].push(_Step(name, [self._move_to(document)]))
-        self._stacks["redo"] = _Stack("redo")
+        if not keeps_redo((step.change for step in self._stacks["redo"].heads), self._document, document):
+            self._stacks["redo"] = _Stack("redo")
+        back = self._move_to(document)
+        self._stacks["undo"].push(_Step(name, [back]))
+        self._stacks["redo"].begin_with(back)
 
     def amend(self, document: Document) -> None:
         """Another result for the same step."""
@@ -125,13 +134,17 @@ class Journal:
     def take(self, way: Way, name: str, result: Document | None = None) -> Document:
         """Take the nearest step. If its `result` is known, it need not be read, and may be one that was dropped."""
         stack = self._stacks[way]
-        text = reduce(patched, stack.pop().patches, "".join(self.texts.values())) if stack.texts else ""
+        step = stack.pop() if stack.texts else None
+        text = reduce(patched, step.patches, "".join(self.texts.values())) if step else ""
         try:
             document = saved_file.read(text) if result is None else result
         except UserError:
             self._stacks[way] = _Stack(way)
             raise UserError(f"The step that this browser kept is damaged, so there is nothing to {way}.") from None
-        self._stacks[_OPPOSITE[way]].push(_Step(name, [self._move_to(document)]))
+        if result is None and step and step.change == "network":
+            document = with_findings_of(self._document, document)
+        change = change_between(document, self._document) if way == "undo" else "both"
+        self._stacks[_OPPOSITE[way]].push(_Step(name, [self._move_to(document)], change))
         if stack.texts:
             stack.begin_with(self._towards(text))
         return document

@@ -93,6 +93,44 @@ def test_undo_and_redo_give_the_same_documents_with_reloads_at_any_point_as_with
     assert tab.send("Undo")["message"]["text"] == "There is nothing to undo."
 
 
+@pytest.mark.parametrize("pause", [lambda tab: tab, reloaded])
+def test_a_look_at_other_findings_keeps_redo_and_redo_keeps_those_findings(pause):
+    tab = session_on(Document(collider()))
+    for node in "AB":
+        tab.send("SetCell", node=node, given={}, state="yes", text="0.123")
+    typed = tab.document
+    tab.send("Undo")
+    tab.send("Undo")
+    tab = pause(tab)
+    tab.send("ToggleState", node="C", state="yes")
+    for _ in "AB":
+        tab = pause(tab)
+        tab.send("Redo")
+    assert tab.document == replace(typed, findings={"C": "yes"})
+    for _ in "ABC":
+        tab.send("Undo")
+    assert tab.document == Document(collider())
+
+
+@pytest.mark.parametrize("pause", [lambda tab: tab, reloaded])
+def test_redo_names_a_later_finding_that_it_cannot_keep(pause):
+    tab = session_on(Document(collider()))
+    tab.send("RemoveState", node="A", state="no")
+    tab.send("Undo")
+    tab.send("ToggleState", node="A", state="no")
+    tab = pause(tab)
+    assert "A = no" in tab.send("Redo")["message"]["losses"][0]
+    assert tab.document.findings == {}
+
+
+def test_a_finding_takes_the_place_of_findings_that_were_undone():
+    tab = session_on(Document(collider()))
+    tab.send("ToggleState", node="A", state="no")
+    tab.send("Undo")
+    tab.send("ToggleState", node="B", state="no")
+    assert tab.values["undoing"]["redo"] is None
+
+
 def test_commands_that_were_not_yet_saved_are_undone_and_redone_too():
     tab = Tab()
     before = session_on(Document(collider()))
