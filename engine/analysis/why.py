@@ -128,7 +128,7 @@ def live_routes(document: Document, target: str, now: Mapping[str, Floats]) -> d
 def parallel_arcs(network: Network, route: Route, now: Mapping[str, Floats]) -> list[tuple[str, str]]:
     """The arcs of the other paths of its kind between a route's ends, if it has no common effect.
 
-    They pass no node that is certain. Of common causes, only the nearest count.
+    They pass no node that is certain.
     """
     if route.common_effects or not route.arcs:
         return []
@@ -137,11 +137,18 @@ def parallel_arcs(network: Network, route: Route, now: Mapping[str, Floats]) -> 
     if route.kind != "common cause":
         top, *_, bottom = route.nodes if route.kind == "cause" else route.nodes[::-1]
         return _arcs_between(network, {top}, bottom, passable)
-    first, last = (_leading_to(network, end, passable) for end in (route.nodes[0], route.nodes[-1]))
-    sides = first - last, last - first
-    tops = {name for name in first & last if all(side.intersection(network.children(name)) for side in sides)}
-    arcs = (_arcs_between(network, tops, end, passable - (first & last)) for end in (route.nodes[0], route.nodes[-1]))
-    return [arc for side in arcs for arc in side]
+    tops = _common_causes(network, route.nodes[0], route.nodes[-1], passable)
+    arcs = (_arcs_between(network, tops, end, passable) for end in (route.nodes[0], route.nodes[-1]))
+    return list(dict.fromkeys(arc for side in arcs for arc in side))
+
+
+def _common_causes(network: Network, first: str, last: str, passable: Collection[str]) -> set[str]:
+    """The nodes with a way down to each of the two, where those ways share no other node."""
+    leading = _leading_to(network, first, passable) | _leading_to(network, last, passable)
+    upwards: nx.DiGraph[str] = nx.DiGraph([("", first), ("", last)])  # "" is no node's name
+    upwards.add_edges_from((name, parent) for name in leading for parent in network.parents(name) if parent in passable)
+    bottlenecks = nx.immediate_dominators(upwards, "")
+    return {name for name in leading - {first, last} if bottlenecks[name] == ""}
 
 
 def by_another_cause(network: Network, route: Route, findings: Mapping[str, Finding]) -> Route | None:

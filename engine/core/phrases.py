@@ -26,11 +26,11 @@ def counted(count: float, noun: str, plural: str | None = None) -> str:
 
 
 def unused_name(stem: str, taken: Container[str]) -> str:
-    """`stem`, or else 'stem 2', 'stem 3' and so on."""
+    """`stem`, or else 'stem 2', 'stem 3' and so on. After a digit, it is 'week 1 (2)'."""
     name, number = stem, 1
     while name in taken:
         number += 1
-        name = f"{stem} {number}"
+        name = f"{stem} ({number})" if stem[-1:].isdigit() else f"{stem} {number}"
     return name
 
 

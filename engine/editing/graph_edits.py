@@ -8,7 +8,7 @@ from msgspec import field
 from engine.core.errors import UserError
 from engine.core.graph import directed_path
 from engine.core.network import Network
-from engine.core.phrases import counted, listed, quoted
+from engine.core.phrases import counted, listed, named, quoted
 from engine.core.variable import Variable
 from engine.editing.arc_changes import averaged, reversed_arc, with_parents
 from engine.editing.counterparts import Layout
@@ -128,7 +128,13 @@ class ReverseArc(Edit, frozen=True, tag="ReverseArc"):
         added = [f"{a} → {b}" for a, b in changed.network.arcs if a not in network.parents(b) and (b, a) != arc]
         message = f"Reversed the arc, now {self.child} → {self.parent}."
         if not after[0].annotations.never_filled:
-            message += " Both tables were recalculated, so no belief changed."
+            situations = document.standing, *document.scenarios.values(), *document.steps
+            if done := [name for name in arc if any(name in one.interventions for one in situations)]:
+                message += (
+                    f" Both tables were recalculated, but setting {named(done)} from outside now has other effects."
+                )
+            else:
+                message += " Both tables were recalculated, so no belief changed."
         if added:
             message += f" That also needed {listed(added)}."
         waiting = [node for node in after if document.node(node.name).annotations.has("unfilled")]

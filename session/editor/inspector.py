@@ -133,19 +133,22 @@ def _table(document: Document, node: Node, inspected: Inspect) -> TablePage:
     page = min(max(sought[0] // page_rows if sought else inspected.page, 0), page_count - 1)
     drafts, in_force = set(marks.draft_rows), rows_in_force(table, document.findings)
     unfilled, new_zeros, cases = marks.rows("unfilled"), marks.rows("new_zeros"), marks.rows("cases")
-    has_cases = is_counted(node)
+    has_cases, stand_ins = is_counted(node), unfilled & np.isnan(marks.rows("drafts"))
     rows = [
         TableRow(
             given=table.row_states(row),
             cells=[
-                TableCell(*_texts(value, unit), is_new_zero=is_new and value == 0, is_sought=sought == (row, state))
-                for state, value, is_new in zip(
-                    table.node.states, shown[row].tolist(), new_zeros[row].tolist(), strict=True
+                TableCell(*_texts(value, unit), is_new and value == 0, sought == (row, state), is_stand_in)
+                for state, value, is_new, is_stand_in in zip(
+                    table.node.states,
+                    shown[row].tolist(),
+                    new_zeros[row].tolist(),
+                    stand_ins[row].tolist(),
+                    strict=True,
                 )
             ],
             draft_sum=cell_text(float(shown[row].sum()), unit, 7) if row in drafts else "",
             certain=table.node.states[shown[row].argmax()] if shown[row].max() == 1 else None,
-            is_unfilled=bool(unfilled[row, 0]),
             is_in_force=bool(in_force[row]),
             cases=f"{cases[row, 0]:,.1f}".removesuffix(".0") if cases[row, 0] < 100 else f"{cases[row, 0]:,.0f}",
             has_few_cases=bool(has_cases and cases[row, 0] < FEW_CASES),

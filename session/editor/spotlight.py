@@ -1,6 +1,6 @@
 """What a page or the inspector points out on the canvas."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from session.protocol.canvas import Highlights
@@ -11,9 +11,9 @@ class Spotlight:
     nodes: Mapping[str, str] = field(default_factory=dict)  # a short tag for each
     # "open" or "blocked"; or how evidence travels the arc: "predictive", "diagnostic" or "both"
     arcs: Mapping[tuple[str, str], str] = field(default_factory=dict)
-    states: Mapping[str, str] = field(default_factory=dict)  # one state of each node
+    states: Collection[tuple[str, str]] = ()  # each with its node
     hides_beliefs: bool = False  # so that the user can guess them first
 
     def highlights(self) -> Highlights:
         arcs = [(*arc, tone) for arc, tone in self.arcs.items()]
-        return Highlights(list(self.nodes.items()), arcs, list(self.states.items()), self.hides_beliefs)
+        return Highlights(list(self.nodes.items()), arcs, list(self.states), self.hides_beliefs)

@@ -17,6 +17,7 @@ class Cell(Value, frozen=True):
 class TableCell(Cell, frozen=True):
     is_new_zero: bool
     is_sought: bool
+    is_stand_in: bool  # its row was never filled, and is no draft that has a number here
 
 
 class TableRow(Value, frozen=True):
@@ -24,7 +25,6 @@ class TableRow(Value, frozen=True):
     cells: list[TableCell]
     draft_sum: str  # empty unless the row is a draft
     certain: str | None  # the state that has probability 1
-    is_unfilled: bool
     is_in_force: bool
     cases: str
     has_few_cases: bool

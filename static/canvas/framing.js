@@ -12,6 +12,9 @@ const [BOARD_SCALE, PROJECTOR_SCALE] = [0.9, 2.4]; // the largest that a fit tak
 const NEARLY_ALL = 0.75; // of the way from a node's centre to its edge
 const CONTROLS_FOOT = 14; // how far the zoom buttons reach above the margin
 
+// P(evidence) lies in the margin, and on a tall screen its text outgrows that.
+const projectorFoot = () => Math.max(0, 0.036 * innerHeight - 26);
+
 export class Framing {
   #scene;
   #viewport;
@@ -40,7 +43,7 @@ export class Framing {
    */
   fit(names = []) {
     const bounds = this.#scene.bounds(names) ?? this.#scene.extent();
-    if (this.#role.isPresenting) this.#viewport.fit(bounds, PROJECTOR_SCALE);
+    if (this.#role.isPresenting) this.#viewport.fit(bounds, PROJECTOR_SCALE, projectorFoot());
     else this.#viewport.fit(bounds, this.#role.isBoard ? BOARD_SCALE : undefined, CONTROLS_FOOT);
   }
 

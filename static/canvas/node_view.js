@@ -158,14 +158,15 @@ export class NodeView {
 
   /**
    * @param {string | undefined} tag
-   * @param {string | undefined} state
+   * @param {string[]} states
    */
-  highlight(tag, state) {
-    if (this.#marked[0] === tag && this.#marked[1] === state) return;
-    this.#marked = [tag, state];
+  highlight(tag, states) {
+    const chosen = states.length > 0 ? JSON.stringify(states) : undefined;
+    if (this.#marked[0] === tag && this.#marked[1] === chosen) return;
+    this.#marked = [tag, chosen];
     setAttribute(this.element, "data-lit", tag !== undefined);
     setText(this.#parts.caption, tag ?? "");
-    for (const row of this.#rows) setAttribute(row.element, "data-chosen", row.state === state);
+    for (const row of this.#rows) setAttribute(row.element, "data-chosen", states.includes(row.state));
   }
 
   /**

@@ -221,9 +221,11 @@ export class Scene {
    * @param {Highlights | null} highlights
    */
   highlight(highlights) {
-    const [tags, chosen] = [new Map(highlights?.nodes), new Map(highlights?.states)];
+    const [tags, chosen] = [new Map(highlights?.nodes), Map.groupBy(highlights?.states ?? [], ([node]) => node)];
     const tones = new Map(highlights?.arcs.map(([parent, child, tone]) => [arcKey(parent, child), tone]));
-    for (const [name, view] of this.#views) view.highlight(tags.get(name), chosen.get(name));
+    for (const [name, view] of this.#views) {
+      view.highlight(tags.get(name), chosen.get(name)?.map(([, state]) => state) ?? []);
+    }
     for (const [key, arc] of this.#arcs) {
       const isCut = this.#views.get(arc.child)?.node.belief?.reach === "set";
       setAttribute(arc.element, "data-tone", isCut ? "cut" : tones.get(key));

@@ -10,8 +10,8 @@ import { expectedNodes } from "../editor/expected_nodes.js";
 /** @typedef {Pick<ShownNode, "states" | "parents" | "isNoisy">} Shaped */
 
 const MOST_OUTLINED_CELLS = 96; // the rest would be out of sight, and slow to draw twice
-const BLANK_CELL = { text: "", exact: "", isNewZero: false, isSought: false };
-const BLANK_ROW = { draftSum: "", certain: null, isUnfilled: false, isInForce: false, cases: "", hasFewCases: false };
+const BLANK_CELL = { text: "", exact: "", isNewZero: false, isSought: false, isStandIn: false };
+const BLANK_ROW = { draftSum: "", certain: null, isInForce: false, cases: "", hasFewCases: false };
 /** @type {Omit<TablePage, "rows">} */
 const BLANK_PAGE = {
   page: 0,

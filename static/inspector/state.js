@@ -27,6 +27,7 @@ export class InspectorState extends EventTarget {
     this.#send = channel.send;
     channel.on("command", ({ type }) => {
       if (type !== "SetCell" && type !== "Refine") this.#pass.row = "";
+      if (type === "New") this.isShowingSteps = false;
     });
     // A new session shows no node. Telling it so would run a page with a board again, under the user's hands.
     channel.on("session", () => this.request.node !== null && this.#send("Inspect", this.request));

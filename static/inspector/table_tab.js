@@ -151,11 +151,15 @@ function probabilities(node, send, view) {
     return {
       labels: row.given,
       tail: table.hasCases && casesButton(row, () => send("ShowRow", { node: name, given })),
-      className: classes(row.draftSum ? "is-draft" : row.isUnfilled && "is-unfilled", row.isInForce && "is-in-force"),
+      className: classes(Boolean(row.draftSum) && "is-draft", row.isInForce && "is-in-force"),
       cells: row.cells.map((cell, place) => ({
         ...cell,
         label: `${states[place]}${where && ` given ${where}`}`,
-        className: classes(cell.isNewZero && "is-new-zero", cell.isSought && "is-sought"),
+        className: classes(
+          cell.isNewZero && "is-new-zero",
+          cell.isSought && "is-sought",
+          cell.isStandIn && "is-unfilled",
+        ),
         place: { node: name, field: "table", states: [...Object.entries(given), [name, states[place]]] },
         enter: noisy ? undefined : typing(states[place], place),
         overrun,

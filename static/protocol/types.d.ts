@@ -582,6 +582,7 @@ export interface TableCell {
   exact: string;
   isNewZero: boolean;
   isSought: boolean;
+  isStandIn: boolean;
 }
 
 export interface TableRow {
@@ -589,7 +590,6 @@ export interface TableRow {
   cells: TableCell[];
   draftSum: string;
   certain: string | null;
-  isUnfilled: boolean;
   isInForce: boolean;
   cases: string;
   hasFewCases: boolean;

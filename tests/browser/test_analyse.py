@@ -36,6 +36,24 @@ def test_findings_clicked_on_the_board_reach_each_question(editor):
     panel.open().says("36.7% (0.36696)")
 
 
+def test_either_of_two_states_lights_both(editor):
+    panel = Panel(editor).open("combination of states")
+    for state in ("yes", "no"):
+        panel.choose("The probability of", f"Smoker = {state}")
+        editor.page.keyboard.press("Escape")
+    panel.says("Smoker = yes or no")
+    expect(editor.node("Smoker").locator("[data-chosen]")).to_have_count(2)
+
+
+def test_a_deleted_set_can_be_had_back_at_once(opened):
+    editor = opened(engine.Document(oracles.collider(), scenarios={"Wet": Scenario({"C": "yes"})}))
+    panel = Panel(editor).open("sets of findings compare")
+    panel.press("Delete")
+    editor.messages.get_by_role("button", name="Undo").click()
+    expect(panel.all.get_by_role("button", name="Load")).to_be_visible()
+    expect(editor.messages).to_contain_text("Undone")
+
+
 def test_the_fish_kill_and_seeing_beside_doing(editor, opened):
     opened(engine.Document(fish_kill()))
     panel = Panel(editor).open()

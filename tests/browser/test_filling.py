@@ -61,6 +61,28 @@ def test_a_draft_is_not_called_a_stand_in(empty):
     expect(empty.inspector).not_to_contain_text("stand-in")
 
 
+def test_stand_ins_in_a_draft_do_not_look_typed(empty):
+    empty.add_node("A", 200, 200)
+    empty.select("A", "States")
+    empty.cell("New state").fill("maybe")
+    empty.page.keyboard.press("Enter")
+    empty.settle().select("A", "Table")
+    empty.cell("yes").click()
+    empty.page.keyboard.type("0.5\n")
+    expect(empty.inspector).to_contain_text("Draft")
+    expect(empty.cell("yes")).to_have_css("font-style", "normal")
+    expect(empty.cell("maybe")).to_have_css("font-style", "italic")
+
+
+def test_a_new_network_does_not_start_on_the_last_ones_steps(editor):
+    editor.press("Steps")
+    editor.file_menu("New network")
+    expect(editor.nodes).to_have_count(0)
+    editor.add_node("A", 200, 200)
+    editor.select("A")
+    expect(editor.cell("yes")).to_be_visible()
+
+
 def test_states_and_drafts(editor):
     editor.select("Smoker", "States")
     editor.cell("New state").fill("used to")

@@ -68,9 +68,13 @@ def test_findings_and_the_zoom_buttons_cover_no_node(editor, tmp_path):
     assert editor.page.evaluate(NODES_UNDER, ".bb-controls") == []
 
 
-def test_the_chance_of_the_evidence_covers_no_presented_node(editor, tmp_path):
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080)])
+def test_the_chance_of_the_evidence_is_whole_and_covers_no_presented_node(editor, tmp_path, width, height):
+    editor.page.set_viewport_size({"width": width, "height": height})
     show(editor, full_grid(findings={name(0): "a"}), tmp_path).press("Present")
     expect(editor.page.locator("[data-large]")).to_have_count(12)
+    figure, bar = (editor.page.locator(part).bounding_box() for part in (".bb-evidence b", ".bb-presenter"))
+    assert figure["y"] + figure["height"] <= bar["y"] + 1
     assert editor.page.evaluate(NODES_UNDER, ".bb-evidence") == []
 
 

@@ -7,12 +7,14 @@ import pytest
 from engine import Document, Network
 from engine.analysis.scoring import score_cases
 from engine.editing.finding_edits import ToggleState
+from engine.editing.noisy_edits import MakeNoisy
 from engine.editing.scenario_edits import ToggleIntervention
 from engine.model.scenarios import Scenario
 from session import samples
 from session.workspace import UNEXPECTED
 from tests import oracles
 from tests.engine.analysis.questions import chest_clinic, even_dense, every_child, fish_kill
+from tests.engine.editing.helpers import edited
 from tests.pages.answers import Refusal, assert_says
 from tests.pages.driver import PAGES, labelled, open_page, words
 from ui.analyse import scoring
@@ -197,6 +199,13 @@ def test_a_table_is_scored_again_only_when_that_could_change_the_scores(monkeypa
     work.dispatch(ToggleIntervention("Bronchitis", "present"))
     page.run()
     assert len(calls) == 2
+
+
+def test_a_number_that_follows_from_noisy_parameters_is_not_called_typed():
+    noisy = edited(oracles.collider(), MakeNoisy("C")).document
+    row = ask("sure", noisy, sure_view="One row", row_node="C")
+    assert "is worked out from the noisy parameters of C." in words(row)
+    assert "is worked out from the noisy parameters of C." in words(ask("matter", noisy, target="C"))
 
 
 def test_typed_numbers_are_read_whole_or_refused():

@@ -136,6 +136,21 @@ def test_every_straight_path_is_lit_and_one_finding_opens_no_common_effect():
     }
 
 
+def test_a_common_cause_further_up_is_lit_if_it_has_a_way_of_its_own():
+    network = oracles.binary_network(
+        Season=([], 0.5),
+        Mites=(["Season"], 0.5, 0.3),
+        Colony=(["Mites"], 0.3, 0.9),
+        Weight=(["Colony"], 0.9, 0.1),
+        Later=(["Mites"], 0.6, 0.4),
+        Next=(["Colony", "Later"], 0.8, 0.9, 0.1, 0.2),
+    )
+    document = Document(network, findings={"Weight": "no"})
+    assert "share a cause: Colony. Other paths run through Later and Mites." in paragraphs(document, "Next")[1]
+    _, lit = why_panel(document, "Next", None, snapshot(network, network, document.findings))
+    assert set(lit.arcs) == set(network.arcs) - {("Season", "Mites")}
+
+
 def bridge(**findings):
     network = oracles.binary_network(
         Salt=([], 0.5),
@@ -148,7 +163,9 @@ def bridge(**findings):
 
 
 def test_the_stronger_of_two_common_causes_is_named_first():
-    assert "share a cause: South. Other paths run through North." in paragraphs(bridge(Cracks="yes"), "Limit")[1]
+    assert (
+        "share a cause: South. Other paths run through North and Salt." in paragraphs(bridge(Cracks="yes"), "Limit")[1]
+    )
 
 
 def test_a_finding_that_alone_changes_nothing_is_explained_by_its_common_effect():

@@ -54,7 +54,7 @@ def show_seeing_and_doing(document: Document) -> Spotlight:
         args=(ToggleIntervention(cause, state),),
     )
     cut = {(parent, cause): "blocked" for parent in parents}
-    return Spotlight(nodes={cause: "see or set", effect: "watched"}, arcs=cut, states={cause: state})
+    return Spotlight(nodes={cause: "see or set", effect: "watched"}, arcs=cut, states=[(cause, state)])
 
 
 def _far_effect(document: Document, cause: str) -> str | None:
@@ -139,13 +139,14 @@ def show_sets(document: Document) -> Spotlight:
     wording.answer(_highest(network, names, situations))
     _table(network, names, situations, with_evidence=True)
     _offer_to_save(document)
+    offer = {"offers_undo": True}  # this page has no toolbar
     for place, (title, scenario) in enumerate(document.scenarios.items()):
         phrases = wording.evidence_phrases(network, scenario.findings, scenario.interventions)
         words, buttons = st.columns([3, 1], vertical_alignment="center")
         words.markdown(f"{wording.strong(title)}: {text.plain(listed(phrases) or 'no findings')}")
         with buttons.container(horizontal=True, horizontal_alignment="right"):
             for label, edit in (("Load", LoadScenario(title)), ("Delete", DeleteScenario(title))):
-                st.button(label, f"analyse.sets.{label}.{place}", on_click=work.dispatch, args=(edit,))
+                st.button(label, f"analyse.sets.{label}.{place}", on_click=work.dispatch, args=(edit,), kwargs=offer)
     return Spotlight(nodes=dict.fromkeys(names, "compared"))
 
 

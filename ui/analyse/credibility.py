@@ -135,7 +135,8 @@ def _of_row(document: Document) -> Spotlight:
     elif node.annotations.rows("unfilled")[row, 0]:
         basis = "was never filled in, so it"
     else:
-        basis = f"is typed. Taken as worth {counted(typed_cases, 'case')}, it"
+        source = wording.worked_out(node) if node.definition.parameters else "is typed"
+        basis = f"{source}. Taken as worth {counted(typed_cases, 'case')}, it"
     wording.answer(
         f"The number **{value}** {basis} lies between **{low}** and **{high}**, with {MASS:.0%} credibility."
     )

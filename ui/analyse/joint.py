@@ -52,7 +52,7 @@ def show_joint(document: Document) -> Spotlight:
     )
     return Spotlight(
         nodes={**dict.fromkeys(conditions, "supposed"), **dict.fromkeys(asked, "asked")},
-        states={name: states[0] for name, states in (conditions | asked).items() if len(states) == 1},
+        states=[(name, state) for name, states in (conditions | asked).items() for state in states],
     )
 
 

@@ -49,7 +49,7 @@ def _of_all(document: Document) -> Spotlight:
     show_table(["Node", "State", "Belief in that state alone"], rows, 2, surprising)
     if surprising:
         text.note("In the tinted rows, the state that fits the whole story best is not the likeliest one taken alone.")
-    return Spotlight(states=states)
+    return Spotlight(states=list(states.items()))
 
 
 def _of_chosen(document: Document) -> Spotlight:
@@ -75,4 +75,4 @@ def _of_chosen(document: Document) -> Spotlight:
     if not ranking.is_proven:
         text.note("There are too many combinations to rule out a better one. Choose fewer nodes to be sure.")
     text.note("The other nodes are summed out (marginal MAP), so this can differ from the explanation of all nodes.")
-    return Spotlight(states=states)
+    return Spotlight(states=list(states.items()))

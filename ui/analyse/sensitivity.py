@@ -64,6 +64,8 @@ def show_sensitivity(document: Document) -> Spotlight:
             current_tab.go_to_editor()
     if len(chosen.label) > _LONGEST_CHOICE:
         text.note(chosen.label)
+    if (node := document.node(chosen.table.node.name)).definition.parameters:
+        st.caption(f"This number {wording.worked_out(node)}. It is varied here as if it stood alone.")
     curve_side, words_side = st.columns([1.6, 1], vertical_alignment="center")
     with curve_side:
         charts.show(_curve(chosen, variable, place), "analyse.matter.curve")

@@ -58,7 +58,7 @@ def ask_posterior(document: Document) -> Spotlight:
             with st.container(width="content", gap="xxsmall"):
                 _show_table(table)
     tags = {**dict.fromkeys(question.findings, "known"), question.target: "asked"}
-    return Spotlight(nodes=tags, states={**question.findings, question.target: question.state})
+    return Spotlight(nodes=tags, states=[*question.findings.items(), (question.target, question.state)])
 
 
 def ask_independence(document: Document) -> Spotlight:

@@ -9,6 +9,7 @@ from engine.core.findings import Finding, describe
 from engine.core.numerals import percent, percents
 from engine.core.phrases import listed
 from engine.inference.approximate import Estimate, estimated_percent
+from engine.model.node import Node
 from ui.widgets.text import plain
 
 APPROXIMATE = (
@@ -51,3 +52,8 @@ def chances(estimate: Estimate) -> list[str]:
     if estimate.errors is None:
         return percents(estimate.values.tolist())
     return list(map(chance, estimate.values.tolist(), estimate.errors.tolist()))
+
+
+def worked_out(node: Node) -> str:
+    """Of a number in a table that is made from parameters."""
+    return f"is worked out from the {node.definition.parameters} of {plain(node.name)}"

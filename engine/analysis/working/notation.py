@@ -70,7 +70,7 @@ def _yes_state(variable: Variable) -> int | None:
 def _candidates(name: str) -> Iterable[str]:
     words = re.findall(r"\b[A-Za-z]\w*", name)
     letters = [word[0].upper() for word in sorted(words, key=lambda word: word.islower() and len(word) < 3)] or ["X"]
-    if own := re.search(r"(?<![0-9])[0-9]{1,4}$", name):  # "Disease 7" is never D₆
+    if own := re.search(r"(?<![0-9])(?<![0-9][.,])[0-9]{1,4}$", name):  # "Disease 7" is never D₆
         yield f"{letters[0]}_{{{own[0]}}}"
     yield from letters
     yield from (f"{letters[0]}_{{{number}}}" for number in count(1))

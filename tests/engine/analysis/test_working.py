@@ -131,6 +131,11 @@ def test_a_numbered_node_keeps_its_number_in_its_symbol():
     assert [symbol for symbol, _ in notation.legend()] == ["D_{7}", "D_{10}", "D"]
 
 
+@pytest.mark.parametrize("name", ["Goods > £1,000", "Glucose over 7.5"])
+def test_the_end_of_a_longer_number_is_no_subscript(name):
+    assert Notation([Variable(name, ("yes", "no"))]).symbol(name) == "G"
+
+
 @pytest.mark.parametrize(("state", "written"), [(0, "(≤2)"), (1, "2–6"), (2, r"(\textgreater{}6)")])
 def test_a_state_that_begins_with_a_sign_is_kept_apart_from_the_equals_sign(state, written):
     assert Notation([Variable("Rice", ("≤2", "2–6", ">6"))]).term("Rice", state) == rf"R{{=}}\text{{{written}}}"

@@ -5,6 +5,7 @@ from hypothesis import given
 import engine
 from engine.editing.finding_edits import ToggleState
 from engine.editing.graph_edits import AddArc, AddNode, Delete, PasteNodes, RenameNode, ReverseArc
+from engine.model.scenarios import Step
 from tests.engine.editing.helpers import edited, first_column
 from tests.oracles import binary_network, collider, confounded, dense_network, joint, marginal, random_network, seeds
 
@@ -83,6 +84,24 @@ def test_a_copy_keeps_its_numbers_and_the_parents_that_are_there():
     assert pasted.document.network.parents("C 2") == ("A 2", "B")
     assert first_column(pasted, "C 2") == [0.9, 0.6, 0.3, 0.1]
     assert first_column(edited(engine.Network(), PasteNodes(source, ("C",))), "C") == pytest.approx([0.354])
+
+
+def test_the_copy_of_a_numbered_node_does_not_run_two_numbers_together():
+    source = engine.Document(binary_network(**{"Week 1": ([], 0.5)}))
+    assert edited(source, *[PasteNodes(source, ("Week 1",))] * 2).document.network.names[1:] == (
+        "Week 1 (2)",
+        "Week 1 (3)",
+    )
+
+
+def test_reversing_an_arc_does_not_promise_the_same_beliefs_under_an_intervention():
+    reverse, promise = ReverseArc("A", "C"), "so no belief changed"
+    assert promise in edited(engine.Document(collider(), interventions={"B": "yes"}), reverse).message
+    done = edited(engine.Document(collider(), interventions={"A": "yes"}), reverse).message
+    assert promise not in done
+    assert "setting “A” from outside now has other effects" in done
+    stored = engine.Document(collider(), steps=[Step(interventions={"C": "yes"})])
+    assert "setting “C” from outside" in edited(stored, reverse).message
 
 
 def test_too_many_parents_are_refused():
