@@ -21,9 +21,9 @@ class Outbox:
         elif text:
             self.send(Message(text, undo=undo))
 
-    def select(self, *names: str) -> None:
+    def select(self, *names: str, cell: tuple[int, str] | None = None) -> None:
         """Have the editor select these nodes, and bring them into view."""
-        self.send(Select(names))
+        self.send(Select(names, cell))
 
     def take(self) -> list[Effect]:
         effects, self._effects = self._effects, []

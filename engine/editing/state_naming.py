@@ -38,7 +38,7 @@ class NameStates(Edit, frozen=True, tag="NameStates"):
         can_stay = not isinstance(node.domain, Ranges) and set(names).isdisjoint(old[start + len(names) :])
         if can_stay and self.numbers == "ask":
             raise Ambiguous(
-                f"{named(displaced)} {'has' if len(displaced) == 1 else 'have'} numbers already, in another place.",
+                f"{named(displaced)} {'is a state' if len(displaced) == 1 else 'are states'} already, with numbers.",
                 {
                     "Leave the numbers in place": structs.replace(self, numbers="stay"),
                     "Move them with the names": structs.replace(self, numbers="follow"),

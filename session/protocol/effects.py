@@ -40,6 +40,7 @@ class Message(_Effect, frozen=True, omit_defaults=True, tag="message"):
 
 class Select(_Effect, frozen=True, tag="select"):
     nodes: tuple[str, ...]
+    cell: tuple[int, str] | None = None  # a row and state at which to open the one node's table
 
 
 class Shelve(_Effect, frozen=True, tag="shelve"):

@@ -83,9 +83,9 @@ export function behindNotice() {
   const words = html("span", { role: "status" }, "Another tab has changed this network.");
   return html(
     "p",
-    { class: "bb-problem" },
+    { class: "bb-problem is-slim" },
     words,
-    button("Show the changes", () => location.reload()),
+    button("Show the changes", () => location.reload(), { class: "bb-link" }),
   );
 }
 

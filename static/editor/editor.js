@@ -148,6 +148,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   channel.on("change", redraw);
   channel.on("update", () => isReady() && refining.follow());
   selectWhatArrives(channel, selection, show);
+  channel.on("select", ({ cell }) => cell && inspecting.seek(cell));
   channel.on("command", ({ type }) => {
     const losses = type === "Download" || type === "MakeLink" ? leftOut() : [];
     if (losses.length > 0) messages.show({ text: "", losses });

@@ -460,6 +460,7 @@ export interface Message {
 export interface Select {
   kind: "select";
   nodes: string[];
+  cell: [number, string] | null;
 }
 
 export interface Summary {

@@ -71,6 +71,7 @@ def test_the_fish_kill_and_seeing_beside_doing(editor, opened):
 
 
 def test_a_bar_opens_its_curve_and_its_table(editor):
+    editor.select("Lung cancer", "Notes")
     panel = Panel(editor).open("Which numbers matter most?")
     panel.says("P(Lung cancer = present | Smoker = yes) matters most")
     expect(panel.all).to_contain_text("Above 0.99, the most likely state flips to present")
@@ -79,6 +80,7 @@ def test_a_bar_opens_its_curve_and_its_table(editor):
     expect(panel.all).to_contain_text("This number is now 0.50.")
     editor.press("Open its table")
     expect(editor.inspector.get_by_label("Name", exact=True)).to_have_value("Smoker")
+    expect(editor.inspector.locator(".is-sought input")).to_be_focused()
 
 
 def test_a_clique_shows_its_table(editor):

@@ -348,24 +348,24 @@ def test_a_lesson_says_so_too_and_keeps_what_was_being_typed(page, own_server):
     assert editor.visit(own_server.url).document() == before
 
 
-def test_trying_ones_own_link_leaves_the_original_alone(editor):
+def changed_in_own_link(editor):
     editor.add_node("Mine", 400, 160)
     editor.settle().press("Share")
     link = editor.page.get_by_label("Link", exact=True).input_value()
     trial = Editor(editor.page.context.new_page()).visit(link)
     expect(trial.messages).to_contain_text("your own copy")
     delete(trial.settle(), "Smoker")
+    return trial
+
+
+def test_trying_ones_own_link_leaves_the_original_alone(editor):
+    trial = changed_in_own_link(editor)
     expect_recent(trial, "Chest clinicOpen nowFrom a link", "Chest clinic9 nodes")
     assert len(editor.reload().document().nodes) == 9
 
 
 def test_a_new_tab_opens_the_network_that_was_last_used_and_not_the_last_changed(editor):
-    editor.add_node("Mine", 400, 160)
-    editor.settle().press("Share")
-    link = editor.page.get_by_label("Link", exact=True).input_value()
-    trial = Editor(editor.page.context.new_page()).visit(link)
-    expect(trial.messages).to_contain_text("your own copy")
-    delete(trial.settle(), "Smoker")
+    trial = changed_in_own_link(editor)
     trial.settle().page.close()
     editor.page.keyboard.press("Escape")
     editor.select("Mine")

@@ -60,7 +60,8 @@ def show_sensitivity(document: Document) -> Spotlight:
             )
         ]
         if st.button("Open its table"):
-            current_tab.outbox().select(chosen.table.node.name)
+            owner = chosen.table.node
+            current_tab.outbox().select(owner.name, cell=(chosen.row, owner.states[chosen.column]))
             current_tab.go_to_editor()
     if len(chosen.label) > _LONGEST_CHOICE:
         text.note(chosen.label)
