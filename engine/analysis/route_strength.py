@@ -22,11 +22,16 @@ _NO_NEWS = 1e-13
 
 
 def strongest_first(
-    document: Document, ways: list[Route], now: Mapping[str, Floats], before: Mapping[str, Floats] | None = None
+    document: Document,
+    ways: list[Route],
+    now: Mapping[str, Floats],
+    before: Mapping[str, Floats] | None = None,
+    place: int | None = None,
 ) -> list[Route]:
     """One finding's routes, led by the path that carries the most. That replaces the route of its own rank.
 
     `now` holds the beliefs. Those `before` any evidence save a propagation if this finding is the only one.
+    With the `place` of a state, only paths that push its belief the way that it goes can lead.
     """
     source, target = ways[0].nodes[0], ways[0].nodes[-1]
     if source == target or not (between := _where_paths_part(document, source, target)):
@@ -34,7 +39,9 @@ def strongest_first(
     without = before if before and document.standing.nodes == [source] else beliefs_without(document, source)
     if without is None:
         return ways
-    lead = _Search(document, source, between, without).strongest(target, now[source] - without[source])
+    news, change = (now[name] - without[name] for name in (source, target))
+    direction = np.where(np.arange(len(change)) == place, change, 0)
+    lead = _Search(document, source, between, without).strongest(target, news, direction)
     return [lead, *(way for way in ways if way.rank != lead.rank)] if lead else ways
 
 
@@ -66,17 +73,18 @@ class _Search:
         self._observed = {name for name, finding in document.findings.items() if isinstance(finding, str)}
         self._families: dict[str, Floats] = {}
 
-    def strongest(self, target: str, news: Floats) -> Route | None:
+    def strongest(self, target: str, news: Floats, direction: Floats) -> Route | None:
+        """Of the paths that do not push the target's beliefs against `direction`."""
         # How faint the news is, length, path, whether the last step went down an arc, the change in its end's belief
         frontier: list[tuple[float, int, tuple[str, ...], bool, Floats]] = [(0, 1, (self._source,), False, news)]
-        visited: set[tuple[str, bool]] = set()
+        visited: set[tuple[str, bool, int]] = set()  # with the state that the news favours
         while frontier and len(visited) < _MOST_STEPS:
             *_, path, came_down, news = heappop(frontier)
-            if path[-1] == target:
+            if path[-1] == target and news @ direction >= 0:
                 return Route.along(self._network, path)
-            if (path[-1], came_down) in visited:
+            if (arrival := (path[-1], came_down, int(news.argmax()))) in visited or path[-1] == target:
                 continue
-            visited.add((path[-1], came_down))
+            visited.add(arrival)
             for family, step in self._steps(path, came_down, target):
                 passed = news @ self._channel(family, path[-1], step[-1])
                 if (size := float(np.abs(passed).sum())) > _NO_NEWS:

@@ -270,3 +270,9 @@ def belief_given(document: Document, kept: Collection[str], target: str, state: 
         return None if inside == outside else float(inside > outside)
     share = math.exp(inside - np.logaddexp(inside, outside))
     return min(max(share, sys.float_info.min), math.nextafter(1, 0))
+
+
+def follows_from(document: Document, source: str, others: Collection[str]) -> bool:
+    """Whether the state observed at `source` is certain from the evidence on the `others`."""
+    state = document.findings.get(source)
+    return bool(others) and isinstance(state, str) and belief_given(document, others, source, state) == 1

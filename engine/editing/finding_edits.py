@@ -30,10 +30,13 @@ class ToggleState(EvidenceEdit, frozen=True, tag="ToggleState"):
 
     node: str
     state: str
+    keeps_setting: bool = False  # a node that is set from outside is set to this state, and not observed
 
     def perform(self, document: Document) -> Outcome:
         if self.state in (document.findings.get(self.node), document.interventions.get(self.node)):
             return Retract((self.node,)).perform(document)
+        if self.keeps_setting and self.node in document.interventions:
+            return Outcome(replace(document, interventions={**document.interventions, self.node: self.state}))
         return _with_finding(document, self.node, self.state)
 
 

@@ -1,6 +1,6 @@
 """“Why 64.6%?” in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine import Document
@@ -12,6 +12,7 @@ from engine.analysis.why import (
     are_rivals,
     belief_given,
     by_another_cause,
+    follows_from,
     live_routes,
     nearest_below,
     parallel_arcs,
@@ -60,11 +61,15 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
     scales = _Scales.of(document, name, state, before[place] if beliefs.before else None, now[place])
     found = live_routes(document, name, beliefs.now)
     weighed, further = list(found)[:MOST_WEIGHED], list(found)[MOST_WEIGHED:]
+    withouts = {source: scales.without(source) for source in weighed}
+    implied = _implied(document, found, [source for source in weighed if not scales.has_moved_from(withouts[source])])
+    weighed = [source for source in weighed if source not in implied]
+    found = {source: ways for source, ways in found.items() if source not in implied}
     parallel: dict[tuple[str, str], str] = {}
     for source in weighed:
-        ways, without = found[source], scales.without(source)
+        ways, without = found[source], withouts[source]
         if scales.has_moved_from(without):  # or else no path carries much, and ranking them is not worth the time
-            ways = strongest_first(document, ways, beliefs.now, beliefs.before)
+            ways = strongest_first(document, ways, beliefs.now, beliefs.before, place)
         by_effects = [way for way in ways if way.common_effects]
         if by_effects and ways[1:] and scales.is_idle_alone(source):
             ways = by_effects  # the others carry nothing by themselves
@@ -84,7 +89,10 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
         paragraphs[-1] += [*scales.among_the_rest(source, without, in_all=is_cut), *scales.alone(source)]
     if further:
         paragraphs.append([(f"The evidence on {listed(further)} can also affect it.", "")])
-    paragraphs += _unconnected(scales, [source for source in evidence if source not in found])
+    for source in implied:
+        reason = f" {source} = {evidence[source]} is certain already, from the other evidence."
+        paragraphs.append([("No effect.", "unreached"), (reason, ""), *scales.alone(source)])
+    paragraphs += _unconnected(scales, [source for source in evidence if source not in (*found, *implied)])
     if len(found) > 1:
         paragraphs.append([("Together: ", ""), (shown, "strong"), (".", "")])
 
@@ -92,6 +100,16 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
     firsts, later = [ways[0] for ways in found.values()], [route for name in weighed for route in found[name][1:]]
     arcs = _tones(later) | parallel | _tones(firsts)
     return Why(f"Why {shown}?", paragraphs, state), Spotlight(arcs=arcs)
+
+
+def _implied(document: Document, reaching: Iterable[str], idle: Sequence[str]) -> list[str]:
+    """The `idle` findings that others make certain. Of two that imply each other, the first is left to be explained."""
+    rest, implied = {*reaching, *document.interventions}, []
+    for source in reversed(idle):
+        if follows_from(document, source, rest - {source}):
+            rest.remove(source)
+            implied.append(source)
+    return implied[::-1]
 
 
 def _tones(routes: Sequence[Route]) -> dict[tuple[str, str], str]:

@@ -39,7 +39,8 @@ export class Clicks {
    */
   single({ node, state, arc }, withShift) {
     if (node !== undefined && state !== undefined) {
-      this.#send(withShift ? "ToggleRuledOut" : "ToggleState", { node, state });
+      if (withShift) this.#send("ToggleRuledOut", { node, state });
+      else this.#send("ToggleState", { node, state, keeps_setting: true });
     } else if (!withShift) this.#selection.set(node === undefined ? [] : [node], arc ? [arc] : []);
     else if (arc) this.#selection.toggle("arcs", arc);
     else if (node !== undefined) this.#selection.toggle("nodes", node);

@@ -47,14 +47,19 @@ export function contextMenu(actions, send, nodes, selection, role) {
 function stateItems(send, { name, states, belief }, state) {
   const [finding, fields] = [belief?.finding, { node: name, state }];
   const isRuledOut = Array.isArray(finding) && finding[states.indexOf(state)] === 0;
-  const isSet = finding === state && belief?.reach === "set";
+  const isSet = belief?.reach === "set";
+  const observe = { label: `Observe ${state}`, detail: isSet ? "" : "Click", run: () => send("ToggleState", fields) };
   return [
-    finding !== state && { label: `Observe ${state}`, detail: "Click", run: () => send("ToggleState", fields) },
+    finding !== state && observe,
     {
       label: `${isRuledOut ? "Allow" : "Rule out"} ${state}`,
       detail: "Shift+click",
       run: () => send("ToggleRuledOut", fields),
     },
-    !isSet && { label: `Intervene: make it ${state}`, detail: "do()", run: () => send("ToggleIntervention", fields) },
+    !(isSet && finding === state) && {
+      label: `Intervene: make it ${state}`,
+      detail: "do()",
+      run: () => send("ToggleIntervention", fields),
+    },
   ].filter((item) => item !== false);
 }

@@ -154,6 +154,7 @@ export interface ToggleState {
   type: "ToggleState";
   node: string;
   state: string;
+  keeps_setting?: boolean;
 }
 
 export interface ToggleRuledOut {

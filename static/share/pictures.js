@@ -1,5 +1,5 @@
 // The canvas as a true SVG, a sharp PNG, or the picture in the report.
-import { svg } from "../widgets/dom.js";
+import { setAttribute, svg } from "../widgets/dom.js";
 
 /** @import {Scene} from "../canvas/scene.js" */
 /** @import {SavePicture} from "../protocol/types.js" */
@@ -38,12 +38,16 @@ async function standalone(scene, title) {
   const { left, top, right, bottom } = scene.extent() ?? { left: 0, top: 0, right: 0, bottom: 0 };
   const distances = ["data-far", "data-distant"].filter((name) => scene.element.hasAttribute(name));
   const selected = [...scene.element.querySelectorAll("[data-selected]")];
+  // Why? lights these for the selected node.
+  const lit = [...scene.element.querySelectorAll("[data-tone]:not([data-tone=cut])")];
+  const tones = lit.map((arc) => arc.getAttribute("data-tone"));
   /** @param {boolean} isPosing */
   const pose = (isPosing) => {
     scene.element.style.colorScheme = isPosing ? "light" : "";
     scene.detail(isPosing ? null : undefined);
     for (const name of distances) scene.element.toggleAttribute(name, !isPosing);
     for (const item of selected) item.toggleAttribute("data-selected", !isPosing);
+    for (const [place, arc] of lit.entries()) setAttribute(arc, "data-tone", isPosing ? null : tones[place]);
   };
   pose(true);
   const layers = [...scene.world.children].map(copy);

@@ -83,3 +83,31 @@ def test_a_refusal_leads_to_the_zero(editor):
     editor.page.keyboard.type("1%\n")
     editor.state("TB or cancer", "false").click()
     editor.expect_belief("Tuberculosis", "present", "0%")
+
+
+def test_a_click_on_another_state_of_a_node_that_is_set_sets_that(editor):
+    editor.state("Bronchitis", "present").click(button="right")
+    editor.choose("Intervene: make it present")
+    editor.state("Bronchitis", "absent").click()
+    assert editor.settle().document().interventions == {"Bronchitis": "absent"}
+    editor.state("Bronchitis", "present").click(button="right")
+    editor.page.get_by_role("menuitem", name="Observe present").click()
+    assert editor.settle().document().findings == {"Bronchitis": "present"}
+
+
+def test_a_drawing_does_not_depend_on_which_node_is_being_explained(editor):
+    def drawing():
+        with editor.settle().page.expect_download() as download:
+            editor.file_menu("Download a drawing")
+        return download.value.path().read_text(encoding="utf-8")
+
+    editor.state("Smoker", "yes").click()
+    editor.expect_belief("Lung cancer", "present", "10.0%")
+    editor.page.wait_for_function("document.getAnimations().length === 0")
+    plain = drawing()
+    editor.select("X-ray")
+    lit = editor.page.locator("[data-arc][data-tone=predictive]")
+    expect(lit).to_have_count(3)
+    is_same = drawing() == plain  # too long to compare in a report
+    assert is_same
+    expect(lit).to_have_count(3)

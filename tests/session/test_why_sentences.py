@@ -151,6 +151,45 @@ def test_a_common_cause_further_up_is_lit_if_it_has_a_way_of_its_own():
     assert set(lit.arcs) == set(network.arcs) - {("Season", "Mites")}
 
 
+def milk(**findings):
+    network = oracles.binary_network(
+        Warm=([], 0.1),
+        Spoiled=(["Warm"], 0.3, 0.02),
+        Sour=(["Spoiled"], 0.85, 0.03),
+        Alarm=(["Warm"], 0.95, 0.02),
+        Rejected=(["Sour", "Alarm"], 1, 1, 1, 0),
+        Returned=(["Rejected"], 1, 0),
+    )
+    return Document(network, findings=findings)
+
+
+def test_a_finding_that_the_others_make_certain_is_given_no_path():
+    said = paragraphs(milk(Sour="yes", Rejected="yes"), "Warm", "yes")
+    assert said[2].startswith("No effect. Rejected = yes is certain already, from the other evidence. Alone, it would")
+
+
+def test_of_two_findings_that_make_each_other_certain_one_keeps_its_path():
+    said = paragraphs(milk(Rejected="yes", Returned="yes"), "Warm", "yes")
+    assert [paragraph.split(".")[0] for paragraph in said[1:]] == ["↑ Diagnostic", "No effect"]
+
+
+def test_the_leading_path_pushes_the_way_that_the_belief_goes():
+    random, leads = np.random.default_rng(0), set()
+    for _ in range(60):
+        spoiled, sour, alarm = ((random.uniform(0.3, 1), random.uniform(0, 0.1)) for _ in range(3))
+        network = oracles.binary_network(
+            Warm=([], random.uniform(0, 0.3)),
+            Spoiled=(["Warm"], *spoiled),
+            Sour=(["Spoiled"], *sour),
+            Alarm=(["Warm"], *alarm),
+            Rejected=(["Sour", "Alarm"], 1, 1, 1, random.uniform(0, 0.1)),
+        )
+        for said in paragraphs(Document(network, findings={"Sour": "yes", "Rejected": "yes"}), "Warm", "yes"):
+            if moved := re.search(r"Sour = yes (raises|lowers)", said):
+                leads.add((said.split(".")[0], moved[1]))
+    assert leads == {("↑ Diagnostic", "raises"), ("⇄ Explaining away", "lowers")}
+
+
 def bridge(**findings):
     network = oracles.binary_network(
         Salt=([], 0.5),
@@ -380,6 +419,11 @@ def check_paragraph(truth, paragraph, mentioned):
     if said := re.fullmatch(r"Before any evidence, s\d was (\S+)|Together: (\S+)", label):
         assert truth.shows((), said[1]) if said[1] else truth.shows(everything, said[2])
         yield "before or together"
+    elif said := re.match(r"No effect\. (n\d) = s(\d) is certain already, from the other evidence", paragraph):
+        assert truth.beliefs(everything - {said[1]}, said[1])[int(said[2])] == pytest.approx(1, abs=1e-12)
+        assert all(check_size(truth, said[1], sentence) for sentence in sentences[1:])
+        mentioned.append(said[1])
+        yield "certain already"
     elif label == "No effect":
         *idle, about = names_in(paragraph)
         assert about == truth.target
@@ -446,6 +490,7 @@ def test_every_claim_holds_on_generated_networks():
             "No effect",
             "Cut off",
             "Cut off, with a path",
+            "certain already",
         ),
         *("rival causes", "both causes", "a clue", "then a cause", "then an effect", "then shared cause"),
         *("alone, raise", "alone, lower", "alone, leave", "among others, raise", "among others, lower"),
