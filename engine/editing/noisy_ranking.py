@@ -60,7 +60,7 @@ def after_move(moved: Outcome, name: str, state: str) -> Outcome:
     if np.allclose(ranked.network.table(name), moved.document.network.table(name), rtol=EXACT, atol=_ROUNDING):
         return Outcome(ranked, f"{moved.message} {ranking}")
     message = f"Moved {quoted(state)}, which changes the table and so the beliefs. {ranking}"
-    return Outcome(ranked, message, losses=(Loss(Lost.NUMBERS, name),))
+    return Outcome(ranked, message, losses=(Loss(Lost.RANKING, name),))
 
 
 def after_adding(document: Document, name: str, state: str) -> Document:

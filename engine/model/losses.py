@@ -27,6 +27,7 @@ class Lost(Enum):
         "the {detail} of {nodes}",
     )
     NUMBERS = _Words("{nodes} no longer has its earlier numbers.", "{nodes} no longer have their earlier numbers.")
+    RANKING = _Words("{nodes} keeps its noisy parameters, but they now give another table.")
     CAUSE_NUMBERS = _Words("{nodes} no longer has its numbers for {detail}, which now does nothing.")
     CASES = _Words("Rows of {nodes} lost the cases that they were learnt from.", thing="the cases behind {nodes}")
     OPINIONS = _Words(

@@ -7,7 +7,7 @@
 /** @import {Scene} from "./scene.js" */
 /** @import {Viewport} from "./viewport.js" */
 
-const MOST_READABLE_NODES = 15;
+export const MOST_BESIDE_A_PAGE = 20; // nodes that the board rearranges, so that all can be read
 const [BOARD_SCALE, PROJECTOR_SCALE] = [0.9, 2.4]; // the largest that a fit takes
 const NEARLY_ALL = 0.75; // of the way from a node's centre to its edge
 const CONTROLS_FOOT = 14; // how far the zoom buttons reach above the margin
@@ -95,7 +95,7 @@ export class Framing {
     const signature = JSON.stringify(names.toSorted());
     if (signature === this.#framedNames) return;
     this.#framedNames = signature;
-    if (names.length && this.#nodes().size > MOST_READABLE_NODES) {
+    if (names.length && this.#nodes().size > MOST_BESIDE_A_PAGE) {
       this.#viewport.fit(this.#scene.bounds(names), BOARD_SCALE, CONTROLS_FOOT);
     }
   }

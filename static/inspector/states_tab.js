@@ -8,6 +8,8 @@ import { commit, dirty, isComposing } from "../widgets/typing.js";
 /** @import {Send} from "../sync/channel.js" */
 /** @import {Enter} from "../widgets/field.js" */
 
+const PLAIN = "Renaming and reordering keep your numbers.";
+const RANKED = "Their order says which wins when causes disagree.";
 const MOST_PASTED = 300; // cells that each become a state; more are no list of names
 
 /**
@@ -41,11 +43,12 @@ export function statesTab(node, send) {
   };
   // Leaving the field would add the state at the press, and move the button from under the release.
   const addButton = button("Add", addTyped, { onmousedown: (event) => event.preventDefault() });
+  const isRanked = node.noisy !== null && node.states.length > 2;
   const meanings = new Map(node.meanings);
   const rows = node.states.map((state, place) => stateRow(node, place, meanings.get(state), send));
   return [
     html("ul", { class: "bb-list", onkeydown: moveByArrow }, rows, html("li", { key: "new" }, newState, addButton)),
-    html("p", { class: "bb-note" }, "Exactly one state holds at a time. Renaming and reordering keep your numbers."),
+    html("p", { class: "bb-note" }, "Exactly one state holds at a time. ", isRanked ? RANKED : PLAIN),
   ];
 }
 

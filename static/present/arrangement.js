@@ -1,4 +1,5 @@
 // Larger nodes, moved together until they read from the back of a room, or in a narrow column. The document stays.
+import { MOST_BESIDE_A_PAGE } from "../canvas/framing.js";
 import { measure } from "../canvas/text_widths.js";
 import { isPlaced } from "../editor/expected_nodes.js";
 
@@ -7,7 +8,7 @@ import { isPlaced } from "../editor/expected_nodes.js";
 /** @import {Metrics} from "../protocol/types.js" */
 /** @typedef {Map<string, {size: Point, position: Point}>} Changes */
 
-const [MOST_PROJECTED, MOST_BESIDE_A_PAGE] = [12, 20]; // nodes
+const MOST_PROJECTED = 12; // nodes
 const [GAP_ACROSS, GAP_DOWN, MARGIN] = [24, 34, 52];
 const WIDEST = 420;
 const SECOND_LINE = 21; // of a name that does not fit on one

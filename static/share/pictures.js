@@ -44,6 +44,7 @@ async function standalone(scene, title) {
   /** @param {boolean} isPosing */
   const pose = (isPosing) => {
     scene.element.style.colorScheme = isPosing ? "light" : "";
+    scene.element.toggleAttribute("data-posing", isPosing);
     scene.detail(isPosing ? null : undefined);
     for (const name of distances) scene.element.toggleAttribute(name, !isPosing);
     for (const item of selected) item.toggleAttribute("data-selected", !isPosing);

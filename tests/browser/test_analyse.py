@@ -54,6 +54,18 @@ def test_a_deleted_set_can_be_had_back_at_once(opened):
     expect(editor.messages).to_contain_text("Undone")
 
 
+def test_a_node_that_an_open_path_passes_is_not_simply_said_to_block(opened):
+    either = 0.9, 0.6, 0.5, 0.1
+    network = oracles.binary_network(
+        Fault=([], 0.1), Season=([], 0.5), Warm=(["Fault", "Season"], *either), Spoiled=(["Warm", "Season"], *either)
+    )
+    editor = opened(engine.Document(network))
+    panel = Panel(editor).open("Are two nodes independent?")
+    panel.choose("Is", "Spoiled")
+    panel.choose("independent of", "Fault")
+    expect(editor.node("Warm")).to_contain_text("blocks another path")
+
+
 def test_the_fish_kill_and_seeing_beside_doing(editor, opened):
     opened(engine.Document(fish_kill()))
     panel = Panel(editor).open()

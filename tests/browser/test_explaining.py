@@ -95,7 +95,7 @@ def test_a_click_on_another_state_of_a_node_that_is_set_sets_that(editor):
     assert editor.settle().document().findings == {"Bronchitis": "present"}
 
 
-def test_a_drawing_does_not_depend_on_which_node_is_being_explained(editor):
+def test_a_drawing_does_not_depend_on_what_is_explained_or_pointed_at(editor):
     def drawing():
         with editor.settle().page.expect_download() as download:
             editor.file_menu("Download a drawing")
@@ -111,3 +111,10 @@ def test_a_drawing_does_not_depend_on_which_node_is_being_explained(editor):
     is_same = drawing() == plain  # too long to compare in a report
     assert is_same
     expect(lit).to_have_count(3)
+    editor.press("File")
+    editor.page.get_by_role("menuitem", name="Download a drawing").focus()
+    editor.page.mouse.move(*editor.arc_point("Bronchitis", "Short of breath"))
+    with editor.page.expect_download() as download:
+        editor.page.keyboard.press("Enter")
+    is_same = download.value.path().read_text(encoding="utf-8") == plain
+    assert is_same

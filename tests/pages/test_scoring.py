@@ -6,7 +6,9 @@ import pytest
 
 import engine
 from engine import Document
+from engine.editing.graph_edits import RenameNode
 from engine.editing.reconciling import Otherwise
+from engine.editing.state_edits import RenameState
 from engine.formats.tables.writing import csv_bytes
 from tests.engine.analysis.questions import chest_clinic
 from tests.engine.formats.tables.cells import parse_table
@@ -75,6 +77,17 @@ def test_a_value_is_mapped_to_a_state():
     assert downloaded(page)["X-ray"] == ["positive", "normal"]
     assert downloaded(page)["X-ray read as"] == ["abnormal", "normal"]
     assert chances(page, "P(Lung cancer = present)")[0] == pytest.approx(0.64599, abs=1e-5)
+
+
+def test_what_the_user_said_of_a_column_and_a_value_follows_new_names():
+    page = scoring(Document(chest_clinic()), "Smoker,Scan\nyes,positive\nyes,positive", "Lung cancer")
+    labelled(page.selectbox, "The node").set_value("X-ray").run()
+    labelled(page.selectbox, "reads the column").set_value("Scan").run()
+    labelled(page.selectbox, "positive").set_value("abnormal").run()
+    for edit in RenameState("X-ray", "abnormal", "shadow"), RenameNode("X-ray", "Image"):
+        page.session_state["workspace"].work.dispatch(edit)
+        assert "Reading “positive” as “shadow”." in words(page.run())
+        assert chances(page, "P(Lung cancer = present)") == pytest.approx([0.64599] * 2, abs=1e-5)
 
 
 def test_numbers_are_cut_into_a_nodes_states():

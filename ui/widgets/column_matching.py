@@ -5,7 +5,8 @@ import streamlit as st
 from engine import Dataset, Document
 from engine.core.phrases import counted, named
 from engine.data.matching import match_columns
-from ui.state import saved_settings
+from session.renames import followed
+from ui.state import current_tab, saved_settings
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
 from ui.widgets.html_table import show_table
@@ -20,6 +21,7 @@ def matched_columns(document: Document, data: Dataset) -> dict[str, str | None]:
     corrections = saved_settings.recall(
         key, dict[str, tuple[list[str], str | None]], {}
     )  # node: (the table's columns, its own)
+    corrections = {followed(current_tab.settings(), name, document.nodes): its for name, its in corrections.items()}
     columns = match_columns(network, data)
     columns |= {n: column for n, (names, column) in corrections.items() if n in network and tuple(names) == available}
     without = [name for name, column in columns.items() if column is None]

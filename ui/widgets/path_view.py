@@ -14,7 +14,9 @@ def show_paths(result: Separation, first: str, second: str) -> Spotlight:
         st.html(f"<ul class='analyse-paths'>{''.join(map(_path_item, result.paths))}</ul>")
     if not result.is_complete:
         text.note("These are the shortest paths. The answer takes all the others into account too.")
-    blockers = {path.blocker: "blocks" for path in result.paths if path.blocker}
+    passed = {name for path in result.paths if path.is_open for name in path.nodes}
+    names = (path.blocker for path in result.paths if path.blocker)
+    blockers = {name: "blocks another path" if name in passed else "blocks" for name in names}
     arcs = {arc: "open" if path.is_open else "blocked" for path in reversed(result.paths) for arc in path.arcs}
     return Spotlight(nodes={**blockers, first: "asked", second: "asked"}, arcs=arcs)
 

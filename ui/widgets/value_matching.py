@@ -11,7 +11,8 @@ from engine.core.phrases import counted, listed, named, quoted
 from engine.data.discretisation import parse_cuts
 from engine.editing.reconciling import EVERY_OTHER, Answer, GivenCuts, Otherwise, Question, Reconciliation, reconcile
 from engine.model.domains import Ranges
-from ui.state import saved_settings
+from session.renames import followed
+from ui.state import current_tab, saved_settings
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
 from ui.widgets.column_editor import show_histogram
@@ -34,12 +35,15 @@ class Values:
             "learn.values", list[tuple[str, str, bool, str]], []
         )  # node, value, is a state, answer
         is_same_table = saved_settings.recall("learn.values.table", str, "") == data.digest.hex()
-        self._answers: dict[tuple[str, str], Answer] = {
-            (node, value): answer if is_state else Otherwise(answer)
-            for node, value, is_state, answer in stored
-            if value != EVERY_OTHER or is_same_table
-        }
-        self._ranges = saved_settings.recall("learn.ranges", dict[str, GivenCuts], {})
+        now_called = partial(followed, current_tab.settings())
+        self._answers: dict[tuple[str, str], Answer] = {}
+        for node, value, is_state, answer in stored:
+            if value != EVERY_OTHER or is_same_table:
+                name = now_called(node, document.nodes)
+                states = document.network.states(name) if name in document.nodes else ()
+                self._answers[name, value] = now_called(answer, states) if is_state else Otherwise(answer)
+        ranges = saved_settings.recall("learn.ranges", dict[str, GivenCuts], {})
+        self._ranges = {now_called(node, document.nodes): cuts for node, cuts in ranges.items()}
         self.result: Reconciliation = reconcile(document, data, columns, self._answers, self._ranges, keeps_states)
 
     @property

@@ -87,6 +87,7 @@ def test_a_move_says_whether_beliefs_changed():
     assert "changes the table and so the beliefs" in changed.message
     assert "“total” beats “slight”, which beats “partial”" in changed.message
     assert changed.losses
+    assert changed.told.endswith("“C” keeps its noisy parameters, but they now give another table.")
     for edits in [[move("none", 1)], [AddState("C", "new", is_ranking=True), move("new", -1)]]:
         same = edited(filled(SCALE), *edits)
         assert "no belief changed" in same.message

@@ -53,7 +53,7 @@ OF_ANYTHING = {
     "AdoptFit": ("cases", "unfilled", "invented", "fitted rows"),
 }
 WORDS = {  # one of these must stand in a sentence that names the node
-    "numbers": r"earlier numbers|averaged over|rows are gone",
+    "numbers": r"earlier numbers|now give another table|averaged over|rows are gone",
     "noisy": r"noisy parameters",
     "cases": r"lost the cases",
     "opinion": r"opinions",
