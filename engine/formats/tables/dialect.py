@@ -101,7 +101,8 @@ def _is_as_good(shape: Shape, best: Shape, lines: Sequence[str]) -> bool:
     """Semicolons win over commas that are all decimal commas, however regular those are."""
     if shape is best or (shape.dialect.separator, best.dialect.separator) not in ((";", ","), ("\t", ",")):
         return shape is best
-    return not any(re.search(r"(?<!\d),|,(?!\d)", line) for line in lines[shape.first_line :])
+    below = lines[shape.first_line :]
+    return any(map(str.strip, below)) and not any(re.search(r"(?<!\d),|,(?!\d)", line) for line in below)
 
 
 def _cuts_numbers(shape: Shape, lines: Sequence[str]) -> bool:

@@ -298,3 +298,11 @@ def test_other_peoples_tables(corpus, file, cases, columns, blanks):
     assert (data.case_count, len(data.names)) == (cases, columns)
     assert sum(column.blank_count for column in data.columns) == blanks
     assert all(name == name.strip("'\" ") for name in (*data.names, *data.columns[0].values))
+
+
+def test_a_semicolon_in_the_only_case_is_not_taken_for_the_separator():
+    assert parse_table("Smoker,Columns used,Chance\nyes,Smoker; X-ray,0.64\n").names == (
+        "Smoker",
+        "Columns used",
+        "Chance",
+    )
