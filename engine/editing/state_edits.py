@@ -49,6 +49,9 @@ def told_of_adding(document: Document, name: str, states: Sequence[str]) -> str:
     children = {child: document.node(child).annotations for child in document.network.children(name)}
     if waiting := [child for child, noted in children.items() if noted.has("unfilled") and not noted.never_filled]:
         message += f" There are new rows to fill in {named(waiting)}."
+    findings = (one.findings.get(name) for one in (document.standing, *document.scenarios.values(), *document.steps))
+    if any(isinstance(finding, tuple) and not set(finding) <= {0, 1} for finding in findings):
+        message += f" The uncertain finding on {quoted(name)} now favours {named(states)} as much as any state."
     return message
 
 

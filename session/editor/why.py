@@ -187,7 +187,8 @@ class _Scales:
         if percent(without) == percent(self.now):
             return _sentence(f"{subject} {verb} this, though it stays at", self.now)
         if self.document.standing.nodes != [source]:
-            return _sentence(f"{subject} {verb} this: without it, this would be", without)
+            also = " or your earlier finding there" if source in self.document.overridden else ""
+            return _sentence(f"{subject} {verb} this: without it{also}, this would be", without)
         return _sentence(f"{subject} {verb} this to", self.now)
 
     def is_idle_alone(self, source: str) -> bool:

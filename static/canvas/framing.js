@@ -25,7 +25,7 @@ export class Framing {
   #framedNames = "";
 
   /**
-   * @param {Pick<Scene, "bounds" | "extent" | "box">} scene
+   * @param {Pick<Scene, "bounds" | "extent" | "box" | "element">} scene
    * @param {Pick<Viewport, "fit" | "partOf">} viewport
    * @param {Role} role
    * @param {() => Nodes} nodes
@@ -94,8 +94,10 @@ export class Framing {
     const names = [...new Set([...nodes.map(([name]) => name), ...arcs.flatMap((arc) => arc.slice(0, 2))])];
     const signature = JSON.stringify(names.toSorted());
     if (signature === this.#framedNames) return;
+    // While the user is clicking findings there, the next state must stay where they are aiming.
+    const isInUse = this.#framedNames !== "" && this.#scene.element.matches(":focus-within");
     this.#framedNames = signature;
-    if (names.length && this.#nodes().size > MOST_BESIDE_A_PAGE) {
+    if (!isInUse && names.length && this.#nodes().size > MOST_BESIDE_A_PAGE) {
       this.#viewport.fit(this.#scene.bounds(names), BOARD_SCALE, CONTROLS_FOOT);
     }
   }

@@ -1,4 +1,5 @@
 // The Evidence tab: a measured value, a likelihood for evidence that is not certain, and the belief in full.
+import { browserNotes } from "../sync/notes.js";
 import { button, html } from "../widgets/dom.js";
 import { field } from "../widgets/field.js";
 import { grid } from "../widgets/grid.js";
@@ -15,8 +16,15 @@ const RANGES =
   "To type a measured value here, name the states as ranges in one unit, with nothing between the thousands: " +
   "“under 900”, “900 to 1500”, “over 1500”.";
 
-/** @type {Map<string, string[]>} by node */
-const lastEntered = new Map();
+const MOST_REMEMBERED = 50; // nodes whose likelihoods are remembered as they were typed
+
+const lastEntered = () => new Map(browserNotes.get("likelihoods"));
+
+/** @type {(node: string, texts: string[]) => void} */
+function remember(node, texts) {
+  const others = [...lastEntered()].filter(([name]) => name !== node);
+  browserNotes.set("likelihoods", [...others.slice(1 - MOST_REMEMBERED), [node, texts]]);
+}
 
 /**
  * The server scales likelihoods to a largest of 1. While they are still those that were typed, the typed ones show.
@@ -70,7 +78,7 @@ function likelihoodForm({ name, states, meanings, likelihood, hasFinding }, send
     const inputs = [...event.currentTarget.querySelectorAll("input")];
     const texts = Object.fromEntries(states.map((state, at) => [state, inputs[at].value]));
     for (const input of inputs) markEntered(input);
-    lastEntered.set(
+    remember(
       name,
       inputs.map((input) => input.value),
     );
@@ -78,7 +86,7 @@ function likelihoodForm({ name, states, meanings, likelihood, hasFinding }, send
   };
   /** @type {(place: Place) => Enter} */
   const hold = (place) => (text) => unentered.keep({ place, text });
-  const shown = onOwnScale(likelihood, lastEntered.get(name));
+  const shown = onOwnScale(likelihood, lastEntered().get(name));
   const meaningOf = new Map(meanings);
   const rows = states.map((state, at) => ({
     labels: [meaningOf.has(state) ? `${state} (${meaningOf.get(state)})` : state],

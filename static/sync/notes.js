@@ -10,6 +10,7 @@
  *   written: {id: string, digest: string},
  *   askedToPersist: number,
  *   forgotten: number,
+ *   likelihoods: [node: string, texts: string[]][],
  *   unit: NodePanel["unit"],
  *   [work: `unsaved.${string}`]: Numbered[],
  *   [record: `taken.${string}`]: number,

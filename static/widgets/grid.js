@@ -158,8 +158,11 @@ function moveFocus(event, overrun) {
   /** @param {string} selector */
   const inputsOf = (selector) => [...(input.closest(selector)?.querySelectorAll("input") ?? [])];
   const [inputs, width] = [inputsOf("table"), inputsOf("tr").length];
-  const step = cellsOn(event, inputs.indexOf(input) % width, width);
-  if (step === null) return;
+  const wanted = cellsOn(event, inputs.indexOf(input) % width, width);
+  if (wanted === null) return;
+  // With no row to go to, the next number would be typed over this one. Of two states, one number is all it takes.
+  const isOnlyRow = inputs.length === width && width > 2;
+  const step = key === "Enter" && isOnlyRow && Math.abs(wanted) === width ? Math.sign(wanted) : wanted;
   const place = inputs.indexOf(input) + step;
   const next = inputs[place];
   if (!next && overrun?.(place > 0, (place + width) % width)) return event.preventDefault();

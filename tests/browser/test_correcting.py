@@ -299,3 +299,18 @@ def test_the_arrows_reach_a_states_buttons(editor):
     for key in ("ArrowDown", "ArrowRight", "ArrowRight", "Enter"):
         editor.page.keyboard.press(key)
     assert editor.settle().document().node("Smoker").variable.states == ("no",)
+
+
+def test_enter_goes_along_a_table_of_one_row(depth):
+    depth.select("Depth", "Table")
+    depth.cell(STATES[0]).click()
+    depth.page.keyboard.type(".1\n.2\n.3\n.4\n")
+    assert depth.settle().document().network.table("Depth").tolist() == [0.1, 0.2, 0.3, 0.4]
+
+
+def test_likelihoods_are_shown_as_they_were_typed_after_a_reload(editor):
+    editor.select("Smoker", "Evidence")
+    editor.cell("Likelihood of yes").click()
+    editor.page.keyboard.type("0.1\n0.8\n")
+    editor.settle().reload().select("Smoker", "Evidence")
+    expect(editor.cell("Likelihood of no")).to_have_value("0.8")

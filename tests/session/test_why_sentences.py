@@ -14,10 +14,12 @@ from engine.analysis.snapshot import snapshot
 from engine.core.graph import digraph
 from engine.core.intervention import intervene
 from engine.core.numerals import percents
+from engine.editing.scenario_edits import ToggleIntervention
 from session import samples
 from session.editor.why import why_panel
 from tests import oracles
 from tests.engine.analysis.questions import chest_clinic, generated_documents, many_symptoms
+from tests.engine.editing.helpers import edited
 
 
 def paragraphs(document, name, state=None):
@@ -80,6 +82,12 @@ def test_an_intervention_with_a_path_of_its_own_is_also_said_to_shut_findings_ou
         "Cut off. Stale is set from outside, so findings on its effects cannot pass through it. "
         "In all, setting Stale = no lowers this"
     )
+
+
+def test_without_an_intervention_does_not_pass_over_the_finding_that_would_come_back():
+    document = edited(pond(findings={"Bloom": "yes", "Kill": "yes"}), ToggleIntervention("Bloom", "no")).document
+    said = "\n".join(paragraphs(document, "Stale", "yes"))
+    assert "Bloom = no lowers this: without it or your earlier finding there, this would be" in said
 
 
 def test_a_common_effect_with_no_finding_is_named_with_the_finding_below_it():

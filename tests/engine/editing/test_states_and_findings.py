@@ -89,3 +89,9 @@ def test_allowing_a_state_among_likelihoods_says_which_it_gets():
     ruled_out = edited(engine.Document(), *steps, ToggleRuledOut("A", "c"))
     assert ruled_out.message == "The likelihood of “c” was 0.5, and is now 0."
     assert edited(ruled_out.document, ToggleRuledOut("A", "c")).message == "The likelihood of “c” was 0, and is now 1."
+
+
+def test_adding_a_state_says_what_an_uncertain_finding_makes_of_it():
+    uncertain, remark = SetLikelihood("A", {"yes": "0.1", "no": "0.8"}), "The uncertain finding on “A” now favours"
+    assert remark in edited(collider(), uncertain, AddState("A", "maybe")).message
+    assert remark not in edited(collider(), ToggleState("A", "no"), AddState("A", "maybe")).message
