@@ -21,7 +21,7 @@ p { white-space: pre-wrap; overflow-wrap: anywhere; }
 svg { display: block; width: 100%; height: auto; max-height: 20cm; }
 section { break-inside: avoid; border-top: 1px solid #d9dde3; margin-top: 1.2em; }
 table { display: inline-table; margin: 0 1.5em 0.6em 0; border-collapse: collapse; vertical-align: top; }
-caption { padding-bottom: 0.2em; font-weight: 600; text-align: left; }
+caption { width: max-content; max-width: 26em; padding-bottom: 0.2em; font-weight: 600; text-align: left; }
 th, td { padding: 0.15em 0.6em; border: 1px solid #ccd2da; text-align: left; }
 th { background: #f1f3f5; font-weight: 600; }
 tr { break-inside: avoid; }
