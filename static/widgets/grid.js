@@ -80,6 +80,7 @@ export function grid(labelHeads, valueHeads, rows, name) {
     moreColumns(),
     rowInHand(),
     refusals(places),
+    leftUnentered(places),
   );
 }
 
@@ -94,6 +95,18 @@ function refusals(places) {
     [...reasons].map((reason) => html("p", { class: "bb-refusal" }, reason)),
     html("p", { class: "bb-note" }, "Text in red is not used. Correct it, or press Escape in its cell."),
   ];
+}
+
+/**
+ * A browser that closes in mid-typing leaves a number in its cell. Likelihoods wait on purpose, and say so themselves.
+ * @param {(Place | undefined)[]} places
+ */
+function leftUnentered(places) {
+  const left = places.map((place) => unentered.at(place));
+  if (!left.some((typed) => typed && !typed.isLive && !typed.refusal && typed.place.field !== "likelihood"))
+    return null;
+  const remedy = "Press Enter in its cell to use it, or Escape to drop it.";
+  return html("p", { class: "bb-warning" }, `The tinted number is not entered, so beliefs do not use it. ${remedy}`);
 }
 
 /**

@@ -90,3 +90,19 @@ def test_saving_names_the_text_that_is_not_in_the_file(editor):
     editor.cell("Likelihood of yes").fill("7")
     editor.document()
     expect(editor.messages).to_contain_text("This leaves out “7” in Smoker (likelihood: yes), which is not entered.")
+
+
+def test_a_table_says_that_a_number_which_a_crash_left_in_it_is_not_used(new_context):
+    context = new_context()
+    first, second = Editor(context.new_page()).visit(), Editor(context.new_page())
+    first.select("Smoker", "Table")
+    first.cell("yes").click()
+    first.page.keyboard.type("0.15")
+    expect(first.inspector).not_to_contain_text("not entered")
+    expect(second.visit().inspector).to_contain_text("“0.15” in Smoker")
+    second.select("Smoker", "Table")
+    expect(second.inspector).to_contain_text("The tinted number is not entered, so beliefs do not use it.")
+    second.cell("yes").click()
+    second.page.keyboard.press("Enter")
+    second.expect_belief("Smoker", "yes", "15.0%")
+    expect(second.inspector).not_to_contain_text("not entered")
