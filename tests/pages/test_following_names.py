@@ -5,7 +5,7 @@ import json
 import pytest
 
 from engine import Document
-from engine.editing.graph_edits import Delete, RenameNode
+from engine.editing.graph_edits import Delete, DescribeNetwork, RenameNode
 from engine.editing.state_edits import RenameState
 from tests.engine.analysis.questions import chest_clinic
 from tests.oracles import collider
@@ -65,3 +65,15 @@ def test_the_results_shown_are_those_of_the_advice_until_another_node_is_chosen(
     labelled(page.selectbox, "If you observe").set_value("X-ray").run()
     labelled(page.selectbox, "To learn about").set_value("Visit to Asia").run()
     assert labelled(page.selectbox, "If you observe").value == "X-ray"
+
+
+def test_a_supposition_does_not_pass_to_another_network_that_has_the_same_names():
+    page, work = asked(question="joint", joint_of=["A = no"], joint_given=["C = no"])
+    first = work.document
+    work.open(Document(collider(), title="Another"))
+    assert labelled(page.run().multiselect, "supposing").value == []
+    labelled(page.multiselect, "supposing").set_value(["B = yes"]).run()
+    work.open(first)
+    assert labelled(page.run().multiselect, "supposing").value == ["C = no"]
+    work.dispatch(DescribeNetwork("Renamed"))
+    assert labelled(page.run().multiselect, "supposing").value == ["C = no"]

@@ -1,4 +1,4 @@
-"""What a list on Analyse shows: the user's latest choice that suits this network, under its present names."""
+"""What a list on Analyse shows: the latest choice for this network that still suits it, under its present names."""
 
 from collections.abc import Collection, Sequence
 
@@ -7,28 +7,37 @@ import msgspec
 from session.renames import followed
 from ui.state import current_tab, saved_settings
 
-_MOST_KEPT = 12
+_MOST_PER_NETWORK, _MOST_KEPT = 6, 30
+
+
+class _Choice(msgspec.Struct, frozen=True, array_like=True):
+    """Either of `work` and `title` tells its network: the first outlasts renaming, and the second opening it again."""
+
+    names: list[str]
+    work: str
+    title: str
 
 
 class _Record(msgspec.Struct, frozen=True):
-    chosen: list[list[str]] = []  # the latest first
+    chosen: list[_Choice] = []  # the latest first
     shown: list[str] | None = None
 
 
 def suited(key: str, held: Sequence[str], options: Collection[str], default: Sequence[str]) -> list[str]:
-    """`held` is what the list holds now. A choice that this network lacks waits for one that has it."""
-    record = saved_settings.recall(f"{key}.earlier", _Record, _Record())
-    chosen = record.chosen
+    """`held` is what the list holds now. A choice whose node is gone waits for that to come back."""
+    record, work = saved_settings.recall(f"{key}.earlier", _Record, _Record()), current_tab.work()
+    own = [choice.names for choice in record.chosen if work.id == choice.work or work.document.title == choice.title]
+    others = [choice for choice in record.chosen if work.id != choice.work and work.document.title != choice.title]
     if list(held) != record.shown:
-        chosen = [list(held), *(choice for choice in chosen if choice != list(held))][:_MOST_KEPT]
-    for choice in chosen:
-        if (shown := among(options, choice)) or not choice:
+        own = [list(held), *(names for names in own if names != list(held))][:_MOST_PER_NETWORK]
+    for names in own:
+        if (shown := among(options, names)) or not names:
             break
     else:
-        # The default is kept too, or it would change with each finding.
         shown = list(default)
-        chosen = [*chosen[: _MOST_KEPT - 1], shown]
-    saved_settings.keep(f"{key}.earlier", _Record(chosen, shown))
+        own = [*own[: _MOST_PER_NETWORK - 1], shown]  # or it would change with each finding
+    chosen = [_Choice(names, work.id, work.document.title) for names in own]
+    saved_settings.keep(f"{key}.earlier", _Record([*chosen, *others][:_MOST_KEPT], shown))
     return shown
 
 

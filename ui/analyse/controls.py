@@ -52,6 +52,11 @@ def pick(label: str, key: str, options: Sequence[str], default: str | None = Non
     return saved_settings.widget(st.selectbox, label, key, str(default), options=options, **more)
 
 
+def pick_setting(label: str, key: str, options: Sequence[str], **more: Any) -> str:
+    """For a choice that holds for every network."""
+    return saved_settings.widget(st.selectbox, label, f"analyse.{key}", options[0], options=options, **more)
+
+
 def pick_from_ranking(label: str, key: str, options: Sequence[str], **more: Any) -> str:
     """It shows the first, which the answer names, unless the user has chosen another."""
     top, full_key = options[0], f"analyse.{key}"

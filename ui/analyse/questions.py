@@ -38,5 +38,7 @@ QUESTIONS: dict[str, tuple[str, Callable[[Document], Spotlight]]] = {
 
 def pick_question() -> Callable[[Document], Spotlight]:
     with st.container(key="analyse-question"):
-        key = controls.pick("Ask a question", "question", list(QUESTIONS), format_func=lambda key: QUESTIONS[key][0])
+        key = controls.pick_setting(
+            "Ask a question", "question", list(QUESTIONS), format_func=lambda key: QUESTIONS[key][0]
+        )
     return QUESTIONS[key][1]

@@ -31,7 +31,9 @@ def show_sensitivity(document: Document) -> Spotlight:
         target = controls.pick_target(document, "For the belief in")
         state = controls.pick("being", "matter.state", network.states(target), width=150)
         hint = "Changing the odds keeps rare things rare, and leaves 0 and 1 alone. The other two move those as well."
-        spread = _SPREADS[controls.pick("vary each number", "matter.spread", list(_SPREADS), width=200, help=hint)]
+        spread = _SPREADS[
+            controls.pick_setting("vary each number", "matter.spread", list(_SPREADS), width=200, help=hint)
+        ]
     controls.require_uncertain(document, target)
     found = influences(network, target, state, document.findings, spread, _MOST_LISTED, document.interventions)
     subject = text.plain(f"{target} = {state}")
