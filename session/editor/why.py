@@ -31,6 +31,7 @@ _KINDS: dict[str, Run] = {
     "common effect": ("⇄ Common effect.", "both"),
 }
 _ROUNDING = 1e-14  # of a belief near 1
+_SAME_RISK = 1.1  # the ratio within which a rare state counts as unmoved
 _EXPLAINING_AWAY: Run = ("⇄ Explaining away.", "both")
 
 
@@ -220,7 +221,7 @@ def _is_same(one: float, other: float) -> bool:
     """Two that read <0.01% may still be far apart."""
     lesser, greater = sorted(min(belief, 1 - belief) for belief in (one, other))
     noise = _ROUNDING if one > 0.5 else 0
-    return percent(one) == percent(other) and greater <= 2 * lesser + noise
+    return percent(one) == percent(other) and greater <= _SAME_RISK * lesser + noise
 
 
 def _sentence(words: str, belief: float) -> list[Run]:

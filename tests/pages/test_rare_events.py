@@ -31,3 +31,11 @@ def test_the_bars_of_a_rare_belief_say_where_they_end():
     lowered, raised = charts(ask("matter", Document(OUTAGE), target="Outage"))[0]["data"]
     assert lowered["hovertext"][0].endswith("gives 0.0005%")
     assert raised["hovertext"][0].endswith("gives 0.002%")
+
+
+def test_seeing_and_doing_do_not_all_but_agree_on_risks_that_differ_many_times_over():
+    network = oracles.binary_network(
+        Fake=([], 2e-8), Fails=(["Fake"], 0.9, 0.005), Lost=(["Fake", "Fails"], 1, 0, 0, 0)
+    )
+    said = words(ask("doing", Document(network), doing_cause="Fails", doing_effect="Lost"))
+    assert "Lost = yes at **0.00036%**. Making it happen puts that at **0.000002%**" in said

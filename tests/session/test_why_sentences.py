@@ -220,8 +220,9 @@ def test_a_finding_that_alone_changes_nothing_is_explained_by_its_common_effect(
     assert "⇄ Explaining away. South and North are rival causes of Cracks. South = yes lowers" in said
 
 
-def test_a_rare_event_that_becomes_far_likelier_is_not_said_to_stay_as_it_was():
-    network = oracles.binary_network(Outage=([], 5e-8), Alert=(["Outage"], 0.9, 0.002))
+@pytest.mark.parametrize("false_alarms", [0.002, 0.7])
+def test_a_rare_event_that_becomes_likelier_is_not_said_to_stay_as_it_was(false_alarms):
+    network = oracles.binary_network(Outage=([], 5e-8), Alert=(["Outage"], 0.9, false_alarms))
     said = paragraphs(Document(network, findings={"Alert": "yes"}), "Outage", "yes")[1]
     assert said.endswith("Alert = yes raises this, though it stays at <0.01%.")
 

@@ -96,6 +96,9 @@ def _contrast_sentence(contrast: Contrast, cause: str, states: Sequence[str]) ->
 def _told_apart(one: Estimate, other: Estimate) -> tuple[int, list[str]] | None:
     """The first state whose exact beliefs differ within a few more decimals, and those beliefs."""
     if one.errors is None and other.errors is None:
+        for place, pair in enumerate(zip(one.values.tolist(), other.values.tolist(), strict=True)):
+            if max(pair) < 0.5 and len(set(rare := percents_apart(*pair))) == 2:
+                return place, [wording.strong(share) for share in rare]
         for decimals, place in product(range(2, _MOST_DECIMALS + 1), range(len(one.values))):
             first, second = (round(100 * float(belief.values[place]), decimals) for belief in (one, other))
             if first != second and min(first, second) > 0 and max(first, second) < 100:

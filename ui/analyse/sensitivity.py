@@ -123,7 +123,7 @@ def _tornado(entries: Sequence[Influence], place: int) -> go.Figure:
     chart.update_layout(
         barmode="overlay",
         margin_b=28,
-        xaxis={"tickformat": ".12~p", "nticks": 6, "fixedrange": True, "automargin": False},
+        xaxis={"tickformat": ".12~p", "nticks": 5, "tickangle": 0, "fixedrange": True, "automargin": False},
         yaxis={
             "tickvals": list(range(len(entries))),
             "ticktext": ["<br>".join(lines) for lines in labels],
