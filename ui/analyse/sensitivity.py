@@ -74,7 +74,8 @@ def show_sensitivity(document: Document) -> Spotlight:
         charts.show(_curve(chosen, variable, place), "analyse.matter.curve")
     words_side.markdown(_flip_sentence(chosen, variable))
     words_side.caption(f"The slope at the dot is {f'{chosen.slopes[place]:.3g}'.replace('-', '−')}.")
-    if len(found) > _BARS and st.toggle(f"Show the top {len(found)} in one chart"):
+    offer = f"Show the top {len(found)} in one chart"
+    if len(found) > _BARS and saved_settings.widget(st.toggle, offer, "analyse.matter.shows_all", False):
         charts.show(_tornado(found, place), "analyse.matter.all", choose)
     return Spotlight(nodes={target: "asked", chosen.table.node.name: "its table"})
 
