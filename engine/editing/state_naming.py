@@ -1,6 +1,7 @@
 """Name several of a node's states at once, as a pasted column does."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from msgspec import structs
@@ -12,6 +13,8 @@ from engine.editing.state_edits import AddState, MoveState, RenameState, told_of
 from engine.model.document import Document
 from engine.model.domains import Ranges
 from engine.model.losses import Lost
+
+_REORDERED = "Put the states in that order, each with its numbers."
 
 
 class NameStates(Edit, frozen=True, tag="NameStates"):
@@ -48,7 +51,9 @@ class NameStates(Edit, frozen=True, tag="NameStates"):
             in_place = [*old[:start], *names, *old[start + len(names) :]][: len(old)]
             outcome = self._in_turn(restated(document, self.node, node.domain.renamed(in_place)), start, names, [])
             return Outcome(outcome.document, f"Only the names changed. {outcome.message}".strip())
-        return self._in_turn(document, start, names, [])
+        outcome = self._in_turn(document, start, names, [])
+        left = [state for state in old[start : start + len(names)] if state not in names]
+        return replace(outcome, message=f"{outcome.message} {_still_there(left)}".strip())
 
     def _in_turn(self, document: Document, start: int, names: Sequence[str], spare: Sequence[str]) -> Outcome:
         """New names go to the `spare` states, and then to new ones. The states are then put in the names' order."""
@@ -63,9 +68,17 @@ class NameStates(Edit, frozen=True, tag="NameStates"):
         for place, name in enumerate([] if has_found_places else names, start):
             if steps := place - document.node(self.node).variable.index(name):
                 move = MoveState(self.node, name, steps, is_ranking=True).perform(document)
-                document, moved = move.document, moved if moved.losses else move
+                document = move.document
+                if not moved.losses:  # which only a noisy node's new ranking has
+                    moved = move if move.losses else Outcome(document, _REORDERED)
         messages = renamed.message, told_of_adding(document, self.node, added) if added else "", moved.message
         return Outcome(document, " ".join(filter(None, messages)), losses=moved.losses)
+
+
+def _still_there(states: Sequence[str]) -> str:
+    if len(states) > 1:
+        return f"{named(states)} are still there, with their numbers. Remove any that you no longer want."
+    return f"{named(states)} is still there, with its numbers. Remove it if you no longer want it." if states else ""
 
 
 def _has_numbers(document: Document, name: str) -> bool:

@@ -15,6 +15,12 @@ import { readVersion } from "./versions.js";
 /** @param {WorkRecord} record */
 const hasPast = (record) => Boolean(record.hasSteps || record.versions?.length || unsavedOf(record).length);
 
+/**
+ * Whether `one` may be listed in the place of `other`. A copy never stands for an original.
+ * @type {(one: WorkRecord, other: WorkRecord) => boolean}
+ */
+const standsFor = (one, other) => one.digest === other.digest && Boolean(!one.cause || other.cause);
+
 /** @type {(stores: Stores) => Promise<WorkRecord[]>} */
 const allOf = ({ works }) => resultOf(works.getAll());
 
@@ -72,8 +78,8 @@ export class Recent {
     }
     const all = newestFirst([...entries.values()]).sort((a, b) => Number(b.isOpen) - Number(a.isOpen));
     /** @param {Entry} entry */
-    const bestLike = ({ digest }) => {
-      const alike = all.filter((other) => other.digest === digest);
+    const bestLike = (entry) => {
+      const alike = all.filter((other) => standsFor(other, entry));
       return alike.find((other) => other.isOpen || hasPast(other)) ?? alike[0];
     };
     return all.filter((entry) => hasPast(entry) || (entry.nodeCount > 0 && entry === bestLike(entry)));
@@ -115,12 +121,13 @@ export class Recent {
   }
 
   /** @param {Entry} entry */
-  async forget({ id, digest }) {
+  async forget(entry) {
+    const { id } = entry;
     await this.#autosave.writes.running;
     const stranded = this.#stranded(id);
     if (stranded) this.#autosave.abandon(stranded);
     await transact("readwrite", async (stores) => {
-      const unlisted = (await allOf(stores)).filter((record) => record.digest === digest && !hasPast(record));
+      const unlisted = (await allOf(stores)).filter((record) => standsFor(entry, record) && !hasPast(record));
       for (const other of [id, ...unlisted.map((record) => record.id)]) {
         if (other !== this.#autosave.slot?.id) removeWork(stores, other);
       }

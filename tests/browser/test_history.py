@@ -144,6 +144,19 @@ def test_recent_names_the_file_that_a_network_came_from_even_if_a_link_had_the_s
     )
 
 
+def test_a_links_copy_does_not_hide_a_file_that_holds_the_same(editor, tmp_path):
+    editor.add_node("Mine", 400, 160)
+    engine.write_network(editor.settle().document(), tmp_path / "first.json")
+    editor.press("Share")
+    link = editor.page.get_by_label("Link", exact=True).input_value()
+    editor.page.keyboard.press("Escape")
+    delete(editor, "Smoker")
+    editor.settle().open_file(tmp_path / "first.json")
+    expect(editor.nodes).to_have_count(9)
+    expect(editor.settle().visit(link).messages).to_contain_text("your own copy")
+    expect_recent(editor, "Chest clinicOpen nowFrom a link", "Chest clinic9 nodes.*first.json", "Chest clinic8 nodes")
+
+
 def test_earlier_versions_can_be_opened_and_restored(editor):
     sample = editor.document()
     delete(editor, "Smoker")

@@ -43,6 +43,12 @@ def test_a_shifted_scale_never_gives_one_ends_numbers_to_the_other():
     outcome = answered(NameStates("Load", ("medium", "high", "extreme"), "low"), "Move them with the names")
     assert priors(outcome) == [("medium", 0.25), ("high", 0.05), ("extreme", 0), ("low", 0.7)]
     assert outcome.document.findings == {"Load": "medium"}
+    assert "“low” is still there, with its numbers. Remove it if you no longer want it." in outcome.message
+
+
+def test_a_new_order_is_not_put_down_to_a_state_that_stayed():
+    outcome = answered(NameStates("Load", ("high", "medium", "low"), "low"), "Move them with the names")
+    assert outcome.message == "Put the states in that order, each with its numbers."
 
 
 def test_a_name_from_further_down_brings_its_numbers():
