@@ -127,13 +127,18 @@ def test_opening_the_same_sample_or_file_again_makes_no_look_alike(editor, stand
     assert editor.document().findings == {"Smoker": "yes"}
 
 
-def test_recent_names_the_file_that_a_network_came_from_even_if_a_link_had_the_same(editor, tmp_path):
+def saved_and_shared_then_changed(editor, path):
     editor.add_node("Mine", 400, 160)
-    engine.write_network(editor.settle().document(), tmp_path / "theirs.beliefboard.json")
+    engine.write_network(editor.settle().document(), path)
     editor.press("Share")
     link = editor.page.get_by_label("Link", exact=True).input_value()
     editor.page.keyboard.press("Escape")
     delete(editor, "Smoker")
+    return link
+
+
+def test_recent_names_the_file_that_a_network_came_from_even_if_a_link_had_the_same(editor, tmp_path):
+    link = saved_and_shared_then_changed(editor, tmp_path / "theirs.beliefboard.json")
     expect(editor.settle().visit(link).nodes).to_have_count(9)
     editor.file_menu("New network")
     editor.open_file(tmp_path / "theirs.beliefboard.json")
@@ -145,12 +150,7 @@ def test_recent_names_the_file_that_a_network_came_from_even_if_a_link_had_the_s
 
 
 def test_a_links_copy_does_not_hide_a_file_that_holds_the_same(editor, tmp_path):
-    editor.add_node("Mine", 400, 160)
-    engine.write_network(editor.settle().document(), tmp_path / "first.json")
-    editor.press("Share")
-    link = editor.page.get_by_label("Link", exact=True).input_value()
-    editor.page.keyboard.press("Escape")
-    delete(editor, "Smoker")
+    link = saved_and_shared_then_changed(editor, tmp_path / "first.json")
     editor.settle().open_file(tmp_path / "first.json")
     expect(editor.nodes).to_have_count(9)
     expect(editor.settle().visit(link).messages).to_contain_text("your own copy")
