@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec import structs
 
-from engine.core.phrases import named
+from engine.core.errors import UserError
+from engine.core.phrases import named, quoted
 from engine.editing.edit import Ambiguous, Edit, Outcome
 from engine.editing.state_changes import restated
 from engine.editing.state_edits import AddState, MoveState, RenameState, told_of_adding
@@ -27,10 +28,13 @@ class NameStates(Edit, frozen=True, tag="NameStates"):
     first: str | None = None
     # When a name is already that of a state in another place: do the numbers stay in their places, or follow it?
     numbers: Literal["ask", "stay", "follow"] = "ask"
+    asked_of: tuple[str, ...] | None = None  # the states as they were when the user was asked that
 
     def perform(self, document: Document) -> Outcome:
         node = document.node(self.node)
         old = node.domain.names
+        if self.asked_of not in (None, tuple(old)):
+            raise UserError(f"The states of {quoted(self.node)} have changed since that question. Name them again.")
         start = len(old) if self.first is None else node.variable.index(self.first)
         names = [name for name in dict.fromkeys(map(str.strip, self.names)) if name and name not in old[:start]]
         displaced = [name for place, name in enumerate(names, start) if name in old and old.index(name) != place]
@@ -43,8 +47,8 @@ class NameStates(Edit, frozen=True, tag="NameStates"):
             raise Ambiguous(
                 f"{named(displaced)} {'is a state' if len(displaced) == 1 else 'are states'} already, with numbers.",
                 {
-                    "Leave the numbers in place": structs.replace(self, numbers="stay"),
-                    "Move them with the names": structs.replace(self, numbers="follow"),
+                    "Leave the numbers in place": structs.replace(self, numbers="stay", asked_of=tuple(old)),
+                    "Move them with the names": structs.replace(self, numbers="follow", asked_of=tuple(old)),
                 },
             )
         if can_stay and self.numbers == "stay":

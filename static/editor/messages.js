@@ -55,7 +55,8 @@ export class Messages {
     channel.on("command", ({ type }) => {
       if (UNPROMPTED.has(type)) return;
       this.#askedFrom = document.activeElement;
-      this.#dismissStale(SUPERSEDING.has(type) || this.#askedFrom === this.#retriedField);
+      const isOvertaken = type === "RenameState" && this.#notice.querySelector(".is-question") !== null;
+      this.#dismissStale(isOvertaken || SUPERSEDING.has(type) || this.#askedFrom === this.#retriedField);
     });
   }
 

@@ -12,6 +12,10 @@ const PLAIN = "Renaming and reordering keep your numbers.";
 const RANKED = "Their order says which wins when causes disagree.";
 const MOST_PASTED = 300; // cells that each become a state; more are no list of names
 
+/** @type {{node: string, place: number, state: string, name: string}[]} typed down the list while another had it */
+const waiting = [];
+addEventListener("pointerdown", () => waiting.splice(0), true);
+
 /**
  * @param {NodePanel} node
  * @param {Send} send
@@ -92,6 +96,21 @@ function pasteNames(event, { name: node, states }, first, send) {
 }
 
 /**
+ * Rename a state, and then any that was waiting for its old name.
+ * @param {string} node
+ * @param {NodePanel["states"]} states
+ * @param {string} state
+ * @param {string} name
+ * @param {Send} send
+ */
+function renameInTurn(node, states, state, name, send) {
+  send("RenameState", { node, state, name });
+  if (!name || states.includes(name)) return;
+  const heir = waiting.findLast((one) => one.node === node && one.name === state && states[one.place] === one.state);
+  if (heir) renameInTurn(node, states.with(states.indexOf(state), name), heir.state, heir.name, send);
+}
+
+/**
  * @param {NodePanel} node
  * @param {number} place
  * @param {string | undefined} meaning
@@ -109,7 +128,8 @@ function stateRow({ name: node, states }, place, meaning, send) {
   const rename = (name, input) => {
     // A new node has a "no" already, which someone who types "no", "weak", "strong" wants first.
     const isSwap = String(states) === "yes,no" && name.trim() === states[1 - place];
-    if (!isSwap) return send("RenameState", { node, state, name });
+    if (states.includes(name.trim()) && name.trim() !== state) waiting.push({ node, place, state, name: name.trim() });
+    if (!isSwap) return renameInTurn(node, states, state, name.trim(), send);
     input.value = state;
     send("NameStates", { node, names: ["no", "yes"], first: "yes" });
   };

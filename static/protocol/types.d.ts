@@ -83,6 +83,7 @@ export interface NameStates {
   names: string[];
   first?: string | null;
   numbers?: "ask" | "follow" | "stay";
+  asked_of?: string[] | null;
 }
 
 export interface SetCell {

@@ -314,3 +314,16 @@ def test_likelihoods_are_shown_as_they_were_typed_after_a_reload(editor):
     editor.page.keyboard.type("0.1\n0.8\n")
     editor.settle().reload().select("Smoker", "Evidence")
     expect(editor.cell("Likelihood of no")).to_have_value("0.8")
+
+
+@pytest.mark.parametrize("names", [("no", "slightly", "very"), ("often", "rarely")])
+def test_a_typed_name_that_the_next_rename_frees_is_taken(editor, names):
+    editor.select("Visit to Asia", "States")
+    editor.cell("State 1").click()
+    if names[0] == "often":
+        editor.page.keyboard.type("always\noften\n", delay=60)
+        editor.settle().cell("State 1").click()
+    editor.page.keyboard.type("".join(f"{name}\n" for name in names), delay=60)
+    assert editor.settle().document().network.states("Visit to Asia") == names
+    editor.expect_belief("Visit to Asia", names[0], "1.0%")
+    expect(editor.messages.get_by_role("button", name="Leave the numbers in place")).to_have_count(0)

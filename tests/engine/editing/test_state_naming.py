@@ -4,6 +4,7 @@ import engine
 from engine.editing.edit import Ambiguous
 from engine.editing.finding_edits import ToggleState
 from engine.editing.graph_edits import AddNode
+from engine.editing.state_edits import RenameState
 from engine.editing.state_naming import NameStates
 from tests.engine.editing.helpers import edited
 
@@ -59,3 +60,11 @@ def test_a_name_from_further_down_brings_its_numbers():
 def test_states_with_no_numbers_are_simply_replaced():
     outcome = edited(LOAD, AddNode("Wind"), NameStates("Wind", ("no", "weak", "strong"), "yes"))
     assert outcome.document.network.states("Wind") == ("no", "weak", "strong")
+
+
+def test_an_answer_is_refused_once_the_states_have_changed():
+    with pytest.raises(Ambiguous) as question:
+        edited(LOAD, NameStates("Load", ("medium", "low"), "low"))
+    for answer in question.value.choices.values():
+        with pytest.raises(engine.UserError, match="have changed since"):
+            edited(LOAD, RenameState("Load", "medium", "normal"), answer)
