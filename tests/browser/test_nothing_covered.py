@@ -158,3 +158,14 @@ def test_a_close_up_leaves_out_a_node_that_its_edge_cuts_unless_it_is_selected(e
 def test_a_short_name_of_wide_letters_is_whole(empty):
     empty.add_node('"Whumpf" heard?', 300, 200)
     expect(empty.settle().page.locator(".bb-name")).to_have_text('"Whumpf" heard?')
+
+
+def test_a_caption_is_read_on_a_phone(editor, tmp_path):
+    show(editor, full_grid(steps=[Step({name(0): "a"}, caption="The first well reads high")]), tmp_path).press(
+        "Present"
+    )
+    editor.page.set_viewport_size({"width": 390, "height": 800})
+    caption = editor.page.locator(".bb-captions")
+    expect(caption).to_contain_text("The first well")
+    assert caption.bounding_box()["width"] > 300
+    expect(editor.page.get_by_role("button", name="Exit")).to_be_in_viewport(ratio=1)
