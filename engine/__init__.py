@@ -5,7 +5,7 @@ from engine.core.factor import Factor
 from engine.core.intervention import intervene
 from engine.core.network import Network
 from engine.core.variable import Variable
-from engine.data.categories import ColumnChoice, as_categories
+from engine.data.categories import as_categories
 from engine.data.dataset import Dataset
 from engine.editing.document_learning import learn_parameters
 from engine.formats.networks.files import read_network, write_network
@@ -14,6 +14,7 @@ from engine.inference.asking import ask
 from engine.inference.junction_tree import JunctionTree
 from engine.inference.solver import Answer
 from engine.learning.structure.discovery import learn_structure
+from engine.model.column_choices import ColumnChoice
 from engine.model.document import Document
 from engine.model.losses import Loss
 

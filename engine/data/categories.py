@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
+from msgspec import structs
 
 from engine.core import limits
 from engine.core.arrays import Floats, Ints
@@ -15,30 +15,15 @@ from engine.core.variable import Variable
 from engine.data.column_kinds import Kind, kind_of
 from engine.data.dataset import MISSING, Column, Dataset, Rows, reads_as_missing
 from engine.data.discretisation import (
-    Cuts,
     equal_frequency_cuts,
     equal_width_cuts,
     interval_codes,
     interval_variable,
     mdl_cuts,
 )
+from engine.data.doubts import Doubt
 from engine.data.spellings import Spellings, spellings_of
-
-Use = Literal["states", "intervals", "omit"]
-Method = Literal["frequency", "width", "mdl", "own"]
-
-
-@dataclass(frozen=True)
-class ColumnChoice:
-    """What the user says of one column. Browsers store this, so fields keep their names and meanings."""
-
-    use: Use | None = None  # None: whatever suits the column
-    method: Method = "frequency"
-    interval_count: int = 4
-    cuts: Cuts = ()  # for "own"
-    target: str | None = None  # for "mdl": the column to cut against, if not the table's target
-    merge_case: bool | None = None  # whether spellings that differ only in case are one state
-    keep_na: bool = False  # whether NA, N/A and nan are states
+from engine.model.column_choices import ColumnChoice, Use
 
 
 @dataclass(frozen=True)
@@ -52,6 +37,7 @@ class Reading:
     spellings: Spellings | None = None  # for a column of states
     reason: str = ""  # why it is left out
     notes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def use(self) -> Use:
@@ -171,7 +157,7 @@ class _Reader:
         return Reading(column.name, kind, interval_variable(column.name, cuts), codes, notes=tuple(notes))
 
     def _classes(self, name: str) -> Ints:
-        choice = replace(self.choices.get(name, ColumnChoice()), target=name)
+        choice = structs.replace(self.choices.get(name, ColumnChoice()), target=name)
         codes = replace(self, choices={name: choice}, target=name).read(self.data.column(name)).codes
         assert codes is not None  # a target is never left out
         return codes

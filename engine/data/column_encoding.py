@@ -5,15 +5,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import structs
 
 from engine.core.arrays import Floats, Ints
 from engine.core.factor import Factor
 from engine.core.network import Network
 from engine.core.phrases import quoted, unused_name
 from engine.core.variable import Variable
-from engine.data.categories import Categories, ColumnChoice, as_categories
+from engine.data.categories import Categories, as_categories
 from engine.data.dataset import Dataset
 from engine.data.matching import ValueChoices, as_matched, match_columns, observe
+from engine.model.column_choices import ColumnChoice
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class ColumnEncoding:
         variables, codes = {variable.name: variable for variable in self.table.variables}, dict(self.table.codes)
         if recut := [column for column in self._cut if column != self._target_column]:
             pinned = {
-                name: replace(self.choices.get(name, ColumnChoice()), use=reading.use)
+                name: structs.replace(self.choices.get(name, ColumnChoice()), use=reading.use)
                 for name, reading in self._own.readings.items()
             }
             if (target := self._target_column) in self._cut:

@@ -56,13 +56,15 @@ class Column(Digested):
     codes: Ints  # per row: a place in `values`, or MISSING
     decimal_mark: DecimalMark = "."  # the table's, for cells such as 1,234 that could be read with either
     is_declared: bool = False  # the file lists `values` as this column's states, in their order
+    description: str = ""  # such as a survey's question
+    day_first: bool | None = None  # the table's, for dates such as 01/02/2025 that could be read either way
 
     def __post_init__(self) -> None:
         narrowest = np.min_scalar_type(-max(len(self.values), 1))
         object.__setattr__(self, "codes", frozen(self.codes, narrowest))
 
     def _content(self) -> Iterable[object]:
-        return self.name, self.values, self.codes, self.decimal_mark, self.is_declared
+        return self.name, self.values, self.codes, self.decimal_mark, self.is_declared, self.description, self.day_first
 
     @classmethod
     def of(cls, name: str, cells: Iterable[str | None]) -> "Column":
@@ -136,6 +138,8 @@ class Dataset(Digested):
     count_column: Column | None = None  # where the weights came from
     notes: tuple[str, ...] = ()  # what the reader decided or left out
     count_fault: CountFault | None = None
+    is_survey: bool = False  # the weights give each row its share, and do not count cases
+    name: str = ""  # of its file
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "weights", frozen(self.weights))
@@ -143,7 +147,7 @@ class Dataset(Digested):
             raise UserError("The columns are not all equally long. Give each one a cell in every row.")
 
     def _content(self) -> Iterable[object]:
-        return *self.columns, self.weights, self.count_column
+        return *self.columns, self.weights, self.count_column, self.is_survey
 
     def __repr__(self) -> str:
         return f"Dataset({self.row_count} rows, {len(self.columns)} columns)"

@@ -13,11 +13,12 @@ from engine.core.factor import Factor
 from engine.core.network import Network
 from engine.core.phrases import counted, folded, named, quoted
 from engine.core.variable import Variable
-from engine.data.categories import ColumnChoice, as_categories
+from engine.data.categories import as_categories
 from engine.data.column_kinds import Kind, kind_of
 from engine.data.dataset import MISSING, Column, Dataset, reads_as_missing
 from engine.data.matching import match_columns, match_values
 from engine.lessons.points import check_magnitude
+from engine.model.column_choices import ColumnChoice
 
 MOST_CLASSES = 200
 MOST_SCORES = 60_000_000  # rows times classes

@@ -13,13 +13,14 @@ from engine.core.errors import TooLarge, UserError
 from engine.core.phrases import folded, quoted
 from engine.core.priors import estimate
 from engine.core.variable import Variable
-from engine.data.categories import ColumnChoice, read_column
+from engine.data.categories import read_column
 from engine.data.counting import count
 from engine.data.dataset import Dataset
 from engine.inference.propagation import log
 from engine.lessons.class_scores import Validation, leaders, posteriors, validate
 from engine.lessons.examples import CLASS_NAMES, MOST_SCORES, check_classes
 from engine.lessons.words import bags_of_words, words
+from engine.model.column_choices import ColumnChoice
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

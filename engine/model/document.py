@@ -14,11 +14,13 @@ from engine.model.compiling import Nodes
 from engine.model.diagram import Diagram
 from engine.model.losses import Loss, worded
 from engine.model.node import Node
+from engine.model.provenance import Provenance
 from engine.model.scenarios import Scenario, Step
 
 UNTITLED = "Untitled network"
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _UNDRAWN = Diagram()
+_UNTAUGHT = Provenance()
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -32,6 +34,7 @@ class Document(Digested):
     overridden: Mapping[str, Finding]  # findings on the nodes that are set, which come back when that stops
     scenarios: Mapping[str, Scenario]  # by the user's names for them
     steps: tuple[Step, ...]
+    provenance: Provenance
     losses: tuple[Loss, ...]  # what the reader repaired or left out; shown on opening, and not saved
 
     def __init__(
@@ -46,6 +49,7 @@ class Document(Digested):
         overridden: Mapping[str, Finding] = _NOTHING,
         scenarios: Mapping[str, Scenario] = _NOTHING,
         steps: Sequence[Step] = (),
+        provenance: Provenance = _UNTAUGHT,
         losses: Sequence[Loss] = (),
     ) -> None:
         """A network will do for `nodes`: each of its tables becomes a node."""
@@ -65,12 +69,13 @@ class Document(Digested):
             overridden=Scenario(waiting).checked(nodes.network).findings,
             scenarios=MappingProxyType({name: one.checked(nodes.network) for name, one in scenarios.items()}),
             steps=tuple(step.checked(nodes.network) for step in steps),
+            provenance=provenance.of_only(nodes.keys()),
             losses=tuple(losses),
         )
 
     def _content(self) -> Iterable[object]:
         evidence = self.standing, self.overridden, self.scenarios, self.steps
-        return self.nodes, self.diagram, (self.title, self.description, *evidence)
+        return self.nodes, self.diagram, self.provenance, (self.title, self.description, *evidence)
 
     def __repr__(self) -> str:
         return f"Document({self.title!r}, {self.network!r})"

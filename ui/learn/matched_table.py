@@ -7,7 +7,6 @@ from functools import cached_property
 import streamlit as st
 
 from engine import Dataset, Document, Network
-from engine.data.categories import ColumnChoice
 from engine.data.column_encoding import ColumnEncoding
 from engine.data.matching import Observations, observe
 from engine.editing.edit import Edit, apply
@@ -15,6 +14,7 @@ from engine.editing.graph_edits import AddNodes
 from engine.editing.learning_edits import Prepared, prepared
 from engine.editing.reconciling import Reconciliation
 from engine.learning.parameters.fitting import Task, task_for
+from engine.model.column_choices import ColumnChoice
 from ui.state import current_tab, saved_settings
 from ui.state.session_cache import remembered
 

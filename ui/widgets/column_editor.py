@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
+from msgspec import structs
 
 from engine import Dataset, UserError
 from engine.core.arrays import digest_of
 from engine.core.numerals import number_text
 from engine.core.phrases import counted, listed, named, quoted
-from engine.data.categories import Categories, ColumnChoice, Reading, as_categories
+from engine.data.categories import Categories, Reading, as_categories
 from engine.data.dataset import Column, reads_as_missing
 from engine.data.discretisation import histogram, parse_cuts
+from engine.model.column_choices import ColumnChoice
 from ui.state import saved_settings
 from ui.widgets import charts, number_field, text
 from ui.widgets.callbacks import with_value
@@ -43,7 +45,7 @@ class _Editor:
     def change(self, name: str, **fields: Any) -> None:
         choices = _kept_choices(self.key, self.data)
         saved_settings.keep(
-            f"{self.key}.choices", {**choices, name: replace(choices.get(name, ColumnChoice()), **fields)}
+            f"{self.key}.choices", {**choices, name: structs.replace(choices.get(name, ColumnChoice()), **fields)}
         )
 
     def control(self, make: Callable[..., Any], label: str, name: str, field: str, shown: Any, **options: Any) -> None:

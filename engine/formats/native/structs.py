@@ -21,6 +21,7 @@ from engine.model.diagram import Diagram
 from engine.model.document import Document
 from engine.model.domains import Domain
 from engine.model.node import Node
+from engine.model.provenance import Provenance
 from engine.model.scenarios import Scenario, Step
 
 FORMAT = "beliefboard"
@@ -85,6 +86,7 @@ class SavedDocument(_Saved, frozen=True, kw_only=True):
     overridden: dict[str, Finding] = {}
     scenarios: dict[str, Scenario] = {}
     steps: list[Step] = []
+    provenance: Provenance | None = None
     diagram: Diagram | None = None
     nodes: list[SavedNode] = []
 
@@ -101,6 +103,7 @@ class SavedDocument(_Saved, frozen=True, kw_only=True):
             overridden=dict(document.overridden),
             scenarios=dict(document.scenarios),
             steps=list(document.steps),
+            provenance=None if document.provenance == Provenance() else document.provenance,
         )
 
     def restored(self) -> Document:
@@ -120,4 +123,5 @@ class SavedDocument(_Saved, frozen=True, kw_only=True):
             overridden=self.overridden,
             scenarios=self.scenarios,
             steps=self.steps,
+            provenance=self.provenance or Provenance(),
         )

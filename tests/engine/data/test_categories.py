@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import engine
 from engine import Dataset
-from engine.data.categories import ColumnChoice, as_categories
+from engine.data.categories import as_categories
 from engine.data.discretisation import (
     equal_frequency_cuts,
     equal_width_cuts,
@@ -19,6 +19,7 @@ from engine.data.discretisation import (
     parse_cuts,
     state_of_typed,
 )
+from engine.model.column_choices import ColumnChoice
 from engine.model.node import Node
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.model.column_choices import ColumnChoice
 from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.definitions.table import Table
 from engine.model.definitions.table_annotations import Annotations
@@ -11,6 +12,7 @@ from engine.model.diagram import Diagram
 from engine.model.document import Document
 from engine.model.domains import Ranges, States
 from engine.model.node import Node
+from engine.model.provenance import Feed, Provenance, Search, Source
 from engine.model.scenarios import Scenario, Step
 
 WORDS = ["yes", "Größe", "<5", 'a "b"', "x;y", "50%", "__proto__", "0", "node", "雨", "a\\n", "{c}", " pad", "A", "a"]
@@ -52,7 +54,20 @@ def full_document(random):
             Step(*evidence(), node.name, (node.name, nodes[2].name), _text(random), True, ("A = b",))
             for node in nodes[:2]
         ],
+        provenance=_provenance(random, [node.name for node in nodes]),
     )
+
+
+def _provenance(random, names):
+    column, other, value, state = random.sample(WORDS, 4)
+    choice = ColumnChoice(
+        "date", "own", 3, (1.5, 2.0), other, True, True, {value: state, state: None}, (state,), 5, "year", True, True
+    )
+    first, second, third = names[:3]
+    arcs = (first, second), (third, first)
+    search = Search("tan", first, "bdeu", 2.0, 0.05, arcs[:1], arcs[1:], ((first,), (second, other)), 2, True)
+    source = Source(_text(random), 60, "0f", (first, second), (third,), arcs, search, "bdeu", 2.0)
+    return Provenance({column: choice}, {first: Feed(column, choice), second: Feed(None)}, search, (source,))
 
 
 def _text(random):

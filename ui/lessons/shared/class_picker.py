@@ -6,9 +6,10 @@ import streamlit as st
 
 from engine import Dataset
 from engine.core.phrases import named
-from engine.data.categories import Categories, ColumnChoice, as_categories
+from engine.data.categories import Categories, as_categories
 from engine.data.dataset import Column, reads_as_missing
 from engine.lessons.gains import Cases
+from engine.model.column_choices import ColumnChoice
 from ui.frames import lesson
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for

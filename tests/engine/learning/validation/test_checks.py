@@ -10,13 +10,13 @@ from sklearn.naive_bayes import CategoricalNB
 
 import engine
 from engine.core.priors import add_k
-from engine.data.categories import ColumnChoice
 from engine.data.column_encoding import ColumnEncoding
 from engine.learning.em import finish
 from engine.learning.structure.discovery import learn_structure
 from engine.learning.structure.settings import Settings
 from engine.learning.validation.checks import checking, predictions_of, structure_learner, table_learner
 from engine.learning.validation.predictions import Predictions
+from engine.model.column_choices import ColumnChoice
 from tests.oracles import binary_network, collider, joint, marginal, random_network, seeds, simulated_cells
 
 

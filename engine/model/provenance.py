@@ -1,0 +1,116 @@
+"""How a network reads tables, and which tables taught it what. It holds no rows, and is saved as it stands."""
+
+from collections.abc import Callable, Iterable, Mapping, Set
+from functools import cached_property
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, structs
+
+from engine.core.arrays import digest_of
+from engine.model.column_choices import ColumnChoice
+
+Arc = tuple[str, str]  # parent, child
+SearchMethod = Literal["search", "naive_bayes", "tan", "chow_liu", "pc"]
+ScoreName = Literal["bic", "bdeu"]
+PriorKind = Literal["add", "bdeu", "current", "none"]
+Renaming = Callable[[str], str | None]  # a node's new name, or None if it is gone
+
+
+class _Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Feed(_Record, frozen=True):
+    """Where a node's cases come from."""
+
+    column: str | None  # None: from no column, even one with its name
+    made_with: ColumnChoice | None = None  # the choice that made its states from that column; None for the user's own
+
+
+class Search(_Record, frozen=True):
+    """The method and the rules by which arcs are found. A rule may name a column that has no node yet."""
+
+    method: SearchMethod = "search"
+    target: str | None = None
+    score: ScoreName = "bic"
+    prior_cases: float = 1.0
+    significance: float = 0.01
+    required: tuple[Arc, ...] = ()
+    forbidden: tuple[Arc, ...] = ()
+    tiers: tuple[tuple[str, ...], ...] = ()
+    parent_limit: int | None = None
+    start_from_drawing: bool = False
+
+    def following(self, now_called: Renaming) -> "Search":
+        """A tier that loses all its nodes keeps its place."""
+        return structs.replace(
+            self,
+            target=self.target and now_called(self.target),
+            required=_arcs(self.required, now_called),
+            forbidden=_arcs(self.forbidden, now_called),
+            tiers=tuple(_names(tier, now_called) for tier in self.tiers),
+        )
+
+
+class Source(_Record, frozen=True):
+    """A table that taught the network."""
+
+    name: str
+    row_count: int
+    digest: str  # of its rows, in whatever order
+    tables: tuple[str, ...] = ()  # the nodes whose probabilities it taught
+    states: tuple[str, ...] = ()  # those whose cuts it gave, or whose number of hidden states
+    proposed: tuple[Arc, ...] = ()  # the new arcs that it suggested. Those that the network lacks were declined
+    search: Search | None = None  # how they were looked for; None if they never were
+    prior: PriorKind = "add"  # with which its tables were learnt
+    prior_strength: Annotated[float, Meta(ge=0)] = 1.0
+
+    def following(self, now_called: Renaming) -> "Source":
+        return structs.replace(
+            self,
+            tables=_names(self.tables, now_called),
+            states=_names(self.states, now_called),
+            proposed=_arcs(self.proposed, now_called),
+            search=self.search and self.search.following(now_called),
+        )
+
+
+class Provenance(_Record, frozen=True, dict=True):
+    columns: Mapping[str, ColumnChoice] = {}  # by column
+    feeds: Mapping[str, Feed] = {}  # by node. One without a feed reads the column that is named like it
+    search: Search = Search()  # for the next search
+    sources: tuple[Source, ...] = ()  # oldest first
+
+    @cached_property
+    def digest(self) -> bytes:
+        return digest_of([sorted(self.columns.items()), sorted(self.feeds.items()), self.search, self.sources])
+
+    def with_choices(self, choices: Mapping[str, ColumnChoice]) -> "Provenance":
+        merged = {**self.columns, **choices}
+        return structs.replace(self, columns={name: own for name, own in merged.items() if own != ColumnChoice()})
+
+    def with_feeds(self, feeds: Mapping[str, Feed]) -> "Provenance":
+        return structs.replace(self, feeds={**self.feeds, **feeds})
+
+    def renamed(self, names: Mapping[str, str | None]) -> "Provenance":
+        """After those nodes have got new names, or None where they are gone."""
+        return self._following(lambda name: names.get(name, name), self.search.following(lambda n: names.get(n, n)))
+
+    def of_only(self, names: Set[str]) -> "Provenance":
+        """The rules stay, since a deleted node's column may be searched again."""
+        named = {name for source in self.sources for name in (*source.tables, *source.states)}
+        if self.feeds.keys() <= names and named <= names:
+            return self
+        return self._following(lambda name: name if name in names else None, self.search)
+
+    def _following(self, now_called: Renaming, search: Search) -> "Provenance":
+        feeds = {new: feed for name, feed in self.feeds.items() if (new := now_called(name))}
+        return Provenance(self.columns, feeds, search, tuple(source.following(now_called) for source in self.sources))
+
+
+def _names(names: Iterable[str], now_called: Renaming) -> tuple[str, ...]:
+    return tuple(new for name in names if (new := now_called(name)))
+
+
+def _arcs(arcs: Iterable[Arc], now_called: Renaming) -> tuple[Arc, ...]:
+    return tuple((parent, child) for a, b in arcs if (parent := now_called(a)) and (child := now_called(b)))
