@@ -21,7 +21,8 @@ from benchmarks.peers import standard_network
 from engine.inference.sampling import sample_states
 from engine.learning.structure.discovery import learn_structure
 from engine.learning.structure.equivalence import wrong_arc_count
-from engine.learning.structure.sample import Arc, Sample
+from engine.learning.structure.sample import Sample
+from engine.model.provenance import Arc
 
 ROWS = {"alarm": 20_000, "andes": 10_000}
 OTHER_ROWS = 10_000

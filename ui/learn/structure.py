@@ -10,8 +10,8 @@ from engine.editing.graph_edits import AddNodes
 from engine.editing.structure_edits import AcceptChanges
 from engine.learning.structure.discovery import Discovery, discovering
 from engine.learning.structure.proposal import Proposal, proposal_for
-from engine.learning.structure.sample import Arc
 from engine.learning.structure.settings import Settings
+from engine.model.provenance import Arc
 from ui.learn.fit_settings import FitSettings
 from ui.learn.matched_table import COLUMNS, MatchedTable, is_afresh, start_afresh
 from ui.learn.proposal import show_proposal

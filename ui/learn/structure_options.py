@@ -8,15 +8,15 @@ import streamlit as st
 from engine import Network
 from engine.core import limits
 from engine.core.phrases import folded, listed
-from engine.learning.structure.sample import Arc
-from engine.learning.structure.settings import NEEDS_TARGET, Method, ScoreName, Settings
+from engine.learning.structure.settings import NEEDS_TARGET, Settings
+from engine.model.provenance import Arc, ScoreName, SearchMethod
 from ui.learn.fit_settings import seed_input
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.widgets import number_field, text
 from ui.widgets.multiselect import multiselect
 
-METHODS: dict[Method, str] = {
+METHODS: dict[SearchMethod, str] = {
     "search": "Search for the best score",
     "chow_liu": "A tree (Chow-Liu)",
     "naive_bayes": "Naive Bayes",
@@ -30,7 +30,7 @@ _TARGET_WORDS = ("class", "target", "label", "outcome", "diagnosis", "survived")
 class Options(msgspec.Struct, frozen=True):
     """`Settings` apart from the drawing. Browsers store this, so fields keep their names and meanings."""
 
-    method: Method = "search"
+    method: SearchMethod = "search"
     target: str | None = None
     score: ScoreName = "bic"
     prior_cases: float = 1.0
@@ -61,7 +61,7 @@ def target_choice(names: Sequence[str], last_column: str) -> str:
 def choose_options(names: Sequence[str], last_column: str, has_arcs: bool, has_hidden: bool) -> Options:
     """Draws into a row of controls."""
     key = key_for("learn.rules", sorted(names))
-    method: Method = saved_settings.widget(
+    method: SearchMethod = saved_settings.widget(
         st.selectbox, "Method", "learn.method", "search", options=list(METHODS), format_func=METHODS.get, width=250
     )
     options = Options(method, target_choice(names, last_column) if method in NEEDS_TARGET else None)

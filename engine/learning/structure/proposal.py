@@ -10,8 +10,8 @@ from engine.learning.scores import BITS_PER_NAT
 from engine.learning.structure.discovery import Discovery
 from engine.learning.structure.equivalence import pattern_of
 from engine.learning.structure.families import gains_of
-from engine.learning.structure.sample import Arc
 from engine.learning.structure.search import scoring_counter
+from engine.model.provenance import Arc
 
 Kind = Literal["added", "removed", "reversed", "kept"]
 # What settles an arc's direction: the data; only the user's rules, or the method's; or nothing, so it is arbitrary

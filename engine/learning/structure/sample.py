@@ -15,10 +15,10 @@ from engine.core.variable import Variable
 from engine.data.counting import count, merge_equal_rows
 from engine.data.dataset import MISSING
 from engine.data.matching import Observations
+from engine.model.provenance import Arc
 
 MOST_COLUMNS = min(2_000, limits.NODES)
 
-Arc = tuple[str, str]  # parent, child
 Graph = Bools  # [child, parent], over a sample's variables
 
 

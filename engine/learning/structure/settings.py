@@ -1,27 +1,27 @@
 """What the user asks of a structure, and the arcs that this requires and allows."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
+from msgspec import structs
 
 from engine.core import limits
 from engine.core.errors import UserError
 from engine.core.network import Network
 from engine.core.phrases import counted, named, quoted
-from engine.learning.structure.sample import Arc, Graph, Sample
+from engine.learning.structure.sample import Graph, Sample
+from engine.model.provenance import Arc, ScoreName, Search, SearchMethod
 
-Method = Literal["search", "naive_bayes", "tan", "chow_liu", "pc"]
-ScoreName = Literal["bic", "bdeu"]
-
-NEEDS_TARGET: frozenset[Method] = frozenset({"naive_bayes", "tan"})
+NEEDS_TARGET: frozenset[SearchMethod] = frozenset({"naive_bayes", "tan"})
 MOST_LEARNT_CELLS = 2**16  # no method grows a table past this, which also keeps a whole network within its limit
 
 
 @dataclass(frozen=True)
 class Settings:
-    method: Method = "search"
+    method: SearchMethod = "search"
     target: str | None = None  # the class, for naive Bayes and TAN
     score: ScoreName = "bic"  # for the search, and for the bits that an arc saves
     prior_cases: float = 1.0  # BDeu's equivalent sample size
@@ -35,7 +35,7 @@ class Settings:
     locked: tuple[str, ...] = ()  # nodes that keep just the parents that they have in the drawing
 
     def __post_init__(self) -> None:
-        for choice, choices in ((self.method, get_args(Method)), (self.score, get_args(ScoreName))):
+        for choice, choices in ((self.method, get_args(SearchMethod)), (self.score, get_args(ScoreName))):
             if choice not in choices:
                 raise UserError(f"{quoted(str(choice))} is not on offer. Use {named(choices, joiner='or')}.")
         if self.method in NEEDS_TARGET and self.target is None:
@@ -46,6 +46,14 @@ class Settings:
             raise UserError(f"The significance level cannot be {self.significance}. Give one between 0 and 1.")
         if self.parent_limit is not None and self.parent_limit < 0:
             raise UserError(f"A node cannot have {self.parent_limit} parents. Give a limit of 0 or more.")
+
+    @classmethod
+    def of(cls, search: Search, drawing: Network, locked: Iterable[str], names: Iterable[str]) -> "Settings":
+        """For a stored search among the columns `names`. Rules about anything else do not apply."""
+        in_use = set(names)
+        rules = search.following(lambda name: name if name in in_use else None)
+        rules = structs.replace(rules, target=search.target, tiers=tuple(filter(None, rules.tiers)))
+        return cls(**structs.asdict(rules), drawing=drawing, locked=tuple(locked))
 
     @property
     def builds_on_drawing(self) -> bool:

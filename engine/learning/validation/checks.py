@@ -23,10 +23,11 @@ from engine.learning.parameters.fitting import learning
 from engine.learning.parameters.prior_knowledge import NO_KNOWLEDGE, PriorKnowledge, arranged_like
 from engine.learning.progress import part_of, relayed
 from engine.learning.structure.discovery import discovering
-from engine.learning.structure.sample import Arc, Sample
+from engine.learning.structure.sample import Sample
 from engine.learning.structure.settings import Settings
 from engine.learning.validation.folds import held_out, stratified_folds
 from engine.learning.validation.predictions import Predictions
+from engine.model.provenance import Arc
 
 # Training cases and a seed -> long work that yields the share done, and ends with a network over their variables
 Learner = Callable[[Categories, int], Generator[float, None, Network]]

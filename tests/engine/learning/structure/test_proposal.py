@@ -17,6 +17,7 @@ from engine.learning.structure.confidence import bootstrapping
 from engine.learning.structure.discovery import discovering, learn_structure
 from engine.learning.structure.proposal import Change, proposal_for
 from engine.learning.structure.settings import Settings
+from engine.model.provenance import Search
 from tests.oracles import YES_NO, binary_network, simulated_cells
 
 TRUTH = binary_network(
@@ -64,6 +65,14 @@ def test_a_proposal_lists_each_change_with_the_bits_that_it_saves():
 def test_an_open_direction_follows_the_drawing_or_the_rules(arc):
     assert tuple(arc) in learn_structure(DATA, drawing=drawn(arc)).network.arcs
     assert by_arc(proposal_for(learn_structure(DATA, tiers=list(arc))).changes)[arc].direction == "rules"
+
+
+def test_a_stored_search_keeps_its_target_and_only_the_rules_about_columns_in_use():
+    arcs, tiers = (("A", "B"), ("A", "Z")), (("A", "Z"), ("Y",), (), ("B",))
+    stored = Search("tan", "Z", required=arcs, forbidden=(("Y", "B"),), tiers=tiers, parent_limit=2)
+    assert Settings.of(stored, TRUTH, ["C"], "ABC") == Settings(
+        "tan", "Z", required=arcs[:1], tiers=(("A",), ("B",)), parent_limit=2, drawing=TRUTH, locked=("C",)
+    )
 
 
 def test_arcs_at_nodes_without_a_column_stay_unless_they_close_a_cycle():
