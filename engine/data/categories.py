@@ -22,6 +22,7 @@ from engine.data.discretisation import (
     mdl_cuts,
 )
 from engine.data.doubts import Doubt
+from engine.data.frames import TableLike, as_dataset
 from engine.data.spellings import Spellings, spellings_of
 from engine.model.column_choices import ColumnChoice, Use
 
@@ -75,7 +76,7 @@ class Categories:
 
 
 def as_categories(
-    data: Dataset,
+    data: TableLike,
     choices: Mapping[str, ColumnChoice] | None = None,
     target: str | None = None,
     rows: Rows | None = None,
@@ -85,6 +86,7 @@ def as_categories(
     With `rows`, such as a training fold, the cuts are learnt from those rows alone. The states of text columns, and
     which columns are used, do not depend on `rows`.
     """
+    data = as_dataset(data)
     data.check_counts()
     choices = choices or {}
     weights = data.weights

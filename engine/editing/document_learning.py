@@ -5,7 +5,7 @@ from typing import overload
 
 from engine.core.network import Network
 from engine.core.priors import add_k
-from engine.data.dataset import Dataset
+from engine.data.frames import TableLike, as_dataset
 from engine.data.matching import observe
 from engine.editing.edit import apply
 from engine.editing.learning_edits import AdoptFit, prior_knowledge_of
@@ -22,13 +22,14 @@ class DocumentFit(fitting.Fit):
 
 
 @overload
-def learn_parameters(network: Network, data: Dataset, prior_count: float = 1.0, seed: int = 0) -> fitting.Fit: ...
+def learn_parameters(network: Network, data: TableLike, prior_count: float = 1.0, seed: int = 0) -> fitting.Fit: ...
 @overload
-def learn_parameters(network: Document, data: Dataset, prior_count: float = 1.0, seed: int = 0) -> DocumentFit: ...
+def learn_parameters(network: Document, data: TableLike, prior_count: float = 1.0, seed: int = 0) -> DocumentFit: ...
 def learn_parameters(
-    network: Network | Document, data: Dataset, prior_count: float = 1.0, seed: int = 0
+    network: Network | Document, data: TableLike, prior_count: float = 1.0, seed: int = 0
 ) -> fitting.Fit:
     """Tables from `data`, with `prior_count` imagined cases in every cell. A document's locks and opinions count."""
+    data = as_dataset(data)
     if isinstance(network, Network):
         return fitting.learn_parameters(network, data, prior_count, seed)
     document, seen = network, observe(network.network, data)

@@ -10,9 +10,9 @@ import numpy as np
 from engine.core.errors import UserError
 from engine.core.phrases import counted, named, quoted
 from engine.data.cell_numbers import cell_number
+from engine.data.column_names import uniquely_named
 from engine.data.dataset import MISSING, Column, Dataset
 from engine.formats.tables.grid import Cells, Grid, blocks_of
-from engine.formats.tables.layout import uniquely_named
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)

@@ -1,7 +1,7 @@
 """Read a table of cases: delimited text, a workbook, Weka's ARFF or a Netica case file."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import TYPE_CHECKING, BinaryIO, Literal
 
@@ -10,7 +10,7 @@ from engine.core.errors import UserError
 from engine.core.phrases import named, quoted
 from engine.core.typed_numbers import DecimalMark
 from engine.data.dataset import Dataset
-from engine.formats.source import PathLike, check_length, length_of, opened
+from engine.formats.source import PathLike, check_length, known_encoding, length_of, opened
 from engine.formats.tables.dialect import NO_SEPARATOR, SPACES
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ class ReadOptions:
     header: bool | None = None  # whether the first row names the columns
     separator: Separator | None = None
     decimal_mark: DecimalMark | None = None  # for numbers such as 1,234, which could be read with either
+    encoding: str | None = None  # of text, by a name that Python knows
+    day_first: bool | None = None  # for dates such as 01/02/2025
 
 
 def read_table(
@@ -45,9 +47,11 @@ def read_table(
     header: bool | None = None,
     separator: Separator | None = None,
     decimal_mark: DecimalMark | None = None,
+    encoding: str | None = None,
+    day_first: bool | None = None,
 ) -> Dataset:
     """The cases in a file. Its `notes` say what the reader decided; the keywords overrule it."""
-    options = ReadOptions(sheet, header, separator, decimal_mark)
+    options = ReadOptions(sheet, header, separator, decimal_mark, encoding, day_first)
     with opened(path) as file:
         return _examined(file, PurePath(path).name, options).data
 
@@ -69,7 +73,12 @@ def _examined(file: BinaryIO, file_name: str, options: ReadOptions) -> "Read":
         if given is not None and given not in list(allowed):
             raise UserError(f"{quoted(str(given))} is not one of the choices. Use {named(allowed, joiner='or')}.")
     separator = options.separator and SEPARATORS[options.separator]
-    return reader.read(file, file_name, options.sheet, options.header, separator, options.decimal_mark)
+    encoding = None if options.encoding is None else known_encoding(options.encoding)
+    read = reader.read(file, file_name, options.sheet, options.header, separator, options.decimal_mark, encoding)
+    columns = read.data.columns
+    if options.day_first is not None:
+        columns = tuple(replace(column, day_first=options.day_first) for column in columns)
+    return replace(read, data=replace(read.data, columns=columns, name=file_name))
 
 
 def sheet_names(content: bytes, file_name: str) -> list[str]:

@@ -2,23 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import zip_longest
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.core import limits
-from engine.core.arrays import Bools, Ints, digest_of
+from engine.core.arrays import Bools, Ints
 from engine.core.errors import TooLarge
 from engine.data.dataset import MISSING, looked_up
+from engine.data.packed_texts import as_values, text_bounds
 from engine.formats.tables.kernels import code_texts
 
 _ROWS_BESIDE_THE_CASES = 50  # titles and the header do not count towards the limit
 _BATCH_CELLS = 500_000
-_MOST_UNPACKED = 2_000
 _NO_TEXT = pa.scalar("")
 
 pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own holds on to a third more than a long table needs
@@ -32,35 +31,6 @@ def check_size(rows: int, columns: int) -> None:
             f"The table spans {rows:,} rows or more by {columns:,} columns; the limit is {limits.DATA_CELLS:,} cells. "
             "Remove some rows or columns, and any stray cell far from the rest."
         )
-
-
-class PackedTexts(Sequence[str]):
-    """Many texts in one buffer, at a fifth of the memory of as many strings."""
-
-    def __init__(self, array: Any) -> None:
-        self._array = array
-
-    def __len__(self) -> int:
-        return len(self._array)
-
-    @overload
-    def __getitem__(self, place: int) -> str: ...
-    @overload
-    def __getitem__(self, place: slice) -> Sequence[str]: ...
-    def __getitem__(self, place: int | slice) -> str | Sequence[str]:
-        found: str | Sequence[str] = (
-            self._array[place].to_pylist() if isinstance(place, slice) else self._array[place].as_py()
-        )
-        return found
-
-    def __iter__(self) -> Iterator[str]:
-        for start in range(0, len(self), 100_000):
-            yield from self[start : start + 100_000]
-
-    @cached_property
-    def digest(self) -> bytes:
-        bounds, text = _bounds(self._array), self._array.buffers()[2]
-        return digest_of([bounds - bounds[0], np.frombuffer(text, np.uint8)[bounds[0] : bounds[-1]]])
 
 
 @dataclass(frozen=True)
@@ -80,7 +50,7 @@ class Cells:
         if len(texts) < _BATCH_CELLS:
             coded = texts.dictionary_encode()
             return cls.narrowed(coded.dictionary, np.asarray(coded.indices))
-        bounds = _bounds(texts)
+        bounds = text_bounds(texts)
         ((codes, firsts),) = code_texts(texts.buffers()[2], bounds[:-1], bounds[1:])
         return cls.narrowed(texts if len(firsts) == len(texts) else texts.take(firsts), codes)
 
@@ -106,7 +76,7 @@ class Cells:
         values = _only(self.values, is_held)
         codes.flags.writeable = False
         _release(len(codes))
-        return tuple(values.to_pylist()) if len(values) <= _MOST_UNPACKED else PackedTexts(values), codes
+        return as_values(values), codes
 
 
 def _only(texts: Any, is_wanted: Bools) -> Any:
@@ -121,11 +91,6 @@ def _release(rows: int) -> None:
         pa.default_memory_pool().release_unused()
 
 
-def _bounds(texts: Any) -> Ints:
-    """Where each text starts in the array's buffer, and where the last ends."""
-    return np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
-
-
 class _GrowingColumn:
     """Stretches of a column in one buffer each. Thousands of small arrays would leave holes that nothing can reuse."""
 
@@ -135,7 +100,7 @@ class _GrowingColumn:
         self._kinds: list[tuple[np.dtype[Any], int]] = []  # per stretch, the type and number of its codes
 
     def add(self, cells: Cells) -> None:
-        bounds = _bounds(cells.values)
+        bounds = text_bounds(cells.values)
         self._text += memoryview(cells.values.buffers()[2])[bounds[0] : bounds[-1]]
         self._codes += cells.codes.data
         lengths = bounds[1:] - bounds[:-1]

@@ -3,10 +3,10 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from engine.core.arrays import Bools, Ints
 from engine.core.errors import UserError
 from engine.core.phrases import counted, folded, listed, named, quoted
 from engine.data.cell_numbers import cell_number
+from engine.data.column_names import uniquely_named
 from engine.data.dataset import Column, reads_as_missing, tidied
 from engine.formats.tables.dialect import is_comment
 from engine.formats.tables.grid import Grid
@@ -278,27 +279,3 @@ def _is_index(column: Column) -> bool:
     if not is_unnamed or len(column.values) == len(column.codes):
         return is_unnamed
     return len(column.values) > 20 and all(map(str.isdecimal, column.values))  # tables joined end to end
-
-
-def uniquely_named(columns: Sequence[Column], notes: list[str]) -> list[Column]:
-    written = {column.name for column in columns}
-    taken, result, renamed = set(written), [], []
-    numbered: dict[str, Iterator[str]] = {}
-    for place, column in enumerate(columns, 1):
-        if column.name and column.name in written:
-            written.remove(column.name)
-            result.append(column)
-            continue
-        stem = column.name or f"Column {place}"
-        name = next(name for name in numbered.setdefault(stem, _numbered(stem)) if name not in taken)
-        taken.add(name)
-        if column.name:
-            renamed.append(name)
-        result.append(Column(name, column.values, column.codes, is_declared=column.is_declared))
-    if renamed:
-        notes.append(f"Some columns share a name, so the later ones are called {named(renamed)}.")
-    return result
-
-
-def _numbered(stem: str) -> Iterator[str]:
-    return (f"{stem} {number}" if number > 1 else stem for number in count(1))

@@ -53,6 +53,7 @@ def read(
     header: bool | None,
     separator: str | None,
     decimal_mark: DecimalMark | None,
+    encoding: str | None,
 ) -> Read:
     head, length = file.read(2_000), length_of(file)
     for signature, complaint in _NOT_TABLES.items():
@@ -64,7 +65,7 @@ def read(
         is_guessed = len(sheets) > 1 and sheet is None
         notes = [f"Read the sheet {quoted(chosen)}, of {named(sheets)}."] if is_guessed else []
         return Read(_dataset(layout, notes, decimal_mark, None, "row"), layout.has_header, chosen, sheets)
-    text = as_text(file, file_name)
+    text = as_text(file, file_name, encoding)
     if arff.is_arff(text):
         data = arff.read_arff(text)
         is_weighted = (data.weights != 1).any()

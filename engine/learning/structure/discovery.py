@@ -11,7 +11,7 @@ from engine.core.graph import with_ancestors
 from engine.core.network import Network
 from engine.core.priors import Prior, add_k
 from engine.data.categories import Categories, as_categories
-from engine.data.dataset import Dataset
+from engine.data.frames import TableLike, as_dataset
 from engine.inference.solver import fitting_tree
 from engine.learning.em import finish
 from engine.learning.parameters.fitting import Fit, learning
@@ -39,10 +39,12 @@ class Discovery:
         return self.fit.network
 
 
-def learn_structure(data: Dataset | Categories, seed: int = 0, prior_count: float = 1.0, **settings: Any) -> Discovery:
+def learn_structure(
+    data: "TableLike | Categories", seed: int = 0, prior_count: float = 1.0, **settings: Any
+) -> Discovery:
     """A network over the table's columns. The keywords are those of `Settings`, such as `method` and `target`."""
     chosen = Settings(**settings)
-    table = as_categories(data, target=chosen.target) if isinstance(data, Dataset) else data
+    table = data if isinstance(data, Categories) else as_categories(as_dataset(data), target=chosen.target)
     return finish(discovering(table, chosen, seed, add_k(prior_count)))
 
 

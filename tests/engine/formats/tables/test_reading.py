@@ -306,3 +306,15 @@ def test_a_semicolon_in_the_only_case_is_not_taken_for_the_separator():
         "Columns used",
         "Chance",
     )
+
+
+def test_the_encoding_and_the_order_of_dates_can_be_given(tmp_path):
+    (path := tmp_path / "pupils.csv").write_bytes("statut;jour\nélève;01/02/2025\n".encode("cp1252"))
+    data = engine.read_table(path, encoding="Windows-1252", day_first=True)
+    assert (data.name, data.column("statut").values) == ("pupils.csv", ("élève",))
+    assert [column.day_first for column in data.columns] == [True, True]
+    with pytest.raises(engine.UserError, match="not text in “utf-8”"):
+        engine.read_table(path, encoding="utf8")
+    for unknown in ("French", "hex", ""):
+        with pytest.raises(engine.UserError, match="not an encoding"):
+            engine.read_table(path, encoding=unknown)

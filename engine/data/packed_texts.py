@@ -1,0 +1,50 @@
+"""The distinct cells of a long column, kept in an Arrow array."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+
+from engine.core.arrays import Ints, digest_of
+
+_MOST_UNPACKED = 2_000
+
+
+class PackedTexts(Sequence[str]):
+    """Many texts in one buffer, at a fifth of the memory of as many strings."""
+
+    def __init__(self, array: Any) -> None:
+        self.array = array
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    @overload
+    def __getitem__(self, place: int) -> str: ...
+    @overload
+    def __getitem__(self, place: slice) -> Sequence[str]: ...
+    def __getitem__(self, place: int | slice) -> str | Sequence[str]:
+        found: str | Sequence[str] = (
+            self.array[place].to_pylist() if isinstance(place, slice) else self.array[place].as_py()
+        )
+        return found
+
+    def __iter__(self) -> Iterator[str]:
+        for start in range(0, len(self), 100_000):
+            yield from self[start : start + 100_000]
+
+    @cached_property
+    def digest(self) -> bytes:
+        bounds, text = text_bounds(self.array), self.array.buffers()[2]
+        return digest_of([bounds - bounds[0], np.frombuffer(text, np.uint8)[bounds[0] : bounds[-1]]])
+
+
+def as_values(texts: Any) -> Sequence[str]:
+    """An Arrow array of distinct texts, as a column's `values`."""
+    return tuple(texts.to_pylist()) if len(texts) <= _MOST_UNPACKED else PackedTexts(texts)
+
+
+def text_bounds(texts: Any) -> Ints:
+    """Where each text starts in the array's buffer, and where the last ends."""
+    return np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
