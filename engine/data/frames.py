@@ -44,7 +44,7 @@ def as_dataset(table: TableLike) -> Dataset:
 def column_of(name: str, cells: "pd.Series[Any]") -> Column:
     """Only the distinct cells are made into text."""
     if cells.dtype == "category":
-        column = _column(name, cells.cat.categories, cells.cat.codes.to_numpy())
+        column = _column(name, cells.cat.categories, np.asarray(cells.cat.codes))
         count = len(column.values)
         is_long = count > _MOST_WORDS or (count > _MOST_NUMBERS and column.numbers is not None)
         return column.take(slice(None)) if is_long and not cells.cat.ordered else replace(column, is_declared=True)
@@ -72,7 +72,7 @@ def _name(label: object) -> str:
     return tidied(" ".join(cell_text(part) for part in parts if part is not None and str(part) != "nan"))
 
 
-def _column(name: str, distinct: "pd.Index[Any]", codes: Ints) -> Column:
+def _column(name: str, distinct: Any, codes: Ints) -> Column:
     if distinct.dtype.kind in "iuf":
         return Column(name, as_values(_number_texts(np.asarray(distinct))), codes)
     merged = Column.of(name, map(cell_text, distinct.tolist()))  # two values can have one text
