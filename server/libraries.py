@@ -18,6 +18,7 @@ LATE = (
     "plotly.graph_objects",
     "plotly.io.json",
     "defusedxml.ElementTree",
+    "pyreadstat",
     "python_calamine",
     "xlsxwriter",
 )

@@ -93,7 +93,7 @@ def _uploaded(key: str) -> tuple[str, bytes]:
         may_be_a_links = LinkedSettings(current_tab.settings(), key.partition(".")[0]).is_on_show
         text.note(f"Using “{name}”." if may_be_a_links else f"Using “{name}”, which you uploaded earlier.")
     elif not name:
-        st.caption("CSV or other text, Excel (.xlsx, .xls), OpenDocument (.ods), Weka (.arff) or Netica (.cas).")
+        st.caption("CSV or other text, Excel, OpenDocument, SPSS (.sav), Stata (.dta), Weka, Orange or Netica.")
     if latest[0] and not file and latest != (name, content):
         label = text.plain(f"Use “{latest[0]}”, which you uploaded last")
         st.button(label, key=f"{key}.latest", on_click=_use, args=(key, *latest))

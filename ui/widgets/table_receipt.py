@@ -1,7 +1,8 @@
 """Read a picked table, say what was decided about it, and let the user overrule that."""
 
 import zlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _PREVIEW_ROWS = 200
 _PREVIEW_COLUMNS = 300
+_MOST_HEADER_ROWS = 5
 _AUTOMATIC = "Automatic"
 _MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 
@@ -55,6 +57,8 @@ def read_with_receipt(
         with st.expander("How the file is read"):
             controls.show(controls.settings.options.header is not False, has_separator=not outcome.sheets)
         return None
+    if len(read.spellings) > 1:
+        controls.spelling(read.spellings)
     data, count_name = read.data, read.data.count_name
     is_weighted = controls.settings.is_weighted
     if is_weighted is None:
@@ -90,6 +94,8 @@ def _outcome(key: str, name: str, content: bytes, options: ReadOptions) -> _Outc
 
 
 def _read(name: str, content: bytes, options: ReadOptions) -> _Outcome:
+    if options.encoding and not _suits(content, options.encoding):
+        options = replace(options, encoding=None)
     try:
         read = examine(content, name, options)
         return _Outcome(read, sheets=read.sheets)
@@ -98,6 +104,16 @@ def _read(name: str, content: bytes, options: ReadOptions) -> _Outcome:
             return _Outcome(None, str(error), sheet_names(content, name))
         except UserError:
             return _Outcome(None, str(error))
+
+
+def _suits(content: bytes, encoding: str) -> bool:
+    """Whether a picked spelling still applies. The file may since have been saved again, under the same name."""
+    decodable = []
+    for candidate in (encoding, "utf-8"):
+        with suppress(UnicodeError, LookupError):
+            content.decode(candidate)
+            decodable.append(candidate)
+    return decodable == [encoding] and b"\0" not in content
 
 
 def _show_details(data: Dataset, read: "Read", controls: "_Controls") -> None:
@@ -135,9 +151,27 @@ class _Controls:
         st.session_state[widget] = shown
         make(label, key=widget, on_change=with_value(widget, take), **options)
 
+    def spelling(self, spellings: Mapping[str, str]) -> None:
+        self.option(
+            st.selectbox,
+            "Is this spelt right? If not, pick another",
+            "encoding",
+            next(iter(spellings)),
+            options=sorted(spellings, key=lambda name: name != "cp1252"),
+            format_func=spellings.get,
+        )
+
     def show(self, has_header: bool, has_separator: bool) -> None:
         options = self.settings.options
         self.option(st.checkbox, "The first row names the columns", "header", has_header)
+        if has_header:
+            self.option(
+                st.selectbox,
+                "Rows of names and descriptions",
+                "header_rows",
+                options.header_rows or _AUTOMATIC,
+                options=[_AUTOMATIC, *range(1, _MOST_HEADER_ROWS + 1)],
+            )
         if has_separator:
             self.option(
                 st.selectbox,

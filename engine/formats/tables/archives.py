@@ -57,13 +57,13 @@ def _check_unpacked(file_name: str, size: int) -> None:
         )
 
 
-def _pieces(member: IO[bytes]) -> Iterator[bytes]:
+def pieces(member: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: member.read(4_000_000), b"")
 
 
 def _check_sheet(sheet_xml: IO[bytes], shared_lengths: Ints, file_name: str) -> None:
     columns, copied, tail = 0, 0, b""
-    for piece in _pieces(sheet_xml):
+    for piece in pieces(sheet_xml):
         text, tail = tail + piece, piece[-200:]
         for letters in set(re.findall(_FILLED_CELL % rb"\d+", text)):
             columns = max(columns, reduce(lambda number, letter: 26 * number + letter - ord("@"), letters, 0))
@@ -89,7 +89,7 @@ class _OdsSurvey:
         expat = parser.parser  # used directly, since no tree is wanted
         expat.ordered_attributes, expat.DefaultHandlerExpand, expat.EndElementHandler = False, None, None
         expat.StartElementHandler, expat.CharacterDataHandler = self._start, self._text
-        for piece in _pieces(xml):
+        for piece in pieces(xml):
             parser.feed(piece)
             _check_unpacked(self._file_name, self._letters)
         return self._merges

@@ -1,4 +1,4 @@
-"""Read a table of cases: delimited text, a workbook, Weka's ARFF or a Netica case file."""
+"""Read a table of cases: delimited text, a workbook, or a file of SPSS, Stata, Weka, Orange or Netica."""
 
 import io
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from engine.core.errors import UserError
 from engine.core.phrases import named, quoted
 from engine.core.typed_numbers import DecimalMark
 from engine.data.dataset import Dataset
-from engine.formats.source import PathLike, check_length, known_encoding, length_of, opened
+from engine.formats.source import PathLike, check_length, length_of, opened
 from engine.formats.tables.dialect import NO_SEPARATOR, SPACES
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class ReadOptions:
     decimal_mark: DecimalMark | None = None  # for numbers such as 1,234, which could be read with either
     encoding: str | None = None  # of text, by a name that Python knows
     day_first: bool | None = None  # for dates such as 01/02/2025
+    header_rows: int | None = None  # the column names, with any rows of descriptions under them
 
 
 def read_table(
@@ -45,13 +46,14 @@ def read_table(
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    header_rows: int | None = None,
     separator: Separator | None = None,
     decimal_mark: DecimalMark | None = None,
     encoding: str | None = None,
     day_first: bool | None = None,
 ) -> Dataset:
     """The cases in a file. Its `notes` say what the reader decided; the keywords overrule it."""
-    options = ReadOptions(sheet, header, separator, decimal_mark, encoding, day_first)
+    options = ReadOptions(sheet, header, separator, decimal_mark, encoding, day_first, header_rows)
     with opened(path) as file:
         return _examined(file, PurePath(path).name, options).data
 
@@ -73,8 +75,9 @@ def _examined(file: BinaryIO, file_name: str, options: ReadOptions) -> "Read":
         if given is not None and given not in list(allowed):
             raise UserError(f"{quoted(str(given))} is not one of the choices. Use {named(allowed, joiner='or')}.")
     separator = options.separator and SEPARATORS[options.separator]
-    encoding = None if options.encoding is None else known_encoding(options.encoding)
-    read = reader.read(file, file_name, options.sheet, options.header, separator, options.decimal_mark, encoding)
+    if options.header_rows is not None and not (isinstance(options.header_rows, int) and options.header_rows > 0):
+        raise UserError("header_rows is how many rows the column names take. Give 1 or more, or header=False.")
+    read = reader.read(file, file_name, options, separator)
     columns = read.data.columns
     if options.day_first is not None:
         columns = tuple(replace(column, day_first=options.day_first) for column in columns)

@@ -1,11 +1,8 @@
 """Find the table in a grid: its column names, its cases, and the titles, footnotes and totals round it."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,11 +12,12 @@ from engine.core.errors import UserError
 from engine.core.phrases import counted, folded, listed, named, quoted
 from engine.data.cell_numbers import cell_number
 from engine.data.column_names import uniquely_named
-from engine.data.dataset import Column, reads_as_missing, tidied
+from engine.data.dataset import Column, reads_as_missing
 from engine.formats.tables.dialect import is_comment
 from engine.formats.tables.grid import Grid
-
-Row = Sequence[str]
+from engine.formats.tables.headers import Header, header_of, is_split
+from engine.formats.tables.orange import Attribute, attributes_of
+from engine.formats.tables.samples import Row, is_number, samples_of
 
 _SAMPLE_CELLS = 40_000
 _MOST_TITLES = 40
@@ -27,46 +25,8 @@ _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|totaal")
 _FOOTNOTE = re.compile(r"(?i)(sources?|notes?)\s*:|\*+\s*\w|\(\d+ rows?( affected)?\)|end of ")
 
 
-def _is_number(cell: str) -> bool:
-    return not (math.isnan(cell_number(cell)) and math.isnan(cell_number(cell, ",")))
-
-
 def _filled(row: Row) -> list[str]:
     return [cell.strip() for cell in row if cell]
-
-
-@dataclass(frozen=True)
-class _Sample:
-    """Some of a column's cells, against which to judge whether another belongs with them."""
-
-    counts: Counter[str]
-
-    @cached_property
-    def numeric_share(self) -> float:
-        some = list(self.counts)[-40:]
-        return sum(map(_is_number, some)) / max(len(some), 1)
-
-    @property
-    def is_repetitive(self) -> bool:
-        return 2 * len(self.counts) <= self.counts.total()
-
-    def vouches_for(self, cell: str) -> bool:
-        return self.counts[folded(cell)] > 0 or (_is_number(cell) and self.numeric_share > 0.8)
-
-    def objects_to(self, cell: str) -> bool:
-        is_strange = self.is_repetitive or self.numeric_share > 0.8
-        return is_strange and not reads_as_missing(cell) and not self.vouches_for(cell)
-
-
-def _samples(rows: Sequence[Row], width: int) -> list[_Sample]:
-    samples = []
-    for cells in zip(*rows, strict=True) if rows else [()] * width:
-        counts: Counter[str] = Counter()
-        for cell, times in Counter(cells).items():
-            if not reads_as_missing(cell):
-                counts[folded(cell)] += times
-        samples.append(_Sample(counts))
-    return samples
 
 
 @dataclass(frozen=True)
@@ -123,13 +83,16 @@ class _Finder:
             return
         most = max(sizes)
         full = next(at for at, size in enumerate(sizes) if 2 * size > most)
-        samples = _samples(rows[full + 2 :], len(rows[0]))
+        samples = samples_of(rows[full + 2 :], len(rows[0]))
 
         def is_vouched(at: int) -> bool:
             return all(sample.vouches_for(cell) for sample, cell in zip(samples, rows[at], strict=True) if cell)
 
         start = 0
         while start < min(_MOST_TITLES, len(rows) - 1) and sizes[start] < most and not is_vouched(start):
+            is_adjoining = places[start + 1] == places[start] + 1
+            if is_adjoining and is_split(rows[start:]) and not is_split(rows[start + 1 :]):
+                break
             wider = next(at for at in range(start, len(rows)) if sizes[at] > sizes[start])
             is_named = not any(sample.vouches_for(cell) for sample, cell in zip(samples, rows[wider], strict=True))
             is_set_off = self.is_empty[places[start] : places[wider]].any() or (
@@ -151,7 +114,7 @@ class _Finder:
         start = len(rows)
         while start and len(_filled(rows[start - 1])) == 1:
             start -= 1
-        samples = _samples(first[: len(places) - len(rows) + start], len(first[0]))
+        samples = samples_of(first[: len(places) - len(rows) + start], len(first[0]))
         for at in range(start, len(rows)):
             (column, cell), *_ = ((column, cell) for column, cell in enumerate(rows[at]) if cell)
             is_apart = self.is_empty[last[at] - 1] or self.grid.widths[last[at]] == 1
@@ -163,17 +126,17 @@ class _Finder:
             (column, label), *others = ((column, cell) for column, cell in enumerate(rows[-1]) if cell)
             codes = self.grid.columns[column].codes
             is_unique = np.count_nonzero(codes == codes[last[-1]]) == 1
-            if _TOTAL.fullmatch(folded(label)) and is_unique and all(_is_number(cell) for _, cell in others):
+            if _TOTAL.fullmatch(folded(label)) and is_unique and all(is_number(cell) for _, cell in others):
                 self.set_aside(last[-1:], "a row of totals")
 
     def looks_headed(self) -> bool:
         _, (first, *rest) = self.first_rows()
         others = [row for row in rest if row != first]
-        samples = _samples(others if len(others) >= 0.8 * len(rest) else rest, len(first))
+        samples = samples_of(others if len(others) >= 0.8 * len(rest) else rest, len(first))
         cells = [(sample, cell) for sample, cell in zip(samples, first, strict=True) if not reads_as_missing(cell)]
-        if any(sample.numeric_share == 1 and not _is_number(cell) for sample, cell in cells):
+        if any(sample.numeric_share == 1 and not is_number(cell) for sample, cell in cells):
             return True
-        numbers = [cell_number(cell) for _, cell in cells if _is_number(cell)]
+        numbers = [cell_number(cell) for _, cell in cells if is_number(cell)]
         is_counting = all(high - low == 1 for low, high in pairwise(numbers)) and len(numbers) > 1
         are_new = sum(not sample.counts[folded(cell)] for sample, cell in cells) > len(cells) / 2
         if is_counting and are_new and (1900 <= numbers[0] <= 2100 or (len(numbers) > 2 and numbers[0] in (0, 1))):
@@ -181,36 +144,50 @@ class _Finder:
         as_case = sum(sample.vouches_for(cell) for sample, cell in cells)
         return as_case <= sum(sample.objects_to(cell) for sample, cell in cells)
 
-    def take_header(self) -> list[str]:
-        row = int(self.is_case.argmax())
-        self.is_case[row] = False
-        repeats = self.is_case.copy()
-        for column in self.grid.columns:
-            repeats &= column.codes == column.codes[row]
-        repeated = np.flatnonzero(repeats)
-        # Where the names are also states, such a row is a case.
-        if len(repeated) and any(
-            np.count_nonzero(column.codes == column.codes[row]) == len(repeated) + 1 for column in self.grid.columns
-        ):
-            self.set_aside(repeated, "a repeat of the column names")
-        names = [tidied(cell) for cell in self.grid.rows(np.array([row]))[0]]
-        width = self.grid.widths[row]
+    def take_header(self, places: Ints, header: Header) -> Header:
+        """The `header` that stands in the first of `places`, with an entry for each column that it spans."""
+        taken = places[: header.height]
+        self.is_case[taken] = False
+        if header.height > 1:
+            where = f"{self.unit}s {listed(map(str, self.grid.lines[taken[1:]].tolist()))}"
+            self.notes.append(f"Read {where if header.height > 2 else self.place(taken[1])} as {header.role}.")
+        self.set_aside(
+            sorted(row for at in taken.tolist() for row in self.repeats_of(at)), "a repeat of the column names"
+        )
+        width = self.grid.widths[taken].max()
+        names, descriptions = header.names[:width], header.descriptions[:width]
         below = self.grid.widths[self.is_case]
         if len(below) and (below == width + 1).all() and self.grid.columns[width].codes.max() >= 0:
             first = self.grid.columns[0].codes[self.is_case]
             if len(np.unique(first)) == len(first) > 1:
-                return ["", *names[:width]]  # R writes no header over its row names
-        return names[:width]
+                names, descriptions = ["", *names], ["", *descriptions]  # R writes no header over its row names
+        return replace(header, names=names, descriptions=descriptions)
 
-    def skip_units(self) -> None:
-        """A row such as 'kg, cm, -' under the column names."""
+    def repeats_of(self, row: int) -> list[int]:
+        repeats = self.is_case.copy()
+        for column in self.grid.columns:
+            repeats &= column.codes == column.codes[row]
+        repeated: list[int] = np.flatnonzero(repeats).tolist()
+        # Where the names are also states, such a row is a case.
+        is_header = repeated and any(
+            np.count_nonzero(column.codes == column.codes[row]) == len(repeated) + 1 for column in self.grid.columns
+        )
+        return repeated if is_header else []
+
+    def find_header(self, is_headed: bool | None, height: int | None) -> tuple[Header | None, list[Attribute]]:
+        """None if the first row is a case. Only Orange's files have attributes."""
+        if is_headed is False:
+            return None, []
         places, rows = self.first_rows()
-        if len(rows) > 4:
-            cells = [pair for pair in zip(_samples(rows[1:], len(rows[0])), rows[0], strict=True) if pair[1]]
-            is_foreign = not any(sample.vouches_for(cell) or _is_number(cell) for sample, cell in cells)
-            over_numbers = [sample.objects_to(cell) for sample, cell in cells if sample.numeric_share == 1]
-            if is_foreign and any(over_numbers) and len(rows[0]) > 1:
-                self.set_aside(places[:1], "a row of units")
+        has_gap = len(places) > 2 and places[2] > places[1] + 1
+        if height is None and (declared := attributes_of(rows, has_gap)):
+            attributes, height = declared
+            names = [attribute.name for attribute in attributes]
+            return self.take_header(places, Header(names, [""] * len(names), height, "the columns' types")), attributes
+        header = header_of(rows, height and min(height, len(rows)))
+        if is_headed or height or header.height > 1 or self.looks_headed():
+            return self.take_header(places, header), []
+        return None, []
 
     def check_widths(self, width: int, named_width: int, source: str) -> None:
         """Cells past the last column are a fault. So are missing ones, unless the rest clearly keep their places."""
@@ -221,7 +198,7 @@ class _Finder:
         short = np.flatnonzero(self.is_case & (self.grid.widths < named_width))
         if len(short) and not wrong:
             whole = np.flatnonzero(self.is_case & (self.grid.widths >= named_width))[:1_000]
-            samples = _samples(self.grid.rows(whole), len(self.grid.columns))
+            samples = samples_of(self.grid.rows(whole), len(self.grid.columns))
             # A lost separator moves every later cell to the left, so the last one tells.
             for row, cells in zip(short[:1_000].tolist(), self.grid.rows(short[:1_000]), strict=True):
                 last = self.grid.widths[row] - 1
@@ -238,8 +215,10 @@ class _Finder:
             )
 
 
-def find_table(grid: Grid, header: bool | None, unit: str = "line", is_spaced: bool = False) -> Layout:
-    """`header` says whether the first row names the columns; None is to judge. `unit` is what to call a row."""
+def find_table(
+    grid: Grid, is_headed: bool | None, header_rows: int | None, unit: str = "line", is_spaced: bool = False
+) -> Layout:
+    """Whether the columns have names, and in how many rows, is judged where None. `unit` is what to call a row."""
     finder = _Finder(grid, unit, is_spaced)
     if finder.is_case.any():
         finder.skip_comments()
@@ -247,10 +226,9 @@ def find_table(grid: Grid, header: bool | None, unit: str = "line", is_spaced: b
         finder.skip_footer()
     if not finder.is_case.any():
         raise UserError("The table is empty. It needs a row of column names, and a row below it for each case.")
-    has_header = finder.looks_headed() if header is None else header
-    if has_header:
-        names = finder.take_header()
-        finder.skip_units()
+    header, attributes = finder.find_header(is_headed, header_rows)
+    if header:
+        names = header.names
         named_width = max((place for place, name in enumerate(names, 1) if name), default=0)
         finder.check_widths(len(names), named_width, "the row of column names has")
     else:
@@ -266,12 +244,26 @@ def find_table(grid: Grid, header: bool | None, unit: str = "line", is_spaced: b
     dropped = np.flatnonzero(~finder.is_case & ~finder.is_empty)
     # Popping frees each of the grid's columns as soon as its cases are copied.
     columns = [Column(name, *grid.columns.pop(0).kept(rows, dropped)) for name in names[: len(grid.columns)]]
+    if header:
+        columns = [replace(column, description=text) for column, text in zip(columns, header.descriptions, strict=True)]
+    if attributes:
+        columns = _as_declared(columns, attributes, finder.notes)
     columns = [column for column in columns if column.name or column.values]
-    if has_header and len(columns) > 1 and _is_index(columns[0]):
+    if header and len(columns) > 1 and _is_index(columns[0]):
         finder.notes.append(
             f"Left out the unnamed first column, which labels the rows: {named(columns.pop(0).values[:3])}…"
         )
-    return Layout(uniquely_named(columns, finder.notes), finder.notes, has_header, grid.lines[rows])
+    return Layout(uniquely_named(columns, finder.notes), finder.notes, header is not None, grid.lines[rows])
+
+
+def _as_declared(columns: Sequence[Column], attributes: Sequence[Attribute], notes: list[str]) -> list[Column]:
+    pairs = list(zip(columns, attributes, strict=False))
+    used = [attribute.applied(column) for column, attribute in pairs if attribute.is_used]
+    if not any(column.name or column.values for column in used):
+        raise UserError("Every column is marked “ignore” or “meta”. Take the mark off those that you need.")
+    if unused := [column.name for column, attribute in pairs if not attribute.is_used]:
+        notes.append(f"Left out {named(unused)}, which the file marks “ignore” or “meta”.")
+    return used
 
 
 def _is_index(column: Column) -> bool:

@@ -1,9 +1,9 @@
 """Choose the reader by what a file holds, whatever its name, and settle decimal marks and row weights."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import BinaryIO
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 import numpy as np
 
@@ -14,17 +14,21 @@ from engine.core.phrases import folded, named, quoted
 from engine.core.typed_numbers import DecimalMark
 from engine.data.cell_numbers import cell_number, evident_mark
 from engine.data.dataset import MISSING, Column, CountFault, Dataset, count_note, reads_as_missing
-from engine.formats.source import as_text, length_of
-from engine.formats.tables import arff, delimited, workbooks
+from engine.formats.source import as_text, known_encoding, length_of
+from engine.formats.tables import arff, delimited, labelled, netica, workbooks
 from engine.formats.tables.dialect import SPACES
 from engine.formats.tables.layout import Layout, find_table
+from engine.formats.tables.spelling import spellings
+
+if TYPE_CHECKING:
+    from engine.formats.tables.files import ReadOptions
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _COUNT_NAMES = ("numcases", "count", "freq")
 _MOST_CASES_PER_ROW = 1e15
 _NOT_TABLES = {
     rb"\x1f\x8b|BZh9|7z\xbc\xaf|Rar!|\xfd7zXZ": "is compressed. Unpack it first",
-    rb"%PDF|\x89PNG|\xff\xd8\xff|PAR1|\$FL2|SQLite format": "is not a table that can be read here. Save it as CSV",
+    rb"%PDF|\x89PNG|\xff\xd8\xff|PAR1|SQLite format": "is not a table that can be read here. Save it as CSV",
     rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)": "is a web page or XML. Save the table as .xlsx or CSV",
     rb'\s*(\[\s*)?\{\s*"|\s*+(//.*+\s*+)*+(network|bnet|net)\b[^\n,;\t]*\s*\{': (
         "holds a network or other structured text, not rows of cases. Open a network from the Network page's File menu"
@@ -40,41 +44,64 @@ class Read:
     has_header: bool | None = None  # None where the format leaves no choice
     sheet: str | None = None
     sheets: Sequence[str] = ()
+    spellings: Mapping[str, str] = field(default_factory=dict)  # some words by encoding, from the one in use
 
 
 def sheet_names(content: bytes, file_name: str) -> list[str]:
     return workbooks.sheet_names(content, file_name) if content.startswith(_WORKBOOK_SIGNATURES) else []
 
 
-def read(
-    file: BinaryIO,
-    file_name: str,
-    sheet: str | None,
-    header: bool | None,
-    separator: str | None,
-    decimal_mark: DecimalMark | None,
-    encoding: str | None,
-) -> Read:
+def read(file: BinaryIO, file_name: str, options: "ReadOptions", separator: str | None) -> Read:
     head, length = file.read(2_000), length_of(file)
     for signature, complaint in _NOT_TABLES.items():
         if re.match(signature, head):
             raise UserError(f"{quoted(file_name)} {complaint}.")
     if head.startswith(_WORKBOOK_SIGNATURES):
-        grid, chosen, sheets = workbooks.read_sheet(file.read(), file_name, sheet)
-        layout = find_table(grid, header, "row")
-        is_guessed = len(sheets) > 1 and sheet is None
-        notes = [f"Read the sheet {quoted(chosen)}, of {named(sheets)}."] if is_guessed else []
-        return Read(_dataset(layout, notes, decimal_mark, None, "row"), layout.has_header, chosen, sheets)
+        return _from_workbook(file.read(), file_name, options)
+    encoding = None if options.encoding is None else known_encoding(options.encoding)
+    if labelled.is_labelled(head):
+        return _from_declared(labelled.read_labelled(file.read(), file_name, encoding))
     text = as_text(file, file_name, encoding)
     if arff.is_arff(text):
-        data = arff.read_arff(text)
-        is_weighted = (data.weights != 1).any()
-        return Read(data if is_weighted else _weighted(data, np.arange(1, data.row_count + 1), "data row"))
-    grid, separator, notes = delimited.read_grid(text, length, file_name, separator)
-    layout = find_table(grid, header, is_spaced=separator == SPACES)
-    if file_name.lower().endswith(".cas") and len(layout.columns) > 1 and layout.columns[0].name.lower() == "idnum":
+        found = _from_declared(arff.read_arff(text))
+    else:
+        is_netica = netica.is_case_file(head, file_name)
+        found = _from_text(
+            netica.without_comments(text) if is_netica else text, length, file_name, options, separator, is_netica
+        )
+    choices = spellings(file, text.encoding)
+    if len(choices) > 1 and encoding is None:
+        note = f"The text is not UTF-8, so its spelling is a guess ({text.encoding}): {quoted(choices[text.encoding])}."
+        found = replace(found, data=replace(found.data, notes=(*found.data.notes, note)))
+    return replace(found, spellings=choices)
+
+
+def _from_workbook(content: bytes, file_name: str, options: "ReadOptions") -> Read:
+    sheet = workbooks.read_sheet(content, file_name, options.sheet)
+    try:
+        layout = find_table(sheet.grid, options.header, options.header_rows, "row")
+    except UserError:
+        sheet.check_formulas(file_name)
+        raise
+    sheet.check_formulas(file_name, layout.lines)
+    is_guessed = len(sheet.names) > 1 and options.sheet is None
+    notes = [f"Read the sheet {quoted(sheet.name)}, of {named(sheet.names)}."] if is_guessed else []
+    return Read(_dataset(layout, notes, options.decimal_mark, None, "row"), layout.has_header, sheet.name, sheet.names)
+
+
+def _from_text(
+    text: TextIO, length: int, file_name: str, options: "ReadOptions", separator: str | None, is_netica: bool
+) -> Read:
+    grid, separator, notes = delimited.read_grid(text, length, "cases.cas" if is_netica else file_name, separator)
+    layout = find_table(grid, options.header, options.header_rows, is_spaced=separator == SPACES)
+    if is_netica and len(layout.columns) > 1 and layout.columns[0].name.lower() == "idnum":
         notes.append(f"Left out {quoted(layout.columns.pop(0).name)}, which numbers the cases.")
-    return Read(_dataset(layout, notes, decimal_mark, separator, "line"), layout.has_header)
+    return Read(_dataset(layout, notes, options.decimal_mark, separator, "line"), layout.has_header)
+
+
+def _from_declared(data: Dataset) -> Read:
+    is_weighted = (data.weights != 1).any()
+    return Read(data if is_weighted else _weighted(data, np.arange(1, data.row_count + 1), "data row"))
 
 
 def _dataset(layout: Layout, notes: list[str], mark: DecimalMark | None, separator: str | None, unit: str) -> Dataset:

@@ -5,6 +5,8 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 
 from python_calamine import (
     CalamineError,
@@ -17,11 +19,20 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from engine.core.arrays import Ints
 from engine.core.errors import UserError
 from engine.core.phrases import folded, named, quoted
+from engine.data.frames import cell_text
 from engine.formats.tables.archives import Merge, survey
+from engine.formats.tables.formulas import uncalculated
 from engine.formats.tables.grid import Grid, blocks_of, check_size
+from engine.formats.tables.sheet_choice import Outline, cases_among
 
+_OUTLINE_CELLS = 20_000
+_CLEARLY_CASES = 200_000  # cells; the sheets after one so large are not worth the wait
+_MOST_SUMMARY_ROWS = 5
+_HALF_A_SECOND = datetime.timedelta(seconds=0.5)
+_LAST_SECOND = datetime.datetime.max.replace(microsecond=0)
 _DAMAGE = (
     CalamineError,
     zipfile.BadZipFile,
@@ -40,19 +51,40 @@ def sheet_names(content: bytes, file_name: str) -> list[str]:
     return _names(_opened(content, file_name)[0])
 
 
-def read_sheet(content: bytes, file_name: str, name: str | None) -> tuple[Grid, str, list[str]]:
-    """The cells of the sheet `name`, or else of the first that holds a table; which that is; and all the sheets."""
+@dataclass(frozen=True)
+class Sheet:
+    grid: Grid
+    name: str
+    names: list[str]  # of all the sheets
+    uncalculated: dict[int, str]  # by row: a cell whose formula has no result
+
+    def check_formulas(self, file_name: str, case_rows: Ints | None = None) -> None:
+        """A few may lack results outside the cases, as in a row of totals."""
+        rows = list(self.uncalculated)
+        if case_rows is not None and len(rows) <= _MOST_SUMMARY_ROWS:
+            rows = [row for row in rows if case_rows[0] <= row <= case_rows[-1]]
+        if rows:
+            raise UserError(
+                f"{quoted(file_name)} has formulas that were never calculated, as in cell "
+                f"{self.uncalculated[min(rows)]} of {quoted(self.name)}. Open it and save it in a spreadsheet program, "
+                "such as Excel or LibreOffice."
+            )
+
+
+def read_sheet(content: bytes, file_name: str, name: str | None) -> Sheet:
+    """The sheet `name`, or else the one that holds the cases."""
     book, merges = _opened(content, file_name)
     names = _names(book)
     wanted = [sheet for sheet in names if sheet == name] or [s for s in names if folded(s) == folded(name or s)]
     if not wanted:
         raise UserError(f"{quoted(file_name)} has no sheet {quoted(name or '')}. Use {named(names, joiner='or')}.")
     try:
-        sheet = _first_table(book, wanted)
-    except CalamineError:
+        sheet = _with_cases(book, wanted)
+        formulas = uncalculated(content, sheet.name) if content.startswith(b"PK") else {}
+    except _DAMAGE:
         raise _damaged(file_name) from None
     check_size(sheet.height, sheet.width)
-    return Grid.of(blocks_of(_rows(sheet, merges.get(sheet.name, [])))), sheet.name, names
+    return Sheet(Grid.of(blocks_of(_rows(sheet, merges.get(sheet.name, [])))), sheet.name, names, formulas)
 
 
 def _opened(content: bytes, file_name: str) -> tuple[CalamineWorkbook, dict[str, list[Merge]]]:
@@ -78,18 +110,25 @@ def _names(book: CalamineWorkbook) -> list[str]:
     return [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
 
 
-def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
-    """A cover or a sheet of notes is narrow or short. Failing a better sheet, the largest."""
-    small = []
+def _with_cases(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+    """At most two sheets are in memory at a time."""
+    visible = {sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible}
+    outlines: list[Outline] = []
     for name in names:
-        try:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        except MergedCellsNotSupported:  # in .ods
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.width > 1 and sheet.height > 5:
-            return sheet
-        small.append(sheet)
-    return max(small, key=lambda sheet: (sheet.width > 1 and sheet.height > 1, sheet.width * sheet.height))
+        sheet = _loaded(book, name)
+        top = islice(_rows(sheet, []), max(10, min(200, _OUTLINE_CELLS // max(sheet.width, 1))))
+        outlines.append(Outline(name, name in visible, sheet.height, sheet.width, [cells for _, cells in top]))
+        if outlines[-1].cells > _CLEARLY_CASES:
+            break
+    chosen = cases_among(outlines).name
+    return sheet if chosen == sheet.name else _loaded(book, chosen)
+
+
+def _loaded(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in .ods
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _rows(sheet: CalamineSheet, ods_merges: list[Merge]) -> Iterator[tuple[int, list[str]]]:
@@ -116,11 +155,12 @@ def _rows(sheet: CalamineSheet, ods_merges: list[Merge]) -> Iterator[tuple[int, 
 
 
 def _text(value: object) -> str:
-    """As a spreadsheet shows it when no format is set."""
+    """As a spreadsheet shows it when no format is set, but with every digit of a long whole number."""
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, float):
-        return f"{value + 0.0:.15g}"
+        return f"{value + 0.0:.15g}" if abs(value) < 1e15 else cell_text(value)
     if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
+        # It is stored as a fraction of a day, which can fall just short of the second.
+        return cell_text((min(value, _LAST_SECOND) + _HALF_A_SECOND).replace(microsecond=0))
     return value.value if isinstance(value, CellError) else str(value)

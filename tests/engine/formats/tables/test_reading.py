@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import engine
 from engine.formats.tables import bulk
-from engine.formats.tables.files import ReadOptions, load_table
+from engine.formats.tables.files import ReadOptions, examine, load_table
 from engine.formats.tables.writing import csv_bytes, workbook_bytes
 from tests.engine.formats.tables.cells import cells_of, parse_table
 
@@ -318,3 +318,26 @@ def test_the_encoding_and_the_order_of_dates_can_be_given(tmp_path):
     for unknown in ("French", "hex", ""):
         with pytest.raises(engine.UserError, match="not an encoding"):
             engine.read_table(path, encoding=unknown)
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("élève", "cp1252"), ("płeć", "cp1250"), ("да", "cp1251"), ("élève", "mac-roman"), ("表", "cp932")],
+)
+def test_the_right_spelling_is_among_those_offered(word, encoding):
+    content = f"status;passed\n{word};yes\nadult;no\nadult;yes\n".encode(encoding)
+    read = examine(content, "a.csv", ReadOptions())
+    assert next(iter(read.spellings.values())) in read.data.column("status").values[0]
+    assert "not UTF-8" in read.data.notes[-1]
+    (picked,) = (name for name, spelt in read.spellings.items() if spelt == word)
+    assert load_table(content, "a.csv", ReadOptions(encoding=picked)).column("status").values[0] == word
+    assert not examine(content.decode(encoding).encode(), "a.csv", ReadOptions()).spellings
+
+
+@pytest.mark.parametrize("name", ["a.cas", "a.txt"])
+def test_netica_comments_may_stand_anywhere(name):
+    top = "// ~->[CASE-1]->~\n/* two lines\n   of remarks */\nIDnum\tRain\tWet\n"
+    data = load_table(f"{top}1\tyes\tyes // checked, twice\n2\tno /* sure */\t*\n3 no\tno\n".encode(), name)
+    assert cells_of(data) == {"Rain": ["yes", "no", "no"], "Wet": ["yes", "*", "no"]}
+    with pytest.raises(engine.UserError, match="Line 5 opens a comment"):
+        load_table(f"{top}1\tyes\tyes /* checked\n".encode(), name)

@@ -4,10 +4,11 @@ import io
 import openpyxl
 import pandas as pd
 import pytest
+import xlsxwriter
 import xlwt
 
 import engine
-from engine.formats.tables.files import ReadOptions, load_table, sheet_names
+from engine.formats.tables.files import ReadOptions, examine, load_table, sheet_names
 from engine.formats.tables.writing import workbook_bytes
 from tests.engine.formats.packing import ods_cell, ods_of
 from tests.engine.formats.tables.cells import cells_of
@@ -104,3 +105,56 @@ def test_downloaded_text_is_never_a_formula():
 def test_numbers_that_could_hold_a_thousands_point_are_noted():
     data = load_table(xlsx({"Sheet": [["Pay"], ["3.714"], ["5.330"]]}), "a.xlsx")
     assert data.notes == ("In “Pay”, read “3.714” as 3.714.",)
+
+
+ANSWERS = [["Smoker", "Cough"], *[["yes", "no"], ["no", "no"]] * 15]
+MEANINGS = [[f"v{at}", f"Question {at}"] for at in range(40)]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "chosen"),
+    [
+        ({"Codebook": MEANINGS, "B": ANSWERS}, "B"),
+        ({"A": [["Name", "Meaning"], ["smoker", "Smokes"], ["cough", "Coughs"], *MEANINGS], "B": ANSWERS}, "B"),
+        ({"A": MEANINGS[:7], "B": ANSWERS}, "B"),
+        ({"A": ANSWERS, "B": MEANINGS}, "A"),
+        ({"2023": ANSWERS[:7], "2024": ANSWERS}, "2023"),
+    ],
+)
+def test_a_codebook_is_not_taken_for_the_cases(sheets, chosen):
+    assert examine(xlsx(sheets), "a.xlsx", ReadOptions()).sheet == chosen
+
+
+@pytest.mark.parametrize("write", [xlsx, xls, ods])
+def test_long_whole_numbers_keep_every_digit(write):
+    data = load_table(write({"Sheet": [["Card"], [4000000000000001], [4000000000000003], [1.2e20]]}), "a")
+    assert cells_of(data) == {"Card": ["4000000000000001", "4000000000000003", f"12{'0' * 19}"]}
+
+
+def test_a_time_just_short_of_midnight_is_the_next_day():
+    rows = [["When"], [datetime.datetime(2025, 1, 31, 23, 59, 59, 998_000)], [datetime.datetime(2025, 2, 1, 9, 30)]]
+    assert cells_of(load_table(xlsx({"Sheet": rows}), "a")) == {"When": ["2025-02-01", "2025-02-01 09:30:00"]}
+
+
+def with_formulas(results):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Age", "Adult"])
+        for row, result in enumerate(results, 1):
+            sheet.write(row, 0, 16 + row)
+            sheet.write_formula(row, 1, f"=1*(A{row + 1}>17)", value=result)
+    return file.getvalue()
+
+
+def test_formulas_that_were_never_calculated():
+    rows = [["Age", "Adult"], [17, 0], [18, "=1*(A3>17)"]]
+    for content, cell in ((xlsx({"S": rows}), "B3"), (with_formulas([0, 0]), "B2"), (xlsx({"S": [["=1"]]}), "A1")):
+        with pytest.raises(engine.UserError, match=f"cell {cell} .* save it in a spreadsheet program"):
+            load_table(content, "a.xlsx")
+    assert cells_of(load_table(with_formulas([0, 1]), "a.xlsx"))["Adult"] == ["0", "1"]
+
+
+def test_formulas_outside_the_cases_need_no_results():
+    content = xlsx({"Cases": [*ANSWERS, ["Total", "=COUNTA(B2:B31)"]], "Sums": [["=1+1"]]})
+    assert load_table(content, "a.xlsx").row_count == 30
