@@ -4,19 +4,20 @@ import codecs
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 import chardet
+import numpy as np
 
 from engine.core.errors import TooLarge, UserError
 from engine.core.phrases import quoted
 
 PathLike = str | os.PathLike[str]
 
+_PIECE_BYTES = 2**20
 _TELLING_BYTES = 200_000  # one accent in the last line matters, but more plain letters than this tell nothing new
 # What programs write today. Latin-3 shares Western accents, and keeps a lone ñ from passing for the Polish ń.
 ENCODINGS = (
@@ -64,7 +65,7 @@ def write_bytes(path: PathLike, content: bytes) -> None:
 
 
 def decode(content: bytes, name: str) -> str:
-    return "".join(_pieces(content, _encoding(content), name))
+    return "".join(_decoded([content], _encoding(content), name))
 
 
 def known_encoding(name: str) -> str:
@@ -79,16 +80,27 @@ def as_text(file: BinaryIO, name: str, encoding: str | None = None) -> TextIO:
     """Checked, and standing after any byte-order mark. It is decoded as it is read, for it may be very long."""
     file.seek(0)
     start = 3 if file.read(3) == codecs.BOM_UTF8 else 0
-    file.seek(start)
-    is_plain = all(piece.isascii() and b"\0" not in piece for piece in iter(partial(file.read, 2**20), b""))
-    file.seek(start)
-    content = file.read(_TELLING_BYTES if is_plain else -1)
+
+    def pieces() -> Iterator[bytes]:
+        file.seek(start)
+        return iter(lambda: file.read(_PIECE_BYTES) + file.readline(_PIECE_BYTES), b"")
+
     fault = f"is not text in {quoted(encoding)}. Choose another encoding" if encoding else _NOT_TEXT
-    encoding = encoding or _encoding(content)
-    if any("\0" in piece for piece in _pieces(content, encoding, name, fault)):
+    encoding = encoding or _encoding(_telling(pieces()))
+    if any("\0" in piece for piece in _decoded(pieces(), encoding, name, fault)):
         raise UserError(f"{quoted(name)} {fault}.")
     file.seek(start)
     return io.TextIOWrapper(file, encoding)
+
+
+def _telling(pieces: Iterator[bytes]) -> bytes:
+    """The first piece and, of each later one, the lines from its first accent on. All of a long file takes seconds."""
+    parts = [next(pieces, b"")]
+    for piece in pieces if b"\0" not in parts[0] else ():  # the lines of UTF-16 cannot be cut byte by byte
+        if not piece.isascii():
+            accent = int((np.frombuffer(piece, np.uint8) > 127).argmax())
+            parts.append(piece[piece.rfind(b"\n", 0, accent) + 1 : piece.find(b"\n", accent + 5_000) + 1 or None])
+    return b"".join(parts)
 
 
 def _encoding(content: bytes) -> str:
@@ -99,8 +111,8 @@ def _encoding(content: bytes) -> str:
     return "cp1252" if name == "iso8859-1" else name  # Windows programs call it so, and use its “, ” and €
 
 
-def _pieces(content: bytes, encoding: str, name: str, fault: str = _NOT_TEXT) -> Iterator[str]:
+def _decoded(pieces: Iterable[bytes], encoding: str, name: str, fault: str = _NOT_TEXT) -> Iterator[str]:
     try:
-        yield from codecs.iterdecode((content[at : at + 2**20] for at in range(0, len(content), 2**20)), encoding)
+        yield from codecs.iterdecode(pieces, encoding)
     except UnicodeError:
         raise UserError(f"{quoted(name)} {fault}.") from None

@@ -157,7 +157,7 @@ class Grid:
             for column, cells in zip_longest(growing, block.columns):
                 column.add(cells) if cells else column.add_blanks(count)
             rows += count
-            if len(lines) % 8 == 0:
+            if len(lines) % 32 == 0:
                 _release(rows)
             lines.append(block.lines)
             widths.append(block.widths)

@@ -54,7 +54,7 @@ def code_texts(data: bytes, starts: Ints, stops: Ints, width: int = 1, gap: int 
     words = np.ndarray((len(padded) - 7,), "<u8", padded, strides=(1,))  # one starts at every byte
     rows = len(starts) // width
     codes, firsts = np.empty((2, width, rows), np.int32)
-    slots = np.zeros((width, 2 ** (3 * rows // 2).bit_length()), np.int32)
+    slots = np.empty(2 ** (3 * rows // 2).bit_length(), np.int32)
     starts, stops = (np.require(places, requirements=["C", "W"]) for places in (starts, stops))
     counts = _code(starts, stops, words, gap, slots, codes, firsts)
     return [(codes[column], firsts[column, :count]) for column, count in enumerate(counts)]
@@ -66,13 +66,15 @@ def _code(
 ) -> Ints:
     """A hash table per column, which compares eight bytes at a time. A slot holds a code plus 1, or 0 if free.
 
+    Taking the columns in turn keeps the table in the processor's cache, and lets it predict the branches.
     Unsigned indices spare Numba's test for negative ones.
     """
     width, rows = codes.shape
-    counts, last_slot = np.zeros(width, np.int32), np.uint64(slots.shape[1] - 1)
-    heads, lengths = np.empty((rows, width), np.uint64), np.empty((rows, width), np.int32)  # per code and column
-    for row in range(rows):
-        for column in range(width):
+    counts, last_slot = np.zeros(width, np.int32), np.uint64(len(slots) - 1)
+    heads, lengths = np.empty(rows, np.uint64), np.empty(rows, np.int32)  # per code
+    for column in range(width):
+        slots[:] = 0
+        for row in range(rows):
             cell = row * width + column
             start = starts[np.uint64(cell)]
             length = stops[np.uint64(cell)] - gap - start
@@ -84,13 +86,13 @@ def _code(
                     mixed = (mixed ^ (mixed >> np.uint64(29)) ^ word) * _MIXER
             slot = (((mixed ^ (mixed >> np.uint64(32))) * _MIXER) >> np.uint64(33)) & last_slot
             while True:
-                code = slots[column, slot] - 1
+                code = slots[slot] - 1
                 if code < 0:
                     code = counts[column]
-                    heads[code, column], lengths[code, column], firsts[column, code] = head, length, cell
-                    counts[column] = slots[column, slot] = code + 1
+                    heads[code], lengths[code], firsts[column, code] = head, length, cell
+                    counts[column] = slots[slot] = code + 1
                     break
-                is_same = (heads[np.uint64(code), column] == head) & (lengths[np.uint64(code), column] == length)
+                is_same = (heads[np.uint64(code)] == head) & (lengths[np.uint64(code)] == length)
                 if is_same and length > 8:
                     other = starts[firsts[column, code]]
                     for at in range(8, length, 8):

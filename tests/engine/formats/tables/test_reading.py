@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
+from engine.formats import source
 from engine.formats.tables import bulk
 from engine.formats.tables.files import ReadOptions, examine, load_table
 from engine.formats.tables.writing import csv_bytes, workbook_bytes
@@ -341,3 +342,10 @@ def test_netica_comments_may_stand_anywhere(name):
     assert cells_of(data) == {"Rain": ["yes", "no", "no"], "Wet": ["yes", "*", "no"]}
     with pytest.raises(engine.UserError, match="Line 5 opens a comment"):
         load_table(f"{top}1\tyes\tyes /* checked\n".encode(), name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
+def test_an_accent_in_a_later_piece_of_the_file(encoding, monkeypatch):
+    monkeypatch.setattr(source, "_PIECE_BYTES", 1_000)
+    content = ("a,b\n" + "yes,no\n" * 500 + "Zürich,no\n" + "yes,no\n" * 500).encode(encoding)
+    assert load_table(content, "a.csv").column("a").values == ("yes", "Zürich")
