@@ -22,21 +22,36 @@ def is_counted(node: Node) -> bool:
 
 
 def dirichlet_counts(document: Document, name: str, typed_cases: float) -> Floats:
-    """What is known of each row, as real and imagined cases per cell. A row of zeros is exact.
+    """What is known of each row, as cases per cell, for drawing all rows independently. A row of zeros is exact.
 
-    A row that was learnt with no prior, or never filled, gets the flat one. Otherwise 3 of 3 would count as certain.
+    Gaps make rows err together, which independent draws miss. So the variance that gaps add counts twice, which is
+    enough for any sum or difference of two rows.
     """
+    noted = document.node(name).annotations
+    alone, counted = noted.worth + noted.prior_cases, noted.cases + noted.prior_cases
+    if not noted.has("guessed_cases"):
+        return _counts(document, name, typed_cases, counted)
+    together = np.divide(alone * counted, 2 * counted - alone, out=np.zeros(alone.shape), where=counted > 0)
+    return _counts(document, name, typed_cases, np.maximum(together, noted.prior_cases))
+
+
+def _counts(document: Document, name: str, typed_cases: float, totals: Floats) -> Floats:
+    """A row that was learnt with no prior, or never filled, gets the flat one. Otherwise 3 of 3 would be certain."""
     node = document.node(name)
     noted, is_fitted = node.annotations, bool(node.definition.parameters) and is_counted(node)
     counted = noted.cases + noted.prior_cases
     is_typed = (counted == 0) & ~noted.unfilled & (not is_fitted)  # a fit to cases makes no row exact
     flat_prior = (noted.prior_cases == 0) & ~is_typed
-    return np.asarray(document.network.table(name) * np.where(is_typed, typed_cases, counted) + flat_prior)
+    counts = document.network.table(name) * np.where(is_typed, typed_cases, totals)
+    # Under a weak prior, a guess near 0 would look certain however little it is worth.
+    guessed = np.divide(noted.cases - noted.worth, noted.cases, out=np.zeros(counted.shape), where=noted.cases > 0)
+    return np.asarray(np.maximum(counts + flat_prior, guessed))
 
 
 def entry_beta(document: Document, name: str, row: int, state: str, typed_cases: float) -> Beta | None:
     """The marginal of the row's Dirichlet distribution. None for an exact row, and for a typed 0 or 1."""
-    counts = as_rows(dirichlet_counts(document, name, typed_cases))[row].tolist()
+    noted = document.node(name).annotations
+    counts = as_rows(_counts(document, name, typed_cases, noted.worth + noted.prior_cases))[row].tolist()
     own = counts.pop(document.node(name).variable.index(state))
     return Beta(own, sum(counts)) if own > 0 and sum(counts) > 0 else None
 
@@ -56,7 +71,7 @@ def row_labelled(table: Factor, label: str) -> int | None:
 
 @dataclass(frozen=True, order=True)
 class ThinRow:
-    cases: float  # real ones
+    cases: float  # what its real ones are worth
     node: str
     row: int
 
@@ -65,8 +80,8 @@ def thin_rows(document: Document, names: Collection[str], most: int) -> tuple[li
     """These nodes' learnt rows that rest on fewer than `FEW_CASES` cases, the thinnest first; and their number."""
     found, total = [], 0
     for node in filter(is_counted, map(document.node, names)):
-        cases, imagined = node.annotations.cases.ravel(), node.annotations.prior_cases.ravel()
-        rows = np.flatnonzero((cases < FEW_CASES) & ((cases + imagined > 0) | node.annotations.unfilled.ravel()))
+        cases, counted = node.annotations.worth.ravel(), (node.annotations.cases + node.annotations.prior_cases).ravel()
+        rows = np.flatnonzero((cases < FEW_CASES) & ((counted > 0) | node.annotations.unfilled.ravel()))
         total += len(rows)
         thinnest = rows[np.argsort(cases[rows], kind="stable")[:most]].tolist()
         found += [ThinRow(float(cases[row]), node.name, row) for row in thinnest]

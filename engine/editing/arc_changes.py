@@ -1,6 +1,6 @@
 """What happens to nodes when arcs are added, removed or reversed."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -94,6 +94,8 @@ def reversed_arc(document: Document, parent: Node, child: Node) -> tuple[Node, N
             of_parent[layer] = cells.sum(axis=(-1, -2))[..., np.newaxis]
         if imagined := of_parent["prior_cases"].sum():  # each of the two places keeps the weight of its prior
             of_parent["prior_cases"] *= parent.annotations.prior_cases.sum() / imagined
+        for layers, node, table in ((of_child, parent, new_child), (of_parent, child, new_parent)):
+            layers |= _gaps((parent, upper), (child, lower), node, layers["cases"], family, bool(table.parents))
     return _rebuilt(parent, new_child, (*upper.parents, new), of_child), _rebuilt(child, new_parent, own, of_parent)
 
 
@@ -106,6 +108,33 @@ def _cells(node: Node, table: Factor) -> tuple[Factor, Factor]:
     even = (noted.prior_cases - opinions.sum(axis=-1, keepdims=True)).clip(min=0) / table.node.size
     real = normalised((everything - opinions - even).clip(min=0), shares) * noted.cases
     return table.with_values(real.round(9)), table.with_values((everything - real).clip(min=0).round(9))
+
+
+def _gaps(
+    upper: tuple[Node, Factor],
+    lower: tuple[Node, Factor],
+    own: Node,
+    cases: Floats,
+    family: Sequence[Variable],
+    has_parents: bool,
+) -> dict[str, Floats]:
+    """For the new table of `own`. Each row is taken to be as poorly seen as the worst of those that it comes from."""
+
+    def worst(node: Node, table: Factor, some: Floats) -> Floats:
+        shares = np.divide(some, node.annotations.cases, out=np.zeros(some.shape), where=node.annotations.cases > 0)
+        cells = table.with_values(np.broadcast_to(shares, table.values.shape)).aligned(family)
+        return np.asarray(cells.max(axis=tuple(range(cases.ndim - 1, len(family))))[..., np.newaxis])
+
+    def of_both(layer: Callable[[Annotations], Floats]) -> Floats:
+        return np.maximum(*(worst(node, table, layer(node.annotations)) for node, table in (upper, lower)))
+
+    blank = worst(*(upper if own is upper[0] else lower), own.annotations.blank_cases)
+    gappy = of_both(lambda noted: noted.blank_cases + noted.partial_cases)
+    return {
+        "guessed_cases": cases * of_both(lambda noted: noted.guessed_cases),
+        "blank_cases": cases * blank,
+        "partial_cases": cases * (gappy - blank) * has_parents,
+    }
 
 
 def _joined(upper: Factor, lower: Factor, family: Sequence[Variable]) -> Floats:

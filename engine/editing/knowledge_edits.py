@@ -102,7 +102,7 @@ def _recounted(node: Node, table: Factor, row: int, change: Floats) -> Node:
     table = table.with_values(rows)
     if node.definition.parameters:
         return node.with_definition(
-            node.definition.learnt(Counts(table, noted.cases, imagined.reshape(noted.cases.shape)))
+            node.definition.learnt(Counts(table, noted.cases, imagined.reshape(noted.cases.shape), noted.gaps))
         )
     annotations = replace(
         noted,

@@ -11,7 +11,7 @@ from engine.core.phrases import counted, named, quoted
 from engine.editing.edit import Edit, Outcome, apply_in_place
 from engine.editing.state_changes import restated
 from engine.learning.parameters.fitting import Fit
-from engine.learning.parameters.prior_knowledge import PriorKnowledge, Stored
+from engine.learning.parameters.prior_knowledge import PriorKnowledge
 from engine.model.document import Document
 from engine.model.losses import Lost
 
@@ -69,7 +69,7 @@ def prior_knowledge_of(document: Document, is_adding: bool = False) -> PriorKnow
             for name, own in noted.items()
             if own.opinions
         },
-        stored={name: Stored(own.cases, own.prior_cases, own.new_zeros) for name, own in noted.items() if is_adding},
+        stored=noted if is_adding else {},
         parametric={
             name: node for name, node in document.nodes.items() if node.definition.parameters and not node.is_locked
         },

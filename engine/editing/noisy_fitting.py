@@ -26,7 +26,7 @@ def closest_noisy(definition: Definition, family: Family, absent: int | None, of
     """Fitted to the filled rows. `off` is by axis. What the user has not chosen follows from the rows and the names."""
     node, rows, weights = family[-1], definition.counted(family), row_weights(definition)
     noted = definition.annotations
-    noted = noted.with_only_opinions(cases=noted.cases, prior_cases=noted.prior_cases)
+    noted = noted.with_only_opinions(cases=noted.cases, prior_cases=noted.prior_cases, **noted.gaps)
     if not is_fittable(rows * weights):
         weights, noted = np.zeros_like(weights), noted.with_only_opinions()
 

@@ -53,7 +53,7 @@ def maximise(
     runs: list[Run[Parameters]] = []
     shares = len(starts) + 1
     for number, start in enumerate(starts):
-        for run in climb(step, start, _SCOUTING_TOLERANCE, _SCOUTING_ITERATIONS, leap):
+        for run in scout(step, start, leap):
             runs[number:] = [run]
             yield Progress(tuple(runs), (number + _towards_one(len(run.objectives))) / shares)
     best = Progress(tuple(runs), 0).best_index
@@ -61,6 +61,11 @@ def maximise(
     for run in polish(step, scouted.parameters, leap):
         runs[best] = Run(run.parameters, scouted.objectives[:-1] + run.objectives, run.converged)
         yield Progress(tuple(runs), 1.0 if run.converged else (shares - 1 + _towards_one(len(run.objectives))) / shares)
+
+
+def scout(step: Step[Parameters], start: Parameters, leap: Leap[Parameters] | None) -> Iterator[Run[Parameters]]:
+    """Climb until it slows."""
+    return climb(step, start, _SCOUTING_TOLERANCE, _SCOUTING_ITERATIONS, leap)
 
 
 def polish(step: Step[Parameters], start: Parameters, leap: Leap[Parameters] | None) -> Iterator[Run[Parameters]]:

@@ -132,7 +132,7 @@ def _table(document: Document, node: Node, inspected: Inspect) -> TablePage:
     page_count = math.ceil(len(shown) / page_rows)
     page = min(max(sought[0] // page_rows if sought else inspected.page, 0), page_count - 1)
     drafts, in_force = set(marks.draft_rows), rows_in_force(table, document.findings)
-    unfilled, new_zeros, cases = marks.rows("unfilled"), marks.rows("new_zeros"), marks.rows("cases")
+    unfilled, new_zeros, cases = marks.rows("unfilled"), marks.rows("new_zeros"), marks.worth.reshape(-1, 1)
     has_cases, stand_ins = is_counted(node), unfilled & np.isnan(marks.rows("drafts"))
     rows = [
         TableRow(

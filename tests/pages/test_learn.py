@@ -125,7 +125,7 @@ def test_a_second_table_is_added_only_on_request():
     learnt(page)
     page = pasted("Rain\nno\nno\nno\nNA\n", present(press(page, "Apply, then check")))
     assert learnt(page).table("Rain")[0] == pytest.approx(1 / 5, abs=1e-4)
-    assert "approximate" in words(labelled(page.checkbox, "Add to the cases").check().run())
+    assert "added to those learnt earlier" in words(labelled(page.checkbox, "Add to the cases").check().run())
     assert learnt(page).table("Rain")[0] == pytest.approx(3 / 7, abs=1e-4)
 
 

@@ -140,6 +140,8 @@ def _of_row(document: Document) -> Spotlight:
     wording.answer(
         f"The number **{value}** {basis} lies between **{low}** and **{high}**, with {MASS:.0%} credibility."
     )
+    if (worth := float(node.annotations.worth.flat[row])) < real:
+        text.note(f"Those cases had gaps, so they tell as much as {counted(round(worth, 1), 'complete case')} would.")
     if real and not imagined:
         text.note("The row was learnt with no prior, so its curve starts from a flat one.")
     charts.show(beta_chart(curve, f"The probability of {node.name} = {state}", 280, MASS), "analyse.sure.beta")

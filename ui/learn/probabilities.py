@@ -83,8 +83,6 @@ def _describe_knowledge(matched: MatchedTable, chosen: FitSettings) -> None:
         sentences.append(f"Experts' opinions count for {named(advised)}.")
     if chosen.is_adding:
         sentences.append("These cases are added to those learnt earlier.")
-        if matched.task.inferred:
-            sentences.append("Under EM that is approximate: the gaps in the earlier cases are not worked out again.")
     if sentences:
         text.note(" ".join(sentences))
 

@@ -38,7 +38,7 @@ def review(before: Network, fit: Fit) -> None:
                 f"{name} ({f'moves by up to {cell_text(changes[name], digits=2)}' if changes[name] else 'unchanged'})"
             ),
         )
-        cases = fit.cases[name].ravel().tolist() if name in fit.cases else None
+        cases = fit.worth(name).ravel().tolist() if name in fit.cases else None
         _show_comparison(before.factor(name), fit.network.factor(name), cases)
         if len(before.factor(name).rows) > _MOST_ROWS:
             st.caption(f"These are the first {_MOST_ROWS} rows.")

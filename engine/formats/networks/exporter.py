@@ -147,7 +147,7 @@ def _node(
     if dialect.has_numbers and isinstance(domain, States) and None not in domain.numbers:
         written.values = [float(number) for number in domain.numbers if number is not None]
     if dialect.has_cases and (noted.has("cases") or noted.has("prior_cases")):
-        written.cases = (noted.cases + noted.prior_cases).ravel()  # as Netica and Hugin count experience
+        written.cases = (noted.worth + noted.prior_cases).ravel()  # as Netica and Hugin count experience
     if dialect.has_findings and (found := document.findings.get(node.name)):
         written.finding = node.variable.index(found) if isinstance(found, str) else list(found)
     return written

@@ -20,7 +20,9 @@ from engine.learning import em
 from engine.learning.parameters.hidden_states import reordered, state_orders, undivided
 from engine.learning.parameters.network_em import NetworkEm, weighted_log
 from engine.learning.parameters.prior_knowledge import NO_KNOWLEDGE, PriorKnowledge
+from engine.learning.parameters.recollection import Recollection, stand_ins
 from engine.learning.parameters.starts import Start, starting_points
+from engine.learning.parameters.worth import Gaps
 from engine.model.definitions.definition import Counts
 
 _STARTS_WITH_HIDDEN = 8
@@ -50,9 +52,15 @@ class Fit:
     unnamed: tuple[str, ...] = ()  # hidden nodes whose labels are arbitrary
     stuck: tuple[str, ...] = ()  # hidden nodes whose states all predict the same
     counted: Mapping[str, Factor] = field(default_factory=dict)  # the rows to which a table's parameters were fitted
+    gaps: Gaps | None = field(default=None, compare=False, repr=False)  # None if counting was enough
 
     def counts(self, name: str) -> Counts:
-        return Counts(self.counted.get(name, self.network.factor(name)), self.cases[name], self.prior_cases[name])
+        table, gaps = self.counted.get(name, self.network.factor(name)), self.gaps.layers if self.gaps else {}
+        return Counts(table, self.cases[name], self.prior_cases[name], gaps.get(name, {}))
+
+    def worth(self, name: str) -> Floats:
+        """Per row, (*parents, 1): the complete cases that would tell as much as those behind it do."""
+        return np.maximum(self.cases[name] - self.counts(name).gaps.get("guessed_cases", 0), 0)
 
 
 def learn_parameters(network: Network, data: Dataset, prior_count: float = 1.0, seed: int = 0) -> Fit:
@@ -79,6 +87,23 @@ def task_for(network: Network, seen: Observations) -> Task:
     )
 
 
+def _recalling(network: Network, seen: Observations, knowledge: PriorKnowledge) -> tuple[Task, Recollection | None]:
+    """The task, with the tables in which the stored cases had gaps left to EM as well."""
+    task = task_for(network, seen)
+    earlier = stand_ins(network, knowledge, seen)
+    gappy = task_for(network, earlier).inferred if earlier else ()
+    if earlier is None or set(gappy) <= set(task.silent):
+        return task, None
+    inferred = {*task.inferred, *gappy, *with_ancestors(network, gappy).intersection(task.silent)}
+    task = Task(
+        counted=tuple(name for name in task.counted if name not in inferred),
+        inferred=tuple(name for name in network.names if name in inferred),
+        hidden=tuple(name for name in network.names if name in inferred.difference(seen.codes, earlier.codes)),
+        silent=tuple(name for name in task.silent if name not in inferred),
+    )
+    return task, Recollection(network, gappy, earlier, knowledge)
+
+
 class Problem:
     """One network and one table. Whatever can be counted is counted at once, and the rest is left to EM."""
 
@@ -87,7 +112,8 @@ class Problem:
     ) -> None:
         self.locked = knowledge.locked_in(network)
         self.network = network = network.with_factors(self.locked.values()) if self.locked else network
-        self.seen, self.task, self._knowledge = seen, task_for(network, seen), knowledge
+        self.seen, self._knowledge = seen, knowledge
+        self.task, recalled = _recalling(network, seen, knowledge)
         self.pseudo_counts = {
             name: knowledge.pseudo_counts(network.factor(name), prior)
             for name in (*self.task.counted, *self.task.inferred)
@@ -106,7 +132,9 @@ class Problem:
         )
         self._model = None
         if self.task.inferred:
-            self._model = NetworkEm(network, self.task.inferred, seen, self.pseudo_counts, self.locked, self._forms)
+            replaced = recalled.replaced if recalled else {}
+            fixed = {name: (own - replaced.get(name, 0)).clip(min=0) for name, own in self.pseudo_counts.items()}
+            self._model = NetworkEm(network, self.task.inferred, seen, fixed, self.locked, self._forms, recalled)
             if locked := [name for name in self.task.inferred if name in self.locked and not network.table(name).all()]:
                 _check_possible(
                     locked, self.model.impossible_cases(self.model.softened(flat_tables(self.model.tables)))
@@ -124,11 +152,17 @@ class Problem:
             _check_possible([name], float(self.counts[name][table.values == 0].sum()))
             return table
         if name in self._forms:
-            return self._forms[name].learnt(self._all_cases(name, self.counts)).table(table.variables)
+            return (
+                self._forms[name]
+                .learnt(Counts.of(table, self.counts[name] + self.pseudo_counts[name]))
+                .table(table.variables)
+            )
         return table.with_values(estimate(self.counts[name], self.pseudo_counts[name], table.values))
 
-    def _all_cases(self, name: str, counts: Mapping[str, Floats]) -> Counts:
-        return Counts.of(self.network.factor(name), counts[name] + self.pseudo_counts[name])
+    def known_before(self, parameters: Floats) -> dict[str, Floats]:
+        """Per table, the imagined and the earlier cases in each cell, as the E step shares them out."""
+        inferred = self.model.split(self.model.prior(parameters)[1])
+        return {**self.pseudo_counts, **{table.node.name: table.values for table in inferred}}
 
     def expect(self, parameters: Floats) -> tuple[float, Floats]:
         """The E step: the whole network's log-likelihood, and the expected counts of EM's tables."""
@@ -144,13 +178,13 @@ class Problem:
     ) -> Generator[em.Progress[Floats], None, Fit]:
         """Long work. If it is stopped, `best_so_far` makes a result of the last thing that it yielded."""
         if not self.task.inferred:
-            return self._fit(self._counted, self.counts, self._counted_likelihood)
+            return self._fit(self._counted, self.counts, self.pseudo_counts, self._counted_likelihood)
         start_count = start_count or (_STARTS_WITH_HIDDEN if self.task.hidden else _STARTS_WITH_BLANKS)
         for progress in em.maximise(self.step, starting_points(self.model, start, start_count, seed), self.model.leap):
             yield progress
         best = progress.best
         parameters, unnamed = self._labelled(best.parameters)
-        if not np.isclose(self.model.prior_term(parameters), self.model.prior_term(best.parameters), rtol=1e-12):
+        if not np.isclose(self.model.prior(parameters)[0], self.model.prior(best.parameters)[0], rtol=1e-12):
             # The prior tells the states apart, so in their new order they are no longer quite at the top.
             for run in em.polish(self.step, self.model.softened(parameters), self.model.leap):
                 yield progress
@@ -196,10 +230,17 @@ class Problem:
             counts[name] = cells.values
             has_cases = (cells.values + self.pseudo_counts[name]).any(axis=-1, keepdims=True)
             tables[name] = table.with_values(np.where(has_cases, table.values, self.network.table(name)))
-        fit = self._fit(tables, counts, log_likelihood)
-        return replace(fit, stuck=undivided(fit.network, self.task.hidden))
+        fit = self._fit(tables, counts, self.known_before(parameters), log_likelihood)
+        gaps = Gaps(self.model, parameters, fit.cases, fit.prior_cases, self._knowledge.stored)
+        return replace(fit, stuck=undivided(fit.network, self.task.hidden), gaps=gaps)
 
-    def _fit(self, tables: Mapping[str, Factor], counts: Mapping[str, Floats], log_likelihood: float) -> Fit:
+    def _fit(
+        self,
+        tables: Mapping[str, Factor],
+        counts: Mapping[str, Floats],
+        before: Mapping[str, Floats],
+        log_likelihood: float,
+    ) -> Fit:
         learnt, silent = [name for name in tables if name not in self.locked], self.task.silent
         earlier = {name: self._knowledge.earlier_cases(name) for name in learnt}
         imagined = {name: self.pseudo_counts[name].sum(axis=-1, keepdims=True) - earlier[name] for name in learnt}
@@ -211,7 +252,9 @@ class Problem:
             cases={name: counts[name].sum(axis=-1, keepdims=True) + earlier[name] for name in learnt},
             prior_cases={name: np.where(rows > 1e-12 * earlier[name], rows, 0.0) for name, rows in imagined.items()},
             notes=(f"The data say nothing about {named(silent)}, so nothing was changed there.",) if silent else (),
-            counted={name: self._all_cases(name, counts).table for name in self._forms},
+            counted={
+                name: Counts.of(self.network.factor(name), counts[name] + before[name]).table for name in self._forms
+            },
         )
         # Just as the document will work them out
         formed = [form.learnt(fit.counts(name)).table(tables[name].variables) for name, form in self._forms.items()]

@@ -1,19 +1,28 @@
 """EM's steps for a network's tables, which it holds end to end in one flat array."""
 
 from collections.abc import Container, Mapping, Sequence
+from typing import Protocol
 
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Ints
 from engine.core.factor import Factor
 from engine.core.network import Network
-from engine.data.counting import merge_equal_rows
+from engine.data.counting import count, merge_equal_rows
 from engine.data.matching import Observations
 from engine.inference import caches
 from engine.inference.cases import Cases
 from engine.inference.propagation import Propagator, flat_tables, log
 from engine.learning.em import extrapolate
 from engine.model.definitions.definition import Counts, Definition
+
+
+class Recalled(Protocol):
+    """Earlier cases with gaps, which bear on some of the tables."""
+
+    model: "NetworkEm"
+
+    def expect(self, parameters: Floats) -> tuple[float, Floats]: ...
 
 
 class NetworkEm:
@@ -30,6 +39,7 @@ class NetworkEm:
         pseudo_counts: Mapping[str, Floats],
         locked: Container[str] = (),
         forms: Mapping[str, Definition] | None = None,
+        recalled: Recalled | None = None,
     ) -> None:
         """A table that is in `forms` only ever takes the values that its definition's parameters can give."""
         self.tables = [network.factor(name) for name in names]
@@ -39,6 +49,12 @@ class NetworkEm:
             for name, table, end in zip(names, self.tables, ends, strict=True)
             if forms and name in forms
         ]
+        self.recalled, last_cells = recalled, dict(zip(names, ends, strict=True))
+        self.recalled_cells: Ints = np.concatenate(
+            [np.arange(-t.values.size, 0) + last_cells[t.node.name] for t in recalled.model.tables]
+            if recalled
+            else [[]]
+        )
         self.locked = [table for table in self.tables if table.node.name in locked]
         self._is_locked = np.repeat([name in locked for name in names], [table.values.size for table in self.tables])
         self._current = flat_tables(self.tables)
@@ -53,7 +69,8 @@ class NetworkEm:
         observed = [name for name in self.part.names if name in seen.codes]
         codes, self.weights = merge_equal_rows(np.stack([seen.codes[name] for name in observed]), seen.weights)
         self.codes = dict(zip(observed, np.ascontiguousarray(codes), strict=True))  # of the distinct rows
-        self._cases = Cases(self._plan, [self.part.positions[name] for name in observed], codes, self.weights)
+        self._observed = [self.part.positions[name] for name in observed]
+        self._cases = Cases(self._plan, self._observed, codes, self.weights)
         self.pseudo_counts = np.concatenate([pseudo_counts[name].ravel() for name in names])
         self._row_lengths = np.concatenate([np.full(len(table.rows), table.node.size) for table in self.tables])
         self._row_starts = np.cumsum(self._row_lengths) - self._row_lengths
@@ -66,14 +83,20 @@ class NetworkEm:
     def step(self, parameters: Floats) -> tuple[float, Floats]:
         """The objective (the log-likelihood plus the prior's term), and the parameters after one iteration."""
         log_likelihood, counts = self.expect(parameters)
-        return log_likelihood + self.prior_term(parameters), self.maximise(counts, parameters)
+        prior_term, prior_counts = self.prior(parameters)
+        return log_likelihood + prior_term, self.normalised(counts + prior_counts, parameters)
 
     def maximise(self, counts: Floats, parameters: Floats) -> Floats:
         """The M step. Rows with no cases stay as they are in `parameters`."""
-        return self.normalised(counts + self.pseudo_counts, parameters)
+        return self.normalised(counts + self.prior(parameters)[1], parameters)
 
-    def prior_term(self, parameters: Floats) -> float:
-        return weighted_log(self.pseudo_counts, parameters)
+    def prior(self, parameters: Floats) -> tuple[float, Floats]:
+        """Of all that was known before these cases: its term in the objective, and its counts."""
+        term, counts = weighted_log(self.pseudo_counts, parameters), self.pseudo_counts
+        if self.recalled is None:
+            return term, counts
+        recalled_term, recalled_counts = self.recalled.expect(parameters[self.recalled_cells])
+        return term + recalled_term, counts + np.bincount(self.recalled_cells, recalled_counts, len(counts))
 
     def leap(self, first: Floats, second: Floats, third: Floats, longest: float) -> tuple[Floats, float]:
         """Extrapolate along the path of two iterations, stopping short of zero."""
@@ -86,8 +109,20 @@ class NetworkEm:
 
     def gradients(self, parameters: Floats) -> Floats:
         """(distinct rows, unlocked cells): how each row's log-probability moves with the log of each cell's weight."""
-        counts = self._cases.counts_by_row(self._propagator(parameters))[:, : len(parameters)]
+        counts = self.counts_by_row(parameters, np.arange(len(self.weights)))
         return np.asarray(counts - parameters * self._row_totals(counts))[:, ~self._is_locked]
+
+    def counts_by_row(self, parameters: Floats, rows: Ints) -> Floats:
+        """(rows, cells): the expected counts of one case from each of those distinct rows."""
+        codes = np.stack([column[rows] for column in self.codes.values()])
+        cases = Cases(self._plan, self._observed, codes, np.ones(len(rows)))
+        return cases.counts_by_row(self._propagator(parameters))[:, : len(parameters)]
+
+    def whole_counts(self, table: Factor) -> Floats:
+        """Of the cases that show its node and all the parents."""
+        if not set(table.names) <= self.codes.keys():
+            return np.zeros(table.values.shape)
+        return count([self.codes[name] for name in table.names], table.values.shape, self.weights)
 
     def posteriors(self, parameters: Floats, names: Sequence[str]) -> list[Floats]:
         """Per node, (distinct rows, states)."""

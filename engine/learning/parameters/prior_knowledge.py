@@ -5,21 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats
+from engine.core.arrays import Floats
 from engine.core.factor import Factor
 from engine.core.network import Network
 from engine.core.priors import Prior
 from engine.model.definitions.definition import Definition
+from engine.model.definitions.table_annotations import Annotations
 from engine.model.node import Node
-
-
-@dataclass(frozen=True)
-class Stored:
-    """What stands behind a table that was learnt before."""
-
-    cases: Floats  # real ones per row, (*parents, 1)
-    prior_cases: Floats  # imagined ones, likewise
-    new_cells: Bools  # those of states that came later, and so have had no share of the prior
 
 
 @dataclass(frozen=True)
@@ -28,7 +20,7 @@ class PriorKnowledge:
 
     locked: Mapping[str, Factor] = field(default_factory=dict)
     opinions: Mapping[str, Factor] = field(default_factory=dict)  # all the experts' cases, added up
-    stored: Mapping[str, Stored] = field(default_factory=dict)  # only when the new cases are to be added to them
+    stored: Mapping[str, Annotations] = field(default_factory=dict)  # only when the new cases are to be added to them
     parametric: Mapping[str, Node] = field(default_factory=dict)  # those whose tables follow from a few parameters
 
     def locked_in(self, network: Network) -> dict[str, Factor]:
@@ -48,16 +40,22 @@ class PriorKnowledge:
 
     def pseudo_counts(self, table: Factor, prior: Prior) -> Floats:
         """The cases in each cell before the new ones. Stored rows already hold their prior and their opinions."""
-        name, counts, shares = table.node.name, prior(table), table.values
+        name, counts = table.node.name, prior(table)
         if form := self.form_of(table):
-            counts, shares = counts * form.takes_prior(table.variables), form.counted(table.variables)
+            counts = counts * form.takes_prior(table.variables)
         fresh = counts
         if name in self.opinions and (opinions := arranged_like(self.opinions[name], table)) is not None:
             fresh = counts + opinions
         if (stored := self.stored.get(name)) is None:
             return fresh
         totals = stored.cases + stored.prior_cases
-        return np.where(totals > 0, shares * totals + counts * stored.new_cells, fresh)
+        # States that came later have had no share of the prior.
+        return np.where(totals > 0, self.shares(table) * totals + counts * stored.new_zeros, fresh)
+
+    def shares(self, table: Factor) -> Floats:
+        """Of the cases behind each row."""
+        form = self.form_of(table)
+        return form.counted(table.variables) if form else table.values
 
     def earlier_cases(self, name: str) -> Floats | float:
         return self.stored[name].cases if name in self.stored else 0.0

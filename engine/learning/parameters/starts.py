@@ -49,8 +49,7 @@ def made_up_cases(model: NetworkEm, random: np.random.Generator) -> dict[str, In
 
 def _usual(model: NetworkEm, table: Factor, number: int, random: np.random.Generator) -> Floats:
     noise = _noise(table, random)
-    counts = _counts(table, model.codes, model.weights) if set(table.names) <= model.codes.keys() else None
-    if counts is not None and counts.any():
+    if (counts := model.whole_counts(table)).any():
         # With nothing hidden, these are the only tables that can make one start differ from another.
         whole_rows = estimate(counts, 1.0)
         return (whole_rows + noise) / 2 if number and len(model.codes) == len(model.part) else whole_rows

@@ -124,7 +124,7 @@ class Moment:
         table = self._table(name)
         before = None if self.source is self else self.source._table(name).rows
         counts = self._expected_counts[name].reshape(table.rows.shape)
-        imagined = self.problem.pseudo_counts[name].reshape(table.rows.shape)
+        imagined = self._known_before[name].reshape(table.rows.shape)
         for row, place in np.ndindex(len(table.rows), table.node.size - 1):
             given = f" | {table.row_label(row)}" if table.parents else ""
             yield Entry(
@@ -147,6 +147,10 @@ class Moment:
         """Per table, from the latest E step."""
         inferred = self.problem.model.split(self.source._expectation[1])
         return {**self.problem.counts, **{table.node.name: table.values for table in inferred}}
+
+    @cached_property
+    def _known_before(self) -> dict[str, Floats]:
+        return self.problem.known_before(self.source.parameters)
 
     @cached_property
     def columns(self) -> tuple[str, ...]:

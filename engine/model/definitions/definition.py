@@ -1,6 +1,7 @@
 """The interface that every definition shares. Nothing outside a definition's module, panel and formats needs more."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Self
 
@@ -24,6 +25,7 @@ class Counts:
     table: Factor  # each row's cases, real and imagined, as shares
     cases: Floats  # the real ones behind each row, (*parents, 1)
     prior_cases: Floats  # likewise, the imagined ones
+    gaps: Mapping[str, Floats] = field(default_factory=dict)  # the annotations' `GAP_LAYERS`
 
     @classmethod
     def of(cls, table: Factor, cells: Floats) -> "Counts":

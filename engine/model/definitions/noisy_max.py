@@ -138,7 +138,7 @@ class NoisyMax(Definition):
         weights = counts.cases + counts.prior_cases
         if not is_fittable(counts.table.values * weights):
             return Table.of(counts.table, self.annotations).learnt(counts)
-        noted = self.annotations.with_only_opinions(cases=counts.cases, prior_cases=counts.prior_cases)
+        noted = self.annotations.with_only_opinions(cases=counts.cases, prior_cases=counts.prior_cases, **counts.gaps)
         start = replace(self, annotations=noted, off=self.off_states(counts.table.variables))
         return start.fitted_to(counts.table.values, weights, counts.table.variables)
 

@@ -65,7 +65,7 @@ class Table(Definition):
     def learnt(self, counts: Counts) -> "Table":
         unfilled = self.annotations.unfilled & (counts.cases + counts.prior_cases == 0)
         noted = self.annotations.with_only_opinions(
-            cases=counts.cases, prior_cases=counts.prior_cases, unfilled=unfilled
+            cases=counts.cases, prior_cases=counts.prior_cases, unfilled=unfilled, **counts.gaps
         )
         return Table.of(counts.table, noted)
 

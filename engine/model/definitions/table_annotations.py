@@ -22,9 +22,13 @@ LAYERS: dict[str, tuple[bool | float, bool]] = {
     "unfilled": (False, False),
     "cases": (0.0, False),
     "prior_cases": (0.0, False),
+    "guessed_cases": (0.0, False),
+    "blank_cases": (0.0, False),
+    "partial_cases": (0.0, False),
     "drafts": (np.nan, True),
     "new_zeros": (False, True),
 }
+GAP_LAYERS = "guessed_cases", "blank_cases", "partial_cases"  # each is a part of `cases`, and only EM leaves any
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,9 @@ class Annotations(Digested):
     unfilled: Bools  # rows that no one has filled: uniform, unless invented noisy parameters gave them
     cases: Floats  # real cases behind each row
     prior_cases: Floats  # imagined cases behind each row
+    guessed_cases: Floats  # by how many the real ones, with their gaps, are worth less than complete ones
+    blank_cases: Floats  # real ones in which the node was not seen
+    partial_cases: Floats  # real ones in which it was, but not all its parents
     drafts: Floats  # typed numbers in rows that do not yet sum to 1; NaN elsewhere
     new_zeros: Bools  # zeros that came with a new state, until their row is edited
     # Per expert, the cases that they imagine in each cell: ⟨n, m⟩ is n in one cell, and m in its whole row
@@ -92,6 +99,20 @@ class Annotations(Digested):
         return replace(Annotations.blank(self.shape, **layers), opinions=self.opinions)
 
     @property
+    def gaps(self) -> dict[str, Floats]:
+        return {name: self.layer(name) for name in GAP_LAYERS}
+
+    @property
+    def worth(self) -> Floats:
+        """Per row, the complete cases that would tell as much as its real ones do."""
+        return np.maximum(self.cases - self.guessed_cases, 0) if self.has("guessed_cases") else self.cases
+
+    @property
+    def whole_cases(self) -> Floats:
+        """Per row, the real cases that showed the node and all its parents."""
+        return np.maximum(self.cases - self.blank_cases - self.partial_cases, 0)
+
+    @property
     def never_filled(self) -> bool:
         return self.has("unfilled") and bool(self.unfilled.all())
 
@@ -144,6 +165,9 @@ class SavedAnnotations(Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     unfilled: list[bool] | None = None
     cases: list[_Count] | None = None
     prior_cases: list[_Count] | None = None
+    guessed_cases: list[_Count] | None = None
+    blank_cases: list[_Count] | None = None
+    partial_cases: list[_Count] | None = None
     drafts: list[list[_Draft | None]] | None = None
     new_zeros: list[list[bool]] | None = None
     opinions: Annotated[dict[str, list[list[_Imagined]]], Meta(max_length=MOST_EXPERTS)] = {}

@@ -76,8 +76,8 @@ def _node(node, name, states):
     yield ("cases",), sum(noted.pop("cases", []))
     yield ("drafts",), sum(any(cell is not None for cell in row) for row in noted.pop("drafts", []))
     yield from ((("opinion", expert), np.sum(cases)) for expert, cases in noted.pop("opinions", {}).items())
-    # Neither is the user's work: they go with the cases, and with the numbers.
-    assert noted.keys() <= {"prior_cases", "new_zeros"}
+    # None is the user's work: they go with the cases, and with the numbers.
+    assert noted.keys() <= {"prior_cases", "guessed_cases", "blank_cases", "partial_cases", "new_zeros"}
     assert (node, definition) == ({}, {})
 
 

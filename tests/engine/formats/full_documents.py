@@ -98,6 +98,9 @@ def _annotations(shape, numbers):
         unfilled=first[..., :1],
         cases=numbers.uniform(1, 50, rows),
         prior_cases=numbers.uniform(1, 5, rows),
+        guessed_cases=numbers.uniform(0.1, 0.9, rows),
+        blank_cases=numbers.uniform(0.1, 0.5, rows),
+        partial_cases=numbers.uniform(0.1, 0.5, rows),
         drafts=np.where(first, numbers.random(), np.nan),
         new_zeros=np.flip(first),
     )
