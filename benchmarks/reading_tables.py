@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,21 @@ def write_measurements(rows: int, columns: int, path: Path) -> None:
             letters = random.integers(ord("0"), ord("9") + 1, (min(50_000, rows - start), columns, 10), dtype=np.uint8)
             letters[:, :, 2], letters[:, :, 9], letters[:, -1, 9] = b".,\n"
             file.write(letters.tobytes())
+
+
+def write_mixed(rows: int, path: Path) -> None:
+    """An identifier, and 14 columns of words, 9 of whole numbers and 6 of decimals, with 3% of their cells blank."""
+    random, words = np.random.default_rng(0), pa.array(["yes", "no", "maybe", "Strongly agree", "North", "South"])
+
+    def with_blanks(cells: Any) -> Any:
+        return pa.array(cells, mask=random.random(rows) < 0.03)
+
+    columns = [pa.array(f"P{number}" for number in random.permutation(rows) + 10**6)]
+    columns += [words.take(with_blanks(random.integers(2 + at % 5, size=rows))) for at in range(14)]
+    columns += [with_blanks(random.integers((5, 100)[at % 2], size=rows)) for at in range(9)]
+    columns += [with_blanks(random.normal(500, 150, rows).round((1, 2, 4)[at % 3])) for at in range(6)]
+    table = pa.table(columns, names=[f"x{at}" for at in range(len(columns))])
+    pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none"))
 
 
 def ours(network: engine.Network, path: Path) -> engine.Network:
@@ -140,12 +156,21 @@ def main(rows: int = 1_000_000) -> None:
         show_beside_libraries(path, rows, len(network))
         if sys.platform == "linux":
             write_measurements(rows, len(network), measurements := Path(folder) / "measurements.csv")
-            print(f"\n| Reading {rows:,} × {len(network)} | File, MB | Peak of the process, MB |\n|---|---|---|")
-            for title, file in (("Cases of alarm", path), ("Six decimals, nearly all different", measurements)):
+            write_mixed(rows, mixed := Path(folder) / "mixed.csv")
+            print(
+                f"\n| Reading {rows:,} rows | File, MB | Clock time, s | Processor time, s | Peak of the process, MB |"
+            )
+            print("|---|---|---|---|---|")
+            files = {
+                "37 columns of alarm's states": path,
+                "30 of words, numbers and blanks, with an identifier": mixed,
+                "37 of six decimals, nearly all different": measurements,
+            }
+            for title, file in files.items():
+                clock, processor = timed(partial(engine.read_table, file))
                 with multiprocessing.get_context("spawn").Pool(1) as pool:
-                    print(
-                        f"| {title} | {file.stat().st_size / 1e6:,.0f} | {pool.apply(peak_megabytes, (file,)):,.0f} |"
-                    )
+                    peak = pool.apply(peak_megabytes, (file,))
+                print(f"| {title} | {file.stat().st_size / 1e6:,.0f} | {clock:.2f} | {processor:.2f} | {peak:,.0f} |")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ _IMPORT_ID = re.compile(r"""\s*\{\s*["']+ImportId["']""")  # Qualtrics' third ro
 _WHOLE_ANSWER = re.compile(r"(open-ended )?response")  # SurveyMonkey's second row, under a question with no parts
 _CODE = re.compile(r"(?i)[a-z]{1,5}[ _.]?\d[\w.#]{0,12}")  # such as Q12_3
 _QUESTION = re.compile(r"[\w)”] ?[?？؟]|\w(?:…|\.\.\.|:)$")
+_RULE = re.compile(r"[-–—=:+ ]*")  # in place of a unit, or drawn under the names
 _UNIT = re.compile(
     r"[-–—%‰$€£#]|[(\[].*[)\]]|°.*|[a-zµμ]{1,5}/[a-zµμ]{1,5}[23²³]?|[kcmµμn]?[gml][23²³]?|m?s|secs?|mins?|h|hrs?|yrs?"
     r"|(second|minute|hour|day|week|month|year|unit)s?|mmhg|bpm|lbs?|ft|[kh]?pa|k?(hz|cal|w|wh)|ppm|usd|eur|gbp"
@@ -51,8 +52,11 @@ def header_of(rows: Sequence[Row], height: int | None = None) -> Header:
     samples = samples_of(rows[2:], len(names))
     if _holds_labels(second, names, samples):
         return _described(names, second, 2)
-    if len(rows) > 4 and _holds_units(second, samples):
-        return Header(names, [cell if re.search(r"[^-–—]", cell) else "" for cell in second], 2, "units")
+    units = ["" if _RULE.fullmatch(cell) else cell for cell in second]
+    if (len(rows) > 4 and _holds_units(units, samples)) or (
+        not any(units) and len(rows) > 2 and _is_foreign(second, samples)
+    ):
+        return Header(names, units, 2, "units" if any(units) else "a line under the column names")
     if _holds_codes(second, names, samples):
         return Header(second, names, 2, "the column names, with their descriptions above")
     return Header(names, [""] * len(names))
@@ -145,18 +149,25 @@ def _holds_labels(row: Row, names: Row, samples: Sequence[Sample]) -> bool:
     """Such as "Do you smoke?" under Q1, or "Start Date" under StartDate."""
     if not _is_foreign(row, samples):
         return False
-    sure, likely = set(), set()  # sets, since a case may give the same odd answer throughout
+    sure, odd, coded = set(), set(), set()  # sets, since a case may give the same odd answer throughout
     for name, cell, sample in zip(names, row, samples, strict=True):
         if not cell or not sample.counts or _UNIT.fullmatch(folded(cell)):
             continue
-        is_label = sample.objects_to(cell) and not _ANSWER.fullmatch(folded(cell))
-        is_question = _QUESTION.search(cell) and not any(_QUESTION.search(other) for other in sample.counts)
+        is_odd = sample.objects_to(cell) and not _ANSWER.fullmatch(folded(cell))
+        is_question = _QUESTION.search(cell) and not any(map(_QUESTION.search, sample.counts))
         is_wordy = len(cell.split()) > 2 and len(cell) > max(map(len, sample.counts))
-        if is_question or _letters(cell) == _letters(name) != "" or (is_label and sample.numeric_share == 1):
+        if is_question or (is_odd and sample.numeric_share == 1) or _spells_out(cell, name, sample):
             sure.add(cell)
-        if is_label and _CODE.fullmatch(name) and (is_question or is_wordy):
-            likely.add(cell)
-    return len(sure | likely) > 1 or bool(sure & likely)
+        if is_odd:
+            odd.add(cell)
+        if is_odd and _CODE.fullmatch(name) and (is_question or is_wordy):
+            coded.add(cell)
+    return len(sure | coded) > 1 or bool(sure & coded) or bool(sure and len(sure | odd) > 1)
+
+
+def _spells_out(cell: str, name: str, sample: Sample) -> bool:
+    stem = _letters(name)
+    return len(stem) > 2 and _letters(cell).startswith(stem) and not any(stem in _letters(it) for it in sample.counts)
 
 
 def _letters(text: str) -> str:
@@ -166,7 +177,7 @@ def _letters(text: str) -> str:
 def _holds_units(row: Row, samples: Sequence[Sample]) -> bool:
     """Such as "kg, cm, -"."""
     cells = [(sample, folded(cell)) for sample, cell in zip(samples, row, strict=True) if not reads_as_missing(cell)]
-    over_numbers = [cell for sample, cell in cells if sample.numeric_share == 1 and cell not in "-–—"]
+    over_numbers = [cell for sample, cell in cells if sample.numeric_share == 1]
     is_known = any(map(_UNIT.fullmatch, over_numbers))
     is_alone = all(sample.numeric_share == 1 or _UNIT.fullmatch(cell) for sample, cell in cells)
     is_unit = is_known or (is_alone and any(not _ANSWER.fullmatch(cell) for cell in over_numbers))

@@ -17,11 +17,12 @@ from engine.formats.tables.dialect import is_comment
 from engine.formats.tables.grid import Grid
 from engine.formats.tables.headers import Header, header_of, is_split
 from engine.formats.tables.orange import Attribute, attributes_of
-from engine.formats.tables.samples import Row, is_number, samples_of
+from engine.formats.tables.samples import Row, Sample, is_number, samples_of
 
 _SAMPLE_CELLS = 40_000
 _MOST_TITLES = 40
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|totaal")
+_STATISTIC = re.compile(r"(average|mean|median|min(imum)?|max(imum)?|sd|std\.? ?dev\.?|count):?")
 _FOOTNOTE = re.compile(r"(?i)(sources?|notes?)\s*:|\*+\s*\w|\(\d+ rows?( affected)?\)|end of ")
 
 
@@ -122,12 +123,21 @@ class _Finder:
                 self.set_aside(last[at:], "a footnote")
                 rows, last = rows[:at], last[:at]
                 break
-        if len(rows) > 1:
-            (column, label), *others = ((column, cell) for column, cell in enumerate(rows[-1]) if cell)
-            codes = self.grid.columns[column].codes
-            is_unique = np.count_nonzero(codes == codes[last[-1]]) == 1
-            if _TOTAL.fullmatch(folded(label)) and is_unique and all(is_number(cell) for _, cell in others):
-                self.set_aside(last[-1:], "a row of totals")
+        self.skip_summaries(last[1:], rows[1:], samples)
+
+    def skip_summaries(self, places: Ints, rows: Sequence[Row], samples: Sequence[Sample]) -> None:
+        """Totals and averages among these last rows. Max is also a name, so it must stand apart or follow a total."""
+        start = len(rows)
+        for at in reversed(range(len(rows))):
+            (column, label), *others = ((column, cell) for column, cell in enumerate(rows[at]) if cell)
+            codes, is_total = self.grid.columns[column].codes, _TOTAL.fullmatch(folded(label))
+            if not (is_total or _STATISTIC.fullmatch(folded(label))) or not all(is_number(cell) for _, cell in others):
+                break
+            if np.count_nonzero(codes == codes[places[at]]) > 1:
+                break
+            if is_total or self.is_empty[places[at] - 1] or samples[column].numeric_share > 0.8:
+                start = at
+        self.set_aside(places[start:], "a row of totals")
 
     def looks_headed(self) -> bool:
         _, (first, *rest) = self.first_rows()

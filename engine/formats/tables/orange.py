@@ -55,7 +55,8 @@ def attributes_of(rows: Sequence[Row], has_gap: bool) -> tuple[list[Attribute], 
     kinds, flags = [cell.strip() for cell in rows[1]], [_words(cell.lower()) for cell in rows[2]]
     if not all(not kind or kind.lower() in _TYPES or " " in kind for kind in kinds):
         return None
-    has_flags = not has_gap and all(_FLAG.fullmatch(flag) for words in flags for flag in words)
+    is_worded = any(flag in ("class", "meta", "ignore") for words in flags for flag in words)
+    has_flags = (is_worded or not has_gap) and all(_FLAG.fullmatch(flag) for words in flags for flag in words)
     samples = samples_of(rows[2 + has_flags :], len(names))
     for kind, sample in zip(kinds, samples, strict=True):
         is_list = bool(kind) and kind.lower() not in _TYPES

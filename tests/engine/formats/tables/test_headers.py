@@ -31,6 +31,11 @@ HEADERS = {
         [["Region", "Mark", ""], ["", "2023", "2024"]],
         {"Region": "", "Mark - 2023": "Mark", "Mark - 2024": "Mark"},
     ),
+    "dashes": ([[*RATED], ["---", "", "-"]], dict.fromkeys(RATED, "")),
+    "names spelt out": (
+        [[*RATED], ["Region of birth", "Value for money", ""]],
+        {"Region": "Region of birth", "Price": "Value for money", "Service": ""},
+    ),
     "a title alone": ([["Exported", "today", ""], [*RATED]], dict.fromkeys(RATED, "")),
 }
 
@@ -136,6 +141,7 @@ def test_orange_declares_states_and_what_to_leave_out(separator):
         ("a\tb\tc\td\ns\td\td\tc\n\t\t\t\n", "abcd"),
         ("a\tb\tc\td\nstring\tdiscrete\tdiscrete\tcontinuous\n", "abcd"),
         ("a\tb\tc\td\ns\td\td\tc\nm\n", "bcd"),
+        ("a\tb\tc\td\ns\td\td\tc\n\nmeta\n", "bcd"),
         ("mS#a\tcD#b\tD#c\td\n", "bcd"),
     ],
 )

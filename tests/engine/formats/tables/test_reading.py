@@ -48,6 +48,7 @@ SAME_TABLE = {
     "repeated header": lines(HEADER, *CASES[:2], HEADER, *CASES[2:]),
     "units": lines(HEADER, "-,,kg", *CASES),
     "totals and source": lines(HEADER, *CASES, "Total,,358.75", "", "Source: a survey"),
+    "averages": lines(HEADER, *CASES, "", "Average,,71.75", "Max,,90"),
     "code fence": f"```csv\n{CLEAN}```",
     "arff": lines(
         "% note",
@@ -118,6 +119,7 @@ def test_one_accent_at_the_end_of_a_long_file():
         ("y,n\nn,n\ny,y\n", {"Column 1": ["y", "n", "y"], "Column 2": ["n", "n", "y"]}),
         ("land,2019,2020\nA,5,6\nB,7,9\n", {"land": ["A", "B"], "2019": ["5", "7"], "2020": ["6", "9"]}),
         ("a,a,a 2,\n1,2,3,4\n", {"a": ["1"], "a 3": ["2"], "a 2": ["3"], "Column 4": ["4"]}),
+        ("who,n\nAnn,1\nBob,2\nMax,3\n", {"who": ["Ann", "Bob", "Max"], "n": ["1", "2", "3"]}),
         ("#,b\n1,x\n2,y\n", {"#": ["1", "2"], "b": ["x", "y"]}),
         ('a,b\n"x\r\ny, ""z""",1\n', {"a": ['x\ny, "z"'], "b": ["1"]}),
         ('a,b\n"x \\"y\\", z",1\n', {"a": ['x "y", z'], "b": ["1"]}),
