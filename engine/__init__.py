@@ -7,7 +7,7 @@ from engine.core.network import Network
 from engine.core.variable import Variable
 from engine.data.categories import as_categories
 from engine.data.dataset import Dataset
-from engine.editing.document_learning import learn_parameters
+from engine.editing.document_learning import cross_validate, learn_parameters
 from engine.formats.networks.files import read_network, write_network
 from engine.formats.tables.files import read_table
 from engine.inference.asking import ask
@@ -34,6 +34,7 @@ __all__ = [
     "Variable",
     "as_categories",
     "ask",
+    "cross_validate",
     "intervene",
     "learn_parameters",
     "learn_structure",

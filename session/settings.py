@@ -14,7 +14,7 @@ class Upload(msgspec.Struct, frozen=True, omit_defaults=True):
 
     name: str = ""
     packed: bytes = b""  # zlib; empty when it was too large to save
-    token: str = ""  # under which the server holds one too large to save, until the next reload
+    token: str = ""  # under which the server holds one too large to save
     is_left_behind: bool = False  # it is a sender's, and was too large for their link
 
 

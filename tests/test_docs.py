@@ -16,6 +16,7 @@ PAGES = ["README.md", "CHANGELOG.md", *DOCS]
 # The row of limits.md that gives each constant of engine/core/limits.py
 LIMIT_ROWS = {
     "NODES": "Nodes",
+    "SHELVES": "Tabs whose large uploads and results the server holds for a reload",
     "STATES": "States of a node",
     "PARENTS": "Parents of a node",
     "TABLE_CELLS": "Numbers in one table",

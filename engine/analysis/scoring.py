@@ -98,11 +98,6 @@ class Scores:
                 notes[row] = f"{notes[row]} {value} under {quoted(name)} fits no state, and was read as blank.".strip()
         return notes
 
-    def inputs(self) -> dict[str, Collection[Any]]:
-        """The table's own columns."""
-        columns = self.data.unweighted().columns
-        return {column.name: np.array([*column.values, ""], dtype=object)[column.codes] for column in columns}
-
     def results(self) -> dict[str, Collection[Any]]:
         """The new columns, under names that the table does not use."""
         pairs: list[tuple[str, Collection[Any]]] = []

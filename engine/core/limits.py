@@ -33,4 +33,5 @@ UNDO_BYTES = _limit(256_000_000, 8_000_000)
 STORED_UNDO_BYTES = _limit(10_000_000, 2_000_000)  # of each network's steps in the browser, and as much for Redo
 # Shared by all users. In a class, one student's largest tree must leave room for everyone else's.
 CACHED_TREE_CELLS = _limit(2 * TREE_CELLS, 10 * TREE_CELLS)
+SHELVES = _limit(6, 60)  # the tabs whose large tables and running work are held for a reload
 CACHED_PLANS = _limit(32, 128)

@@ -49,16 +49,26 @@ def cell_numbers(cells: Sequence[str], usual_mark: DecimalMark = ".") -> Floats:
     """Each cell's number, or NaN. `usual_mark` settles cells such as 1,234 where the others do not."""
     texts = list(cells)
     mark = evident_mark(texts) or usual_mark
-    if not _NOT_PLAIN.search(joined := "".join(texts)) and (mark == "." or "." not in joined):
-        with suppress(ValueError):  # twenty times faster, for the usual column
-            numbers = np.fromiter(map(float, texts), np.float64, len(texts)) + 0.0
-            return np.where(np.isfinite(numbers), numbers, np.nan)
-    numbers = np.array([cell_number(text, mark) for text in texts], dtype=np.float64)
+    numbers = _quickly(texts) if mark == "." or "." not in "".join(texts) else None
+    if numbers is None:
+        numbers = np.full(len(texts), math.nan)
+    unread = [place for place in np.flatnonzero(np.isnan(numbers)).tolist() if not texts[place][:1].isalpha()]
+    numbers[unread] = [cell_number(texts[place], mark) for place in unread]
     other: DecimalMark = "," if mark == "." else "."
-    for place in np.flatnonzero(np.isnan(numbers)).tolist():
-        if other in texts[place]:  # such as one 1,5 typed among 1.5 and 2.5
+    for place in unread:
+        if other in texts[place] and math.isnan(numbers[place]):  # such as one 1,5 typed among 1.5 and 2.5
             numbers[place] = cell_number(texts[place], other)
     return numbers
+
+
+def _quickly(texts: list[str]) -> Floats | None:
+    """The cells that are plain numbers, twenty times faster than `cell_number` reads them. NaN for the others."""
+    if _NOT_PLAIN.search("".join(texts)) or "-" in texts or "." in texts:
+        texts = ["nan" if text.strip("-+.0123456789eE") or text in ("-", ".") else text for text in texts]
+    with suppress(ValueError):
+        numbers = np.fromiter(map(float, texts), np.float64, len(texts)) + 0.0
+        return np.where(np.isfinite(numbers), numbers, np.nan)
+    return None
 
 
 def is_padded(cell: str) -> bool:

@@ -1,20 +1,24 @@
 """A table of cases. Cells stay text until a node or the user gives them a meaning."""
 
 import math
+import re
 import unicodedata
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.core.arrays import Bools, Digested, Floats, Ints, frozen
 from engine.core.errors import UserError
 from engine.core.phrases import named, quoted
 from engine.core.typed_numbers import DecimalMark
 from engine.data.cell_numbers import cell_numbers
+from engine.data.doubts import Doubt, refuse_any
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,8 +26,9 @@ if TYPE_CHECKING:
 Rows = Ints | Bools | slice
 
 MISSING = -1
-_BLANK_SIGNS = frozenset({"", "?", "*"})
-_BLANK_WORDS = frozenset({"na", "n/a", "nan", "#n/a"})
+_BLANK_SIGNS = frozenset({"", "?", "*", ".", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "\\n"})
+_BLANK_WORDS = frozenset({"na", "n/a", "n.a.", "nan", "#n/a", "<na>", "null", "(blank)"})
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so multiplying by it loses nothing
 
 
 def reads_as_missing(value: str, words_too: bool = True) -> bool:
@@ -45,8 +50,13 @@ def looked_up(entries: Ints, codes: Ints) -> Ints:
     return np.frombuffer(codes.tobytes().translate(table), np.int8)
 
 
-def count_note(name: str) -> str:
-    return f"The column {quoted(name)} says how many cases each row stands for."
+def weighing_note(name: str, is_survey: bool) -> str:
+    meaning = (
+        "holds survey weights, which give each row its share"
+        if is_survey
+        else "says how many cases each row stands for"
+    )
+    return f"The column {quoted(name)} {meaning}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +81,24 @@ class Column(Digested):
         places: dict[str, int] = {}
         codes = [places.setdefault(cell, len(places)) if cell else MISSING for cell in cells]
         return cls(name, tuple(places), np.array(codes, dtype=np.int32))
+
+    @cached_property
+    def memo(self) -> dict[str, Any]:
+        """For results that are costly and should last no longer than the column."""
+        return {}
+
+    @cached_property
+    def name_words(self) -> tuple[str, ...]:
+        return tuple(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", self.name).lower()))
+
+    @cached_property
+    def value_hashes(self) -> NDArray[np.uint64]:
+        """Per distinct value, and then for a blank. They are alike for Yes and yes, and for 1,5 and 1.5."""
+        hashes: NDArray[np.uint64] = (np.append(self.value_numbers, 0.0) + 0.0).view(np.uint64) ^ _MIXER
+        words = (text.strip().lower() for text in self.texts.values())
+        hashes[list(self.texts)] = [zlib.crc32(word.encode(errors="replace")) for word in words]
+        hashes[[*self.blank_values, MISSING]] = 0
+        return hashes
 
     @cached_property
     def value_numbers(self) -> Floats:
@@ -123,21 +151,14 @@ class Column(Digested):
         return replace(self, values=values, codes=np.where(codes >= 0, np.searchsorted(held, codes), MISSING))
 
 
-@dataclass(frozen=True)
-class CountFault:
-    """A column named like a count, with a cell that is none. That is only a fault if no node has its name."""
-
-    column: str
-    message: str
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset(Digested):
     columns: tuple[Column, ...]
     weights: Floats  # per row: how many cases it stands for
     count_column: Column | None = None  # where the weights came from
     notes: tuple[str, ...] = ()  # what the reader decided or left out
-    count_fault: CountFault | None = None
+    doubt: Doubt | None = None  # about a column that may weigh the rows, or should and cannot
+    count_place: int = 0  # of `count_column` among the file's columns
     is_survey: bool = False  # the weights give each row its share, and do not count cases
     name: str = ""  # of its file
 
@@ -147,7 +168,7 @@ class Dataset(Digested):
             raise UserError("The columns are not all equally long. Give each one a cell in every row.")
 
     def _content(self) -> Iterable[object]:
-        return *self.columns, self.weights, self.count_column, self.is_survey
+        return *self.columns, self.weights, self.count_column, self.count_name, self.is_survey
 
     def __repr__(self) -> str:
         return f"Dataset({self.row_count} rows, {len(self.columns)} columns)"
@@ -187,19 +208,45 @@ class Dataset(Digested):
 
     @property
     def count_name(self) -> str | None:
-        """The column that is named like a count, sound or not."""
-        return self.count_column.name if self.count_column else self.count_fault.column if self.count_fault else None
+        """The column that weighs the rows, or may."""
+        return self.count_column.name if self.count_column else self.doubt.column if self.doubt else None
 
     def check_counts(self) -> None:
-        if self.count_fault:
-            raise UserError(self.count_fault.message)
+        refuse_any([self.doubt] if self.doubt else [])
 
     def unweighted(self) -> "Dataset":
         """The table with its count column as an ordinary one."""
+        return self if self.count_name is None else self._unweighted
+
+    @cached_property
+    def _unweighted(self) -> "Dataset":
         if self.count_column is None:
-            return replace(self, count_fault=None) if self.count_fault else self
-        notes = tuple(note for note in self.notes if note != count_note(self.count_column.name))
-        return Dataset((*self.columns, self.count_column), np.ones(self.row_count), notes=notes)
+            return replace(self, doubt=None)
+        columns = (*self.columns[: self.count_place], self.count_column, *self.columns[self.count_place :])
+        notes = tuple(note for note in self.notes if note != weighing_note(self.count_column.name, self.is_survey))
+        return Dataset(columns, np.ones(self.row_count), notes=notes, name=self.name)
+
+    @cached_property
+    def row_hashes(self) -> NDArray[np.uint64]:
+        hashes = np.ones(self.row_count, np.uint64)
+        for column in self.columns:
+            hashes ^= column.value_hashes[column.codes]
+            hashes ^= hashes >> np.uint64(32)
+            hashes *= _MIXER
+        return hashes ^ (hashes >> np.uint64(29))
+
+    @property
+    def has_repeated_rows(self) -> bool:
+        return len(np.unique(self.row_hashes)) < self.row_count
+
+    def rows_digest(self, count: int | None = None) -> str:
+        """Of all the rows in any order; or of the first `count`, or the last if that is negative."""
+        hashes = self.row_hashes[:count] if count is None or count >= 0 else self.row_hashes[count:]
+        return f"{int(hashes.sum()):016x}"
+
+    def cells(self) -> dict[str, Any]:
+        """Every column of the file as an array of its cells as they were written. A blank is an empty text."""
+        return {own.name: np.array([*own.values, ""], dtype=object)[own.codes] for own in self.unweighted().columns}
 
     def to_frame(self) -> "pd.DataFrame":
         """One categorical column of text per column. The row weights are in `weights`."""

@@ -13,6 +13,7 @@ from engine.core.errors import UserError
 from engine.data.column_names import uniquely_named
 from engine.data.dataset import MISSING, Column, Dataset, tidied
 from engine.data.packed_texts import as_values
+from engine.data.row_weights import weighted_as_named
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,7 +39,7 @@ def as_dataset(table: TableLike) -> Dataset:
         raise UserError("The DataFrame is empty. It needs a column for each node, and a row for each case.")
     notes: list[str] = []
     columns = uniquely_named([column_of(_name(label), cells) for label, cells in table.items()], notes)
-    return Dataset(tuple(columns), np.ones(len(table)), notes=tuple(notes))
+    return weighted_as_named(Dataset(tuple(columns), np.ones(len(table)), notes=tuple(notes)))
 
 
 def column_of(name: str, cells: "pd.Series[Any]") -> Column:

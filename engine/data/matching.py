@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,10 +13,11 @@ from engine.core.errors import UserError
 from engine.core.network import Network
 from engine.core.phrases import named, quoted
 from engine.core.variable import Variable, truth_of
-from engine.data.cell_numbers import cell_numbers, is_padded
+from engine.data.cell_numbers import cell_number, cell_numbers, is_padded
 from engine.data.dataset import MISSING, Column, Dataset, reads_as_missing, tidied
 from engine.data.discretisation import interval_codes
 from engine.data.named_range_codes import named_range_codes
+from engine.model.provenance import Feed
 
 ValueChoices = Mapping[str, str | None]  # a cell's text -> its state, or None for a blank
 
@@ -42,19 +43,36 @@ class ValueMatch:
 
 
 def match_columns(network: Network, data: Dataset) -> dict[str, str | None]:
-    """Each node's column: by its name, or else its identifier, or else either of them but for case and spacing."""
-    spare = dict.fromkeys(data.unweighted().names)
-    matches: dict[str, str | None] = dict.fromkeys(network.names)
+    return column_of_each(network, data.unweighted().names, {})
+
+
+def column_of_each(network: Network, names: Iterable[str], feeds: Mapping[str, Feed]) -> dict[str, str | None]:
+    """Each node's column: its feed's, or else by its name or identifier, or else by either but for case and spacing."""
+    spare = dict.fromkeys(names)
+    fed = counterparts([feed.column for feed in feeds.values() if feed.column], spare)
+    matches = {name: fed.get(feeds[name].column or "") if name in feeds else None for name in network.names}
+    for name in fed.values():
+        spare.pop(name, None)
+    unfed = {name for name, feed in feeds.items() if feed.column is None}
     forms: tuple[Callable[[str], str], ...] = (str, _loose)
     for form in forms:
         for attribute in ("name", "identifier"):
-            waiting = [network.variable(name) for name, column in matches.items() if column is None]
+            waiting = [network.variable(name) for name, at in matches.items() if at is None and name not in unfed]
             nodes = _unique((form(getattr(variable, attribute)), variable.name) for variable in waiting)
             for key, column in _unique((form(column), column) for column in spare).items():
                 if (node := nodes.get(key)) is not None and column is not None:
                     matches[node] = column
                     del spare[column]
     return matches
+
+
+def counterparts(earlier: Collection[str], names: Collection[str]) -> dict[str, str]:
+    """What those of an earlier table's columns that are among `names` are called there."""
+    exact, wanted = set(names), set(earlier)
+    if wanted <= exact:
+        return {name: name for name in earlier}
+    similar = _unique((_loose(name), name) for name in names if name not in wanted)
+    return {name: now for name in earlier if (now := name if name in exact else similar.get(_loose(name)))}
 
 
 def _loose(name: str) -> str:
@@ -70,7 +88,7 @@ def _unique(pairs: Iterable[tuple[object, str]]) -> dict[object, str | None]:
 
 
 @dataclass(frozen=True)
-class _Spellings:
+class StateSpellings:
     """The ways in which a table may write a node's states."""
 
     variable: Variable
@@ -97,6 +115,10 @@ class _Spellings:
             if not math.isnan(number) and not is_padded(label)
         )
 
+    def state_of(self, value: str) -> str | None:
+        """For a value with no column to say which its decimal mark is."""
+        return self.exact.get(value) or self.state_for(value, cell_number(value))
+
     def state_for(self, value: str, number: float) -> str | None:
         tidy = tidied(value)
         if state := self.exact.get(value) or self.exact.get(tidy) or self.similar.get(tidy.casefold()):
@@ -108,7 +130,7 @@ class _Spellings:
 
 def match_values(variable: Variable, column: Column, choices: ValueChoices | None = None) -> ValueMatch:
     """The state of each distinct value. `choices` overrule; after them, an exact match always wins."""
-    spellings, choices = _Spellings(variable), choices or {}
+    spellings, choices = StateSpellings(variable), choices or {}
     places = {state: place for place, state in enumerate(variable.states)}
     numbers = column.value_numbers
     placed = named_range_codes(variable.states, column) if variable.cuts is None else _range_codes(variable, numbers)

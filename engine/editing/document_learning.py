@@ -1,16 +1,21 @@
-"""`engine.learn_parameters`: learn the tables of a network, or of a document with all that it knows."""
+"""`engine.learn_parameters` and `engine.cross_validate`, for a network or for a document with all that it knows."""
 
 from dataclasses import dataclass
-from typing import overload
+from typing import get_args, overload
 
+from engine.core.errors import UserError
 from engine.core.network import Network
+from engine.core.phrases import named, quoted
 from engine.core.priors import add_k
 from engine.data.frames import TableLike, as_dataset
-from engine.data.matching import observe
+from engine.editing.adoption import adopting_fit
+from engine.editing.check_plans import CheckPlan, Relearn
 from engine.editing.edit import apply
 from engine.editing.learning_edits import AdoptFit, prior_knowledge_of
+from engine.editing.reconciling import Reconciliation, reconcile
 from engine.learning import em
 from engine.learning.parameters import fitting
+from engine.learning.validation.checks import Check
 from engine.model.document import Document
 from engine.model.losses import Loss
 
@@ -29,10 +34,39 @@ def learn_parameters(
     network: Network | Document, data: TableLike, prior_count: float = 1.0, seed: int = 0
 ) -> fitting.Fit:
     """Tables from `data`, with `prior_count` imagined cases in every cell. A document's locks and opinions count."""
-    data = as_dataset(data)
+    read = _read(network, data)
+    document, knowledge = read.document, prior_knowledge_of(read.document)
+    fit = em.finish(fitting.learning(document.network, read.seen, add_k(prior_count), seed, knowledge))
     if isinstance(network, Network):
-        return fitting.learn_parameters(network, data, prior_count, seed)
-    document, seen = network, observe(network.network, data)
-    fit = em.finish(fitting.learning(document.network, seen, add_k(prior_count), seed, prior_knowledge_of(document)))
-    outcome = apply(document, AdoptFit(fit))
+        return fit
+    outcome = apply(network, adopting_fit(read, AdoptFit(fit), "add", prior_count))
     return DocumentFit(**vars(fit), document=outcome.document, losses=outcome.losses)
+
+
+def cross_validate(
+    network: Network | Document,
+    data: TableLike,
+    target: str,
+    *,
+    learn: Relearn | None = None,
+    folds: int = 10,
+    prior_count: float = 1.0,
+    seed: int = 0,
+) -> Check:
+    """How well `target` is predicted in cases that were not learnt from. `learn` says what each fold learns again."""
+    if learn is None and isinstance(network, Network):
+        raise UserError(
+            'A Network does not record what it was learnt from. Pass learn="tables" to learn its tables in each fold, '
+            'learn="arcs" if its arcs came from these rows too, or learn="nothing" if the rows are new to it.'
+        )
+    if learn not in (None, *get_args(Relearn)):
+        raise UserError(f"{quoted(str(learn))} is not one of the choices. Use {named(get_args(Relearn), joiner='or')}.")
+    plan = CheckPlan(_read(network, data), learn or "taught", ("add", prior_count))
+    return em.finish(plan.checking(target, folds, seed=seed))
+
+
+def _read(network: Network | Document, data: TableLike) -> Reconciliation:
+    """A bare network keeps its states. A document may gain some, as on the Learn page."""
+    is_bare = isinstance(network, Network)
+    document = Document(network) if isinstance(network, Network) else network
+    return reconcile(document, as_dataset(data), keeps_states=is_bare).settled()

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.core.errors import UserError
-from engine.core.factor import Factor
-from engine.core.network import Network
 from engine.core.phrases import counted, named, quoted
 from engine.editing.edit import Edit, Outcome, apply_in_place
 from engine.editing.state_changes import restated
@@ -17,16 +15,12 @@ from engine.model.losses import Lost
 
 
 class AdoptFit(Edit, frozen=True):
-    """Take the learnt tables, after the `preparation` that the learning assumed, such as new states."""
-
     discards = (Lost.CASES,)  # whether the new cases replace the old or join them was chosen beforehand
 
     fit: Fit
-    preparation: tuple[Edit, ...] = ()
     state_names: Mapping[str, tuple[str, ...]] | None = None  # for hidden nodes, now that their meaning shows
 
     def perform(self, document: Document) -> Outcome:
-        document = prepared(document, self.preparation)
         if [table.variables for table in document.network.factors] != [t.variables for t in self.fit.network.factors]:
             raise UserError("The network has changed since these tables were learnt. Learn them again.")
         nodes = []
@@ -41,16 +35,6 @@ class AdoptFit(Edit, frozen=True):
         for name, states in (self.state_names or {}).items():
             document = restated(document, name, document.node(name).domain.renamed(states))
         return Outcome(document, message)
-
-
-class Prepared(Edit, frozen=True):
-    """`edit` after its `preparation`, as one step."""
-
-    edit: Edit
-    preparation: tuple[Edit, ...]
-
-    def perform(self, document: Document) -> Outcome:
-        return self.edit.perform(prepared(document, self.preparation))
 
 
 def prepared(document: Document, preparation: tuple[Edit, ...]) -> Document:
@@ -73,15 +57,4 @@ def prior_knowledge_of(document: Document, is_adding: bool = False) -> PriorKnow
         parametric={
             name: node for name, node in document.nodes.items() if node.definition.parameters and not node.is_locked
         },
-    )
-
-
-def unlearnt(document: Document) -> Network:
-    """The network with only the rows that the user gave it, so that a check cannot lean on what its cases taught."""
-    return document.network.with_factors(
-        Factor.uniform(table.variables)  # every row leans on the same parameters
-        if node.definition.parameters
-        else table.with_values(np.where(node.annotations.cases > 0, 1 / node.variable.size, table.values))
-        for node, table in zip(document.nodes.values(), document.network.factors, strict=True)
-        if node.annotations.has("cases")
     )

@@ -64,7 +64,7 @@ def pasted(
     if remains:
         returning = _Return(source, remains, renamed, absent, bool(layout))
         changed, children = returning.with_children(changed, losses)
-        changed = returning.with_evidence(changed, losses)
+        changed = returning.with_feeds(returning.with_evidence(changed, losses))
         if children:
             effect = f" {named(children, 4)} got back {'their' if children[1:] else 'its'} earlier numbers.{effect}"
     return Outcome(changed, f"Pasted {counted(len(copies), 'node')}.{effect}", tuple(renamed.values()), tuple(losses))
@@ -160,6 +160,15 @@ class _Return:
             else:
                 losses += (Loss(Lost.STEP_CHANGED_SINCE_CUT, name) for name in self._cut_in(before))
         return replace(document, scenarios=scenarios, steps=tuple(steps))
+
+    def with_feeds(self, document: Document) -> Document:
+        """Each reads its column again, unless another node has taken that."""
+        before, now = self.source.provenance.feeds, document.provenance
+        taken = {feed.column for feed in now.feeds.values() if feed.column}
+        back = {
+            new: before[old] for old, new in self.renamed.items() if old in before and before[old].column not in taken
+        }
+        return replace(document, provenance=now.with_feeds(back)) if back and self.is_same_network else document
 
     def _cut_in(self, evidence: Scenario) -> list[str]:
         return [self.renamed[name] for name in evidence.nodes if name in self.renamed]

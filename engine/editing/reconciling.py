@@ -1,160 +1,157 @@
-"""Settle what a table's values mean where they are not simply a node's states."""
+"""Read a table as a document says to: which column feeds each node, and what each cell means."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from enum import Enum
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
-from engine.core import limits
-from engine.core.variable import Variable
-from engine.data.categories import read_column
-from engine.data.column_kinds import Kind, kind_of
-from engine.data.dataset import Column, Dataset
-from engine.data.matching import ValueMatch, match_values, suggest_states
-from engine.data.spellings import spellings_of
-from engine.editing.edit import Edit, Outcome
-from engine.editing.state_changes import restated
-from engine.editing.state_edits import AddState
+from msgspec import structs
+
+from engine.core.arrays import Ints
+from engine.data.categories import Categories, node_table, read_columns
+from engine.data.column_encoding import ColumnEncoding
+from engine.data.dataset import Dataset
+from engine.data.doubts import Doubt, refuse_any
+from engine.data.matching import Observations, ValueChoices, column_of_each, counterparts, match_values, observe
+from engine.data.readings import Reading
+from engine.editing.edit import Edit
+from engine.editing.graph_edits import Delete
+from engine.editing.learning_edits import prepared
+from engine.editing.match_doubts import doubt_about
+from engine.editing.node_matching import NodeMatch, Pairing
+from engine.model.column_choices import ColumnChoice, Use
 from engine.model.document import Document
-from engine.model.domains import Domain, Ranges, domain_of
 
-EVERY_OTHER = ""  # in place of a value: all of a node's that have no answer of their own
-_MOST_QUESTIONS_PER_NODE = 1_000
+_LEFT_OUT = ("omit", "identifier", "count", "weight")
 
 
-class Otherwise(Enum):
-    ADD = "add"  # as a new state
-    BLANK = "blank"
-
-
-Answer = str | Otherwise  # a string is a state
-Answers = Mapping[tuple[str, str], Answer]  # by node and value
-
-
-@dataclass(frozen=True)
-class GivenCuts:
-    """The numbers at which a node's states give way to one another."""
-
-    cuts: tuple[float, ...] = ()
-    is_falling: bool = False  # its first state holds the highest numbers
-
-
-@dataclass(frozen=True)
-class Question:
-    """A value that matches none of a node's states."""
-
-    node: str
-    value: str
-    row_count: int
-    options: tuple[Answer, ...]
-    answer: Answer | None  # the user's, or else an obvious one such as 'yes' for 't'
-
-
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Reconciliation:
-    questions: list[Question] = field(default_factory=list)
-    restated_nodes: list[str] = field(default_factory=list)  # not yet filled, so they take their column's values
-    numeric_nodes: dict[str, bool] = field(default_factory=dict)  # they need cuts to read it: whether they have them
-    respelt: dict[str, str] = field(default_factory=dict)  # value: the state that it was read as, unasked
-    edits: tuple[Edit, ...] = ()  # what the network needs before it can learn
-    choices: dict[str, dict[str, str | None]] = field(default_factory=dict)
+    drawn: Document
+    table: Dataset  # as it was read from its file
+    categories: Categories  # how each of its columns reads on its own
+    data: Dataset  # as nodes read it: weighted, with dates grouped and a column for each box that can be ticked
+    columns: Mapping[str, str | None]  # by node of `document`: its column in `data`
+    by_node: Mapping[str, NodeMatch]
+    doubts: tuple[Doubt, ...]
+    dropped: tuple[str, ...]  # nodes that were made from a column which the user has since left out
+    target: str | None = None  # a column that is never left out
 
-    @property
-    def open_questions(self) -> list[Question]:
-        return [question for question in self.questions if question.answer is None]
+    @cached_property
+    def matches(self) -> Mapping[str, NodeMatch]:
+        """By column."""
+        return {column: self.by_node[node] for node, column in self.columns.items() if column is not None}
 
-    @property
-    def uncut_nodes(self) -> list[str]:
-        return [name for name, is_cut in self.numeric_nodes.items() if not is_cut]
+    @cached_property
+    def choices(self) -> Mapping[str, ValueChoices]:
+        return {node: match.state_of for node, match in self.by_node.items()}
 
+    @cached_property
+    def edits(self) -> tuple[Edit, ...]:
+        """What the network needs before it can learn."""
+        restating = tuple(match.edit for match in self.by_node.values() if match.edit)
+        return (Delete(self.dropped), *restating) if self.dropped else restating
 
-class TakeStates(Edit, frozen=True):
-    node: str
-    domain: Domain
-    sources: tuple[int | None, ...]  # per state: the old one that it continues
+    @cached_property
+    def document(self) -> Document:
+        """With the states that the table calls for."""
+        return prepared(self.drawn, self.edits)
 
-    def perform(self, document: Document) -> Outcome:
-        return Outcome(restated(document, self.node, self.domain, self.sources))
+    @cached_property
+    def seen(self) -> Observations:
+        return observe(self.document.network, self.data, self.columns, self.choices)
+
+    @cached_property
+    def encoding(self) -> ColumnEncoding:
+        """Of every column, with or without a node."""
+        network, choices = self.document.network, self.categories.choices
+        return ColumnEncoding(self.table, choices, None, network, self.columns, self.choices)
+
+    def value_codes(self, node: str) -> Ints:
+        """Per distinct value of the node's column: its state's index, or MISSING."""
+        column = self.data.column(self.columns[node] or node)
+        return match_values(self.document.network.variable(node), column, self.choices[node]).codes
+
+    def settled(self) -> "Reconciliation":
+        """For a program, which cannot be asked. It makes no nodes, so columns without one do not matter."""
+        refuse_any(doubt for doubt in self.doubts if _bears_on_nodes(doubt, self.categories, self.matches))
+        return self
 
 
 def reconcile(
-    document: Document,
-    data: Dataset,
-    columns: Mapping[str, str | None],
-    answers: Answers,
-    ranges: Mapping[str, GivenCuts] | None = None,
-    keeps_states: bool = False,
+    document: Document, data: Dataset, keeps_states: bool = False, target: str | None = None
 ) -> Reconciliation:
-    """`columns` gives each node's column; `answers` and `ranges` are what the user has said.
-
-    With `keeps_states`, as for scoring, no state is added or replaced.
-    """
-    result, everything = Reconciliation(), data.unweighted()
-    for name, column_name in columns.items():
-        if column_name is None:
-            continue
-        variable, column = document.network.variable(name), everything.column(column_name)
-        match = match_values(variable, column)
-        is_foreign = len(suggest_states(variable, match.unknown)) < len(match.unknown) and (match.codes < 0).all()
-        if variable.cuts is not None and len(column.texts) < len(column.values):
-            is_foreign = False  # numbers beyond the outer edges are asked about, and the ranges stay
-        if is_foreign and not keeps_states and _is_untouched(document, name):
-            made = read_column(everything, column_name).variable or variable
-            variable = replace(made, name=name, identifier=variable.identifier)
-            result.edits += (TakeStates(name, domain_of(variable), (None,) * variable.size),)
-            result.restated_nodes.append(name)
-            match = match_values(variable, column)
-        elif is_foreign and variable.size > 1 and kind_of(column, data.weights) is Kind.NUMBERS:
-            given = (ranges or {}).get(name, GivenCuts())
-            result.numeric_nodes[name] = len(given.cuts) == variable.size - 1
-            if not result.numeric_nodes[name]:
-                continue
-            order = tuple(range(variable.size))[:: -1 if given.is_falling else 1]
-            states = document.node(name).domain.rearranged(order)
-            domain = Ranges(states.names, states.identifiers, states.descriptions, given.cuts)
-            variable = domain.variable(name, variable.identifier)
-            result.edits += (TakeStates(name, domain, order),)
-            match = match_values(variable, column)
-        _settle_values(result, variable, column, match, answers, keeps_states)
-    return result
+    """With `keeps_states`, as for scoring, no state is added or replaced, and only columns that feed a node count."""
+    categories = _categories(document, data, target)
+    readings, choices = categories.feeding, categories.choices
+    as_read, feeds = node_table(data, categories), document.provenance.feeds
+    available = [name for name in readings if choices.get(name, ColumnChoice()).use not in _LEFT_OUT]
+    columns = column_of_each(document.network, available, feeds)
+    dropped = () if keeps_states else tuple(_dropped(document, categories, columns))
+    by_node: dict[str, NodeMatch] = {}
+    misfits: list[Doubt] = []
+    for name, column in columns.items():
+        if column is not None:
+            node, choice = document.node(name), choices.get(column, ColumnChoice())
+            match = by_node[name] = Pairing(
+                document, node, data, as_read.weights, readings[column], choice, keeps_states
+            ).match()
+            domain = match.edit.domain if match.edit else node.domain
+            if doubt := doubt_about(match, domain, readings[column], choice, as_read):
+                misfits.append(doubt)
+    columns = {name: column for name, column in columns.items() if name not in dropped}
+    fed = {column: by_node[name] for name, column in columns.items() if column is not None}
+    own = (doubt for doubt in categories.doubts if _is_open(doubt, categories, fed, keeps_states))
+    return Reconciliation(document, data, categories, as_read, columns, by_node, (*own, *misfits), dropped, target)
 
 
-def _settle_values(
-    result: Reconciliation, variable: Variable, column: Column, match: ValueMatch, answers: Answers, keeps_states: bool
-) -> None:
-    name = variable.name
-    result.respelt |= match.respelt
-    if not match.unknown and not match.blank_words:
-        return
-    # A new state would end the node's ranges.
-    has_room = variable.cuts is None and variable.size + len(match.unknown) < limits.STATES
-    otherwise = (Otherwise.ADD, Otherwise.BLANK) if has_room and not keeps_states else (Otherwise.BLANK,)
-    options: tuple[Answer, ...] = (*variable.states, *otherwise)
-    obvious: dict[str, Answer] = {
-        **suggest_states(variable, match.unknown),
-        **dict.fromkeys(match.blank_words, Otherwise.BLANK),
-    }
-    rows = dict(zip(column.values, column.row_counts.tolist(), strict=True))
-    choices, added = result.choices.setdefault(name, {}), []
-    for place, value in enumerate((*match.unknown, *match.blank_words)):
-        candidates = answers.get((name, value)), obvious.get(value), answers.get((name, EVERY_OTHER))
-        answer = next((candidate for candidate in candidates if candidate in options), None)
-        if place < _MOST_QUESTIONS_PER_NODE:
-            result.questions.append(Question(name, value, rows[value], options, answer))
-        if answer is Otherwise.ADD:
-            added.append(value)
-        elif answer is not None:
-            choices[value] = None if answer is Otherwise.BLANK else answer
-    states = _new_states(name, added)
-    result.edits += tuple(AddState(name, state) for state in dict.fromkeys(states.values()) if state not in options)
-    choices |= states
+def _categories(document: Document, data: Dataset, target: str | None) -> Categories:
+    """By the document's choices. A column that a node reads as it stands is no count, date or list of ticks."""
+    stored, every = document.provenance.columns, data.unweighted()
+    choices = {now: stored[was] for was, now in counterparts(stored, every.names).items()}
+    choices |= {name: choice for name, choice in stored.items() if name not in choices}  # such as boxes that are ticked
+    fed = column_of_each(document.network, every.names, document.provenance.feeds)
+    unsaid = {node: name for node, name in fed.items() if name and choices.get(name, ColumnChoice()).use is None}
+
+    def plainly(node: str, name: str) -> dict[str, ColumnChoice]:
+        has_cuts = document.network.variable(node).cuts is not None
+        is_long = len(every.column(name).values) > 20 and every.column(name).numbers is not None
+        use: Use = "intervals" if has_cuts or is_long else "states"
+        return {name: structs.replace(choices.get(name, ColumnChoice()), use=use)}
+
+    for node, name in unsaid.items():
+        choices |= plainly(node, name) if name == data.count_name else {}
+    categories, first = read_columns(data, choices, target), dict(choices)
+    for node, name in unsaid.items():
+        use, variable = categories.readings[name].use, document.network.variable(node)
+        if use == "ticks" or (use == "date" and (match_values(variable, every.column(name)).codes >= 0).any()):
+            choices |= plainly(node, name)
+    return categories if choices == first else read_columns(data, choices, target)
 
 
-def _new_states(name: str, values: Sequence[str]) -> Mapping[str, str]:
-    """Foggy and foggy become one state."""
-    return spellings_of(Column.of(name, values), keep_na=True).state_of if values else {}
+def _dropped(document: Document, categories: Categories, columns: Mapping[str, str | None]) -> Iterator[str]:
+    gone = [name for name, choice in categories.choices.items() if choice.use in (*_LEFT_OUT, "ticks")]
+    gone = [name for name in gone if name in categories.readings]
+    once_ticks = tuple(
+        f"{name}: " for name, reading in categories.readings.items() if _is_unticked(reading, categories)
+    )
+    for name, feed in document.provenance.feeds.items():
+        is_orphan = feed.made_with and feed.column and columns[name] is None
+        if is_orphan and feed.column and (feed.column in gone or feed.column.startswith(once_ticks)):
+            yield name
 
 
-def _is_untouched(document: Document, name: str) -> bool:
-    """Whether no number or finding depends on what this node's states are."""
-    family = (name, *document.network.children(name))
-    return name not in document.findings and all(document.node(member).annotations.never_filled for member in family)
+def _is_unticked(reading: Reading, categories: Categories) -> bool:
+    return categories.choices.get(reading.name, ColumnChoice()).use not in (None, "ticks")
+
+
+def _is_open(doubt: Doubt, categories: Categories, fed: Mapping[str, NodeMatch], keeps_states: bool) -> bool:
+    """A node that has a state for every cell, just as it is written, has answered the question."""
+    reading, match = categories.readings[doubt.column], fed.get(doubt.column)
+    if match is None:
+        return not keeps_states or _bears_on_nodes(doubt, categories, fed)
+    return reading.use == "date" or match.cuts is not None or not set(match.state_of) <= set(match.states)
+
+
+def _bears_on_nodes(doubt: Doubt, categories: Categories, fed: Mapping[str, NodeMatch]) -> bool:
+    reading = categories.readings.get(doubt.column)
+    return reading is None or doubt.is_about_weights or any(own.name in fed for own in (reading, *reading.parts))

@@ -9,6 +9,7 @@ from msgspec import structs
 from engine.core.factor import table_shape
 from engine.core.findings import Finding, likelihood_of
 from engine.core.variable import Variable
+from engine.editing.feed_changes import following_states
 from engine.editing.rows import settled
 from engine.model.definitions.changes import OwnStates, ParentStates
 from engine.model.document import Document
@@ -39,7 +40,8 @@ def restated(
 
     nodes = [changed.get(other.name, other) for other in document.nodes.values()]
     diagram = document.diagram if node.name == name else document.diagram.renamed({name: node.name})
-    return document.with_nodes(nodes, diagram=diagram, **document.evidence_through(followed))
+    provenance = following_states(document.provenance, old.variable, node.variable, sources)
+    return document.with_nodes(nodes, diagram=diagram, provenance=provenance, **document.evidence_through(followed))
 
 
 def _child(document: Document, name: str, parent: str, variable: Variable, sources: Sources) -> Node:

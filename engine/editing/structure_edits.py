@@ -15,8 +15,7 @@ from engine.model.node import Node
 class AcceptChanges(Edit, frozen=True):
     """All or some of a proposal's changes, with its new nodes.
 
-    Tables change as they do when arcs are drawn and deleted. To learn them in the same undo step, make this the
-    `preparation` of an `AdoptFit`.
+    Tables change as they do when arcs are drawn and deleted.
     """
 
     changes: tuple[Change, ...]

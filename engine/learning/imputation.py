@@ -39,7 +39,7 @@ def filling(
     part = ancestral_network(network, seen.codes)
     gappy = [name for name in part.names if name not in seen.codes or seen.blank_count(name)]
     guesses, chances = yield from _guessing(part, seen.codes, gappy, data.row_count)
-    cells = {c.name: np.array([*c.values, ""], dtype=object)[c.codes] for c in data.unweighted().columns}
+    cells = data.cells()
     sureness, blank_count = {}, 0
     for name, guess, chance in zip(gappy, guesses, chances, strict=True):
         if (column := matches[name]) is None:

@@ -13,8 +13,8 @@ from engine.core.factor import Factor
 from engine.core.network import Network
 from engine.core.phrases import counted, folded, named, quoted
 from engine.core.variable import Variable
-from engine.data.categories import as_categories
-from engine.data.column_kinds import Kind, kind_of
+from engine.data.categories import read_columns
+from engine.data.column_kinds import Kind, kinds_in
 from engine.data.dataset import MISSING, Column, Dataset, reads_as_missing
 from engine.data.matching import match_columns, match_values
 from engine.lessons.points import check_magnitude
@@ -52,7 +52,7 @@ class Roles:
 
 
 def suggest_roles(data: Dataset) -> Roles:
-    kinds = {column.name: kind_of(column, data.weights) for column in data.columns}
+    kinds = kinds_in(data)
     numeric = [column for column in data.columns if column.numbers is not None or kinds[column.name] is Kind.NUMBERS]
     measured = [column.name for column in numeric if _is_measured(column, kinds[column.name], data.case_count)]
     categories = [name for name, kind in kinds.items() if kind is Kind.STATES and name not in measured]
@@ -73,11 +73,11 @@ def examples_in(data: Dataset, target: str, features: Collection[str], gaussian:
     used = [column for column in data.columns if column.name in features and column.name != target]
     numbers = {column.name: _numbers(column) for column in used if column.name in gaussian}
     coded = (data.column(target), *(column for column in used if column.name not in numbers))
+    part = Dataset(coded, data.weights)
     choices = {
-        column.name: ColumnChoice("intervals" if kind_of(column, data.weights) is Kind.NUMBERS else "states")
-        for column in coded
+        name: ColumnChoice("intervals" if kind is Kind.NUMBERS else "states") for name, kind in kinds_in(part).items()
     }
-    categories = as_categories(Dataset(coded, data.weights), choices, target)
+    categories = read_columns(part, choices, target)
     variable, labels = categories.variable(target), categories.codes[target]
     check_classes(variable, labels, data.weights)
     notes = [*categories.notes, *(note for column in used if column.name in numbers for note in _word_notes(column))]

@@ -71,9 +71,7 @@ class LatentClasses:
 
     def labelled(self, data: Dataset, categories: Categories) -> dict[str, Collection[Any]]:
         """The table's columns, then each row's likeliest cluster and its share in each."""
-        columns: dict[str, Collection[Any]] = {
-            column.name: cell_texts(column.values, column.codes) for column in data.unweighted().columns
-        }
+        columns = data.cells()
         memberships, names = self.memberships(categories), self.hidden.states
         columns[unused_name(self.hidden.name, columns)] = cell_texts(names, memberships.argmax(axis=0))
         for name, shares in zip(names, memberships, strict=True):

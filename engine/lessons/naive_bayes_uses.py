@@ -191,7 +191,7 @@ def classify(model: NaiveBayes, examples: Examples, data: Dataset) -> Classified
     chosen[is_undecided] = -1
     beliefs = posteriors(scores)
     beliefs[:, ~beliefs.any(axis=0)] = np.nan
-    columns: dict[str, Collection[Any]] = {c.name: cell_texts(c.values, c.codes) for c in data.unweighted().columns}
+    columns = data.cells()
     results: dict[str, Collection[Any]] = {f"Predicted {model.target.name}": cell_texts(classes, chosen)}
     results |= {f"P({name})": row for name, row in zip(classes, beliefs, strict=True)}
     results["Remark"] = _remarks(cases, scores, classes)

@@ -11,7 +11,7 @@ from engine.core.arrays import Digested, Floats
 from engine.core.errors import UserError
 from engine.core.phrases import counted, named, quoted
 from engine.core.typed_numbers import mark_among
-from engine.data.column_kinds import Kind, kind_of
+from engine.data.column_kinds import Kind, kinds_in
 from engine.data.dataset import Dataset
 from engine.data.discretisation import histogram
 from engine.lessons.entries import Entry
@@ -109,7 +109,7 @@ def check_magnitude(name: str, numbers: Floats) -> None:
 
 def numeric_names(data: Dataset) -> list[str]:
     """The columns of numbers: measurements first, then codes and identifiers."""
-    kinds = {column.name: kind_of(column, data.weights) for column in data.columns}
+    kinds = kinds_in(data)
     names = [column.name for column in data.columns if column.numbers is not None or kinds[column.name] is Kind.NUMBERS]
     return sorted(names, key=lambda name: (kinds[name] is not Kind.NUMBERS, kinds[name] is Kind.IDENTIFIERS))
 

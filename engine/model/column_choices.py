@@ -29,3 +29,4 @@ class ColumnChoice(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     period: Period | None = None  # what dates are grouped by
     day_first: bool | None = None  # whether 01/02/2025 is in February
     is_falling: bool = False  # where numbers feed a node's own states: its first holds the highest
+    blanks_misfits: bool = False  # cells that fit none of a node's states are blanks

@@ -1,6 +1,6 @@
 """How a network reads tables, and which tables taught it what. It holds no rows, and is saved as it stands."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -39,7 +39,7 @@ class Search(_Record, frozen=True):
     forbidden: tuple[Arc, ...] = ()
     tiers: tuple[tuple[str, ...], ...] = ()
     parent_limit: int | None = None
-    start_from_drawing: bool = False
+    start_from_drawing: bool | None = None  # None: only if the drawing has hidden nodes
 
     def following(self, now_called: Renaming) -> "Search":
         """A tier that loses all its nodes keeps its place."""
@@ -58,6 +58,7 @@ class Source(_Record, frozen=True):
     name: str
     row_count: int
     digest: str  # of its rows, in whatever order
+    columns: tuple[str, ...] = ()  # those that the digest covers
     tables: tuple[str, ...] = ()  # the nodes whose probabilities it taught
     states: tuple[str, ...] = ()  # those whose cuts it gave, or whose number of hidden states
     proposed: tuple[Arc, ...] = ()  # the new arcs that it suggested. Those that the network lacks were declined
@@ -92,20 +93,33 @@ class Provenance(_Record, frozen=True, dict=True):
     def with_feeds(self, feeds: Mapping[str, Feed]) -> "Provenance":
         return structs.replace(self, feeds={**self.feeds, **feeds})
 
+    def untaught(self, tables: Collection[str] = (), states: Collection[str] = ()) -> "Provenance":
+        """After those have been replaced. A source that is left with nothing is forgotten."""
+        sources = (
+            structs.replace(
+                source,
+                tables=tuple(name for name in source.tables if name not in tables),
+                states=tuple(name for name in source.states if name not in states),
+            )
+            for source in self.sources
+        )
+        return structs.replace(self, sources=tuple(one for one in sources if one.tables or one.states or one.search))
+
     def renamed(self, names: Mapping[str, str | None]) -> "Provenance":
         """After those nodes have got new names, or None where they are gone."""
-        return self._following(lambda name: names.get(name, name), self.search.following(lambda n: names.get(n, n)))
+
+        def now_called(name: str) -> str | None:
+            return names.get(name, name)
+
+        feeds = {new: feed for name, feed in self.feeds.items() if (new := now_called(name))}
+        sources = tuple(source.following(now_called) for source in self.sources)
+        return Provenance(self.columns, feeds, self.search.following(now_called), sources)
 
     def of_only(self, names: Set[str]) -> "Provenance":
-        """The rules stay, since a deleted node's column may be searched again."""
-        named = {name for source in self.sources for name in (*source.tables, *source.states)}
-        if self.feeds.keys() <= names and named <= names:
+        """Rules and sources go on naming a deleted node, since it may be pasted back or made again."""
+        if self.feeds.keys() <= names:
             return self
-        return self._following(lambda name: name if name in names else None, self.search)
-
-    def _following(self, now_called: Renaming, search: Search) -> "Provenance":
-        feeds = {new: feed for name, feed in self.feeds.items() if (new := now_called(name))}
-        return Provenance(self.columns, feeds, search, tuple(source.following(now_called) for source in self.sources))
+        return structs.replace(self, feeds={name: feed for name, feed in self.feeds.items() if name in names})
 
 
 def _names(names: Iterable[str], now_called: Renaming) -> tuple[str, ...]:

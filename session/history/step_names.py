@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 
 from engine import Document
 from engine.core.phrases import counted, listed
+from engine.editing.adoption import Adopt
 from engine.editing.edit import Edit, Outcome
 from engine.editing.learning_edits import AdoptFit
 from engine.editing.step_edits import GoToStep
@@ -17,7 +18,7 @@ _LONGEST = 120  # characters
 
 def step_name(before: Document, edit: Edit, outcome: Outcome) -> str:
     """The largest of its changes, since the others usually follow from that one."""
-    if isinstance(edit, AdoptFit):
+    if isinstance(edit.edit if isinstance(edit, Adopt) else edit, AdoptFit):
         return "learn from data"
     if isinstance(edit, GoToStep):
         return "go to a step"
@@ -105,3 +106,7 @@ def _of_the_rest(before: Document, after: Document) -> Iterator[str]:
         yield "change the steps"
     yield from (f"delete the set {name}" for name in before.scenarios if name not in after.scenarios)
     yield from (f"save the set {name}" for name, one in after.scenarios.items() if before.scenarios.get(name) != one)
+    if before.provenance.search != after.provenance.search:
+        yield "change the rules for finding arcs"
+    if before.provenance != after.provenance:
+        yield "change how a column is read"

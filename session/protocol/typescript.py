@@ -6,6 +6,7 @@ from typing import get_origin
 
 from msgspec import inspect
 
+from session.protocol.columns import ColumnCommand, ColumnMail, ColumnsView
 from session.protocol.commands import Command, EditCommand
 from session.protocol.effects import Effect
 from session.protocol.mail import Mail, Reply
@@ -29,7 +30,10 @@ def declarations() -> str:
     writer.name_union("EditCommand", EditCommand)
     writer.name_union("Command", Command)
     writer.spell(inspect.type_info(Mail[Command]))
+    writer.name_union("ColumnCommand", ColumnCommand)
+    writer.spell(inspect.type_info(ColumnMail))
     writer.is_for_browser = True
+    writer.spell(inspect.type_info(ColumnsView))
     writer.name_union("Effect", Effect)
     writer.name_union("Reply", Reply)
     return "\n".join([_HEADING, *writer.blocks])

@@ -440,6 +440,175 @@ export interface Mail {
   stored?: Stored | null;
 }
 
+export interface OpenColumn {
+  type: "OpenColumn";
+  column: string | null;
+}
+
+export interface FindColumns {
+  type: "FindColumns";
+  query: string;
+  page: number;
+}
+
+export interface UseColumn {
+  type: "UseColumn";
+  column: string;
+  use: "count" | "date" | "identifier" | "intervals" | "omit" | "ordered" | "states" | "ticks" | "weight";
+}
+
+export interface FeedFromColumn {
+  type: "FeedFromColumn";
+  column: string;
+  node: string | null;
+}
+
+export interface ReadValue {
+  type: "ReadValue";
+  column: string;
+  value: string;
+  state: string | null;
+}
+
+export interface RenameColumnState {
+  type: "RenameColumnState";
+  column: string;
+  state: string;
+  name: string;
+}
+
+export interface MoveColumnState {
+  type: "MoveColumnState";
+  column: string;
+  state: string;
+  by: number;
+}
+
+export interface TypeCuts {
+  type: "TypeCuts";
+  column: string;
+  text: string;
+}
+
+export interface SetCutting {
+  type: "SetCutting";
+  column: string;
+  method?: "frequency" | "mdl" | "own" | "width" | null;
+  count?: string | null;
+  target?: string | null;
+  isFalling?: boolean | null;
+}
+
+export interface GroupRare {
+  type: "GroupRare";
+  column: string;
+  text: string;
+}
+
+export interface GroupDates {
+  type: "GroupDates";
+  column: string;
+  period?: "month" | "weekday" | "year" | null;
+  dayFirst?: boolean | null;
+}
+
+export interface ResetColumn {
+  type: "ResetColumn";
+  column: string;
+}
+
+export type ColumnCommand =
+  | OpenColumn
+  | FindColumns
+  | UseColumn
+  | FeedFromColumn
+  | ReadValue
+  | RenameColumnState
+  | MoveColumnState
+  | TypeCuts
+  | SetCutting
+  | GroupRare
+  | GroupDates
+  | ResetColumn;
+
+export interface ColumnMail {
+  sender: string;
+  first: number;
+  commands: ColumnCommand[];
+}
+
+export interface ColumnRow {
+  name: string;
+  description: string;
+  isBox: boolean;
+  bars: number[];
+  use: "count" | "date" | "identifier" | "intervals" | "omit" | "ordered" | "states" | "ticks" | "weight";
+  uses: ("count" | "date" | "identifier" | "intervals" | "omit" | "ordered" | "states" | "ticks" | "weight")[];
+  summary: string;
+  blanks: string;
+  node: string | null;
+  canFeed: boolean;
+  isUsed: boolean;
+  isInDoubt: boolean;
+}
+
+export interface ValueRow {
+  value: string;
+  rows: string;
+  state: string | null;
+  isUnknown: boolean;
+}
+
+export interface StateRow {
+  name: string;
+  rows: string;
+  share: number;
+}
+
+export interface Cutting {
+  edges: number[];
+  heights: number[];
+  step: number;
+  cuts: number[];
+  text: string;
+  method: "frequency" | "mdl" | "own" | "width";
+  count: number;
+  target: string | null;
+  targets: string[];
+  needed: number | null;
+  isFixed: boolean;
+  isFalling: boolean;
+}
+
+export interface ColumnDetail {
+  column: string;
+  note: string;
+  values: ValueRow[];
+  unlisted: string;
+  states: StateRow[];
+  hasOwnStates: boolean;
+  canAdd: boolean;
+  cutting: Cutting | null;
+  rareBelow: number | null;
+  period: "month" | "weekday" | "year" | null;
+  dayFirst: boolean | null;
+  isChanged: boolean;
+}
+
+export interface ColumnsView {
+  rows: ColumnRow[];
+  detail: ColumnDetail | null;
+  nodes: string[] | null;
+  noNode: string;
+  query: string;
+  page: number;
+  pageCount: number;
+  isLong: boolean;
+  problem: string;
+  sender: string;
+  heard: number;
+}
+
 export interface ZeroCell {
   node: string;
   row: number;

@@ -2,12 +2,13 @@ import json
 
 import pytest
 
-from engine import Document, Network, Variable
+from engine import Document, Network, UserError, Variable
 from engine.editing.edit import apply
-from engine.editing.graph_edits import AddNodes
+from engine.editing.graph_edits import AddNodes, RenameNode
 from engine.editing.knowledge_edits import AddHiddenNode
+from session.protocol.columns import FeedFromColumn, SetCutting, TypeCuts, UseColumn
 from tests.oracles import as_csv, collider, simulated_cells
-from tests.pages.driver import labelled, open_page, words
+from tests.pages.driver import change_columns, column_rows, labelled, open_page, reloaded, words
 from ui.learn.steps import PROBABILITIES
 from ui.learn.structure_options import METHODS
 
@@ -24,7 +25,7 @@ def press(page, label):
 
 def learnt(page):
     assert "log-likelihood" in words(press(page, "Learn the tables"))
-    return page.session_state["learn.fit"].result.network
+    return page.session_state["shelf"]["learn.fit"].result.network
 
 
 def test_the_sample_is_learnt_by_em():
@@ -35,25 +36,25 @@ def test_the_sample_is_learnt_by_em():
 
 def test_unknown_values_wait_for_an_answer():
     page = pasted("Rain\nyes\nFoggy\nfoggy\nfoggy\nNA\n")
-    assert "No state matches “Foggy” and “foggy”" in words(page)
-    network = learnt(press(page, "Add all as states"))
-    assert "“NA” as a blank" in words(page)
-    assert network.table("Rain") == pytest.approx([2 / 7, 1 / 7, 4 / 7], abs=1e-4)
+    assert "holds “Foggy” and “foggy”" in words(page)
+    assert "Learn the tables" not in [button.label for button in page.button]
+    network = learnt(press(page, "Add it as a state"))
+    assert dict(zip(network.states("Rain"), network.table("Rain"), strict=True)) == pytest.approx(
+        {"yes": 2 / 7, "no": 1 / 7, "foggy": 4 / 7}, abs=1e-4
+    )
 
 
-def test_treating_all_as_blanks_holds_for_that_table_only():
-    page = press(pasted("Rain\nyes\nfoggy\nmisty\n"), "Treat all as blanks")
+def test_treating_as_blanks_holds_for_those_values_only():
+    page = press(pasted("Rain\nyes\nfoggy\nmisty\n"), "Treat them as blanks")
     assert learnt(page).table("Rain") == pytest.approx([2 / 3, 1 / 3], abs=1e-4)
-    assert "No state matches “hail”" in words(page.text_area[0].set_value("Rain\nyes\nhail\n").run())
+    assert "holds “hail” (first" in words(page.text_area[0].set_value("Rain\nyes\nfoggy\nhail\n").run())
 
 
 def test_a_filled_node_is_given_cuts_to_read_numbers():
     page = pasted("Rain\n" + "\n".join(str(mm / 2) for mm in range(18)))
-    labelled(page.text_input, "Cut Rain at").set_value("1, 2")
-    assert "2 states need 1 cut" in words(press(page, "Use these cuts"))
-    labelled(page.text_input, "Cut Rain at").set_value("2")
-    labelled(page.checkbox, "is the highest").check()
-    network = learnt(press(page, "Use these cuts"))
+    with pytest.raises(UserError, match="2 states need 1 cut"):
+        change_columns(page, "learn", TypeCuts("Rain", "1, 2"))
+    network = learnt(change_columns(page, "learn", TypeCuts("Rain", "2"), SetCutting("Rain", is_falling=True)))
     assert network.variable("Rain") == Variable("Rain", ("no", "yes"), (2,))
     assert network.table("Rain") == pytest.approx([5 / 20, 15 / 20])
 
@@ -66,7 +67,7 @@ def test_an_unfilled_node_takes_the_states_of_its_column():
 def test_a_faulty_count_column_can_be_switched_off():
     page = pasted("Rain,Count\nyes,3\nno,-1\n")
     assert "line 3 has “-1”" in words(page)
-    assert learnt(labelled(page.checkbox, "Weight the rows").uncheck().run()).table("Rain") == pytest.approx([0.5, 0.5])
+    assert learnt(press(page, "Leave it out")).table("Rain") == pytest.approx([0.5, 0.5])
 
 
 def test_the_header_can_be_overruled():
@@ -78,7 +79,7 @@ def test_the_header_can_be_overruled():
 def test_unclear_spellings_are_asked_about():
     page = pasted("Unit\nmA\nMA\nmA\nV\n", Document())
     assert "are “MA” and “mA” the same?" in words(page)
-    assert "2 states: mA and V" in words(press(page, "The same"))
+    assert column_rows(press(page, "The same"))["Unit"]["summary"] == "mA, V"
 
 
 def shown(page, step, part):
@@ -120,13 +121,29 @@ def test_each_prior(prior, expected):
     assert learnt(page).table("Rain")[0] == pytest.approx(expected)
 
 
-def test_a_second_table_is_added_only_on_request():
-    page = pasted("Rain\nyes\nyes\n")
+def taught_twice(second):
+    page = pasted("Rain\nyes\nyes\nno\n")
     learnt(page)
-    page = pasted("Rain\nno\nno\nno\nNA\n", present(press(page, "Apply, then check")))
-    assert learnt(page).table("Rain")[0] == pytest.approx(1 / 5, abs=1e-4)
-    assert "added to those learnt earlier" in words(labelled(page.checkbox, "Add to the cases").check().run())
-    assert learnt(page).table("Rain")[0] == pytest.approx(3 / 7, abs=1e-4)
+    return pasted(second, present(press(page, "Apply, then check")))
+
+
+def test_the_user_is_asked_whether_a_second_table_adds_or_replaces():
+    page = taught_twice("Rain\nno\nno\nno\nNA\n")
+    assert "Learn the tables" not in [button.label for button in page.button]
+    assert "must replace them" in labelled(page.radio, "all new").label
+    assert learnt(labelled(page.radio, "all new").set_value(False).run()).table("Rain")[0] == pytest.approx(
+        1 / 5, abs=1e-4
+    )
+    page = reloaded(labelled(page.radio, "all new").set_value(True).run(), "learn")
+    assert learnt(page).table("Rain")[0] == pytest.approx(3 / 8, abs=1e-4)
+    again = pasted("rain\nNA\nNo\nno\nno\n", present(press(page, "Apply, then check")))
+    assert len(labelled(again.radio, "cannot be added twice").options) == 1
+
+
+def test_a_table_that_holds_the_earlier_rows_replaces_them():
+    page = taught_twice("Rain\nyes\nno\nyes\nyes\n")
+    assert "and more, so it replaces that" in words(page)
+    assert learnt(page).table("Rain")[0] == pytest.approx(4 / 6)
 
 
 def test_rows_with_no_cases_are_marked():
@@ -142,12 +159,69 @@ def test_a_hidden_node_with_too_few_children_is_named():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_keeps_to_a_rule_and_is_used_again_by_the_check(method):
-    page = pasted(as_csv(simulated_cells(collider(), 300)), Document())
+    page = press(pasted(as_csv(simulated_cells(collider(), 300)), Document()), "3 · Arcs")
     labelled(page.selectbox, "Method").set_value(method).run()
     labelled(page.selectbox, "The arc from").set_value("C")
     next(box for box in page.selectbox if box.label == "to").set_value("A").run()
     press(press(press(page, "Forbid"), "Find the arcs"), "Accept")
     assert present(page).network.arcs
     assert ("C", "A") not in present(page).network.arcs
-    assert f"arcs ({METHODS[method]}) and tables" in words(press(page, "Apply, then check"))
-    assert "of 300 cases" in words(press(page, "Check the predictions"))
+    assert "the arcs and the tables are learnt without" in words(press(page, "Apply, then check"))
+    assert "of 300 cases" in words(page)
+    assert present(page).provenance.sources[0].search.method == method
+
+
+def test_a_table_with_a_word_in_common_with_the_first_sample_starts_a_new_network():
+    page = open_page(
+        "learn", **{"learn.source": '"Paste"', "learn.pasted": json.dumps("Smoker,Cough\nyes,yes\nno,no\n")}
+    )
+    assert labelled(page.radio, "teaches").value is False
+    assert column_rows(page)["Smoker"]["node"] is None
+    labelled(page.radio, "teaches").set_value(True).run()
+    assert column_rows(press(page, "2 · Columns"))["Smoker"]["node"] == "Smoker"
+
+
+def test_rules_outlast_a_column_left_out_a_new_name_and_an_emptied_tier():
+    page = press(pasted(as_csv(simulated_cells(collider(), 50)), Document(collider())), "3 · Arcs")
+    for number, name in enumerate("ABC", 1):
+        labelled(page.multiselect, f"Tier {number}").select(name).run()
+    press(page, "Forbid")
+    labelled(page.multiselect, "Tier 2").unselect("B").run()
+    change_columns(page, "learn", UseColumn("A", "omit"), UseColumn("A", "states"))
+    page.session_state["workspace"].work.dispatch(RenameNode("C", "Effect"))
+    page = reloaded(page, "learn")
+    assert "A → Effect is forbidden and the nodes are in tiers" in words(page)
+    assert present(page).provenance.search.tiers == (("A",), (), ("Effect",))
+
+
+@pytest.mark.parametrize("is_restarted", [False, True])
+def test_a_result_and_typed_state_names_outlast_a_reload(is_restarted):
+    document = apply(Document(collider()), AddHiddenNode(("A", "B", "C"))).document
+    page = pasted(as_csv(simulated_cells(collider(), 200)), document)
+    before = learnt(page)
+    labelled(page.text_input, "Call “kind 1”").set_value("common").run()
+    if is_restarted:
+        del page.session_state["workspace"].settings.values["shelf"]
+    again = reloaded(page, "learn")
+    assert (again.session_state["shelf"]["learn.fit"] is page.session_state["shelf"]["learn.fit"]) != is_restarted
+    assert again.session_state["shelf"]["learn.fit"].result.network == before
+    assert "common" in present(press(again, "Apply, then check")).network.states("Hidden")
+
+
+def test_a_corrected_match_holds_for_a_file_with_one_more_column():
+    page = labelled(pasted("Wet\nyes\n").radio, "teaches").set_value(True).run()
+    page = change_columns(page, "learn", FeedFromColumn("Wet", "Rain"))
+    assert learnt(pasted("Day,wet\n1,yes\n2,yes\n", present(page))).table("Rain")[0] == pytest.approx(3 / 4)
+
+
+def test_the_choices_that_version_1_kept_in_the_browser_move_into_the_network():
+    stored = {
+        "learn.columns": {"Rain": [["Sky"], "Sky"]},
+        "learn.values": [["Rain", "wet", True, "yes"], ["Rain", "fog", False, "blank"]],
+        "learn.options.0123456789": {"method": "chow_liu", "parent_limit": 2},
+        "learn.source": "Paste",
+        "learn.pasted": "Sky\nwet\nwet\nfog\n",
+    }
+    page = open_page("learn", RAIN, **{key: json.dumps(value) for key, value in stored.items()})
+    assert learnt(page).table("Rain")[0] == pytest.approx(3 / 4, abs=1e-4)
+    assert present(page).provenance.search.method == "chow_liu"

@@ -7,12 +7,12 @@ import pytest
 import engine
 from engine import Document
 from engine.editing.graph_edits import RenameNode
-from engine.editing.reconciling import Otherwise
 from engine.editing.state_edits import RenameState
 from engine.formats.tables.writing import csv_bytes
+from session.protocol.columns import FeedFromColumn, ReadValue, SetCutting, TypeCuts
 from tests.engine.analysis.questions import chest_clinic
 from tests.engine.formats.tables.cells import parse_table
-from tests.pages.driver import labelled, open_page, words
+from tests.pages.driver import change_columns, labelled, open_page, words
 from tests.pages.test_analyse import ask
 
 BOUNDED = """bnet lake {
@@ -69,11 +69,10 @@ def test_an_intervention_is_in_view_and_can_be_left_out():
 
 def test_a_value_is_mapped_to_a_state():
     page = scoring(Document(chest_clinic()), "Smoker,X-ray\nyes,positive\nyes,normal", "Lung cancer")
-    assert "No state matches “positive”" in words(page)
-    question = labelled(page.selectbox, "positive")
-    assert "Add it as a new state" not in question.options
-    question.set_value("abnormal").run()
-    assert "Reading “positive” as “abnormal”." in words(page)
+    assert "holds “positive” (first in data row 1), but the states of “X-ray” are" in words(page)
+    assert "Add it as a state" not in [button.label for button in page.button]
+    change_columns(page, "analyse.cases", ReadValue("X-ray", "positive", "abnormal"))
+    assert "holds “positive”" not in words(page)
     assert downloaded(page)["X-ray"] == ["positive", "normal"]
     assert downloaded(page)["X-ray read as"] == ["abnormal", "normal"]
     assert chances(page, "P(Lung cancer = present)")[0] == pytest.approx(0.64599, abs=1e-5)
@@ -81,36 +80,33 @@ def test_a_value_is_mapped_to_a_state():
 
 def test_what_the_user_said_of_a_column_and_a_value_follows_new_names():
     page = scoring(Document(chest_clinic()), "Smoker,Scan\nyes,positive\nyes,positive", "Lung cancer")
-    labelled(page.selectbox, "The node").set_value("X-ray").run()
-    labelled(page.selectbox, "reads the column").set_value("Scan").run()
-    labelled(page.selectbox, "positive").set_value("abnormal").run()
+    change_columns(page, "analyse.cases", FeedFromColumn("Scan", "X-ray"), ReadValue("Scan", "positive", "abnormal"))
     for edit in RenameState("X-ray", "abnormal", "shadow"), RenameNode("X-ray", "Image"):
         page.session_state["workspace"].work.dispatch(edit)
-        assert "Reading “positive” as “shadow”." in words(page.run())
+        assert downloaded(page.run())["Scan read as"] == ["shadow"] * 2
         assert chances(page, "P(Lung cancer = present)") == pytest.approx([0.64599] * 2, abs=1e-5)
 
 
 def test_numbers_are_cut_into_a_nodes_states():
     cells = "Smoker,X-ray\n" + "".join(f"yes,{size / 4}\n" for size in range(40))
     page = scoring(Document(chest_clinic()), cells, "Lung cancer")
-    labelled(page.text_input, "Cut X").set_value("5")
-    labelled(page.checkbox, "is the highest").check()
-    labelled(page.button, "Use these cuts").click().run()
+    assert "They need 1 cut between them" in words(page)
+    change_columns(page, "analyse.cases", TypeCuts("X-ray", "5"), SetCutting("X-ray", is_falling=True))
     assert downloaded(page)["X-ray read as"] == ["normal"] * 20 + ["abnormal"] * 20
     assert chances(page, "P(Lung cancer = present)")[-1] == pytest.approx(0.64599, abs=1e-5)
 
 
 def test_a_number_beyond_the_outer_edges_is_flagged_in_scoring(lake):
-    page = scoring(lake, "Depth,Site\n-9999,a\n5,b\n20,c", "Fish")
-    assert "No state matches “-9999”. “Depth” takes numbers from 0 to 20." in words(page)
+    page = scoring(lake, "Depth,Site\n-50,a\n5,b\n20,c", "Fish")
+    assert "which no range of “Depth” holds. It takes numbers from 0 to 20." in words(page)
     assert chances(page, "P(Fish = yes)") == pytest.approx([0.6, 0.9, 0.3])
-    assert "“-9999” under “Depth” fits no state" in downloaded(page)["Note"][0]
+    assert "“-50” under “Depth” fits no state" in downloaded(page)["Note"][0]
 
 
 def test_a_number_beyond_the_outer_edges_is_not_learnt_from(lake):
-    cells = json.dumps("Depth,Site\n-9999,a\n-9999,a\n5,b\n15,c")
+    cells = json.dumps("Depth,Site\n-50,a\n-50,a\n5,b\n15,c")
     page = open_page("learn", lake, **{"learn.source": '"Paste"', "learn.pasted": cells})
-    assert "“Depth” takes numbers from 0 to 20" in words(page)
-    labelled(page.selectbox, "9999").set_value(Otherwise.BLANK).run()
+    assert "It takes numbers from 0 to 20" in words(page)
+    labelled(page.button, "Treat it as a blank").click().run()
     labelled(page.button, "Learn the tables").click().run()
-    assert page.session_state["learn.fit"].result.network.table("Depth") == pytest.approx([0.5, 0.5], abs=1e-4)
+    assert page.session_state["shelf"]["learn.fit"].result.network.table("Depth") == pytest.approx([0.5, 0.5], abs=1e-4)

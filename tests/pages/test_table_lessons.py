@@ -15,7 +15,7 @@ TABLES = {
     "one column": "class\na\nb\na",
     "two points": "x,y,class\n1.5,1.5,a\n2.5,2.5,b",
     "blanks": "size,note,class\n1.5,,a\n,red,b\n2.5,blue,\n1e90,red,a",
-    "a class of no cases": "size,note,class,Count\n1.5,red one,a,2.5\n2.5,blue,b,0\n3.5,green,c,1",
+    "a class of no cases": "size,note,class,NumCases\n1.5,red one,a,2.5\n2.5,blue,b,0\n3.5,green,c,1",
     "markup": "$x$ <b>,![a](b) %{y},**c**\n1.5,<i>a</i> \\x{,$_\n2.5,`b` :red[c],<u>\n9.5,<i>a</i> \\x{,<u>",
 }
 ONE_CLUSTER = "BIC chooses **1 cluster**"
@@ -46,7 +46,7 @@ EXPECTED = {  # per lesson and table, what each part says
     ("naive_bayes", "a class of no cases"): {
         "One case": "is **a**, at **99.9",
         "What it learnt": "its own bell curve for “size”",
-        "Accuracy": "It gets **71.4%** of unseen cases right. Always answering “a” gets 71.4%.",  # 2.5 of 3.5
+        "Accuracy": "It gets **0%** of unseen cases right. Always answering “a” gets 71.4%.",  # 2.5 stays whole
         "Overconfidence": "to **>99.99%**",
         "Classify a table": "**a** for 2.5 cases and **c** for 1 case. That agrees with the table in 3.5 of 3.5.",
     },
@@ -71,7 +71,7 @@ EXPECTED = {  # per lesson and table, what each part says
     ("text", "a class of no cases"): {
         "One message": "With no known word to go on, the answer is **a**, at **71.4%**.",
         "Telling words": "**red** is **1.8 times** as likely in “a” texts",  # 3.5 / 8 against 1 / 4
-        "Accuracy": "It gets **71.4%** of unseen texts right. Always answering “a” gets 71.4%.",
+        "Accuracy": "It gets **0%** of unseen texts right. Always answering “a” gets 71.4%.",
     },
     ("text", "markup"): {
         "One message": "With no known word to go on, the answer is **<u>**, at **66.7%**.",

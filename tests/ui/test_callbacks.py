@@ -9,12 +9,16 @@ from tests.pages.test_learn import pasted
 
 
 def test_a_choice_that_arrives_twice_counts_once():
-    page = pasted("Weather\nyes\nno\n")
-    states = labelled(page.selectbox, "reads the column").set_value("Weather").root.get_widget_states()
+    page = pasted("Rain\nyes\nfog\nRain?\n")
+    states = labelled(page.button, "Treat them as blanks").click().root.get_widget_states()
     for _ in range(2):
         page._run(states)
         assert not page.exception
-    assert json.loads(page.session_state["workspace"].settings.values["learn.columns"])["Rain"][1] == "Weather"
+    assert page.session_state["workspace"].work.document.provenance.columns["Rain"].values == {
+        "fog": None,
+        "Rain?": None,
+    }
+    assert len(page.session_state["workspace"].work.history.past) == 1
 
 
 def test_mail_from_a_link_that_has_left_the_page_is_dropped():

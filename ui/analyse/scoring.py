@@ -6,22 +6,21 @@ from typing import Any
 
 import streamlit as st
 
-from engine import Dataset, Document
+from engine import Dataset, Document, Network
 from engine.analysis.scoring import Scores, score_cases
 from engine.analysis.simulation import simulate
 from engine.core.numerals import percent
 from engine.core.phrases import counted, listed, named
-from engine.editing.learning_edits import prepared
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
 from ui.analyse.preview import PREVIEW_ROWS, show_preview
 from ui.state import saved_settings
 from ui.state.session_cache import remembered
 from ui.widgets import text, wording
-from ui.widgets.column_matching import matched_columns
+from ui.widgets.column_editor import folded_editor
 from ui.widgets.downloads import download_table
+from ui.widgets.table_columns import network_columns
 from ui.widgets.table_picker import pick_table
-from ui.widgets.value_matching import Values
 
 _EXAMPLE_ROWS = 20
 _MOST_CHECKED_TARGETS = 3
@@ -44,41 +43,32 @@ def show_scoring(document: Document) -> Spotlight:
         if data is None:
             text.note("Give a table with one row per case, and columns named like the nodes.")
             return Spotlight()
-        columns = matched_columns(document, data)
     interventions = _interventions(document)
-    is_example = not any(columns.values()) and st.session_state["analyse.cases.source"] == "Sample"
+    is_sample = st.session_state["analyse.cases.source"] == "Sample"
+    is_example = is_sample and not network_columns("analyse.cases", data, "scoring").read().matches
     if is_example:
         text.note("That sample is about other nodes, so cases simulated from this network stand in for it.")
-        cells = simulate(
-            document.acted_on if interventions else document.network, _EXAMPLE_ROWS, blank_share=0.5
-        ).columns
-        data = Dataset.from_cells({name: column.tolist() for name, column in cells.items()})
-        columns = {name: name for name in cells}
+        data = _simulated(document.acted_on if interventions else document.network)
+    source = network_columns("analyse.example" if is_example else "analyse.cases", data, "scoring")
+    with table_side:
+        folded_editor("analyse.cases", source)
+    read = source.read()
+    if any(doubt.is_about_weights or doubt.column not in read.matches for doubt in read.doubts):
+        return Spotlight()
+    uncut = [name for name, match in read.by_node.items() if match.lacks_cuts]
+    columns = {**read.columns, **dict.fromkeys(uncut)}
     offered = [name for name, column in columns.items() if column and name not in targets and name not in interventions]
     with target_side:
         left_out = controls.pick_several("Do not use as findings", "score.unused", offered, [], placeholder="None")
-    unread = {*left_out, *interventions}
-    values = Values(document, data, {name: columns[name] for name in columns if name not in unread}, keeps_states=True)
-    if not values.is_settled:
-        values.ask()
-    job = (
-        prepared(document, values.result.edits).network,
-        data,
-        targets,
-        columns,
-        values.result.choices,
-        interventions,
-        left_out,
-    )
+    job = read.document.network, read.data, targets, columns, read.choices, interventions, left_out
 
     def score() -> tuple[Scores, dict[str, Collection[Any]], dict[str, Collection[Any]]]:
         scores = score_cases(*job)
-        return scores, scores.results(), scores.inputs()
+        return scores, scores.results(), read.table.cells()
 
     scores, results, inputs = remembered("analyse.scores", job, score)
     wording.answer(_summary(scores, "simulated case" if is_example else "case"))
     text.note(_sources(scores, columns))
-    values.show_receipt()
     if not scores.is_exact:
         text.note(wording.APPROXIMATE.replace("± gives two standard errors.", "The table gives standard errors."))
     with controls.row():
@@ -90,6 +80,11 @@ def show_scoring(document: Document) -> Spotlight:
     leading = {notes: results[notes]} if is_narrowed else {}
     show_preview(leading | results | inputs, rows, {place for place, row in enumerate(rows) if scores.flagged[row]})
     return Spotlight(nodes=dict.fromkeys(targets, "predicted"))
+
+
+def _simulated(network: Network) -> Dataset:
+    cells = simulate(network, _EXAMPLE_ROWS, blank_share=0.5).columns
+    return Dataset.from_cells({name: column.tolist() for name, column in cells.items()})
 
 
 def _interventions(document: Document) -> dict[str, str]:

@@ -1,133 +1,80 @@
 """How well the model predicts cases that it did not learn from."""
 
-import math
-
 import streamlit as st
 
 from engine.core.numerals import percent
-from engine.core.phrases import counted, named, quoted
-from engine.editing.learning_edits import prior_knowledge_of, unlearnt
-from engine.learning.validation.checks import Check, Learner, checking, structure_learner, table_learner, with_arcs
-from engine.learning.validation.predictions import Predictions
+from engine.editing.check_plans import CheckPlan, Relearn
+from engine.learning.validation.checks import Check
+from ui.learn import check_views, runs
 from ui.learn.fit_settings import FitSettings, seed_input
 from ui.learn.matched_table import MatchedTable
-from ui.learn.structure import Origin, origin_of
-from ui.learn.structure_options import METHODS, latest_options, target_choice
-from ui.state import saved_settings
-from ui.widgets import charts, jobs, text
-from ui.widgets.confusion import show_confusion, verdict
+from ui.learn.steps import note_check
+from ui.learn.structure_options import target_choice
+from ui.state import current_tab, saved_settings
+from ui.state.session_cache import remembered
+from ui.widgets import jobs, text
+from ui.widgets.callbacks import with_value
+from ui.widgets.confusion import verdict
 
 _SPLITS = {"10": "10 folds", "5": "5 folds", "0.3": "30% held out"}
-_MOST_CLASSES_SHOWN = 30
+_WAYS: dict[Relearn, str] = {
+    "taught": "Learning again what came from data",
+    "nothing": "As it is: these rows are new to it",
+    "tables": "Learning all its tables again",
+    "arcs": "Finding all its arcs again too",
+}
 
 
 def predict(matched: MatchedTable) -> None:
-    names = [name for name in matched.encoding.table.names if name in matched.network]
-    origin = origin_of(matched)
+    chosen = FitSettings.recalled()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        target = target_choice(names or list(matched.seen.codes), matched.data.names[-1])
+        target = target_choice(matched, list(matched.seen.codes))
+        plan = _choose_plan(matched, chosen)
         with st.popover("Options"):
             split = saved_settings.widget(
                 st.selectbox, "Test on", "learn.split", "10", options=list(_SPLITS), format_func=_SPLITS.get
             )
-            finds_arcs = st.checkbox(
-                "Find the arcs again each time",
-                origin is not None,
-                key=f"learn.relearn.{origin is not None}",
-                help="Arcs that came from this table have seen the test cases, and would look better than they are.",
-            )
             seed_input()
         action = st.empty()
-    chosen = FitSettings.recalled(matched)
-    method = (
-        (origin or Origin(latest_options(matched.encoding.table.names), matched.network.arcs)) if finds_arcs else None
-    )
-    _describe(matched, split, method)
     folds, share = (int(split), None) if split.isdecimal() else (1, float(split))
-    check = jobs.on_demand(
+    inputs = runs.fingerprint(matched.inputs, matched.document.provenance, target, split, plan.learn, chosen)
+    text.note(plan.sentence(folds, share))
+    check = runs.on_demand(
         "learn.check",
-        (matched.inputs, matched.choices, target, split, method, chosen),
-        lambda: checking(matched.encoding_for(target), _learner(matched, chosen, method), folds, share, chosen.seed),
+        inputs,
+        lambda: plan.checking(target, folds, share, chosen.seed),
         action,
         "Check the predictions",
-        f"Learning and testing. {jobs.COMPILING}" if finds_arcs else "Learning and testing.",
+        f"Learning and testing. {jobs.COMPILING}" if plan.search else "Learning and testing.",
     )
     if check:
-        _show(check)
+        note_check(matched, f"{percent(check.accuracy)} right, against {percent(check.baseline)}")
+        st.container(key="lesson-result").markdown(text.plain(_verdict(check, matched)))
+        check_views.show(matched, check, inputs)
+        if action.button("See the network"):
+            current_tab.go_to_editor()
 
 
-def _learner(matched: MatchedTable, chosen: FitSettings, method: Origin | None) -> Learner:
-    drawing, knowledge = unlearnt(matched.document), prior_knowledge_of(matched.document)
-    if method is None:
-        return table_learner(drawing, chosen.prior, knowledge)
-    drawing = with_arcs(drawing, method.drawn)
-    return structure_learner(method.options.settings(drawing, [*knowledge.locked_in(drawing)]), chosen.prior, knowledge)
+def _choose_plan(matched: MatchedTable, chosen: FitSettings) -> CheckPlan:
+    """That rows are new holds only for that table and what the network had learnt then."""
+
+    def plan(way: Relearn) -> CheckPlan:
+        prior = chosen.prior_kind, chosen.strength
+        return remembered(f"learn.plan.{way}", (matched.read, prior), lambda: CheckPlan(matched.read, way, prior))
+
+    key, usual = "learn.check.way", plan("taught")
+    ways = [way for way in _WAYS if way != "nothing" or not usual.seen_source]
+    ways = ways if usual.tables or "nothing" not in ways else ways[1:]
+    subject = runs.fingerprint(matched.read.table, current_tab.work().id, matched.document.provenance.sources)
+    about, said = saved_settings.recall(key, tuple[str, str], ("", ""))
+    st.session_state[key] = way = next((way for way in ways if (about, said) == (subject, way)), ways[0])
+    keep = with_value(key, lambda given: saved_settings.keep(key, (subject, given)))
+    st.selectbox("Test the network", ways, format_func=_WAYS.__getitem__, key=key, on_change=keep, width=310)
+    return plan(way)
 
 
-def _describe(matched: MatchedTable, split: str, method: Origin | None) -> None:
-    how = f"Each of {split} parts of the table is" if split.isdecimal() else "30% of the cases are"
-    what = f"arcs ({METHODS[method.options.method]}) and tables" if method else "your arcs, and tables"
-    words = f"{how} predicted with {what} learnt from the rest."
-    if leaky := [
-        name for name, node in matched.document.nodes.items() if node.is_locked and node.annotations.has("cases")
-    ]:
-        words += f" If {named(leaky)} learnt from this table before being locked, the result is too kind."
-    text.note(words)
-
-
-def _show(check: Check) -> None:
-    predictions = check.predictions
-    st.container(key="lesson-result").markdown(text.plain(verdict(predictions.confusion)))
-    loss = (
-        "infinite, as a case had probability 0"
-        if math.isinf(predictions.log_loss)
-        else f"{predictions.log_loss:.3f} bits a case"
-    )
-    words = f"Log loss is {loss}, against {predictions.baseline_log_loss:.3f} with no model; lower is better."
-    if len(check.folds) > 1:
-        words += (
-            f" The parts scored from {percent(min(check.fold_accuracies))} to {percent(max(check.fold_accuracies))}."
-        )
-    if impossible := predictions.impossible_cases:
-        words += (
-            f" The model ruled out {counted(impossible, 'case')}, which got its overall guess. A prior avoids that."
-        )
-    text.note(words)
-    matrix, roc, calibration = st.columns([1.6, 1, 1])
-    with matrix:
-        if len(predictions.classes) <= _MOST_CLASSES_SHOWN:
-            show_confusion(predictions.confusion)
-        name = st.selectbox("Curves for", predictions.classes, key=f"learn.class.{check.target}", width=200)
-    with roc:
-        _show_roc(predictions, name)
-    with calibration:
-        _show_calibration(predictions, name)
-
-
-def _square(key: str, titles: tuple[str, str], **trace: object) -> None:
-    chart = charts.figure(*titles, height=250)
-    chart.add_scatter(x=[0, 1], y=[0, 1], mode="lines", line={"color": charts.GREY, "dash": "dot"}, hoverinfo="skip")
-    chart.add_scatter(line_color=charts.BLUE, name="", **trace)
-    axis = {"range": [-0.04, 1.04], "tickformat": ".0%", "dtick": 0.5}
-    charts.show(chart.update_layout(showlegend=False, xaxis=axis, yaxis=axis, margin_t=4, margin_r=20), key)
-
-
-def _show_roc(predictions: Predictions, name: str) -> None:
-    if (roc := predictions.roc(name)) is None:
-        text.note(f"An ROC curve needs tested cases both with and without {quoted(name)}.")
-        return
-    _square("learn.roc", ("False alarms", "Found"), x=roc.false_alarms, y=roc.hits, mode="lines")
-    st.caption(f"ROC area **{roc.area:.3f}**. Guessing gets 0.5, and a perfect model 1.")
-
-
-def _show_calibration(predictions: Predictions, name: str) -> None:
-    bands = predictions.calibration(name)
-    _square(
-        "learn.calibration",
-        ("Predicted", "Happened"),
-        x=bands.predicted,
-        y=bands.observed,
-        mode="lines+markers",
-        hovertext=[counted(cases, "case") for cases in bands.cases.tolist()],
-    )
-    st.caption(f"Calibration: its chances are off by **{percent(bands.error)}** on average.")
+def _verdict(check: Check, matched: MatchedTable) -> str:
+    low, high = check.interval
+    words = verdict(check.predictions.confusion, matched.data.is_survey)
+    words += f" On other such cases, expect {percent(low)} to {percent(high)} (95% interval)"
+    return f"{words}." if low > check.baseline else f"{words}: this does not show that the network beats that guess."

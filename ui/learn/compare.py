@@ -9,9 +9,10 @@ from engine.core.phrases import quoted
 from engine.learning.scores import Score
 from engine.learning.structure.settings import Settings
 from engine.learning.validation.candidates import comparing_with_methods
-from ui.learn.fit_settings import FitSettings
+from ui.learn import fit_settings, runs
 from ui.learn.matched_table import MatchedTable
 from ui.learn.structure_options import METHODS, target_choice
+from ui.state.shelf import shelf
 from ui.widgets import jobs, text
 from ui.widgets.html_table import show_table
 from ui.widgets.number_text import signed
@@ -20,19 +21,19 @@ _MOST_SET_ASIDE = 8
 
 
 def compare(matched: MatchedTable) -> None:
-    table, network = matched.encoding.table, matched.network
+    table, network = matched.read.encoding.table, matched.network
     st.markdown("More arcs always fit better. **BIC** and **description length** also charge for every number needed.")
-    key = f"learn.versions.{matched.data.digest.hex()}"
-    versions: list[Network] = st.session_state.get(key, [])
+    key = f"learn.versions.{matched.read.table.digest.hex()}"
+    versions: list[Network] = shelf().get(key, [])
     shapes = [(set(version.names), set(version.arcs), version.sizes) for version in (network, *versions)]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        target = target_choice([name for name in table.names if name in network] or table.names, matched.data.names[-1])
+        target = target_choice(matched, [name for name in table.names if name in network] or table.names)
         action = st.empty()
         st.button(
             "Set these arcs aside",
             disabled=shapes[0] in shapes[1:],
             help="To compare them with your later changes",
-            on_click=st.session_state.update,
+            on_click=shelf().update,
             args=({key: [*versions, network][-_MOST_SET_ASIDE:]},),
         )
     networks = {"Your network": network} | {
@@ -40,10 +41,10 @@ def compare(matched: MatchedTable) -> None:
     }
     methods = {label: Settings(method, target) for method, label in METHODS.items()}
     methods["No arcs"] = Settings(parent_limit=0)
-    seed = FitSettings.recalled(matched).seed
-    results = jobs.on_demand(
+    seed = fit_settings.seed()
+    results = runs.on_demand(
         "learn.comparison",
-        (matched.inputs, matched.choices, networks, target, seed),
+        runs.fingerprint(matched.inputs, *networks.values(), target, seed),
         lambda: comparing_with_methods(networks, methods, table, seed),
         action,
         "Compare",
@@ -69,5 +70,5 @@ def _show_results(results: Mapping[str, tuple[Network, Score]], target: str) -> 
     show_table(heads, rows, marked=[list(results).index("Your network")])
     text.note(
         f"Each gets the tables that suit these cases best, and naive Bayes is built around {quoted(target)}. "
-        "Higher BIC and fewer bits are better. To take up a method's arcs, choose it under Structure."
+        "Higher BIC and fewer bits are better. To take up a method's arcs, choose it under Arcs."
     )

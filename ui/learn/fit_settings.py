@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from engine.analysis.case_support import is_counted
-from engine.core import priors
-from engine.editing.learning_edits import prior_knowledge_of
+from engine.editing.adoption import Adopt, adopting_fit
+from engine.editing.check_plans import prior_of
+from engine.editing.learning_edits import AdoptFit, prior_knowledge_of
 from engine.learning.parameters.fitting import Problem
 from engine.learning.parameters.starts import Start
+from engine.model.provenance import PriorKind
 from ui.learn.matched_table import MatchedTable
 from ui.state import saved_settings
 from ui.widgets import number_field
@@ -20,7 +21,7 @@ STARTS: dict[Start, str] = {
     "current": "My current tables",
     "uniform": "Uniform tables",
 }
-_PRIORS = {
+_PRIORS: dict[PriorKind, str] = {
     "add": "The same in every cell (add-k)",
     "bdeu": "Spread over each table (BDeu)",
     "current": "My current tables",
@@ -50,30 +51,36 @@ _STRENGTHS = {  # per prior: label, key, default, help
 
 @dataclass(frozen=True)
 class FitSettings:
-    prior_kind: str
+    prior_kind: PriorKind
     strength: float
     seed: int
     is_adding: bool
 
     @classmethod
-    def recalled(cls, matched: MatchedTable) -> "FitSettings":
+    def recalled(cls, is_adding: bool = False) -> "FitSettings":
         """As its widgets last had it."""
         kind = _prior_kind()
         strength = saved_settings.recall(_STRENGTHS[kind][1], float, _STRENGTHS[kind][2]) if kind in _STRENGTHS else 0.0
-        is_adding = _has_counts(matched) and bool(st.session_state.get(_adding_key(matched)))
-        return cls(kind, strength, saved_settings.recall("learn.seed", int, 0), is_adding)
-
-    @property
-    def prior(self) -> priors.Prior:
-        return {"bdeu": priors.bdeu, "current": priors.current_tables}.get(self.prior_kind, priors.add_k)(self.strength)
+        return cls(kind, strength, seed(), is_adding)
 
     def problem(self, matched: MatchedTable) -> Problem:
-        return Problem(matched.network, matched.seen, self.prior, prior_knowledge_of(matched.document, self.is_adding))
+        prior, knowledge = (
+            prior_of(self.prior_kind, self.strength),
+            prior_knowledge_of(matched.document, self.is_adding),
+        )
+        return Problem(matched.network, matched.seen, prior, knowledge)
+
+    def adopting(self, matched: MatchedTable, edit: AdoptFit) -> Adopt:
+        return adopting_fit(matched.read, edit, self.prior_kind, self.strength, self.is_adding)
 
 
-def _prior_kind() -> str:
-    kind = st.session_state.get("learn.prior.kind") or saved_settings.recall("learn.prior.kind", str, "add")
-    return kind if kind in _PRIORS else "add"
+def seed() -> int:
+    return saved_settings.recall("learn.seed", int, 0)
+
+
+def _prior_kind() -> PriorKind:
+    said = st.session_state.get("learn.prior.kind") or saved_settings.recall("learn.prior.kind", str, "add")
+    return next((kind for kind in _PRIORS if kind == said), "add")
 
 
 def prior_choice() -> None:
@@ -97,21 +104,3 @@ def strength_input() -> None:
 def seed_input() -> int:
     about = "Settles every random choice. The same seed gives the same result."
     return number_field.saved("Random seed", "learn.seed", 0, 0, 10**9, step=1, width=130, help=about)
-
-
-def adding_choice(matched: MatchedTable) -> None:
-    if _has_counts(matched):
-        st.checkbox(
-            "Add to the cases learnt earlier",
-            key=_adding_key(matched),
-            help="For a table of new cases. Otherwise it replaces the earlier ones. The earlier prior counts once.",
-        )
-
-
-def _adding_key(matched: MatchedTable) -> str:
-    """New for each table and each result, so that no table is added twice by oversight."""
-    return f"learn.adding.{matched.data.digest.hex()}.{matched.drawn.network.digest.hex()}"
-
-
-def _has_counts(matched: MatchedTable) -> bool:
-    return any(map(is_counted, matched.document.nodes.values()))

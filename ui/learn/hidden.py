@@ -6,6 +6,7 @@ import streamlit as st
 
 from engine.core.numerals import percent, percents
 from engine.core.phrases import counted, named, quoted
+from engine.editing.adoption import adopting
 from engine.editing.edit import Edit, apply
 from engine.editing.knowledge_edits import AddHiddenNode, ResizeHiddenNode, arcs_among
 from engine.editing.learning_edits import prior_knowledge_of
@@ -18,13 +19,13 @@ from engine.learning.parameters.hidden_nodes import (
     profile_of,
 )
 from engine.learning.scores import Score
-from ui.learn.fit_settings import FitSettings
+from ui.learn import fit_settings
 from ui.learn.matched_table import MatchedTable
 from ui.learn.steps import PROBABILITIES, go_to
-from ui.learn.structure import origin_of
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
+from ui.state.shelf import shelf
 from ui.widgets import jobs, text
 from ui.widgets.html_table import show_table
 from ui.widgets.multiselect import multiselect
@@ -35,14 +36,14 @@ _MOST_PROFILES, _MOST_NAMED_STATES = 6, 12
 
 def hidden_nodes(matched: MatchedTable) -> None:
     st.markdown("A hidden node is a common cause that no column records, such as the kind of customer or of illness.")
-    matched = matched if matched.drawn.nodes else matched.with_nodes()
+    matched = matched.with_nodes() if matched.is_new else matched
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name, size = _node_and_size(matched.task.hidden)
         action = st.empty()
     children = () if name else _children(matched)
     replaces_arcs = False
     if arcs := arcs_among(matched.document, children):
-        are_learnt = origin_of(matched) is not None
+        are_learnt = any(set(arcs) & set(source.proposed) for source in matched.document.provenance.sources)
         replaces_arcs = st.checkbox(
             f"In place of the {counted(len(arcs), 'arc')} among them",
             are_learnt,
@@ -56,9 +57,9 @@ def hidden_nodes(matched: MatchedTable) -> None:
     if name and any(matched.document.node(other).is_locked for other in (name, *matched.network.children(name))):
         st.info(text.plain(f"A locked table depends on the states of {quoted(name)}. Unlock it to change them."))
     elif size and action.button(label, type="primary"):
-        go_to(PROBABILITIES, matched.change(edit(size)), learn_at_once=True)
+        go_to(PROBABILITIES, matched.change(edit(size)), "learn.fit")
     elif not size and (name or children):
-        trial, seed = apply(matched.document, edit(2)).document, FitSettings.recalled(matched).seed
+        trial, seed = apply(matched.document, edit(2)).document, fit_settings.seed()
         subject = name or trial.network.names[-1]
         scores = jobs.on_demand(
             "learn.states",
@@ -69,9 +70,9 @@ def hidden_nodes(matched: MatchedTable) -> None:
             "Learning the network with 1, 2, 3… hidden states",
         )
         if scores and (best := best_state_count(scores)) > 1:
-            del st.session_state["learn.states"]  # or an Undo would bring the edit straight back
-            st.session_state[f"learn.states.{subject}"] = matched.data.digest, scores
-            go_to(PROBABILITIES, matched.change(edit(best)), learn_at_once=True)
+            del shelf()["learn.states"]  # or an Undo would bring the edit straight back
+            shelf()[f"learn.states.{subject}"] = matched.read.table.digest, scores
+            go_to(PROBABILITIES, matched.change(adopting(matched.read, edit(best), [subject])), "learn.fit")
         elif scores:
             st.info("One state has the best BIC, so these cases give no sign of a hidden cause. Nothing was changed.")
             _show_scores(scores)
@@ -151,16 +152,16 @@ def show_profiles(matched: MatchedTable, fit: Fit) -> dict[str, tuple[str, ...]]
             if name in fit.unnamed and len(states) <= _MOST_NAMED_STATES:
                 row, key = st.container(horizontal=True), key_for("learn.names", name, fit.network)
                 names[name] = states = tuple(
-                    row.text_input(
-                        text.plain(f"Call {quoted(state, 20)}"), key=f"{key}.{at}", placeholder=state
+                    saved_settings.widget(
+                        row.text_input, text.plain(f"Call {quoted(state, 20)}"), f"{key}.{at}", "", placeholder=state
                     ).strip()
                     or state
                     for at, state in enumerate(states)
                 )
             rows = [[f"{t.column} = {t.value}", *map(percent, t.probabilities.tolist())] for t in profile.traits]
             show_table(["", *states], [["Share of the cases", *percents(profile.shares.tolist())], *rows], marked=[0])
-            digest, scores = st.session_state.get(f"learn.states.{name}", (None, None))
-            if digest == matched.data.digest and best_state_count(scores) == len(states):
+            digest, scores = shelf().get(f"learn.states.{name}", (None, None))
+            if digest == matched.read.table.digest and best_state_count(scores) == len(states):
                 st.caption("How the number of states was chosen:")
                 _show_scores(scores)
     return names

@@ -7,7 +7,8 @@ from engine.core.phrases import counted, named
 from engine.editing.learning_edits import AdoptFit
 from engine.learning.parameters.fitting import Fit
 from engine.learning.parameters.starts import UNVARYING, Start
-from ui.learn import fit_settings, hidden
+from ui.learn import fit_settings, hidden, runs
+from ui.learn.batches import choose_adding
 from ui.learn.fit_settings import FitSettings
 from ui.learn.matched_table import MatchedTable
 from ui.learn.method import describe_method
@@ -15,21 +16,23 @@ from ui.learn.review import offer_filling, review
 from ui.learn.steps import CHECK, go_to
 from ui.state import saved_settings
 from ui.state.current_tab import go_to_editor
+from ui.state.shelf import shelf
 from ui.widgets import em_progress, jobs, text
 from ui.widgets.number_text import signed
 
 
 def learn(matched: MatchedTable) -> None:
+    if (is_adding := choose_adding(matched)) is None:
+        return
     describe_method(matched.task, matched.seen)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         fit_settings.strength_input()
         fit_settings.seed_input()
         with st.popover("Options"):
             fit_settings.prior_choice()
-            fit_settings.adding_choice(matched)
             start, start_count = _start_choice() if matched.task.inferred else ("usual", None)
         action, other_action = st.empty(), st.empty()
-    chosen = FitSettings.recalled(matched)
+    chosen = FitSettings.recalled(is_adding)
     _describe_knowledge(matched, chosen)
     hidden.warn_if_undetermined(matched)
     with st.container():  # or what follows would move, and close its folds, once the progress bar has gone
@@ -45,10 +48,10 @@ def learn(matched: MatchedTable) -> None:
     if matched.task.inferred:
         offer_filling(matched, fit)
     if is_applied or is_checked:
-        message = matched.change(AdoptFit(fit, state_names=names))
+        message = matched.change(chosen.adopting(matched, AdoptFit(fit, state_names=names)))
         if is_applied:
             go_to_editor()
-        go_to(CHECK, message)
+        go_to(CHECK, message, "learn.check")
 
 
 def _start_choice() -> tuple[Start, int | None]:
@@ -90,18 +93,20 @@ def _describe_knowledge(matched: MatchedTable, chosen: FitSettings) -> None:
 def _fit(
     matched: MatchedTable, chosen: FitSettings, start: Start, start_count: int | None, action: DeltaGenerator
 ) -> Fit | None:
-    inputs = matched.inputs, chosen, start, start_count
-    is_due, job = st.session_state.pop("learn.at_once", False), jobs.find("learn.fit", inputs)
+    inputs = runs.fingerprint(matched.inputs, chosen, start, start_count)
+    is_due, job = runs.is_due("learn.fit", inputs), jobs.find("learn.fit", inputs)
     if job is None or (job.is_stopped and job.latest is None):
-        if not (is_due or action.button("Learn the tables", type="primary")):
+        if not ((is_due and job is None) or action.button("Learn the tables", type="primary")):
             return None
-        problem = st.session_state["learn.problem"] = chosen.problem(matched)
+        problem = shelf()["learn.problem"] = chosen.problem(matched)
         job = jobs.begin("learn.fit", inputs, problem.solving(chosen.seed, start, start_count))
     if job.is_running:
         jobs.stop_button(job, action, "learn.fit")
         em_progress.follow(job)
     fit: Fit | None = job.result
-    if fit is None and job.latest is not None:
+    if fit is not None:
+        runs.note_done("learn.fit", inputs)
+    elif job.latest is not None:
         st.button("Carry on", icon=":material/play_arrow:", on_click=job.set_stopped, args=(False,))
-        fit = st.session_state["learn.problem"].best_so_far(job.latest)
+        fit = shelf()["learn.problem"].best_so_far(job.latest)
     return fit

@@ -12,9 +12,9 @@ from engine.learning.em import peaks
 from engine.learning.imputation import filling
 from engine.learning.parameters.comparison import largest_changes
 from engine.learning.parameters.fitting import Fit
-from ui.learn import hidden
+from ui.learn import hidden, runs
 from ui.learn.matched_table import MatchedTable
-from ui.widgets import charts, jobs, text
+from ui.widgets import charts, text
 from ui.widgets.downloads import download_table
 from ui.widgets.em_progress import curve_chart
 from ui.widgets.html_table import Cell, show_table
@@ -59,10 +59,10 @@ def _ends(fit: Fit) -> str:
 
 def offer_filling(matched: MatchedTable, fit: Fit) -> None:
     with st.expander("Fill in the table's gaps"):
-        filled = jobs.on_demand(
+        filled = runs.on_demand(
             "learn.filled",
-            (matched.inputs, fit.network),
-            lambda: filling(fit.network, matched.data, matched.columns, matched.values.choices),
+            runs.fingerprint(matched.inputs, fit.network),
+            lambda: filling(fit.network, matched.data, matched.read.columns, matched.read.choices),
             st.empty(),
             "Fill them in",
             "Working out each row",

@@ -12,10 +12,12 @@ from engine.learning.parameters.starts import Start
 from engine.learning.parameters.stepping import MOST_ITERATIONS, Entry, Moment
 from server import admission_queue
 from ui.learn import fit_settings, hidden
+from ui.learn.batches import choose_adding
 from ui.learn.fit_settings import FitSettings
 from ui.learn.matched_table import MatchedTable
 from ui.state import saved_settings
 from ui.state.current_tab import go_to_editor
+from ui.state.shelf import shelf
 from ui.widgets import charts, text
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.number_text import signed
@@ -58,8 +60,10 @@ def step_through(matched: MatchedTable) -> None:
     if not matched.task.inferred:
         st.markdown(
             "EM is for gaps, and this table has none. To watch it, use a table with blanks, or add a hidden node "
-            "under **Structure**."
+            "under **Arcs**."
         )
+        return
+    if (is_adding := choose_adding(matched)) is None:
         return
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
     with controls:
@@ -76,27 +80,27 @@ def step_through(matched: MatchedTable) -> None:
             fit_settings.prior_choice()
             fit_settings.strength_input()
             fit_settings.seed_input()
-    chosen = FitSettings.recalled(matched)
-    walk: _Walk | None = st.session_state.get("learn.walk")
+    chosen = FitSettings.recalled(is_adding)
+    walk: _Walk | None = shelf().get("learn.walk")
     if walk is None or walk.inputs != (matched.inputs, chosen, start):
         first = Moment.first(chosen.problem(matched), start, chosen.seed)
-        walk = st.session_state["learn.walk"] = _Walk((matched.inputs, chosen, start), first)
+        walk = shelf()["learn.walk"] = _Walk((matched.inputs, chosen, start), first)
     with controls:
-        _buttons(matched, walk)
+        _buttons(matched, walk, chosen)
     _show(walk.moment, _OPENINGS[start], has_prior=chosen.strength > 0)
     if walk.is_playing:
         walk.play_frame()
         st.rerun()
 
 
-def _buttons(matched: MatchedTable, walk: _Walk) -> None:
+def _buttons(matched: MatchedTable, walk: _Walk, chosen: FitSettings) -> None:
     moment = walk.moment
     st.button("M step" if moment.is_after_e else "E step", key="learn.half", type="primary", on_click=walk.step)
     label, icon = ("Stop", ":material/stop:") if walk.is_playing else ("Play", ":material/play_arrow:")
     st.button(label, icon=icon, key="learn.play", on_click=walk.toggle, disabled=moment.is_settled)
-    st.button("Start again", on_click=st.session_state.pop, args=("learn.walk", None))
+    st.button("Start again", on_click=shelf().pop, args=("learn.walk", None))
     if st.button("Apply to the network", disabled=not moment.iteration or moment.is_after_e):
-        matched.change(AdoptFit(moment.problem.labelled_fit(moment.parameters)))
+        matched.change(chosen.adopting(matched, AdoptFit(moment.problem.labelled_fit(moment.parameters))))
         go_to_editor()
 
 

@@ -1,39 +1,104 @@
-"""The way from step to step."""
+"""The way from step to step, and where each stands."""
+
+from collections.abc import Iterator, Sequence
 
 import streamlit as st
+from msgspec import Struct
+from streamlit.delta_generator import DeltaGenerator
 
+from engine.core.phrases import counted
+from engine.data.seen_rows import overlap
+from ui.learn import runs
 from ui.learn.matched_table import MatchedTable
-from ui.state import current_tab
+from ui.state import current_tab, saved_settings
 from ui.widgets import text
+from ui.widgets.column_editor import usage
 
-STRUCTURE, PROBABILITIES, CHECK = STEPS = "2 · Structure", "3 · Probabilities", "4 · Check"
-
-
-def _first_step(matched: MatchedTable) -> str:
-    """Someone who has drawn arcs or typed numbers wants probabilities. Others need a structure first."""
-    nodes = matched.drawn.nodes.values()
-    is_bare = (
-        len(nodes) != 1 and not matched.drawn.network.arcs and all(node.annotations.never_filled for node in nodes)
-    )
-    return STRUCTURE if is_bare else PROBABILITIES
+COLUMNS, ARCS, PROBABILITIES, CHECK = STEPS = "2 · Columns", "3 · Arcs", "4 · Probabilities", "5 · Check"
 
 
-def choose_step(matched: MatchedTable) -> str:
-    """Each table, and each visit to the page, begins at the step that suits it."""
+class _Place(Struct, frozen=True):
+    step: str = ""
+    about: str = ""  # the table, and the step that suited it then. Empty for one that has yet to be shown
+
+
+def show_steps(matched: MatchedTable) -> str:
+    """The step on show. A table stays at its step, until the network is changed so that another suits it."""
     first = _first_step(matched)
-    key = f"learn.step.{matched.data.digest.hex()}.{first}"
-    st.session_state[key] = st.session_state.pop("learn.next", None) or st.session_state.get(key, first)
-    step = st.segmented_control("Step", STEPS, key=key, required=True, label_visibility="collapsed", width="stretch")
-    return str(step)
+    about, place = runs.fingerprint(matched.read.table, first), saved_settings.recall("learn.step", _Place, _Place())
+    if place.step not in STEPS or place.about not in ("", about):
+        place = _Place(COLUMNS if matched.read.doubts else first)
+    saved_settings.keep("learn.step", _Place(place.step, about))
+    with st.container(horizontal=True, gap="xsmall", key="learn-steps"):
+        for number, (step, status) in enumerate(zip(STEPS, _statuses(matched), strict=True), 2):
+            key = f"learn-step-{number}{'-on-show' * (step == place.step)}"
+            st.button(f"**{step}** :small[{status}]", key, on_click=set_step, args=(step,), width="stretch")
+    return place.step
+
+
+def open_part(step: str, labels: Sequence[str]) -> tuple[str, DeltaGenerator]:
+    """Draws the step's tabs, if it has several parts."""
+    if len(labels) == 1:
+        return labels[0], st.container()
+    key = f"learn.part.{step}"
+    if key not in st.session_state and (saved := saved_settings.recall(key, str, "")) in labels:
+        st.session_state[key] = saved
+    label, tab = next(
+        pair for pair in zip(labels, st.tabs(labels, key=key, on_change="rerun"), strict=True) if pair[1].open
+    )
+    saved_settings.keep(key, label)
+    return label, tab
+
+
+def set_step(step: str, run: str = "") -> None:
+    """With the name of a `run`, on that step's first part and with the run begun."""
+    saved_settings.keep("learn.step", _Place(step))
+    if run:
+        saved_settings.forget(lambda key: key == f"learn.part.{step}")
+        runs.ask_for(run)
+
+
+def go_to(step: str, message: str = "", run: str = "") -> None:
+    st.session_state["learn.message"] = message, current_tab.work().document.digest
+    set_step(step, run)
+    st.rerun()
 
 
 def show_last_change() -> None:
-    if message := st.session_state.pop("learn.message", ""):
+    message, digest = st.session_state.get("learn.message", ("", b""))
+    if message and digest == current_tab.work().document.digest:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.success(text.plain(message))
             st.button("Undo", on_click=current_tab.work().undo)
 
 
-def go_to(step: str, message: str = "", learn_at_once: bool = False) -> None:
-    st.session_state.update({"learn.next": step, "learn.message": message, "learn.at_once": learn_at_once})
-    st.rerun()
+def note_check(matched: MatchedTable, words: str) -> None:
+    """For the step's status."""
+    if saved_settings.recall("learn.checked", tuple[str, str], ("", "")) != (matched.inputs, words):
+        saved_settings.keep("learn.checked", (matched.inputs, words))
+        st.rerun()
+
+
+def _first_step(matched: MatchedTable) -> str:
+    """Someone who has drawn arcs or typed numbers wants probabilities. Others need arcs first."""
+    drawn = matched.read.drawn
+    is_bare = not drawn.network.arcs and all(node.annotations.never_filled for node in drawn.nodes.values())
+    if matched.is_new or not matched.read.matches:
+        return COLUMNS
+    return ARCS if is_bare and len(drawn.nodes) > 1 else PROBABILITIES
+
+
+def _statuses(matched: MatchedTable) -> Iterator[str]:
+    read, document = matched.read, matched.document
+    yield f":orange[{counted(len(read.doubts), 'question')}]" if read.doubts else usage(read, not matched.is_new)
+    yield counted(len(document.network.arcs), "arc") if document.network.arcs else "None yet"
+    sources = [source for source in document.provenance.sources if source.tables]
+    unfilled = sum(node.annotations.never_filled for node in document.nodes.values())
+    if unfilled or matched.is_new:
+        yield "Not learnt yet" if unfilled == len(document.nodes) else f"{counted(unfilled, 'table')} to learn"
+    elif any(overlap(source, read.table) == "same" for source in sources):
+        yield "Learnt from this table"
+    else:
+        yield "From other tables" if sources else "As given"
+    inputs, words = saved_settings.recall("learn.checked", tuple[str, str], ("", ""))
+    yield words if inputs == matched.inputs else "Not checked yet"

@@ -1,19 +1,25 @@
-"""The method and the rules by which arcs are found."""
+"""The method and the rules by which arcs are found. They are kept in the network."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
-import msgspec
 import streamlit as st
+from msgspec import structs
 
-from engine import Network
 from engine.core import limits
 from engine.core.phrases import folded, listed
-from engine.learning.structure.settings import NEEDS_TARGET, Settings
-from engine.model.provenance import Arc, ScoreName, SearchMethod
+from engine.editing.column_edits import SetSearch
+from engine.learning.structure.settings import NEEDS_TARGET
+from engine.model.provenance import Arc, Search, SearchMethod
+from session.columns.editor import Columns
+from session.renames import followed
 from ui.learn.fit_settings import seed_input
-from ui.state import saved_settings
-from ui.state.saved_settings import key_for
+from ui.learn.matched_table import MatchedTable
+from ui.state import current_tab, saved_settings
 from ui.widgets import number_field, text
+from ui.widgets.callbacks import with_value
 from ui.widgets.multiselect import multiselect
 
 METHODS: dict[SearchMethod, str] = {
@@ -27,149 +33,155 @@ _SCORES = {"bic": "BIC (description length)", "bdeu": "BDeu"}
 _TARGET_WORDS = ("class", "target", "label", "outcome", "diagnosis", "survived")
 
 
-class Options(msgspec.Struct, frozen=True):
-    """`Settings` apart from the drawing. Browsers store this, so fields keep their names and meanings."""
+@dataclass(frozen=True)
+class _Rules:
+    columns: Columns
 
-    method: SearchMethod = "search"
-    target: str | None = None
-    score: ScoreName = "bic"
-    prior_cases: float = 1.0
-    significance: float = 0.01
-    required: tuple[Arc, ...] = ()
-    forbidden: tuple[Arc, ...] = ()
-    tiers: tuple[tuple[str, ...], ...] = ()
-    parent_limit: int | None = None
-    start_from_drawing: bool = False
+    @property
+    def search(self) -> Search:
+        return self.columns.read().drawn.provenance.search
 
-    def settings(self, drawing: Network, locked: Sequence[str]) -> Settings:
-        return Settings(**msgspec.structs.asdict(self), drawing=drawing, locked=tuple(locked))
+    def change(self, **fields: Any) -> None:
+        self.columns.change(SetSearch(structs.replace(self.search, **fields)))
+
+    def control(self, make: Callable[..., Any], label: str, field: str, shown: object, **options: Any) -> None:
+        key = f"learn.search.{field}"
+        st.session_state[key] = shown
+        make(label, key=key, on_change=with_value(key, lambda value: self.change(**{field: value})), **options)
+
+    def set_arc(self, arc: Arc, field: str | None) -> None:
+        lists = {
+            name: [other for other in getattr(self.search, name) if other != arc] for name in ("required", "forbidden")
+        }
+        self.change(**{name: (*arcs, arc) if name == field else tuple(arcs) for name, arcs in lists.items()})
+
+    def set_tier(self, number: int, names: Sequence[str], members: Sequence[str]) -> None:
+        """A node is in one tier, so it leaves any other. Those whose columns are not in use stay where they are."""
+        tiers = [[name for name in tier if name not in members] for tier in self.search.tiers]
+        tiers += [[] for _ in range(number + 1 - len(tiers))]
+        tiers[number] = [*members, *(name for name in tiers[number] if name not in names)]
+        while tiers and not tiers[-1]:
+            tiers.pop()
+        self.change(tiers=tuple(map(tuple, tiers)))
 
 
-def latest_options(names: Sequence[str]) -> Options:
-    return saved_settings.recall(key_for("learn.options", sorted(names)), Options, Options())
-
-
-def target_choice(names: Sequence[str], last_column: str) -> str:
-    """The column to predict. It starts on one that is named like an answer, or else on the table's last."""
-    fallback = last_column if last_column in names else names[-1]
-    likely = next((name for name in names if folded(name) in _TARGET_WORDS), fallback)
-    return saved_settings.widget(
-        st.selectbox, "Predict", key_for("learn.target", sorted(names)), likely, options=names, width=180
+def target_choice(matched: MatchedTable, names: Sequence[str]) -> str:
+    """The node to predict, for a check."""
+    key = "learn.predicted"
+    chosen = followed(current_tab.settings(), saved_settings.recall(key, str, ""), names)
+    st.session_state[key] = target = chosen if chosen in names else _likely_target(matched, names)
+    st.selectbox(
+        "Predict", names, key=key, width=220, on_change=with_value(key, lambda name: saved_settings.keep(key, name))
     )
+    return target
 
 
-def choose_options(names: Sequence[str], last_column: str, has_arcs: bool, has_hidden: bool) -> Options:
+def _likely_target(matched: MatchedTable, names: Sequence[str]) -> str:
+    """That of the search; one that is named like an answer; or else the table's last."""
+    in_order = [name for column in matched.data.names if (name := matched.read.encoding.names[column]) in names]
+    said = [name for name in names if name == matched.document.provenance.search.target]
+    return next(iter([*said, *(name for name in names if folded(name) in _TARGET_WORDS)]), (in_order or names)[-1])
+
+
+def choose_search(matched: MatchedTable, names: Sequence[str]) -> Search:
     """Draws into a row of controls."""
-    key = key_for("learn.rules", sorted(names))
-    method: SearchMethod = saved_settings.widget(
-        st.selectbox, "Method", "learn.method", "search", options=list(METHODS), format_func=METHODS.get, width=250
+    rules = _Rules(matched.columns)
+    search = rules.search
+    rules.control(
+        st.selectbox, "Method", "method", search.method, options=list(METHODS), format_func=METHODS.get, width=250
     )
-    options = Options(method, target_choice(names, last_column) if method in NEEDS_TARGET else None)
+    if search.method in NEEDS_TARGET:
+        search = structs.replace(search, target=_likely_target(matched, names))
+        rules.control(st.selectbox, "Predict", "target", search.target, options=names, width=180)
     with st.popover("Rules"), st.container(width=560, gap="xsmall"):
         with st.container(horizontal=True):
-            options = _scoring(options)
-            limit = saved_settings.widget(
+            _scoring(rules)
+            rules.control(
                 st.selectbox,
                 "Most parents",
-                "learn.parents",
-                -1,
-                options=range(-1, limits.PARENTS),
+                "parent_limit",
+                search.parent_limit,
+                options=[None, *range(limits.PARENTS)],
                 width=120,
-                format_func=lambda limit: "Any" if limit < 0 else str(limit),
+                placeholder="Any",
+                format_func=lambda limit: "Any" if limit is None else str(limit),
             )
             seed_input()
-        is_built_on = (
-            method == "search"
-            and has_arcs
-            and saved_settings.widget(
-                st.checkbox,
-                "Start from my drawing",
-                f"learn.from-drawing.{has_hidden}",
-                has_hidden,
-                help="The search improves on your arcs, and takes your hidden nodes into account.",
+        if search.start_from_drawing is None:
+            search = structs.replace(search, start_from_drawing=not set(names).issuperset(matched.network.names))
+        if search.method == "search" and matched.network.arcs:
+            about = "The search improves on your arcs, and takes your hidden nodes into account."
+            rules.control(
+                st.checkbox, "Start from my drawing", "start_from_drawing", search.start_from_drawing, help=about
             )
-        )
-        required, forbidden = _arc_rules(key, names)
-        options = msgspec.structs.replace(
-            options,
-            required=required,
-            forbidden=forbidden,
-            tiers=_tiers(key, names),
-            parent_limit=None if limit < 0 else limit,
-            start_from_drawing=is_built_on,
-        )
-    saved_settings.keep(key_for("learn.options", sorted(names)), options)
-    return options
+        _arc_rules(rules, names)
+        _tiers(rules, names)
+    return search
 
 
-def describe_rules(options: Options) -> None:
+def describe_rules(search: Search, names: Sequence[str]) -> None:
     """Rules are folded away, so those in force are named."""
-    rules = [f"{a} → {b} is required" for a, b in options.required]
-    rules += [f"{a} → {b} is forbidden" for a, b in options.forbidden]
-    if options.tiers:
+    search = search.following(lambda name: name if name in names else None)
+    rules = [f"{a} → {b} is required" for a, b in search.required]
+    rules += [f"{a} → {b} is forbidden" for a, b in search.forbidden]
+    if sum(map(bool, search.tiers)) > 1:
         rules.append("the nodes are in tiers")
-    if options.parent_limit is not None:
-        rules.append(f"the limit on parents is {options.parent_limit}")
+    if search.parent_limit is not None:
+        rules.append(f"the limit on parents is {search.parent_limit}")
     if rules:
         text.note(f"Rules: {listed(rules)}.")
 
 
-def _scoring(options: Options) -> Options:
-    if options.method == "pc":
-        level = saved_settings.widget(
-            st.selectbox,
-            "Significance",
-            "learn.significance",
-            0.01,
-            options=[0.001, 0.01, 0.05, 0.1],
-            width=120,
-            help="The higher, the more arcs.",
+def _scoring(rules: _Rules) -> None:
+    search = rules.search
+    if search.method == "pc":
+        levels, about = sorted({0.001, 0.01, 0.05, 0.1, search.significance}), "The higher, the more arcs."
+        rules.control(
+            st.selectbox, "Significance", "significance", search.significance, options=levels, width=120, help=about
         )
-        return msgspec.structs.replace(options, significance=level)
-    if options.method != "search":
-        return options
-    score = saved_settings.widget(
-        st.selectbox, "Score", "learn.score", "bic", options=list(_SCORES), format_func=_SCORES.get, width=220
-    )
-    cases = 1.0
-    if score == "bdeu":
-        cases = number_field.saved("Imagined cases", "learn.score.cases", 1.0, 0.001, 1e6, step=1, width=140)
-    return msgspec.structs.replace(options, score=score, prior_cases=cases)
+    elif search.method == "search":
+        rules.control(
+            st.selectbox, "Score", "score", search.score, options=list(_SCORES), format_func=_SCORES.get, width=220
+        )
+        if search.score == "bdeu":
+            number_field.showing(
+                "Imagined cases",
+                "learn.search.prior_cases",
+                float(search.prior_cases),
+                0.001,
+                1e6,
+                lambda cases: rules.change(prior_cases=cases),
+                step=1,
+                width=140,
+            )
 
 
-def _arc_rules(key: str, names: Sequence[str]) -> tuple[tuple[Arc, ...], tuple[Arc, ...]]:
-    rules = {(a, b): is_required for a, b, is_required in saved_settings.recall(key, list[tuple[str, str, bool]], [])}
-
-    def keep(changed: dict[Arc, bool]) -> None:
-        saved_settings.keep(key, [(*arc, is_required) for arc, is_required in changed.items()])
-
+def _arc_rules(rules: _Rules, names: Sequence[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         arc = st.selectbox("The arc from", names, width=160), st.selectbox("to", names, len(names) - 1, width=160)
-        st.button("Require", on_click=keep, args=({**rules, arc: True},), disabled=arc[0] == arc[1])
-        st.button("Forbid", on_click=keep, args=({**rules, arc: False},), disabled=arc[0] == arc[1])
+        st.button("Require", on_click=rules.set_arc, args=(arc, "required"), disabled=arc[0] == arc[1])
+        st.button("Forbid", on_click=rules.set_arc, args=(arc, "forbidden"), disabled=arc[0] == arc[1])
     with st.container(horizontal=True, gap="xsmall"):
-        for place, (arc, is_required) in enumerate(rules.items()):
-            st.button(
-                text.plain(f"{arc[0]} → {arc[1]} {'required' if is_required else 'forbidden'}"),
-                f"{key}.drop.{place}",
-                icon=":material/close:",
-                on_click=keep,
-                args=({a: r for a, r in rules.items() if a != arc},),
-            )
-    return tuple(arc for arc in rules if rules[arc]), tuple(arc for arc in rules if not rules[arc])
+        for field, arcs in (("required", rules.search.required), ("forbidden", rules.search.forbidden)):
+            for arc in arcs:
+                idle = "" if set(arc) <= set(names) else " (not in use)"
+                label, key = (
+                    text.plain(f"{arc[0]} → {arc[1]} {field}{idle}"),
+                    saved_settings.key_for("learn.rule", arc, field),
+                )
+                st.button(label, key, icon=":material/close:", on_click=rules.set_arc, args=(arc, None))
 
 
-def _tiers(key: str, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
-    tiers: list[tuple[str, ...]] = []
-    while len(tiers) < 2 or tiers[-1]:
-        members: list[str] = saved_settings.widget(
-            multiselect,
-            f"Tier {len(tiers) + 1}",
-            f"{key}.tier.{len(tiers)}",
-            [],
-            options=names,
-            placeholder="Later nodes" if tiers else "The earliest nodes",
-            help=None if tiers else "No arc runs from a later tier to an earlier one. Nodes in no tier are free.",
+def _tiers(rules: _Rules, names: Sequence[str]) -> None:
+    tiers = rules.search.tiers or ((),)
+    for number, tier in enumerate((*tiers, ())):
+        key = f"learn.search.tier.{number}"
+        st.session_state[key] = [name for name in tier if name in names]
+        multiselect(
+            f"Tier {number + 1}",
+            names,
+            key=key,
+            on_change=with_value(key, partial(rules.set_tier, number, names)),
+            placeholder="Later nodes" if number else "The earliest nodes",
+            help=None if number else "No arc runs from a later tier to an earlier one. Nodes in no tier are free.",
         )
-        tiers.append(tuple(members))
-    return tuple(tier for tier in tiers if tier)

@@ -6,13 +6,15 @@ from engine.learning.validation.folds import Confusion
 from ui.widgets.html_table import Cell, show_table
 
 
-def verdict(confusion: Confusion) -> str:
+def verdict(confusion: Confusion, is_survey: bool = False) -> str:
     """Accuracy against the baseline, as one sentence. It holds users' text: pass it through `ui.widgets.text.plain`."""
-    return (
-        f"Right in {_cases(confusion.correct_count)} of {counted(confusion.case_count, 'case')} "
-        f"({percent(confusion.accuracy)}). Always answering {quoted(confusion.majority)} "
-        f"would get {percent(confusion.baseline)}."
+    cases, share = counted(confusion.case_count, "case"), percent(confusion.accuracy)
+    right = (
+        f"{share} of the cases, by their weights"
+        if is_survey
+        else f"{_cases(confusion.correct_count)} of {cases} ({share})"
     )
+    return f"Right in {right}. Always answering {quoted(confusion.majority)} would get {percent(confusion.baseline)}."
 
 
 def show_confusion(confusion: Confusion) -> None:

@@ -1,4 +1,4 @@
-"""Long work behind a progress bar and Stop. It outlives a rerun, so any other click only pauses it."""
+"""Long work behind a progress bar and Stop. It outlives a rerun and a reload, so those only pause it."""
 
 import threading
 import time
@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from server import admission_queue
+from ui.state.shelf import shelf
 
 Step = TypeVar("Step")
 Result = TypeVar("Result")
@@ -59,12 +60,12 @@ class Job(Generic[Step, Result]):
 
 def find(name: str, inputs: object) -> Job[Any, Any] | None:
     """The job of that name, if it was begun with these inputs."""
-    job: Job[Any, Any] | None = st.session_state.get(name)
+    job: Job[Any, Any] | None = shelf().get(name)
     return job if job is not None and job.inputs == inputs else None
 
 
 def begin(name: str, inputs: object, work: Generator[Step, None, Result]) -> Job[Step, Result]:
-    job = st.session_state[name] = Job(work, inputs)
+    job = shelf()[name] = Job(work, inputs)
     return job
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -13,13 +13,14 @@ from session import samples
 from session.linked_settings import LinkedSettings
 from session.settings import Upload
 from ui.state import current_tab, saved_settings
+from ui.state.shelf import shelf
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
 from ui.widgets.table_receipt import read_with_receipt
 
 NO_TABLE = "Choose a table on the left: one row per case, with the column names in the first row."
 
-_MOST_SAVED_BYTES = 2_000_000  # compressed; a larger upload lasts until the next reload
+_MOST_SAVED_BYTES = 2_000_000  # compressed; a larger upload stays on the server
 _LATEST = "latest upload"
 _UNSAVED = "unsaved uploads"  # by token. No lesson's key, so that they outlast a link's settings
 
@@ -29,11 +30,8 @@ def choose_sample(key: str, file: str) -> None:
     saved_settings.keep(f"{key}.sample", file)
 
 
-def pick_table(key: str, sample_files: Sequence[str] = (), node_names: Collection[str] = ()) -> Dataset | None:
-    """Draw the picker, and return its table. It starts on the first of `sample_files` (by default, all samples).
-
-    A column named like a count weights the rows, unless it is also named like one of `node_names`.
-    """
+def pick_table(key: str, sample_files: Sequence[str] = ()) -> Dataset | None:
+    """Draw the picker, and return its table. It starts on the first of `sample_files` (by default, all samples)."""
     offered = {sample.file: sample for sample in samples.INDEX.tables}
     files = list(sample_files or offered)
     source = saved_settings.widget(
@@ -64,7 +62,7 @@ def pick_table(key: str, sample_files: Sequence[str] = (), node_names: Collectio
         name, content = "the pasted cells", _pasted(key).encode()
     if not name or (source == "Paste" and not content.strip()):
         return None
-    return read_with_receipt(key, name, content, node_names, is_sample=source == "Sample")
+    return read_with_receipt(key, name, content)
 
 
 def _pasted(key: str) -> str:
@@ -102,7 +100,7 @@ def _uploaded(key: str) -> tuple[str, bytes]:
 
 def _use(key: str, name: str, content: bytes) -> None:
     packed = zlib.compress(content, 1) if len(content) < 20 * _MOST_SAVED_BYTES else b""
-    unsaved = st.session_state.setdefault(_UNSAVED, {})
+    unsaved = shelf().setdefault(_UNSAVED, {})
     unsaved.pop(saved_settings.recall(f"{key}.upload", Upload, Upload()).token, None)
     if 0 < len(packed) <= _MOST_SAVED_BYTES:
         upload = Upload(name, packed)
@@ -120,7 +118,7 @@ def _held_upload(key: str) -> tuple[str, bytes]:
         upload = saved_settings.recall(f"{key}.upload", Upload, Upload())
         if upload.packed:
             content = zlib.decompressobj().decompress(upload.packed, 20 * _MOST_SAVED_BYTES)
-        elif (content := st.session_state.get(_UNSAVED, {}).get(upload.token)) is None:
+        elif (content := shelf().get(_UNSAVED, {}).get(upload.token)) is None:
             _ask_again(upload)
             return "", b""
         st.session_state[f"{key}.file"] = upload.name, content

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from engine import Dataset, UserError
-from engine.core.phrases import counted, folded, listed, quoted
-from engine.data.dataset import Column
+from engine.core.phrases import counted
 from engine.formats.tables.files import SEPARATORS, ReadOptions, examine, sheet_names
 from ui.state import saved_settings
+from ui.state.shelf import shelf
 from ui.widgets import text
 from ui.widgets.callbacks import with_value
-from ui.widgets.html_table import show_table
 
 if TYPE_CHECKING:
     from engine.formats.tables.reader import Read
@@ -31,7 +30,7 @@ _MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 class _Settings:
     table: str = ""  # which table they are for
     options: ReadOptions = ReadOptions()  # noqa: RUF009 - it is frozen
-    is_weighted: bool | None = None  # None: unless a node has the count column's name
+    is_weighted: bool | None = None  # as version 1 stored it; the column editor now settles this
 
 
 @dataclass(frozen=True)
@@ -41,9 +40,7 @@ class _Outcome:
     sheets: Collection[str] = ()
 
 
-def read_with_receipt(
-    key: str, name: str, content: bytes, node_names: Collection[str], is_sample: bool
-) -> Dataset | None:
+def read_with_receipt(key: str, name: str, content: bytes) -> Dataset | None:
     first_line = content[:200].partition(b"\n")[0]
     table = f"{name} {zlib.crc32(first_line)}"
     settings = saved_settings.recall(f"{key}.reading", _Settings, _Settings())
@@ -59,25 +56,12 @@ def read_with_receipt(
         return None
     if len(read.spellings) > 1:
         controls.spelling(read.spellings)
-    data, count_name = read.data, read.data.count_name
-    is_weighted = controls.settings.is_weighted
-    if is_weighted is None:
-        is_weighted = folded(count_name or "") not in map(folded, node_names)
-    data = data if is_weighted else data.unweighted()
-    rows = f" in {counted(data.row_count, 'row')}" if data.case_count != data.row_count else ""
-    summary = f"{counted(data.case_count, 'case')}{rows}, {counted(len(data.names), 'column')}"
-    with st.expander(summary, key=f"{key}.receipt"):
+    data = read.data.unweighted() if controls.settings.is_weighted is False else read.data
+    cases = data.row_count if data.is_survey else data.case_count
+    rows = f" in {counted(data.row_count, 'row')}" if cases != data.row_count else ""
+    with st.expander(f"{counted(cases, 'case')}{rows}, {counted(len(data.names), 'column')}", key=f"{key}.receipt"):
         _show_details(data, read, controls)
-    if count_name and not is_sample:
-        controls.weighting(count_name, is_weighted)
-    if data.count_fault:
-        text.error(data.count_fault.message)
-        return None
-    blanks = [f"{column.name} {column.blank_count:,}" for column in data.columns if column.blank_count]
-    notes = list(data.notes)
-    if blanks and not is_sample:
-        notes.append(f"Blanks: {listed(blanks)}.")
-    if notes:
+    if notes := read.data.unweighted().notes:
         text.note(" ".join(notes))
     return data
 
@@ -85,11 +69,11 @@ def read_with_receipt(
 def _outcome(key: str, name: str, content: bytes, options: ReadOptions) -> _Outcome:
     """Each picker holds on to its last table, so that a rerun reads nothing again."""
     outcome: _Outcome
-    job, outcome = st.session_state.get(f"{key}.parsed", (None, None))
+    job, outcome = shelf().get(f"{key}.parsed", (None, None))
     if job != (name, content, options):
         with st.spinner("Reading the table…"):
             outcome = _read(name, content, options)
-        st.session_state[f"{key}.parsed"] = (name, content, options), outcome
+        shelf()[f"{key}.parsed"] = (name, content, options), outcome
     return outcome
 
 
@@ -117,21 +101,15 @@ def _suits(content: bytes, encoding: str) -> bool:
 
 
 def _show_details(data: Dataset, read: "Read", controls: "_Controls") -> None:
-    cells, columns, reading = st.tabs(["First rows", "Blanks", "Reading"])
+    cells, reading = st.tabs(["First rows", "Reading"])
     every = data.unweighted()
     shown = replace(every, columns=every.columns[:_PREVIEW_COLUMNS])
     cells.dataframe(shown.take(slice(_PREVIEW_ROWS)).to_frame(), hide_index=True, height=240, placeholder="")
-    with columns:
-        show_table(["Column", "Blanks", "Values"], map(_tally, shown.columns))
     with reading:
         if read.has_header is None:
             st.caption("This kind of file says itself how it is to be read.")
         else:
             controls.show(read.has_header, has_separator=read.sheet is None)
-
-
-def _tally(column: Column) -> list[str]:
-    return [column.name, f"{column.blank_count:,}", f"{len(column.values) - len(column.blank_values):,}"]
 
 
 @dataclass(frozen=True)
@@ -188,13 +166,4 @@ class _Controls:
             options.decimal_mark or _AUTOMATIC,
             options=[_AUTOMATIC, *_MARKS],
             format_func=lambda mark: _MARKS.get(mark, mark),
-        )
-
-    def weighting(self, name: str, is_weighted: bool) -> None:
-        widget = f"{self.key}.reading.weighted"
-        st.session_state[widget] = is_weighted
-        st.checkbox(
-            text.plain(f"Weight the rows by {quoted(name)}"),
-            key=widget,
-            on_change=with_value(widget, lambda is_on: self._keep(is_weighted=is_on)),
         )

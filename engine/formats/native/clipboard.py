@@ -14,6 +14,7 @@ from engine.editing.graph_edits import PasteNodes
 from engine.formats.native import saved_file
 from engine.model.diagram import Position
 from engine.model.document import Document
+from engine.model.provenance import Provenance
 
 _NOT_NODES = "The clipboard holds no nodes. Copy some first or, to paste numbers, click a cell of a table."
 
@@ -46,7 +47,8 @@ def _part(document: Document, names: Collection[str], with_evidence: bool) -> by
     others = dict.fromkeys(name for name in document.nodes if name not in names)
     evidence = document.evidence_through(lambda scenario: scenario.renamed(others)) if with_evidence else {}
     nodes = (node for node in document.nodes.values() if node.name in names)
-    return saved_file.write(Document(nodes, diagram=document.diagram, **evidence))
+    feeds = Provenance(feeds=document.provenance.feeds)
+    return saved_file.write(Document(nodes, diagram=document.diagram, provenance=feeds, **evidence))
 
 
 def pasting(text: str, destination: str = "") -> PasteNodes:

@@ -10,6 +10,7 @@ from engine.core.errors import UserError
 from engine.core.phrases import named, quoted
 from engine.core.typed_numbers import DecimalMark
 from engine.data.dataset import Dataset
+from engine.data.row_weights import weighted_as_told
 from engine.formats.source import PathLike, check_length, length_of, opened
 from engine.formats.tables.dialect import NO_SEPARATOR, SPACES
 
@@ -51,11 +52,13 @@ def read_table(
     decimal_mark: DecimalMark | None = None,
     encoding: str | None = None,
     day_first: bool | None = None,
+    counts: str | bool | None = None,
+    weights: str | bool | None = None,
 ) -> Dataset:
     """The cases in a file. Its `notes` say what the reader decided; the keywords overrule it."""
     options = ReadOptions(sheet, header, separator, decimal_mark, encoding, day_first, header_rows)
     with opened(path) as file:
-        return _examined(file, PurePath(path).name, options).data
+        return weighted_as_told(_examined(file, PurePath(path).name, options).data, counts, weights)
 
 
 def load_table(content: bytes, file_name: str, options: ReadOptions | None = None) -> Dataset:

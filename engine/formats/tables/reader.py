@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 import numpy as np
 
-from engine.core.arrays import Ints
 from engine.core.errors import UserError
 from engine.core.numerals import number_text
-from engine.core.phrases import folded, named, quoted
+from engine.core.phrases import named, quoted
 from engine.core.typed_numbers import DecimalMark
 from engine.data.cell_numbers import cell_number, evident_mark
-from engine.data.dataset import MISSING, Column, CountFault, Dataset, count_note, reads_as_missing
+from engine.data.dataset import Column, Dataset
+from engine.data.row_weights import weighted_as_named
 from engine.formats.source import as_text, known_encoding, length_of
 from engine.formats.tables import arff, delimited, labelled, netica, workbooks
 from engine.formats.tables.dialect import SPACES
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from engine.formats.tables.files import ReadOptions
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_COUNT_NAMES = ("numcases", "count", "freq")
-_MOST_CASES_PER_ROW = 1e15
 _NOT_TABLES = {
     rb"\x1f\x8b|BZh9|7z\xbc\xaf|Rar!|\xfd7zXZ": "is compressed. Unpack it first",
     rb"%PDF|\x89PNG|\xff\xd8\xff|PAR1|SQLite format": "is not a table that can be read here. Save it as CSV",
@@ -100,15 +98,15 @@ def _from_text(
 
 
 def _from_declared(data: Dataset) -> Read:
-    is_weighted = (data.weights != 1).any()
-    return Read(data if is_weighted else _weighted(data, np.arange(1, data.row_count + 1), "data row"))
+    return Read(weighted_as_named(data))
 
 
 def _dataset(layout: Layout, notes: list[str], mark: DecimalMark | None, separator: str | None, unit: str) -> Dataset:
     notes = [*notes, *layout.notes]
     mark = mark or _decimal_mark(layout.columns, separator, notes)
     columns = tuple(replace(column, decimal_mark=mark) for column in layout.columns)
-    return _weighted(Dataset(columns, np.ones(len(layout.lines)), notes=tuple(notes)), layout.lines, unit)
+    data = Dataset(columns, np.ones(len(layout.lines)), notes=tuple(notes))
+    return weighted_as_named(data, lambda row: f"{unit} {layout.lines[row]:,}")
 
 
 def _decimal_mark(columns: Sequence[Column], separator: str | None, notes: list[str]) -> DecimalMark:
@@ -131,26 +129,3 @@ def _decimal_mark(columns: Sequence[Column], separator: str | None, notes: list[
         number = cell_number(value, evident_mark(column.values) or mark)
         notes.append(f"In {quoted(column.name)}, read {quoted(value)} as {number_text(number)}.")
     return mark
-
-
-def _weighted(data: Dataset, lines: Ints, unit: str) -> Dataset:
-    """Make the count column into weights. One that holds words is an ordinary column."""
-    by_name = {folded(column.name): column for column in reversed(data.columns)}
-    counts = next((by_name[name] for name in _COUNT_NAMES if name in by_name), None)
-    if counts is None or len(data.columns) == 1:
-        return data
-    words = [place for place, text in counts.texts.items() if not reads_as_missing(text)]
-    if 2 * counts.row_counts[words].sum() > data.row_count - counts.blank_count:
-        return replace(data, notes=(*data.notes, f"{quoted(counts.name)} holds words, so it does not count the rows."))
-    numbers = counts.row_numbers()
-    meaning = count_note(counts.name).removesuffix(".")
-    if (wrong := np.flatnonzero(~((numbers >= 0) & (numbers <= _MOST_CASES_PER_ROW)))).size:
-        code = counts.codes[wrong[0]]
-        found = "nothing" if code == MISSING else quoted(counts.values[code])
-        fault = f"{meaning}, but {unit} {lines[wrong[0]]:,} has {found} there. Type a number of 0 or more"
-    elif not numbers.any():
-        fault = f"{meaning}, but it is 0 in every row. Type the counts"
-    else:
-        others = tuple(column for column in data.columns if column is not counts)
-        return Dataset(others, numbers, counts, (*data.notes, count_note(counts.name)))
-    return replace(data, count_fault=CountFault(counts.name, f"{fault}, or rename the column."))

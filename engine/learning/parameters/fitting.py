@@ -11,10 +11,9 @@ from engine.core.factor import Factor
 from engine.core.graph import with_ancestors
 from engine.core.network import Network
 from engine.core.phrases import counted, named
-from engine.core.priors import Prior, add_k, estimate
+from engine.core.priors import Prior, estimate
 from engine.data.counting import count
-from engine.data.dataset import Dataset
-from engine.data.matching import Observations, observe
+from engine.data.matching import Observations
 from engine.inference.propagation import flat_tables
 from engine.learning import em
 from engine.learning.parameters.hidden_states import reordered, state_orders, undivided
@@ -63,15 +62,10 @@ class Fit:
         return np.maximum(self.cases[name] - self.counts(name).gaps.get("guessed_cases", 0), 0)
 
 
-def learn_parameters(network: Network, data: Dataset, prior_count: float = 1.0, seed: int = 0) -> Fit:
-    """Tables from `data`, with `prior_count` imagined cases in every cell. Columns match nodes by name."""
-    return em.finish(learning(network, observe(network, data), add_k(prior_count), seed))
-
-
 def learning(
     network: Network, seen: Observations, prior: Prior, seed: int = 0, knowledge: PriorKnowledge = NO_KNOWLEDGE
 ) -> Generator[em.Progress[Floats], None, Fit]:
-    """`learn_parameters` as long work, which yields after every EM iteration."""
+    """The tables that suit the cases, as long work, which yields after every EM iteration."""
     return (yield from Problem(network, seen, prior, knowledge).solving(seed))
 
 

@@ -39,18 +39,24 @@ def choosing_states(
     """The score for 1, 2, 3… states, until BIC has clearly passed its peak. One state is as good as no node."""
     scores: dict[int, Score] = {}
     for size in range(1, MOST_STATES_TRIED + 1):
-        variable = hidden_variable(name, size)
-        resized = network.with_factors(
-            Factor.uniform([variable if member.name == name else member for member in table.variables])
-            for table in network.factors
-            if name in table.names
-        )
         # The end is not known beforehand, so the bar moves ever more slowly.
-        work = part_of(scoring(resized, seen, seed, knowledge), size - 1, size + _PATIENCE)
+        work = part_of(
+            scoring(with_hidden_states(network, name, size), seen, seed, knowledge), size - 1, size + _PATIENCE
+        )
         scores[size] = yield from work
         if size - best_state_count(scores) >= _PATIENCE:
             break
     return scores
+
+
+def with_hidden_states(network: Network, name: str, size: int) -> Network:
+    """The tables that involve it become uniform."""
+    variable = hidden_variable(name, size)
+    return network.with_factors(
+        Factor.uniform([variable if member.name == name else member for member in table.variables])
+        for table in network.factors
+        if name in table.names
+    )
 
 
 def best_state_count(scores: dict[int, Score]) -> int:

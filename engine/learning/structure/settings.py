@@ -53,6 +53,8 @@ class Settings:
         in_use = set(names)
         rules = search.following(lambda name: name if name in in_use else None)
         rules = structs.replace(rules, target=search.target, tiers=tuple(filter(None, rules.tiers)))
+        if rules.start_from_drawing is None:
+            rules = structs.replace(rules, start_from_drawing=not in_use.issuperset(drawing.names))
         return cls(**structs.asdict(rules), drawing=drawing, locked=tuple(locked))
 
     @property

@@ -1,8 +1,10 @@
 """Test any classifier on cases that it has not seen: stratified splits, and the confusion matrix.
 
-A split divides each row's weight, not the rows, so the cases behind a count row spread over the folds.
+A split divides each row's weight, not the rows, so the cases behind a count row spread over the folds. Weights that
+are not whole numbers count no cases, and then each row stays in one fold.
 """
 
+import math
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +15,7 @@ from engine.core.errors import UserError
 from engine.core.phrases import counted
 from engine.data.counting import count
 
+_Z95 = 1.959964
 _MOST_PIECES = 5e8  # NumPy draws without replacement from under 1e9 items, so beyond this cases move in bundles
 
 # Each row's weight for training, and the places of the rows to classify -> the class predicted for each of those
@@ -56,8 +59,22 @@ class Confusion:
         return _share(self.correct_count, self.case_count) or 0.0
 
     @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval on the accuracy."""
+        cases, spread = self.case_count, _Z95**2
+        middle = self.correct_count + spread / 2
+        reach = _Z95 * math.sqrt(max(0.0, self.correct_count * (1 - self.accuracy)) + spread / 4)
+        return max(0.0, (middle - reach) / (cases + spread)), min(1.0, (middle + reach) / (cases + spread))
+
+    @property
     def majority(self) -> str:
         return self.classes[int(self.counts.sum(axis=1).argmax())]
+
+    @property
+    def rarest(self) -> str:
+        """Of the classes that have cases."""
+        cases = self.counts.sum(axis=1)
+        return self.classes[int(np.where(cases > 0, cases, np.inf).argmin())]
 
     @property
     def baseline(self) -> float:
@@ -108,7 +125,8 @@ def held_out(labels: Ints, weights: Floats, share: float = 0.3, seed: int = 0) -
 def _pieces(labels: Ints, weights: Floats) -> Ints:
     """Per row, the equal parts into which its weight may be split: its cases, when the weight is whole."""
     labelled = np.where(labels >= 0, weights, 0.0)
-    pieces: Ints = np.ceil(labelled / max(1.0, labelled.sum() / _MOST_PIECES)).astype(np.int64)
+    cases = np.sign(labelled) if (weights % 1).any() else labelled
+    pieces: Ints = np.ceil(cases / max(1.0, cases.sum() / _MOST_PIECES)).astype(np.int64)
     if pieces.sum() < 2:
         raise UserError("Testing needs at least 2 cases whose class is known. Add cases, or predict another column.")
     return pieces

@@ -44,6 +44,7 @@ class Predictions:
     actual: Ints  # per row, its class
     probabilities: Floats  # (rows, classes)
     weights: Floats  # all above 0
+    rows: Ints  # their places in the table. The cases of a count row may come up several times
     impossible_cases: float = 0.0  # those that the network ruled out, which were given its overall class shares
 
     @classmethod
@@ -53,18 +54,41 @@ class Predictions:
             np.concatenate([part.actual for part in parts]),
             np.concatenate([part.probabilities for part in parts]),
             np.concatenate([part.weights for part in parts]),
+            np.concatenate([part.rows for part in parts]),
             sum(part.impossible_cases for part in parts),
         )
 
     @cached_property
+    def answers(self) -> Ints:
+        """Per row, the likeliest class."""
+        return np.asarray(self.probabilities.round(_DIGITS).argmax(axis=1))
+
+    @cached_property
     def confusion(self) -> Confusion:
-        return Confusion.of(self.classes, self.actual, self.probabilities.round(_DIGITS).argmax(axis=1), self.weights)
+        return Confusion.of(self.classes, self.actual, self.answers, self.weights)
+
+    def confusion_at(self, name: str, threshold: float) -> Confusion:
+        """Of answering that class whenever its probability reaches the threshold, against all the rest."""
+        predicted, occurred = self._one_class(name)
+        others = [other for other in self.classes if other != name]
+        classes = name, others[0] if len(others) == 1 else f"not {name}"
+        return Confusion.of(classes, (~occurred).astype(np.int8), (predicted < threshold).astype(np.int8), self.weights)
+
+    @cached_property
+    def chances_of_actual(self) -> Floats:
+        return self.probabilities[np.arange(len(self.actual)), self.actual]
+
+    def worst(self, most: int) -> list[int]:
+        """The places of the wrong answers that gave the actual class least chance, one for each row of the table."""
+        wrong = np.flatnonzero(self.answers != self.actual)
+        ranked = wrong[np.lexsort([self.rows[wrong], self.chances_of_actual[wrong]])]
+        _, firsts = np.unique(self.rows[ranked], return_index=True)
+        return [int(place) for place in ranked[np.sort(firsts)[:most]]]
 
     @property
     def log_loss(self) -> float:
         """The mean bits of surprise at the actual class. Infinite if one that occurred was called impossible."""
-        given = self.probabilities[np.arange(len(self.actual)), self.actual]
-        return float(np.average(code_length(given), weights=self.weights))
+        return float(np.average(code_length(self.chances_of_actual), weights=self.weights))
 
     @property
     def baseline_log_loss(self) -> float:

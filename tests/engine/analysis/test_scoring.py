@@ -49,7 +49,7 @@ def test_bad_rows_are_flagged_and_spoil_nothing():
         "",
         "“maybe” under “Lung cancer” fits no state, and was read as blank.",
     ]
-    assert scores.inputs()["Note"].tolist() == ["mine", "", ""]
+    assert scores.data.cells()["Note"].tolist() == ["mine", "", ""]
     assert scores.agreement("Smoker") == (3, 5)
 
 

@@ -47,7 +47,7 @@ def test_states_of_a_new_node(cells, states):
 
 def test_unclear_spellings_stay_apart_until_the_user_says():
     cells = ["mA", "MA", "mA"]
-    assert column(cells).readings["x"].spellings.unclear == (("MA", "mA"),)
+    assert [doubt.question for doubt in column(cells).doubts] == ["In “x”, are “MA” and “mA” the same?"]
     assert column(cells).codes["x"].tolist() == [1, 0, 1]
     assert column(cells, merge_case=True).variable("x").states == ("mA",)
     assert column(["EU", "NA"], keep_na=True).variable("x").states == ("EU", "NA")

@@ -6,6 +6,7 @@ import engine
 from engine.core.priors import add_k
 from engine.core.variable import Variable
 from engine.data.matching import observe
+from engine.editing import column_edits
 from engine.editing import finding_edits as findings
 from engine.editing import graph_edits as graph
 from engine.editing import knowledge_edits as knowledge
@@ -15,7 +16,8 @@ from engine.editing import scenario_edits as scenarios
 from engine.editing import state_edits as states
 from engine.editing import step_edits as steps
 from engine.editing import table_edits as tables
-from engine.editing.reconciling import TakeStates
+from engine.editing.adoption import Adopt
+from engine.editing.node_matching import TakeStates
 from engine.editing.state_naming import NameStates
 from engine.editing.structure_edits import AcceptChanges
 from engine.formats.native import clipboard
@@ -24,6 +26,7 @@ from engine.learning import em
 from engine.learning.parameters import fitting
 from engine.learning.structure.proposal import Change
 from engine.model.domains import States
+from engine.model.provenance import Provenance, Search
 
 NAMES = ["A", "B", "C", "D", "E", "yes", "no", "<5", 'a "b"', "Größe", "__proto__", "0"]
 RANGES = ["under 0", "1 to 2", "-3 to <1", "9 or more", "10 to 20"]
@@ -63,7 +66,11 @@ def every_edit(document, random):
         TakeStates(node, States(("this", "that")), (None, None)),
         AcceptChanges((Change(pick(["removed", "reversed"]), *pick([arc, arc[::-1]])),)),
         learning.AdoptFit(fit),
-        learning.Prepared(graph.AddArc(other, node), (states.AddState(node, "fresh"),)),
+        Adopt(graph.AddArc(other, node), (states.AddState(node, "fresh"),)),
+        column_edits.ChooseColumns({pick(NAMES): engine.ColumnChoice("omit")}),
+        column_edits.FeedNode(pick(NAMES), pick([node, None])),
+        column_edits.SetSearch(Search(forbidden=(arc,))),
+        column_edits.SetProvenance(Provenance()),
     ]
 
 

@@ -30,6 +30,7 @@ def facts_of(document):
         facts |= {("step selection", name, number, "in view"): True for name in step.pop("shown", [])}
         facts |= {("step detail", None, number, "lost", words): True for words in step.pop("lost", [])}
         facts |= {("step detail", None, number, field): value for field, value in step.items()}
+    facts |= _provenance(file.pop("provenance", {}))
     nodes = file.pop("nodes", [])
     states = {node["name"]: node["domain"]["names"] for node in nodes}
     for node in nodes:
@@ -37,6 +38,17 @@ def facts_of(document):
         facts |= {(kind, name, *more): value for (kind, *more), value in _node(node, name, states)}
     assert (file, diagram) == ({}, {})
     return {key: value for key, value in facts.items() if value and key[:2] != ("step selection", None)}
+
+
+def _provenance(record):
+    """A column's choice follows its node's states, and a source follows names, so those are tested on their own."""
+    facts = {("column", None, name): choice.get("use", True) for name, choice in record.pop("columns", {}).items()}
+    facts |= {("feed", name): [feed["column"]] for name, feed in record.pop("feeds", {}).items()}
+    search = record.pop("search", {})
+    facts |= {("rule", None, field): len(value) if isinstance(value, list) else 1 for field, value in search.items()}
+    facts |= {("source", None, source["digest"]): source["name"] for source in record.pop("sources", [])}
+    assert not record
+    return facts
 
 
 def _evidence(holder):

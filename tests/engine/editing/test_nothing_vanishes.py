@@ -49,6 +49,10 @@ OF_ANYTHING = {
     "LoadScenario": ("finding",),
     "GoToStep": ("finding",),
     "SetEvidence": ("finding",),
+    "ChooseColumns": ("column",),
+    "FeedNode": ("feed",),
+    "SetSearch": ("rule",),
+    "SetProvenance": ("column", "feed", "rule", "source"),
     "MoveStep": STEPS,
     "AdoptFit": ("cases", "unfilled", "invented", "fitted rows"),
 }
@@ -174,7 +178,7 @@ def is_named(key, told):
 
 
 def unaccounted(document, edit, outcome):
-    if type(edit).__name__ == "Prepared":
+    if type(edit).__name__ == "Adopt":
         edit = edit.preparation[0]
     if type(edit).__name__ == "NameStates" and edit.names[0] not in document.network.states(edit.node):
         edit = RenameState(edit.node, edit.first, *edit.names)  # the others that are generated only reorder

@@ -61,12 +61,25 @@ def full_document(random):
 def _provenance(random, names):
     column, other, value, state = random.sample(WORDS, 4)
     choice = ColumnChoice(
-        "date", "own", 3, (1.5, 2.0), other, True, True, {value: state, state: None}, (state,), 5, "year", True, True
+        "date",
+        "own",
+        3,
+        (1.5, 2.0),
+        other,
+        True,
+        True,
+        {value: state, state: None},
+        (state,),
+        5,
+        "year",
+        True,
+        True,
+        True,
     )
     first, second, third = names[:3]
     arcs = (first, second), (third, first)
     search = Search("tan", first, "bdeu", 2.0, 0.05, arcs[:1], arcs[1:], ((first,), (second, other)), 2, True)
-    source = Source(_text(random), 60, "0f", (first, second), (third,), arcs, search, "bdeu", 2.0)
+    source = Source(_text(random), 60, "0f", (column, other), (first, second), (third,), arcs, search, "bdeu", 2.0)
     return Provenance({column: choice}, {first: Feed(column, choice), second: Feed(None)}, search, (source,))
 
 

@@ -182,7 +182,7 @@ def test_a_second_table_is_matched_by_name_and_doubts_are_remarked():
     found = classify(fit(examples, NONE), examples, table("Shape,COLOUR,Remark round,red,x long,red,y long,blue,z ,,w"))
     assert found.columns["Predicted fruit"] == ["apple", "", "banana", ""]
     assert found.columns["P(apple)"] == pytest.approx([1, np.nan, 0, 0.5], nan_ok=True)
-    assert found.columns["Remark"] == ["x", "y", "z", "w"]
+    assert list(found.columns["Remark"]) == ["x", "y", "z", "w"]
     assert found.columns["Remark 2"] == [
         "",
         "Every class scores 0.",

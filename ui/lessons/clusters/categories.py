@@ -18,11 +18,11 @@ from ui.state import saved_settings
 from ui.state.session_cache import remembered
 from ui.widgets import charts, jobs, number_field
 from ui.widgets.charts import colour, ticks
-from ui.widgets.column_editor import categorical_columns
 from ui.widgets.downloads import download_table
 from ui.widgets.em_progress import watch
 from ui.widgets.number_text import signed
 from ui.widgets.open_network import open_as_network
+from ui.widgets.table_columns import categorical_columns
 from ui.widgets.table_picker import NO_TABLE, pick_table
 from ui.widgets.text import labels
 

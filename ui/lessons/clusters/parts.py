@@ -19,6 +19,7 @@ from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import number_field
 from ui.widgets.shortening import short_forms
+from ui.widgets.table_columns import tidy_columns
 from ui.widgets.table_picker import NO_TABLE, pick_table
 
 _SAMPLES = ["three-clouds.csv", "fish-lengths.csv", "iris.csv", "wine.csv"]
@@ -30,7 +31,7 @@ _Part = Callable[[Points, str, DeltaGenerator], None]  # the points, the key for
 
 def on_points(part: _Part, controls: DeltaGenerator) -> None:
     with controls:
-        data = pick_table("clusters", _SAMPLES)
+        data = tidy_columns("clusters.columns", pick_table("clusters", _SAMPLES))
     if data is None:
         raise lesson.Waiting(NO_TABLE)
     names = remembered("clusters.names", data.digest, lambda: numeric_names(data))

@@ -12,7 +12,7 @@ from engine.lessons.concepts import Examples, Space
 from ui.frames import lesson
 from ui.state import saved_settings
 from ui.widgets import text
-from ui.widgets.column_editor import categorical_columns
+from ui.widgets.table_columns import categorical_columns
 from ui.widgets.table_picker import pick_table
 from ui.widgets.text_grid import grid_rows, text_grid
 

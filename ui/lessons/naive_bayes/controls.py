@@ -20,6 +20,7 @@ from ui.widgets import number_field, open_network, text
 from ui.widgets.callbacks import with_value
 from ui.widgets.multiselect import multiselect
 from ui.widgets.shortening import short_forms
+from ui.widgets.table_columns import tidy_columns
 from ui.widgets.table_picker import NO_TABLE, pick_table
 from ui.widgets.text import short
 
@@ -46,7 +47,7 @@ def on_model(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
 
 def _set_up(controls: DeltaGenerator) -> Setup:
     with controls:
-        data = pick_table("naive-bayes", SAMPLES)
+        data = tidy_columns("naive-bayes.columns", pick_table("naive-bayes", SAMPLES))
         if data is None:
             raise lesson.Waiting(NO_TABLE)
         roles = remembered("naive-bayes.roles", data.digest, lambda: suggest_roles(data))
@@ -173,8 +174,10 @@ def _present_case(setup: Setup) -> dict[str, str]:
 
 
 def _field_key(setup: Setup, name: str) -> str:
-    variable = setup.examples.variables.get(name)
-    return key_for(f"{setup.key}.case", name, variable and variable.states)
+    """Links from version 1 have the states of most scales in the order of the alphabet."""
+    variable, prefix = setup.examples.variables.get(name), f"{setup.key}.case"
+    earlier = key_for(prefix, name, variable and tuple(sorted(variable.states, key=folded)))
+    return earlier if saved_settings.has(earlier) else key_for(prefix, name, variable and variable.states)
 
 
 def _field(setup: Setup, name: str, heading: str, present: str) -> str:

@@ -15,6 +15,7 @@ from ui.widgets.downloads import download_table
 from ui.widgets.html_table import show_table
 from ui.widgets.number_text import cases, decimal
 from ui.widgets.shortening import shortened
+from ui.widgets.table_columns import tidy_columns
 from ui.widgets.table_picker import pick_table
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 100, 12
@@ -29,6 +30,7 @@ def new_table(setup: Setup) -> None:
         if st.session_state.get("naive-bayes.source") != "Sample" and not saved_settings.has("naive-bayes.new.source"):
             saved_settings.keep("naive-bayes.new.source", "Upload")  # no sample has the columns of the user's own table
         data = pick_table("naive-bayes.new", [st.session_state.get("naive-bayes.sample", SAMPLES[0])])
+        data = tidy_columns("naive-bayes.new.columns", data)
     if data is None:
         with headline:
             lesson.result("Give a second table with the same column names, and each of its rows gets an answer.")

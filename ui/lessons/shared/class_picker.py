@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine import Dataset
 from engine.core.phrases import named
-from engine.data.categories import Categories, as_categories
+from engine.data.categories import Categories, read_columns
 from engine.data.dataset import Column, reads_as_missing
 from engine.lessons.gains import Cases
 from engine.model.column_choices import ColumnChoice
@@ -15,8 +15,8 @@ from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.widgets import text
-from ui.widgets.column_editor import categorical_columns
 from ui.widgets.shortening import short_forms, shortened
+from ui.widgets.table_columns import categorical_columns
 from ui.widgets.table_picker import NO_TABLE, pick_table
 
 
@@ -46,7 +46,7 @@ def _ask_about_numbers(key: str, data: Dataset, table: Categories, target: str) 
         name
         for name, reading in table.readings.items()
         if name != target
-        and reading.use == "states"
+        and reading.use in ("states", "ordered")
         and table.choices.get(name, ColumnChoice()).use is None
         and _has_many_numbers(data.column(name))
     ]
@@ -59,7 +59,7 @@ def _ask_about_numbers(key: str, data: Dataset, table: Categories, target: str) 
     def ranges(name: str) -> ColumnChoice:
         """Cut where that predicts the target, or evenly if it does so nowhere."""
         telling = ColumnChoice("intervals", "mdl")
-        is_cut = as_categories(data, {**table.choices, name: telling}, target).variable(name).cuts
+        is_cut = read_columns(data, {**table.choices, name: telling}, target).variable(name).cuts
         return telling if is_cut else ColumnChoice("intervals")
 
     with st.container(border=True, gap="xsmall"):

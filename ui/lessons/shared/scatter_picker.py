@@ -11,6 +11,7 @@ from engine.lessons.points import numeric_names
 from ui.frames import lesson
 from ui.state import saved_settings
 from ui.widgets.shortening import short_forms
+from ui.widgets.table_columns import tidy_columns
 from ui.widgets.table_picker import pick_table
 
 # Gives the points and the names of their axes. It is called on the stage, where its refusals then show.
@@ -18,7 +19,7 @@ Reader = Callable[[], tuple[Scatter, tuple[str, str]]]
 
 
 def pick_scatter(key: str) -> Reader:
-    data = pick_table(f"{key}.table", ["iris.csv", "wine.csv"])
+    data = tidy_columns(f"{key}.columns", pick_table(f"{key}.table", ["iris.csv", "wine.csv"]))
     offered = numeric_names(data) if data else []
     names = [name for name in data.names if name in offered] if data else []
     if len(names) > 1:

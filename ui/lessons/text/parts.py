@@ -20,6 +20,7 @@ from ui.widgets import charts, number_field, text
 from ui.widgets.latex import equations
 from ui.widgets.number_text import cases, figure
 from ui.widgets.shortening import short_forms
+from ui.widgets.table_columns import tidy_columns
 from ui.widgets.table_picker import pick_table
 from ui.widgets.text import bold_names, short
 
@@ -39,7 +40,7 @@ class Setup:
 
 def on_model(part: Callable[[Setup], None], controls: DeltaGenerator) -> None:
     with controls:
-        data = pick_table("text", _SAMPLES)
+        data = tidy_columns("text.columns", pick_table("text", _SAMPLES))
     if data is None:
         raise lesson.Waiting("Choose a table on the left, with one column of texts and one of their labels.")
     text_name, label_name = suggest_columns(data)

@@ -13,14 +13,14 @@ from engine.data.categories import as_categories
 from engine.data.matching import observe
 from engine.editing.graph_edits import AddArc, Delete, RenameNode, ReverseArc
 from engine.editing.knowledge_edits import LockTables, SetOpinion
-from engine.editing.learning_edits import AdoptFit, prior_knowledge_of, unlearnt
+from engine.editing.learning_edits import AdoptFit, prior_knowledge_of
 from engine.editing.state_edits import AddState, MoveState
 from engine.formats.native import saved_file
 from engine.learning.em import finish
 from engine.learning.parameters.fitting import learning
-from engine.learning.structure.settings import Settings
-from engine.learning.validation.checks import structure_learner, table_learner
+from engine.learning.validation.relearning import Relearning
 from engine.model.definitions.table_annotations import as_rows
+from engine.model.provenance import Search
 from session import samples
 from tests.engine.editing.helpers import edited
 from tests.oracles import binary_network, collider, random_network, seeds, simulated_cells
@@ -164,15 +164,9 @@ def test_checks_and_the_search_keep_to_the_locks():
     knowledge = prior_knowledge_of(edited(drawn, LockTables(("C",))).document)
     cases = as_categories(table(simulated_cells(collider(), 2000)))
     for learner in (
-        table_learner(drawn, add_k(1), knowledge),
-        structure_learner(Settings(drawing=drawn, locked=("C",)), add_k(1), knowledge),
+        Relearning(drawn, add_k(1), knowledge),
+        Relearning(drawn, add_k(1), knowledge, Search()),
     ):
         learnt = finish(learner(cases, 0))
         assert learnt.parents("C") == ("B",)
         assert learnt.table("C").tolist() == drawn.table("C").tolist()
-
-
-def test_a_check_forgets_the_rows_that_were_learnt():
-    learnt = taught(engine.Document(collider()), {"A": ["yes"] * 3})
-    assert unlearnt(learnt).table("A").tolist() == [0.5, 0.5]
-    assert unlearnt(learnt).factor("C") == collider().factor("C")

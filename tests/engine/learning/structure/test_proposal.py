@@ -6,6 +6,7 @@ import engine
 from engine.core.priors import add_k
 from engine.data.categories import as_categories
 from engine.data.matching import observe
+from engine.editing.adoption import Adopt
 from engine.editing.edit import apply
 from engine.editing.learning_edits import AdoptFit, prepared
 from engine.editing.structure_edits import AcceptChanges
@@ -69,7 +70,9 @@ def test_an_open_direction_follows_the_drawing_or_the_rules(arc):
 
 def test_a_stored_search_keeps_its_target_and_only_the_rules_about_columns_in_use():
     arcs, tiers = (("A", "B"), ("A", "Z")), (("A", "Z"), ("Y",), (), ("B",))
-    stored = Search("tan", "Z", required=arcs, forbidden=(("Y", "B"),), tiers=tiers, parent_limit=2)
+    stored = Search(
+        "tan", "Z", required=arcs, forbidden=(("Y", "B"),), tiers=tiers, parent_limit=2, start_from_drawing=False
+    )
     assert Settings.of(stored, TRUTH, ["C"], "ABC") == Settings(
         "tan", "Z", required=arcs[:1], tiers=(("A",), ("B",)), parent_limit=2, drawing=TRUTH, locked=("C",)
     )
@@ -93,7 +96,7 @@ def test_accepting_everything_with_its_tables_is_one_edit():
         "The tables of “C” and “E” are now averaged over “A” and “D”, weighted by how likely each state is."
     )
     fit = finish(learning(prepared(document, (accept,)).network, found.sample.seen, add_k(1)))
-    network = apply(document, AdoptFit(fit, (accept,))).document.network
+    network = apply(document, Adopt(AdoptFit(fit), (accept,))).document.network
     assert set(network.arcs) == set(found.network.arcs)
     assert network.table("D") == pytest.approx(found.network.table("D"))
 

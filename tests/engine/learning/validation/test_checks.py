@@ -13,11 +13,17 @@ from engine.core.priors import add_k
 from engine.data.column_encoding import ColumnEncoding
 from engine.learning.em import finish
 from engine.learning.structure.discovery import learn_structure
-from engine.learning.structure.settings import Settings
-from engine.learning.validation.checks import checking, predictions_of, structure_learner, table_learner
+from engine.learning.validation.checks import checking, predictions_of
 from engine.learning.validation.predictions import Predictions
+from engine.learning.validation.relearning import Relearning
 from engine.model.column_choices import ColumnChoice
+from engine.model.provenance import Search
 from tests.oracles import binary_network, collider, joint, marginal, random_network, seeds, simulated_cells
+
+
+def from_scratch(encoding, search, prior=None):
+    bare = engine.Network(tuple(engine.Factor.uniform([variable]) for variable in encoding.table.variables))
+    return Relearning(bare, prior or add_k(1), search=search)
 
 
 def measurements(count=120):
@@ -35,7 +41,9 @@ def test_the_measures_match_scikit_learn(digits):
     random = np.random.default_rng(0)
     chances, weights = random.uniform(0.06, 0.94, 2000).round(digits), random.integers(1, 5, 2000)
     actual = (random.random(2000) < chances).astype(int)
-    predictions = Predictions(("a", "b"), actual, np.column_stack([1 - chances, chances]), weights.astype(float))
+    predictions = Predictions(
+        ("a", "b"), actual, np.column_stack([1 - chances, chances]), weights.astype(float), np.arange(2000)
+    )
     assert predictions.log_loss * math.log(2) == pytest.approx(metrics.log_loss(actual, chances, sample_weight=weights))
     roc = predictions.roc("b")
     assert roc.area == pytest.approx(metrics.roc_auc_score(actual, chances, sample_weight=weights))
@@ -77,7 +85,7 @@ def test_leave_one_out_naive_bayes_matches_scikit_learn():
     def features_only(table):
         return np.full(table.values.shape, float(bool(table.parents)))
 
-    check = finish(checking(encoding, structure_learner(Settings("naive_bayes", "C"), features_only), fold_count=40))
+    check = finish(checking(encoding, from_scratch(encoding, Search("naive_bayes", "C"), features_only), fold_count=40))
     features, labels = np.column_stack([encoding.table.codes[name] for name in "AB"]), encoding.table.codes["C"]
     expected = cross_val_predict(CategoricalNB(), features, labels, cv=LeaveOneOut(), method="predict_proba")
     assert check.predictions.log_loss * math.log(2) == pytest.approx(metrics.log_loss(labels, expected))
@@ -87,20 +95,23 @@ def test_leave_one_out_naive_bayes_matches_scikit_learn():
 def test_arcs_picked_from_noise_do_not_look_good():
     random = np.random.default_rng(0)
     cells = {f"c{number}": random.choice(["u", "v"], 40).tolist() for number in range(50)}
-    encoding, settings = ColumnEncoding(engine.Dataset.from_cells(cells), target="c0"), Settings("tan", "c0")
+    encoding, settings = ColumnEncoding(engine.Dataset.from_cells(cells), target="c0"), Search("tan", "c0")
     on_all = predictions_of(learn_structure(encoding.table, method="tan", target="c0").network, encoding.table, "c0")
     assert on_all.confusion.accuracy > 0.95
-    assert finish(checking(encoding, structure_learner(settings), 5)).predictions.confusion.accuracy < 0.7
+    assert finish(checking(encoding, from_scratch(encoding, settings), 5)).predictions.confusion.accuracy < 0.7
 
 
 @pytest.mark.parametrize("method", ["frequency", "width", "mdl"])
 def test_cut_points_come_from_the_training_cases_even_once_they_are_in_the_network(method):
     data, choices = engine.Dataset.from_cells(measurements()), {"Length": ColumnChoice(method=method)}
     network = learn_structure(ColumnEncoding(data, choices, "Kind").table).network
-    encoding, training = ColumnEncoding(data, choices, "Kind", network), data.column("Length").numbers < 35
+    encoding, training = (
+        ColumnEncoding(data, choices, "Kind", network, recut=["Length"]),
+        data.column("Length").numbers < 35,
+    )
     alone = ColumnEncoding(data.take(training), choices, "Kind").table.variable("Length")
     assert encoding.learnt_from(training.astype(float)).variable("Length") == alone != network.variable("Length")
-    confusion = finish(checking(encoding, table_learner(network, add_k(1)), 5)).predictions.confusion
+    confusion = finish(checking(encoding, Relearning(network, add_k(1)), 5)).predictions.confusion
     assert confusion.case_count == 120
     assert confusion.accuracy > confusion.baseline + 0.15
 
@@ -121,7 +132,7 @@ def test_the_users_own_intervals_and_the_targets_classes_stay_fixed():
 def test_a_check_does_not_depend_on_the_order_of_rows_or_columns():
     def log_loss(cells):
         encoding = ColumnEncoding(engine.Dataset.from_cells(cells), target="Kind")
-        return finish(checking(encoding, structure_learner(Settings()), 3)).predictions.log_loss
+        return finish(checking(encoding, from_scratch(encoding, Search()), 3)).predictions.log_loss
 
     cells = measurements()
     assert log_loss(cells) == log_loss({name: cells[name][::-1] for name in reversed(cells)})
@@ -129,7 +140,8 @@ def test_a_check_does_not_depend_on_the_order_of_rows_or_columns():
 
 def test_a_held_out_share_splits_count_rows():
     data = engine.Dataset.from_cells({"A": list("xxyy"), "B": list("uvuv")}, [400, 100, 100, 400])
-    check = finish(checking(ColumnEncoding(data, target="B"), structure_learner(Settings()), held_out_share=0.3))
+    encoding = ColumnEncoding(data, target="B")
+    check = finish(checking(encoding, from_scratch(encoding, Search()), held_out_share=0.3))
     assert check.predictions.confusion.case_count == 300
     assert check.fold_accuracies == pytest.approx([0.8], abs=0.05)
 
@@ -137,4 +149,4 @@ def test_a_held_out_share_splits_count_rows():
 def test_a_target_that_never_varies_is_refused():
     encoding = ColumnEncoding(engine.Dataset.from_cells({"A": list("xy"), "B": list("uu")}), target="B")
     with pytest.raises(engine.UserError, match="never varies"):
-        finish(checking(encoding, structure_learner(Settings())))
+        finish(checking(encoding, from_scratch(encoding, Search())))

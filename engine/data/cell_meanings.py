@@ -1,0 +1,100 @@
+"""Sort a column's values into blanks, numbers and words."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.data.blank_codes import blank_numbers, blank_words
+from engine.data.cell_numbers import cell_number
+from engine.data.dataset import Column, tidied
+from engine.data.scales import is_no_answer
+from engine.data.worded_numbers import worded_numbers
+from engine.model.column_choices import ColumnChoice
+
+_SAMPLE = 500  # of a column's words, which show whether the rest are worth reading as numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Meanings:
+    """Values are given by their place in the column."""
+
+    column: Column
+    blanks: frozenset[int]
+    doubtful: frozenset[int]  # values that may be codes for a blank
+    numbers: Floats  # NaN for blanks and words
+    words: Mapping[int, str]
+
+    @cached_property
+    def strays(self) -> Mapping[int, str]:
+        """The words that would be lost if the column were read as numbers or dates. 'Unknown' would not."""
+        return {place: word for place, word in self.words.items() if not is_no_answer(word)}
+
+    @cached_property
+    def filled_rows(self) -> int:
+        return int(self.column.row_counts.sum() - self.rows_of(self.blanks))
+
+    def rows_of(self, places: Mapping[int, str] | frozenset[int]) -> int:
+        return int(self.column.row_counts[list(places)].sum())
+
+    def cells(self, places: Mapping[int, str] | frozenset[int]) -> list[str]:
+        return [self.column.values[place] for place in sorted(places)]
+
+
+def meanings_of(column: Column, choice: ColumnChoice) -> Meanings:
+    said = _said(column, choice)
+    by_word = blank_words(column, choice.keep_na)
+    blanks = {place for place in by_word.sure if place not in said} | {p for p, value in said.items() if value is None}
+    words = {place: text for place, text in column.texts.items() if place not in blanks}
+    numbers = column.value_numbers.copy()
+    numbers[list(blanks)] = math.nan
+    worded = {} if column.is_declared else _worded(column, words)
+    worded |= {
+        p: n for p, value in said.items() if value and choice.use == "intervals" and _is(n := cell_number(value))
+    }
+    numbers[list(worded)] = list(worded.values())
+    _as_percentages(column, numbers)
+    words = {place: text for place, text in words.items() if place not in worded} if worded else words
+    by_number = blank_numbers(column, numbers)
+    codes = [place for place in by_number.sure if place not in said]
+    numbers[codes] = math.nan
+    doubtful = frozenset(place for place in by_word.doubtful | by_number.doubtful if place not in said)
+    return Meanings(column, frozenset((*blanks, *codes)), doubtful, numbers, words)
+
+
+def _is(number: float) -> bool:
+    return not math.isnan(number)
+
+
+def _said(column: Column, choice: ColumnChoice) -> dict[int, str | None]:
+    """What the user has said of each value. A number counts however it is written: -999 is also -999.0."""
+    if not choice.values:
+        return {}
+    said: dict[int, str | None] = {}
+    for cell, value in choice.values.items():
+        if value in (None, cell) and _is(number := cell_number(cell)) and not cell.startswith("0"):
+            said |= dict.fromkeys(np.flatnonzero(column.value_numbers == number).tolist(), value)
+    by_text = {tidied(cell): value for cell, value in choice.values.items()} | choice.values
+    return said | {place: by_text[cell] for place, cell in enumerate(column.values) if cell in by_text}
+
+
+def _worded(column: Column, words: Mapping[int, str]) -> dict[int, float]:
+    """Only where that makes most values numbers: '65+' among bands is a band."""
+    plain_count = len(column.values) - len(column.texts)
+    if len(words) > _SAMPLE > plain_count:
+        sample = dict(zip(words, list(words.values())[:_SAMPLE], strict=False))
+        if 2 * len(worded_numbers(column, sample)) < _SAMPLE:
+            return {}
+    worded = worded_numbers(column, words)
+    return worded if plain_count + len(worded) > 2 * (len(words) - len(worded)) else {}
+
+
+def _as_percentages(column: Column, numbers: Floats) -> None:
+    """Beside a bare 12, 15% is 15 and not 0.15."""
+    if len(column.values) < 100_000 and "%" in "".join(column.values):
+        has_sign = np.array(["%" in value for value in column.values])
+        if (np.abs(numbers[~has_sign]) > 1).any():
+            numbers[has_sign] = np.round(100 * numbers[has_sign], 12)

@@ -1,0 +1,69 @@
+"""Numbers that people write with more than digits: 45k, GBP 45000, (20), 21-, 12 kg, <5."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from engine.data.cell_numbers import cell_number, evident_mark
+from engine.data.dataset import Column
+
+_SYMBOLS = {"GBP": "£", "EUR": "€", "USD": "$", "US$": "$", "JPY": "¥", "INR": "₹", "BRL": "R$"}
+_CURRENCY = (
+    r"[A-Z]{0,2}\$|[€£¥₹₽₩₺]|kr\.?|Rs\.?|zł"
+    r"|GBP|EUR|USD|JPY|INR|BRL|CHF|CAD|AUD|NZD|CNY|SEK|NOK|DKK|PLN|CZK|ZAR|MXN|SGD|HKD"
+)
+_WORDED = re.compile(
+    r"(?P<side><=?|>=?|[≤≥~]|(?i:under|below|less than|over|above|more than|about|approx\.?|ca?\.))?\s*"
+    rf"(?P<open>\()?(?P<sign>[-−])?(?P<before>{_CURRENCY})?\s*(?P<digits>[-−+]?[\d.,'’\s]*\d)\s*"
+    rf"(?P<scale>(?i:k|m|bn|million)(?![^\W\d]))?\s*(?P<after>{_CURRENCY}|[^\W\d]{{1,10}}(?: old|/\w+)?\.?|°[CF]?|%)?"
+    r"(?P<close>\))?(?P<end>[-−+])?"
+)
+_SCALES = {"k": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9}
+_SIDES = {"<": -1, "under": -1, "below": -1, "less than": -1, ">": 1, "over": 1, "above": 1, "more than": 1}
+_UNITS = {"y": "year", "yr": "year", "yo": "year", "years old": "year", "h": "hour", "hr": "hour", "minute": "min"}
+_SAMPLE = 2_000
+
+
+def worded_numbers(column: Column, words: Mapping[int, str]) -> dict[int, float]:
+    """By place, the numbers among `words`. Those in another unit than most are left as words."""
+    matches = {place: match for place, text in words.items() if (match := _match(text))}
+    if not matches:
+        return {}
+    plain = column.values[:_SAMPLE]
+    mark = evident_mark([*(match["digits"] for match in matches.values()), *plain]) or column.decimal_mark
+    is_money = any(match["before"] or (match["scale"] or "") in ("k", "K") for match in matches.values())
+    is_money = is_money or any(sign in "".join(plain) for sign in "$€£¥₹")
+    numbers, units = {}, {}
+    for place, match in matches.items():
+        scale, unit = (match["scale"] or "").lower(), match["before"] or match["after"] or ""
+        if scale == "m" and not is_money:
+            scale, unit = "", "m"
+        number = cell_number(match["digits"] + "%" * (unit == "%"), mark) * _SCALES.get(scale, 1)
+        number = -abs(number) if match["sign"] or match["open"] or match["end"] in ("-", "−") else number
+        side = _SIDES.get((match["side"] or "").lower())
+        if not math.isnan(number):
+            numbers[place] = math.nextafter(number, side * math.inf) if side else float(f"{number:.15g}") + 0.0
+            units[place] = _unit(unit)
+    rows: Counter[str] = Counter()
+    for place, unit in units.items():
+        rows[unit] += int(column.row_counts[place]) if unit else 0
+    for place, text in enumerate(plain):
+        if place not in words and (sign := re.search("[$€£¥₹]", text)):
+            rows[sign[0]] += int(column.row_counts[place])
+    usual = max(sorted(rows), key=rows.__getitem__, default="")
+    return {place: number for place, number in numbers.items() if units[place] in ("", usual)}
+
+
+def _match(text: str) -> re.Match[str] | None:
+    match = _WORDED.fullmatch(text.strip()) if len(text) < 40 else None
+    if match is None or bool(match["open"]) != bool(match["close"]):
+        return None
+    is_code = match["after"] and len(match["after"]) == 1 and match["after"].isupper()  # seat 12A, or a typed O for 0
+    return None if is_code else match
+
+
+def _unit(written: str) -> str:
+    unit = _SYMBOLS.get(written, written).lower().removesuffix(".")
+    unit = _UNITS.get(unit, unit.removesuffix("s") or unit)
+    return _UNITS.get(unit, unit)

@@ -1,0 +1,1 @@
+"""The column editor: what it shows, and what its gestures change."""

@@ -1,0 +1,198 @@
+"""What the column editor shows of each column, as finished text."""
+
+import math
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints
+from engine.core.numerals import number_text
+from engine.core.phrases import counted, listed, named, quoted
+from engine.data.dataset import reads_as_missing
+from engine.data.discretisation import histogram
+from engine.data.readings import Reading
+from engine.editing.reconciling import Reconciliation
+from engine.model.column_choices import ColumnChoice
+from session.columns.open_column import OpenedColumn
+from session.protocol.columns import ColumnDetail, ColumnRow, Cutting, StateRow, ValueRow
+
+# To teach a network; to be scored by one; for a lesson on categories; for one that takes numbers as they are
+Purpose = Literal["learning", "scoring", "categories", "numbers"]
+
+_MOST_VALUES = 200
+_MOST_BARS = 16
+_MOST_EXAMPLES = 8
+_WEIGHING = {"count": "How many cases each row stands for", "weight": "Each row's share, which adds no evidence"}
+
+
+def listed_names(read: Reconciliation) -> Iterator[str]:
+    for name, reading in read.categories.readings.items():
+        yield name
+        yield from (part.name for part in reading.parts if part.name != name)
+
+
+def row_of(read: Reconciliation, name: str, purpose: Purpose) -> ColumnRow:
+    column = OpenedColumn(read, name)
+    reading, is_box = column.reading, name not in read.categories.readings
+    fed = read.categories.feeding.get(name)
+    match, blanks = read.matches.get(name), _blank_count(column)
+    return ColumnRow(
+        name,
+        reading.column.description,
+        is_box,
+        _bars(column),
+        reading.use,
+        ("states", "omit") if is_box else tuple(use for use in reading.uses if use != "omit" or name != read.target),
+        _summary(column, purpose),
+        f"{blanks:,}" if blanks else "",
+        match.node if match else None,
+        can_feed=fed is not None and (match is not None or fed.variable is not None),
+        is_used=bool(match or reading.variable or reading.parts or reading.use in _WEIGHING),
+        is_in_doubt=any(doubt.column == name for doubt in read.doubts),
+    )
+
+
+def detail_of(read: Reconciliation, name: str, purpose: Purpose) -> ColumnDetail:
+    column = OpenedColumn(read, name)
+    reading, choice, match = column.reading, column.choice, column.match
+    values, has_states = _values(column), bool(column.states) and not (column.is_cut and purpose == "numbers")
+    rows = _rows_by_state(column) if has_states else np.zeros(0)
+    is_grouped = reading.use in ("states", "ordered") or (reading.use == "omit" and choice.use is None)
+    return ColumnDetail(
+        name,
+        _note(column),
+        tuple(values[:_MOST_VALUES]),
+        "" if column.is_cut else _unlisted(len(reading.column.values) - _MOST_VALUES),
+        tuple(
+            StateRow(state, f"{count:,.0f}", count / max(float(rows.max()), 1))
+            for state, count in zip(column.states[:_MOST_VALUES], rows.tolist(), strict=False)
+        ),
+        column.has_own_states,
+        can_add=match is None or match.can_add,
+        cutting=_cutting(column, purpose) if column.is_cut else None,
+        rare_below=choice.rare_below if is_grouped and not column.has_own_states else None,
+        period=reading.settled.period if reading.use == "date" else None,
+        day_first=choice.day_first,
+        is_changed=choice != ColumnChoice(),
+    )
+
+
+def _summary(column: OpenedColumn, purpose: Purpose) -> str:
+    reading = column.reading
+    if reading.use in _WEIGHING:
+        return _WEIGHING[reading.use]
+    if reading.parts:
+        boxes = [part.name for part in reading.parts]
+        return (
+            "yes if ticked, no if empty" if boxes == [reading.name] else f"{counted(len(boxes), 'box', 'boxes')}, below"
+        )
+    if not column.states:
+        return "" if reading.reason == "your choice" else reading.reason.capitalize()
+    if column.is_cut and purpose == "numbers":
+        return f"From {number_text(np.nanmin(reading.numbers))} to {number_text(np.nanmax(reading.numbers))}"
+    if column.cuts and not column.has_own_states:
+        return f"Cut at {listed(map(number_text, column.cuts))}"
+    return ", ".join(column.states[:20]) + ", …" * (len(column.states) > 20)
+
+
+def _note(column: OpenedColumn) -> str:
+    reading, sentences = column.reading, [column.reading.column.description]
+    if column.match and column.has_own_states:
+        sentences.append(f"The states are those of the node {quoted(column.match.node)}.")
+    if not column.states:
+        examples = named(reading.column.values[:_MOST_EXAMPLES], _MOST_EXAMPLES)
+        sentences.append(f"It holds {counted(len(reading.column.values), 'different value')}: {examples or 'none'}.")
+    sentences += [note for note in reading.notes if note.startswith("No cut")]
+    return " ".join(filter(None, sentences))
+
+
+def _unlisted(count: int) -> str:
+    return f"{counted(count, 'rarer value is', 'rarer values are')} not listed." if count > 0 else ""
+
+
+def _values(column: OpenedColumn) -> list[ValueRow]:
+    """In a column of numbers, only those that are not simply numbers. What fits no state comes first."""
+    own, state_of, choice = column.reading.column, column.state_of, column.choice
+    unknown = set(column.match.unknown) if column.match else set()
+    if not column.states:
+        return []
+    if column.is_cut:
+        odd = {*column.reading.state_of, *choice.values, *list(unknown)[:_MOST_VALUES]}
+        places = [place for place, cell in enumerate(own.values) if cell in odd] if odd else []
+    else:
+        places = np.argsort(-own.row_counts, kind="stable")[:_MOST_VALUES].tolist()
+    order = {state: place for place, state in enumerate(column.states)}
+    rows = [
+        ValueRow(
+            cell := own.values[place],
+            f"{own.row_counts[place]:,}",
+            (choice.values.get(cell) or "").removesuffix(".0") or None if column.is_cut else state_of.get(cell),
+            cell in unknown,
+        )
+        for place in places
+        if not (column.is_cut and reads_as_missing(own.values[place], words_too=False))
+    ]
+    return sorted(rows, key=lambda row: (not row.is_unknown, order.get(row.state or "", len(order))))
+
+
+def _value_states(column: OpenedColumn) -> Ints:
+    """Per value: its state's index, or below 0."""
+    reading = column.reading
+    if column.match is None:
+        assert reading.value_codes is not None
+        return reading.value_codes
+    return column.read.value_codes(column.match.node)
+
+
+def _rows_by_state(column: OpenedColumn) -> Floats:
+    codes, counts = _value_states(column), column.reading.column.row_counts
+    return np.bincount(codes[codes >= 0], counts[codes >= 0], len(column.states)).astype(np.float64)
+
+
+def _blank_count(column: OpenedColumn) -> int:
+    if column.match is None or column.match.unknown or column.match.lacks_cuts:
+        return column.reading.blank_count
+    return len(column.reading.column.codes) - int(_rows_by_state(column).sum())
+
+
+def _bars(column: OpenedColumn) -> tuple[float, ...]:
+    reading = column.reading
+    if column.is_cut or reading.use in _WEIGHING:
+        return _scaled(_histogram(reading, _MOST_BARS)[1])
+    return _scaled(_rows_by_state(column)[:_MOST_BARS]) if column.states else ()
+
+
+def _histogram(reading: Reading, most_bars: int) -> tuple[Floats, Floats]:
+    memo = reading.column.memo
+    if memo.get(f"histogram {most_bars}", (None,))[0] is not reading:
+        memo[f"histogram {most_bars}"] = (
+            reading,
+            histogram(reading.numbers, reading.column.row_counts.astype(float), most_bars),
+        )
+    found: tuple[Floats, Floats] = memo[f"histogram {most_bars}"][1]
+    return found
+
+
+def _scaled(heights: Floats) -> tuple[float, ...]:
+    return tuple((heights / max(heights.max(initial=0), 1)).round(3).tolist())
+
+
+def _cutting(column: OpenedColumn, purpose: Purpose) -> Cutting:
+    choice, (edges, heights) = column.choice, _histogram(column.reading, 40)
+    cuts = () if purpose == "numbers" else column.cuts
+    step = 10.0 ** math.floor(math.log10(max(edges[-1] - edges[0], 1e-300) / 40))
+    return Cutting(
+        tuple(edges.tolist()),
+        _scaled(heights),
+        step,
+        cuts,
+        ", ".join(map(number_text, cuts)),
+        "own" if column.has_own_states else choice.method,
+        choice.interval_count,
+        choice.target or column.usual_target,
+        column.targets,
+        column.needed_cuts,
+        is_fixed=purpose == "numbers" or (column.has_own_states and column.needed_cuts is None),
+        is_falling=choice.is_falling,
+    )
