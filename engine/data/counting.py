@@ -26,7 +26,13 @@ def count(columns: Sequence[Ints], sizes: Sequence[int], weights: Floats) -> Flo
 
 def merge_equal_rows(codes: Ints, weights: Floats) -> tuple[Ints, Floats]:
     """The distinct rows of `codes` (columns, rows) in a fixed order, each with its total weight above 0."""
+    merged, places = distinct_rows(codes, weights)
+    return merged, np.bincount(places, weights[weights > 0]).astype(np.float64, copy=False)
+
+
+def distinct_rows(codes: Ints, weights: Floats) -> tuple[Ints, Ints]:
+    """Of the rows that weigh anything: the distinct ones in a fixed order, and each row's place among them."""
     rows = np.ascontiguousarray(codes.T[weights > 0])
     keys = rows.view(np.dtype((np.void, rows.strides[0]))).ravel()
     _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
-    return rows[firsts].T, np.bincount(groups, weights[weights > 0]).astype(np.float64, copy=False)
+    return rows[firsts].T, groups

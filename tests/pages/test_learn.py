@@ -225,3 +225,15 @@ def test_the_choices_that_version_1_kept_in_the_browser_move_into_the_network():
     page = open_page("learn", RAIN, **{key: json.dumps(value) for key, value in stored.items()})
     assert learnt(page).table("Rain")[0] == pytest.approx(3 / 4, abs=1e-4)
     assert present(page).provenance.search.method == "chow_liu"
+
+
+def test_a_required_arc_is_not_credited_to_the_data_and_a_copy_is_named():
+    cells = simulated_cells(collider(), 300)
+    page = pasted(as_csv({**cells, "Twin": cells["C"]}), Document())
+    labelled(page.selectbox, "The arc from").set_value("A")
+    next(box for box in page.selectbox if box.label == "to").set_value("B").run()
+    press(press(page, "Require"), "Find the arcs")
+    (listing,) = (frame.value for frame in page.dataframe if "Confidence" in frame.value)
+    row = listing.set_index("Change").loc["Add A → B"]
+    assert (row["Confidence"], row["Direction"]) == ("Required by you; the data show no link", "By rule")
+    assert "“C” and “Twin” say the same" in words(page)

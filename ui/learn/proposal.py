@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import msgspec
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -12,8 +13,9 @@ from engine.editing.structure_edits import AcceptChanges
 from engine.learning.structure.confidence import Confidence, bootstrapping
 from engine.learning.structure.discovery import Discovery
 from engine.learning.structure.proposal import Change, Proposal
+from engine.model.provenance import Arc
 from ui.learn.picture import show_picture
-from ui.state.saved_settings import key_for
+from ui.state import saved_settings
 from ui.widgets import jobs, text
 from ui.widgets.html_table import show_table
 from ui.widgets.number_text import signed
@@ -22,6 +24,12 @@ _RESAMPLES, _MOST_KEPT = 100, 500
 _HEADS = ["Change", "Bits saved", "Confidence", "Direction"]
 _VERBS = {"added": "Add", "removed": "Remove", "reversed": "Reverse to", "kept": "Keep"}
 _DIRECTIONS = {"data": "From the data", "rules": "By rule", "open": "Either way", None: ""}
+_RULES = {"required": "Required by you", "excluded": "Ruled out by you", "method": "Set by the method"}
+
+
+class _Declined(msgspec.Struct, frozen=True):
+    proposal: str = ""  # the key of the one whose boxes these are
+    arcs: tuple[Arc, ...] = ()
 
 
 def show_proposal(
@@ -32,9 +40,11 @@ def show_proposal(
         "learn.confidence", inputs, bootstrapping(discovery, _RESAMPLES, seed)
     )
     st.markdown(_summary(proposal))
+    if discovery.duplicates:
+        text.note(" ".join(discovery.duplicates))
     listing, picture = st.columns([1.75, 1])
     with listing:
-        chosen = _choose(proposal.changes, job.latest, key_for("learn.changes", proposal))
+        chosen = _choose(proposal.changes, job.latest)
         progress = st.empty()
         if proposal.kept:
             with st.expander("The arcs that stay", expanded=not proposal.changes):
@@ -43,7 +53,7 @@ def show_proposal(
         show_picture(proposal, chosen, discovery.settings.drawing)
         legend = "Two heads, or “Either way”: the data cannot tell the direction. No arc proves a cause."
         if proposal.bits_are_estimates:
-            legend += " With blanks, the bits saved are estimates, on the high side."
+            legend += " Some of the bits saved count only the rows with no blank round their arc, so they err low."
         st.caption(legend)
     label = "Accept" if len(chosen) == len(proposal.changes) else f"Accept {len(chosen)} of {len(proposal.changes)}"
     label = label if proposal.changes or proposal.new_variables else "Go on"
@@ -69,22 +79,35 @@ def _summary(proposal: Proposal) -> str:
 
 
 def _described(change: Change, confidence: Confidence | None) -> list[str]:
-    share = confidence.of(change) if confidence else None
     return [
         f"{_VERBS[change.kind]} {change.parent} → {change.child}",
         "" if change.bits_saved is None else signed(change.bits_saved, 1),
-        "" if share is None else percent(share).replace(".0%", "%"),
+        _support(change, confidence),
         _DIRECTIONS[change.direction],
     ]
 
 
-def _choose(changes: Sequence[Change], confidence: Confidence | None, key: str) -> list[Change]:
+def _support(change: Change, confidence: Confidence | None) -> str:
+    if change.rule is None:
+        share = confidence.of(change) if confidence else None
+        return "" if share is None else percent(share).replace(".0%", "%")
+    if change.bits_saved is None:
+        return _RULES[change.rule]
+    shows_link = (change.bits_saved > 0) != (change.kind == "removed")
+    return f"{_RULES[change.rule]}; the data show {'a' if shows_link else 'no'} link"
+
+
+def _choose(changes: Sequence[Change], confidence: Confidence | None) -> list[Change]:
     import pandas as pd  # noqa: PLC0415 - half a second that the editor need not wait for
 
     if not changes:
         return []
-    frame = pd.DataFrame([[True, *_described(change, confidence)] for change in changes], columns=["Accept", *_HEADS])
-    column = st.column_config
+    key = saved_settings.key_for("learn.changes", [(change.kind, *change.arc) for change in changes])
+    saved = saved_settings.recall("learn.declined", _Declined, _Declined())
+    declined = set(saved.arcs if saved.proposal == key else ())
+    rows = [[change.arc not in declined, *_described(change, confidence)] for change in changes]
+    frame, column = pd.DataFrame(rows, columns=["Accept", *_HEADS]), st.column_config
+    confidence_width = 250 if any(change.rule for change in changes) else 84
     edited = st.data_editor(
         frame,
         key=key,
@@ -95,11 +118,16 @@ def _choose(changes: Sequence[Change], confidence: Confidence | None, key: str) 
         column_config={
             "Accept": column.CheckboxColumn("✓", width=34, help="Clear a box to decline that change"),
             "Bits saved": column.TextColumn(width=76, alignment="right", help="Off the description length"),
-            "Confidence": column.TextColumn(width=84, alignment="right", help="The share of resamples that agree"),
+            "Confidence": column.TextColumn(
+                width=confidence_width, alignment="right", help="The share of resamples that agree"
+            ),
             "Direction": column.TextColumn(width=100),
         },
     )
     ticks: Sequence[bool] = edited["Accept"].tolist()
+    cleared = tuple(change.arc for change, is_ticked in zip(changes, ticks, strict=True) if not is_ticked)
+    if set(cleared) != declined:
+        saved_settings.keep("learn.declined", _Declined(key, cleared))
     return [change for change, is_ticked in zip(changes, ticks, strict=True) if is_ticked]
 
 

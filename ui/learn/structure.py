@@ -7,7 +7,8 @@ import streamlit as st
 from engine.core.phrases import quoted
 from engine.editing.adoption import adopting_arcs
 from engine.learning.structure.discovery import Discovery, discovering
-from engine.learning.structure.proposal import Proposal, proposal_for
+from engine.learning.structure.proposal import Proposal, proposing
+from engine.learning.progress import relayed
 from engine.learning.structure.settings import Settings
 from engine.model.provenance import Search
 from ui.learn import fit_settings, runs
@@ -45,7 +46,7 @@ def _proposing(matched: MatchedTable, search: Search, seed: int) -> Generator[fl
         [name for name, node in matched.document.nodes.items() if node.is_locked],
     )
     discovery = yield from discovering(table, Settings.of(search, matched.network, locked, table.names), seed)
-    return discovery, proposal_for(discovery)
+    return discovery, (yield from relayed(proposing(discovery), lambda _: 1.0))
 
 
 def _introduce(matched: MatchedTable) -> None:

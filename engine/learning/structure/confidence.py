@@ -35,7 +35,12 @@ class Confidence:
         return None if forwards is None or backwards is None else min(1.0, forwards + backwards)
 
     def of(self, change: Change) -> float | None:
-        """The share that agree: that have the link, that lack a removed one, or that reverse a reversed one."""
+        """The share that agree: that have the link, that lack a removed one, or that reverse a reversed one.
+
+        None where a rule settles it, since every resample obeys the same rules.
+        """
+        if change.rule:
+            return None
         share = self.arc(*change.arc) if change.kind == "reversed" else self.link(*change.arc)
         return 1 - share if share is not None and change.kind == "removed" else share
 
@@ -47,11 +52,9 @@ def bootstrapping(
     if resample_count < 1:
         raise UserError(f"Confidence cannot come from {counted(resample_count, 'resample')}. Ask for 1 or more.")
     sample, random = discovery.sample, np.random.default_rng(seed)
-    draws = max(1, round(sample.case_count))
     confidence = Confidence(sample.positions, np.zeros((len(sample.names),) * 2))
     for number in range(1, resample_count + 1):
-        weights = random.multinomial(draws, sample.weights / sample.case_count).astype(np.float64)
-        work = finding(sample.reweighted(weights), discovery.settings, random, QUICK)
+        work = finding(sample.resampled(random), discovery.settings, random, QUICK)
         found = yield from relayed(work, partial(_meanwhile, confidence, resample_count))
         directed = pattern_of(found.graph, found.rules).arcs
         undirected = found.graph & ~directed

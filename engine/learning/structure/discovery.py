@@ -17,6 +17,7 @@ from engine.learning.em import finish
 from engine.learning.parameters.fitting import Fit, learning
 from engine.learning.parameters.prior_knowledge import NO_KNOWLEDGE, PriorKnowledge
 from engine.learning.progress import Result, relayed
+from engine.learning.structure.duplicates import described_duplicates
 from engine.learning.structure.methods import Found, filling, finding
 from engine.learning.structure.sample import Sample
 from engine.learning.structure.settings import Settings
@@ -32,6 +33,7 @@ class Discovery:
     sample: Sample
     found: Found
     notes: tuple[str, ...] = ()
+    duplicates: tuple[str, ...] = ()  # those of the notes that name columns which say the same
 
     @property
     def network(self) -> Network:
@@ -67,7 +69,9 @@ def discovering(
     if not is_exact:
         note = "The network is too dense for exact EM on this table, so its numbers rest on blanks filled by sampling."
         fit = replace(fit, log_likelihood=math.nan, notes=(note,))
-    return Discovery(fit, settings, sample, replace(found, completed=completed), (*table.notes, *fit.notes))
+    duplicates = described_duplicates(sample, found.graph)
+    notes = *table.notes, *duplicates, *fit.notes
+    return Discovery(fit, settings, sample, replace(found, completed=completed), notes, duplicates)
 
 
 def _stage(work: Generator[float, None, Result], start: float, end: float) -> Generator[float, None, Result]:
@@ -85,4 +89,4 @@ def sample_for(table: Categories, settings: Settings) -> Sample:
     if settings.builds_on_drawing:
         hidden = with_ancestors(drawing, (name for name in table.names if name in drawing)) - set(table.names)
         variables += map(drawing.variable, hidden)
-    return Sample.of(variables, table.codes, table.weights)
+    return Sample.of(variables, table.codes, table.weights, table.is_survey)

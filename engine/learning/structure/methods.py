@@ -1,18 +1,18 @@
 """From a sample to a graph by any method, inside structural EM (Friedman, 1997) when there are blanks."""
 
-import math
 from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.core.priors import add_k
+from engine.core.priors import add_k, estimate
 from engine.learning.parameters.fitting import learning
 from engine.learning.progress import part_of, relayed
 from engine.learning.structure import pc
 from engine.learning.structure.blanks import Completion
 from engine.learning.structure.equivalence import Pattern, pattern_of
+from engine.learning.structure.observed import ObservedScores, pruning, with_evident_links
 from engine.learning.structure.sample import Graph, Sample, family
 from engine.learning.structure.search import searching
 from engine.learning.structure.settings import NEEDS_TARGET, Rules, Settings, rules_for
@@ -24,10 +24,11 @@ class Effort:
     sweeps: int  # of the search over complete cases
     rounds: int  # of structural EM, at most
     sweeps_per_round: int
+    prunes: bool  # whether the search's weak arcs are then tried on the observed cells
 
 
-FULL = Effort(sweeps=20, rounds=12, sweeps_per_round=8)
-QUICK = Effort(sweeps=8, rounds=5, sweeps_per_round=4)
+FULL = Effort(sweeps=20, rounds=12, sweeps_per_round=8, prunes=True)
+QUICK = Effort(sweeps=8, rounds=5, sweeps_per_round=4, prunes=False)
 _DRAWS_PER_ROUND = 3
 _FIRST_DRAWS = 10  # for the sampler to forget its random start
 
@@ -49,6 +50,10 @@ def finding(
     graph, completed = _start(sample, settings, rules), sample
     if sample.has_blanks and settings.method not in ("naive_bayes", "pc"):
         graph, completed = yield from _structural_em(sample, settings, rules, graph, random, effort)
+        if effort.prunes and settings.method == "search":
+            graph = yield from relayed(
+                pruning(ObservedScores(sample, completed, settings), graph, rules), lambda _: 1.0
+            )
     else:
         graph = yield from _improving(sample, settings, rules, graph, random, effort.sweeps)
     as_drawn = pattern_of(graph, rules).completed(sample.graph(settings.drawing.arcs) & (graph | graph.T), graph)
@@ -80,8 +85,7 @@ def _start(sample: Sample, settings: Settings, rules: Rules) -> Graph:
         for child, parent in np.argwhere(graph).tolist():
             pattern.direct(parent, child)
         for child, parent in np.argwhere(drawn).tolist():
-            cells = math.prod(sample.sizes[[parent, *family(graph, child)]].tolist())
-            if graph[child].sum() < rules.parent_limit and cells <= rules.cell_limit:
+            if rules.allows_another(sample, graph, parent, child):
                 graph[child, parent] = pattern.direct(parent, child)
     return graph
 
@@ -90,9 +94,9 @@ def _structural_em(
     sample: Sample, settings: Settings, rules: Rules, graph: Graph, random: np.random.Generator, effort: Effort
 ) -> Generator[float, None, tuple[Graph, Sample]]:
     """Complete the cases from the network, improve the network on them, and repeat until its links settle."""
-    completion = Completion(sample, random)
+    completion, graph = Completion(sample, random), with_evident_links(sample, graph, rules)
     if graph.any():
-        tables = yield from _first_tables(sample, graph, completion, random)
+        tables = yield from _first_tables(sample, graph, random)
         for _ in range(_FIRST_DRAWS):
             completion.sweep(graph, tables)
             yield 0.0
@@ -120,12 +124,10 @@ def filling(sample: Sample, graph: Graph, random: np.random.Generator) -> Genera
     return completion.sample
 
 
-def _first_tables(
-    sample: Sample, graph: Graph, completion: Completion, random: np.random.Generator
-) -> Generator[float, None, list[Floats]]:
+def _first_tables(sample: Sample, graph: Graph, random: np.random.Generator) -> Generator[float, None, list[Floats]]:
     """A hidden node filled at random would never come to mean anything, so exact EM gives it its meaning first."""
     if len(sample.seen.codes) == len(sample.names):
-        return completion.tables(graph)
+        return [estimate(sample.counts(family(graph, node)), 1.0) for node in range(len(graph))]
     work = learning(sample.network(graph), sample.seen, add_k(1), int(random.integers(2**32)))
     fit = yield from relayed(work, lambda _: 0.0)
     return [table.values for table in fit.network.factors]

@@ -9,6 +9,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from engine.core.arrays import Floats
+from engine.learning.structure.duplicates import settles
 from engine.learning.structure.equivalence import Pattern
 from engine.learning.structure.sample import Graph, Sample, family
 from engine.learning.structure.settings import MOST_LEARNT_CELLS, Rules
@@ -51,8 +52,10 @@ def _x_log_x(counts: Floats) -> float:
 class _Tests:
     """Each test uses the rows that are whole in its own columns."""
 
-    def __init__(self, sample: Sample, links: Graph) -> None:
-        self._sample, self.links = sample, links
+    def __init__(self, sample: Sample, rules: Rules, significance: float) -> None:
+        self._sample, self._significance = sample, significance
+        self._linkable = self.links = links = rules.allowed | rules.allowed.T
+        self._settles = np.zeros(links.shape, dtype=np.bool_)  # [a, b]: b follows from a, as a copy or a grouping does
         self.strengths = np.zeros(links.shape)  # each pair's G² with nothing held fixed
         self._p_value = cache(self._tested)
 
@@ -62,20 +65,40 @@ class _Tests:
         for end in (first, second):
             others = [node for node in np.flatnonzero(self.links[end]).tolist() if node not in (first, second)]
             for given in islice(combinations(sorted(others, key=lambda node: -strengths[node]), depth), _MOST_SETS):
-                yield self._p_value(*sorted(given), first, second), given
+                if not (self._is_void(first, second, given) or self._is_void(second, first, given)):
+                    yield self._p_value(*sorted(given), first, second), given
+
+    def _is_void(self, end: int, other: int, given: tuple[int, ...]) -> bool:
+        """Holding fixed a column that settles `end` proves nothing, unless that column explains `other` better.
+
+        Of two copies, the one that is seen more often keeps the links, or else the first.
+        """
+        for source in (node for node in given if self._settles[node, end]):
+            if not self._linkable[source, other]:
+                return True
+            if self._settles[end, source]:
+                if self._rank(end) < self._rank(source):
+                    return True
+            elif self._p_value(*sorted({*given, end} - {source}), *sorted((source, other))) > self._significance:
+                return True
+        return False
+
+    def _rank(self, node: int) -> tuple[float, int]:
+        return -float(self._sample.counts([node]).sum()), node
 
     def _tested(self, *places: int) -> float:
         is_conditional = len(places) > 2
         if is_conditional and math.prod(self._sample.sizes[list(places)].tolist()) > MOST_LEARNT_CELLS:
             return 0.0
-        test = independence(self._sample.counts(places))
+        test = independence(counts := self._sample.counts(places))
         if not is_conditional:
+            self._settles[places], self._settles[places[::-1]] = settles(counts), settles(counts.T)
             self.strengths[places] = self.strengths[places[::-1]] = test.statistic
         return 0.0 if is_conditional and test.case_count < _CASES_PER_FREEDOM * test.freedom else test.p_value
 
 
 def testing(sample: Sample, rules: Rules, significance: float) -> Generator[float, None, Graph]:
-    tests = _Tests(sample, rules.allowed | rules.allowed.T)
+    tests = _Tests(sample, rules, significance)
     for depth in range(_DEEPEST + 1):
         pairs = np.argwhere(np.triu(tests.links & ~(rules.required | rules.required.T))).tolist()
         links = tests.links.copy()  # neighbours stay as they were for a whole depth, which is what makes it stable

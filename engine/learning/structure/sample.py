@@ -12,7 +12,7 @@ from engine.core.errors import TooLarge, UserError
 from engine.core.factor import Factor
 from engine.core.network import Network
 from engine.core.variable import Variable
-from engine.data.counting import count, merge_equal_rows
+from engine.data.counting import count, distinct_rows
 from engine.data.dataset import MISSING
 from engine.data.matching import Observations
 from engine.model.provenance import Arc
@@ -29,10 +29,13 @@ class Sample:
     variables: tuple[Variable, ...]
     codes: Ints  # (variables, rows), with MISSING for a blank
     weights: Floats
+    respondents: tuple[Ints, Floats] | None = None  # of a survey: each one's row here, and own weight
 
     @classmethod
-    def of(cls, variables: Iterable[Variable], codes: Mapping[str, Ints], weights: Floats) -> "Sample":
-        """A variable without codes is hidden."""
+    def of(
+        cls, variables: Iterable[Variable], codes: Mapping[str, Ints], weights: Floats, is_survey: bool = False
+    ) -> "Sample":
+        """A variable without codes is hidden. Survey weights give each row a share, and do not count cases."""
         ordered = tuple(sorted(variables, key=lambda variable: variable.name))
         if not ordered or not weights.any():
             raise UserError("There is nothing to learn from. Use a table with a column of categories and some cases.")
@@ -45,8 +48,11 @@ class Sample:
         cells = np.full((len(ordered), len(weights)), MISSING, dtype=narrowest)
         for place, variable in enumerate(ordered):
             cells[place] = codes.get(variable.name, MISSING)
-        merged, totals = merge_equal_rows(cells, weights)
-        return cls(ordered, np.ascontiguousarray(merged), totals)
+        merged, places = distinct_rows(cells, weights)
+        used = weights[weights > 0]
+        order = np.lexsort([used, places]) if is_survey else None
+        respondents = None if order is None else (places[order], used[order])
+        return cls(ordered, np.ascontiguousarray(merged), np.bincount(places, used).astype(np.float64), respondents)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -79,6 +85,16 @@ class Sample:
 
     def reweighted(self, weights: Floats) -> "Sample":
         return Sample(self.variables, self.codes.compress(weights > 0, axis=1), weights[weights > 0])
+
+    def resampled(self, random: np.random.Generator) -> "Sample":
+        """As many cases, drawn with replacement. A respondent is drawn whole, with all their weight."""
+        if self.respondents is None:
+            draws = max(1, round(self.case_count))
+            return self.reweighted(random.multinomial(draws, self.weights / self.case_count).astype(np.float64))
+        drawn = random.integers(len(self.respondents[0]), size=len(self.respondents[0]))
+        rows, weights = (values[drawn] for values in self.respondents)
+        # Their effective size is that of the drawn weights (Kish), as for the survey itself.
+        return self.reweighted(np.bincount(rows, weights * weights.sum() / (weights**2).sum(), len(self.weights)))
 
     def graph(self, arcs: Iterable[Arc] = ()) -> Graph:
         """Those of the arcs that join two of the variables."""

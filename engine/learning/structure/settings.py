@@ -12,7 +12,7 @@ from engine.core import limits
 from engine.core.errors import UserError
 from engine.core.network import Network
 from engine.core.phrases import counted, named, quoted
-from engine.learning.structure.sample import Graph, Sample
+from engine.learning.structure.sample import Graph, Sample, family
 from engine.model.provenance import Arc, ScoreName, Search, SearchMethod
 
 NEEDS_TARGET: frozenset[SearchMethod] = frozenset({"naive_bayes", "tan"})
@@ -70,6 +70,11 @@ class Rules:
     allowed: Graph
     parent_limit: int
     cell_limit: int
+
+    def allows_another(self, sample: Sample, graph: Graph, parent: int, child: int) -> bool:
+        """Whether `graph` has room for that arc. It may still close a cycle."""
+        cells = math.prod(sample.sizes[[parent, *family(graph, child)]].tolist())
+        return bool(self.allowed[child, parent] and graph[child].sum() < self.parent_limit and cells <= self.cell_limit)
 
 
 def rules_for(sample: Sample, settings: Settings) -> Rules:

@@ -196,6 +196,17 @@ def learnt(document, columns, is_adding=False):
     return outcome
 
 
+def test_a_noisy_node_adds_new_cases_to_those_with_blanks():
+    start = edited(drawn(A=YES_NO, B=YES_NO), MakeNoisy("C")).document
+    first, second = simulated(3000, [0.8, 0.5], 0.1), simulated(300, [0.8, 0.5], 0.1, seed=1)
+    random = np.random.default_rng(2)
+    first = {name: np.where(random.random(3000) < 0.7, "", cells).tolist() for name, cells in first.items()}
+    added = learnt(learnt(start, first).document, second, is_adding=True)
+    both = learnt(start, {name: first[name] + second[name] for name in first})
+    assert first_column(added, "C") == pytest.approx(first_column(both, "C"), abs=0.01)
+    assert added.document.node("C").annotations.worth.sum() < 1000
+
+
 def test_a_noisy_node_learns_its_parameters_from_fewer_cases_than_its_table_has_cells():
     chances = np.linspace(0.1, 0.8, 8)
     start = edited(drawn(**dict.fromkeys("ABDEFGHI", YES_NO)), MakeNoisy("C")).document

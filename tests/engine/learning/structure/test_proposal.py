@@ -1,5 +1,7 @@
 import math
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import engine
@@ -13,7 +15,7 @@ from engine.editing.structure_edits import AcceptChanges
 from engine.learning.em import finish
 from engine.learning.parameters.fitting import learning
 from engine.learning.scores import score_structure
-from engine.learning.structure import discovery
+from engine.learning.structure import discovery, observed
 from engine.learning.structure.confidence import bootstrapping
 from engine.learning.structure.discovery import discovering, learn_structure
 from engine.learning.structure.proposal import Change, proposal_for
@@ -142,15 +144,108 @@ def test_the_bootstrap_resamples_the_cases_behind_count_rows():
 
 
 @pytest.mark.parametrize("method", ["search", "pc", "tan"])
-def test_progress_only_rises_and_blanks_make_the_bits_estimates(method):
+def test_progress_only_rises(method):
     table = as_categories(engine.Dataset.from_cells(simulated_cells(TRUTH, 300, blanks=0.1)))
     settings = Settings(method=method, target="C")
     fractions = list(discovering(table, settings))
     assert fractions == pytest.approx(sorted(fractions))
     assert 0 <= fractions[0] < fractions[-1] <= 1
-    proposal = proposal_for(finish(discovering(table, settings)))
-    assert proposal.bits_are_estimates
-    assert max(change.bits_saved for change in proposal.changes if set(change.arc) == {"C", "D"}) > 20
+
+
+def test_with_blanks_the_bits_are_those_of_the_observed_cells(monkeypatch):
+    data = engine.Dataset.from_cells(simulated_cells(TRUTH, 2000, blanks=0.4))
+    found = learn_structure(data, drawing=drawn("AC DC AE FE"))
+    proposal = proposal_for(found)
+    changes = by_arc([*proposal.changes, *proposal.kept])
+
+    def bits(arcs):
+        return -score_structure(drawn(arcs), observe(TRUTH, data)).bic / math.log(2)
+
+    undone = {"BC": "AC CD FE", "CD": "AC BC DC FE", "AE": "AC BC CD FE AE", "FE": "AC BC CD"}
+    for arc, others in undone.items():
+        assert changes[arc].bits_saved == pytest.approx(bits(others) - bits("AC BC CD FE"), abs=0.1)
+    monkeypatch.setattr(observed, "_MOST_WORK", 0)
+    rough = proposal_for(found)
+    assert (proposal.bits_are_estimates, rough.bits_are_estimates) == (False, True)
+    assert 0 < by_arc(rough.changes)["BC"].bits_saved < changes["BC"].bits_saved
+
+
+@pytest.mark.parametrize("score", ["bic", "bdeu"])
+def test_one_blank_hardly_moves_the_bits(score):
+    cells = simulated_cells(TRUTH, 2000)
+    cells["C"][0] = ""
+    whole, gappy = (
+        learn_structure(data, score=score, drawing=TRUTH) for data in (DATA, engine.Dataset.from_cells(cells))
+    )
+    expected = {change.arc: change.bits_saved for change in proposal_for(whole).kept}
+    assert {change.arc: change.bits_saved for change in proposal_for(gappy).kept} == pytest.approx(expected, abs=3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_links_are_found_when_most_cells_are_blank_and_each_pays_its_way(seed):
+    found = learn_structure(engine.Dataset.from_cells(simulated_cells(TRUTH, 3000, seed, blanks=0.7)))
+    assert set(map(frozenset, found.network.arcs)) == set(map(frozenset, TRUTH.arcs))
+    assert all(change.bits_saved > 0 for change in proposal_for(found).changes)
+
+
+@pytest.mark.parametrize("copy", ["0", "Z"])
+@pytest.mark.parametrize("forbids", [False, True])
+def test_pc_keeps_the_links_of_a_column_that_is_there_twice(copy, forbids):
+    cells = simulated_cells(TRUTH, 2000)
+    cells[copy] = [{"yes": "low", "no": "high"}[cell] for cell in cells["C"]]
+    forbidden = [(copy, "D"), ("D", copy)] if forbids else []
+    found = learn_structure(engine.Dataset.from_cells(cells), method="pc", forbidden=forbidden)
+    links = ["".join(sorted(name.replace(copy, "C") for name in arc)) for arc in found.network.arcs]
+    assert sorted(links) == ["AC", "BC", "CC", "CD", "EF"]
+    (note,) = found.duplicates
+    assert note in found.notes
+    assert f"“{copy}”" in note
+    assert "“C”" in note
+
+
+@pytest.mark.parametrize(("chances", "cause"), [((0.2, 0.2, 0.8, 0.8), "Band"), ((0.1, 0.4, 0.6, 0.9), "Age")])
+def test_pc_links_whichever_of_a_column_and_its_grouping_explains_more(chances, cause):
+    random = np.random.default_rng(0)
+    ages = random.integers(4, size=2000)
+    ill = random.random(2000) < np.array(chances)[ages]
+    cells = {"Age": [f"a{n}" for n in ages], "Band": [f"b{n // 2}" for n in ages], "Ill": [YES_NO[int(n)] for n in ill]}
+    found = learn_structure(engine.Dataset.from_cells(cells), method="pc")
+    assert set(map(frozenset, found.network.arcs)) == {frozenset({"Age", "Band"}), frozenset({cause, "Ill"})}
+    assert found.duplicates == ()
+
+
+def test_what_a_rule_settles_gets_no_confidence_from_the_data():
+    rules = {"required": [("E", "C"), ("A", "C")], "forbidden": [("E", "F"), ("F", "E")], "drawing": drawn("EF")}
+    found = learn_structure(DATA, **rules)
+    changes, confidence = by_arc(proposal_for(found).changes), finish(bootstrapping(found, 2))
+    said = {arc: (c.rule, c.direction, c.bits_saved > 0, confidence.of(c)) for arc, c in changes.items()}
+    assert said["EC"] == ("required", "rules", False, None)
+    assert said["AC"] == ("required", "rules", True, None)
+    assert said["EF"] == ("excluded", None, False, None)
+    assert said["CD"] == (None, "data", True, 1)
+    assert {c.rule for c in proposal_for(learn_structure(DATA, method="naive_bayes", target="C")).changes} == {"method"}
+
+
+def survey(cells, weights):
+    scaled = weights * weights.sum() / (weights**2).sum()
+    return replace(as_categories(engine.Dataset.from_cells(cells, scaled)), is_survey=True)
+
+
+def test_the_bootstrap_draws_a_respondent_whole():
+    # The link rests on one respondent, whom a resample of 41 rows misses (1 − 1/41)^41 = 36% of the time.
+    table = survey({"A": ["x"] * 40 + ["y"], "B": ["u"] * 40 + ["v"]}, np.array([1.0] * 40 + [6]))
+    assert finish(bootstrapping(learn_structure(table), 150)).link("A", "B") == pytest.approx(0.64, abs=0.08)
+
+
+@pytest.mark.parametrize("method", ["search", "pc"])
+def test_survey_weights_find_no_more_in_noise_than_plain_rows_do(method):
+    coins, weighted, plain = binary_network(**{name: ([], 0.5) for name in "ABCDEFGH"}), 0, 0
+    for seed in range(10):
+        cells, weights = simulated_cells(coins, 60, seed), np.random.default_rng(seed).uniform(50, 400, 60)
+        weighted += len(learn_structure(survey(cells, weights), method=method).network.arcs)
+        plain += len(learn_structure(engine.Dataset.from_cells(cells), method=method).network.arcs)
+    assert weighted <= 1.3 * plain + 2
+    assert weighted < 0.1 * 10 * 28
 
 
 def test_a_network_too_dense_for_exact_em_gets_its_tables_from_sampled_blanks(monkeypatch):
