@@ -229,7 +229,7 @@ def test_the_choices_that_version_1_kept_in_the_browser_move_into_the_network():
 
 def test_a_required_arc_is_not_credited_to_the_data_and_a_copy_is_named():
     cells = simulated_cells(collider(), 300)
-    page = pasted(as_csv({**cells, "Twin": cells["C"]}), Document())
+    page = press(pasted(as_csv({**cells, "Twin": cells["C"]}), Document()), "3 · Arcs")
     labelled(page.selectbox, "The arc from").set_value("A")
     next(box for box in page.selectbox if box.label == "to").set_value("B").run()
     press(press(page, "Require"), "Find the arcs")

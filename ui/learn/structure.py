@@ -6,9 +6,9 @@ import streamlit as st
 
 from engine.core.phrases import quoted
 from engine.editing.adoption import adopting_arcs
+from engine.learning.progress import relayed
 from engine.learning.structure.discovery import Discovery, discovering
 from engine.learning.structure.proposal import Proposal, proposing
-from engine.learning.progress import relayed
 from engine.learning.structure.settings import Settings
 from engine.model.provenance import Search
 from ui.learn import fit_settings, runs

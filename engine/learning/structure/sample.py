@@ -94,7 +94,8 @@ class Sample:
         drawn = random.integers(len(self.respondents[0]), size=len(self.respondents[0]))
         rows, weights = (values[drawn] for values in self.respondents)
         # Their effective size is that of the drawn weights (Kish), as for the survey itself.
-        return self.reweighted(np.bincount(rows, weights * weights.sum() / (weights**2).sum(), len(self.weights)))
+        totals = np.bincount(rows, weights, len(self.weights)).astype(np.float64)
+        return self.reweighted(totals * weights.sum() / (weights**2).sum())
 
     def graph(self, arcs: Iterable[Arc] = ()) -> Graph:
         """Those of the arcs that join two of the variables."""
