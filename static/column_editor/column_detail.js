@@ -75,7 +75,8 @@ function values(detail, send) {
  */
 function asNumber(column, { value, state, isUnknown }, send) {
   return field(state ?? "", (text) => send({ type: "ReadValue", column, value, state: text.trim() || null }), {
-    placeholder: isUnknown ? "?" : "a blank, or type a number",
+    placeholder: isUnknown ? "?" : "(a blank)",
+    title: "Type the number that it stands for, or leave it empty for a blank",
     "aria-label": `Read ${value} as`,
   });
 }

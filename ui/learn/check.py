@@ -75,6 +75,6 @@ def _choose_plan(matched: MatchedTable, chosen: FitSettings) -> CheckPlan:
 
 def _verdict(check: Check, matched: MatchedTable) -> str:
     low, high = check.interval
-    words = verdict(check.predictions.confusion, matched.data.is_survey)
-    words += f" On other such cases, expect {percent(low)} to {percent(high)} (95% interval)"
-    return f"{words}." if low > check.baseline else f"{words}: this does not show that the network beats that guess."
+    confusion = check.predictions.confusion
+    words = verdict(confusion, matched.data.is_survey, f"; 95% interval {percent(low)} to {percent(high)}")
+    return words if low > check.baseline else f"{words} So these cases do not show that the network does better."
