@@ -9,8 +9,9 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.data.blank_codes import blank_numbers, blank_words
-from engine.data.cell_numbers import cell_number
+from engine.data.cell_numbers import cell_number, is_padded
 from engine.data.dataset import Column, tidied
+from engine.data.packed_texts import texts_at
 from engine.data.scales import is_no_answer
 from engine.data.worded_numbers import worded_numbers
 from engine.model.column_choices import ColumnChoice
@@ -41,7 +42,7 @@ class Meanings:
         return int(self.column.row_counts[list(places)].sum())
 
     def cells(self, places: Mapping[int, str] | frozenset[int]) -> list[str]:
-        return [self.column.values[place] for place in sorted(places)]
+        return list(texts_at(self.column.values, np.array(sorted(places), np.int64)).values())
 
 
 def meanings_of(column: Column, choice: ColumnChoice) -> Meanings:
@@ -75,10 +76,10 @@ def _said(column: Column, choice: ColumnChoice) -> dict[int, str | None]:
         return {}
     said: dict[int, str | None] = {}
     for cell, value in choice.values.items():
-        if value in (None, cell) and _is(number := cell_number(cell)) and not cell.startswith("0"):
+        if value in (None, cell) and _is(number := cell_number(cell)) and not is_padded(cell):
             said |= dict.fromkeys(np.flatnonzero(column.value_numbers == number).tolist(), value)
     by_text = {tidied(cell): value for cell, value in choice.values.items()} | choice.values
-    return said | {place: by_text[cell] for place, cell in enumerate(column.values) if cell in by_text}
+    return said | {place: by_text[cell] for place, cell in column.places_of(by_text).items()}
 
 
 def _worded(column: Column, words: Mapping[int, str]) -> dict[int, float]:
@@ -94,7 +95,7 @@ def _worded(column: Column, words: Mapping[int, str]) -> dict[int, float]:
 
 def _as_percentages(column: Column, numbers: Floats) -> None:
     """Beside a bare 12, 15% is 15 and not 0.15."""
-    if len(column.values) < 100_000 and "%" in "".join(column.values):
+    if "%" in "".join(column.values[:_SAMPLE]):
         has_sign = np.array(["%" in value for value in column.values])
         if (np.abs(numbers[~has_sign]) > 1).any():
             numbers[has_sign] = np.round(100 * numbers[has_sign], 12)

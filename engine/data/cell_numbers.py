@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.typed_numbers import DecimalMark
+from engine.data.packed_texts import PackedTexts, texts_at
 
 _CURRENCY = r"[$€£¥₹]?\s?"
 _NOT_PLAIN = re.compile(r"[^-+.\deE]")
@@ -41,33 +42,38 @@ def cell_number(cell: str, mark: DecimalMark = ".") -> float:
 def evident_mark(cells: Iterable[str]) -> DecimalMark | None:
     """The mark under which more of the cells are numbers. None when they read equally well with either."""
     marked = [cell for cell in islice(cells, _EVIDENCE_CELLS) if "," in cell or "." in cell]
+    if not any("," in cell or cell.count(".") > 1 for cell in marked):  # so none speaks for the comma
+        is_shown = any(math.isnan(cell_number(cell, ",")) and not math.isnan(cell_number(cell)) for cell in marked)
+        return "." if is_shown else None
     lead = sum(math.isnan(cell_number(cell, ",")) - math.isnan(cell_number(cell, ".")) for cell in marked)
     return "." if lead > 0 else "," if lead < 0 else None
 
 
 def cell_numbers(cells: Sequence[str], usual_mark: DecimalMark = ".") -> Floats:
     """Each cell's number, or NaN. `usual_mark` settles cells such as 1,234 where the others do not."""
-    texts = list(cells)
-    mark = evident_mark(texts) or usual_mark
-    numbers = _quickly(texts) if mark == "." or "." not in "".join(texts) else None
-    if numbers is None:
-        numbers = np.full(len(texts), math.nan)
-    unread = [place for place in np.flatnonzero(np.isnan(numbers)).tolist() if not texts[place][:1].isalpha()]
-    numbers[unread] = [cell_number(texts[place], mark) for place in unread]
+    mark = evident_mark(cells[:_EVIDENCE_CELLS]) or usual_mark
+    if isinstance(cells, PackedTexts):
+        numbers = cells.plain_numbers(mark)
+        is_unread = np.isnan(numbers)
+        is_unread &= ~cells.matching(r"^\pL") if is_unread.any() else False
+    elif (plain := _all_plain(cells, mark)) is not None:
+        return plain
+    else:
+        numbers, is_unread = np.full(len(cells), math.nan), np.array([not text[:1].isalpha() for text in cells], bool)
     other: DecimalMark = "," if mark == "." else "."
-    for place in unread:
-        if other in texts[place] and math.isnan(numbers[place]):  # such as one 1,5 typed among 1.5 and 2.5
-            numbers[place] = cell_number(texts[place], other)
+    for place, text in texts_at(cells, np.flatnonzero(is_unread)).items():
+        number = cell_number(text, mark)
+        # such as one 1,5 typed among 1.5 and 2.5
+        numbers[place] = cell_number(text, other) if math.isnan(number) and other in text else number
     return numbers
 
 
-def _quickly(texts: list[str]) -> Floats | None:
-    """The cells that are plain numbers, twenty times faster than `cell_number` reads them. NaN for the others."""
-    if _NOT_PLAIN.search("".join(texts)) or "-" in texts or "." in texts:
-        texts = ["nan" if text.strip("-+.0123456789eE") or text in ("-", ".") else text for text in texts]
-    with suppress(ValueError):
-        numbers = np.fromiter(map(float, texts), np.float64, len(texts)) + 0.0
-        return np.where(np.isfinite(numbers), numbers, np.nan)
+def _all_plain(texts: Sequence[str], mark: DecimalMark) -> Floats | None:
+    """Twenty times faster than `cell_number`, for the usual column."""
+    if not _NOT_PLAIN.search(joined := "".join(texts)) and (mark == "." or "." not in joined):
+        with suppress(ValueError):
+            numbers = np.fromiter(map(float, texts), np.float64, len(texts)) + 0.0
+            return np.where(np.isfinite(numbers), numbers, np.nan)
     return None
 
 

@@ -40,7 +40,7 @@ def cell_states(variable: Variable, reading: Reading, choice: ColumnChoice) -> C
         else:
             waiting[cell] = own
     if match.has_ranges:
-        places = {cell: place for place, cell in enumerate(column.values) if cell in waiting} if waiting else {}
+        places = {cell: place for place, cell in column.places_of(waiting).items()}
         ranged = {
             cell: variable.states[match.codes[at]] for cell, at in places.items() if match.codes[at] >= 0
         } | ranged

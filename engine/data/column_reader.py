@@ -17,11 +17,12 @@ from engine.data.column_kinds import Kind, kind_of
 from engine.data.dataset import Column, Dataset
 from engine.data.dates import Dates, dates_in, grouped, usual_period
 from engine.data.discretisation import Cuts, equal_frequency_cuts, equal_width_cuts, mdl_cuts
-from engine.data.readings import Reading, as_intervals, as_states, left_out, with_doubt
+from engine.data.readings import MOST_SPELLINGS, Reading, as_intervals, as_states, left_out, with_doubt
 from engine.data.ticks import Ticks, may_hold_ticks, ticks_in
 from engine.model.column_choices import ColumnChoice, Use
 
 _NO_CHOICE = ColumnChoice()
+_GLANCE = 2_000  # rows
 _FEWEST_ROWS_TO_BE_CONSTANT = 30
 _MOST_YEARS_AS_STATES = 10
 _WHY_LEFT_OUT = {"omit": "your choice", "identifier": "identifiers", "count": "counts", "weight": "survey weights"}
@@ -67,8 +68,10 @@ class ColumnReader:
         return None if not is_weighing else "weight" if self.data.is_survey else "count"
 
     def _read(self, column: Column, choice: ColumnChoice) -> Reading:
-        look = _Look(meanings_of(column, choice), choice, self._cases_per_row)
         is_target = column.name == self.target
+        if not is_target and (glanced := _at_a_glance(column, choice)):
+            return glanced
+        look = _Look(meanings_of(column, choice), choice, self._cases_per_row)
         wanted = choice.use if choice.use in look.uses and choice.use not in ("count", "weight") else None
         if is_target and wanted in ("omit", "identifier", "ticks"):
             wanted = None
@@ -140,6 +143,21 @@ class ColumnReader:
         reading = left_out(look.meanings, look.kind, choice, "ticks", "" if parts else Kind.NOTHING.value)
         order = choice.order if ticks.is_one_box else tuple(ticks.boxes(choice))
         return replace(reading, parts=parts, settled=structs.replace(reading.settled, order=order))
+
+
+def _at_a_glance(column: Column, choice: ColumnChoice) -> Reading | None:
+    """Very many different words can only be left out, which the first rows show in a thousandth of the time."""
+    if len(column.values) <= MOST_SPELLINGS or choice.use not in (None, "omit", "identifier"):
+        return None
+    look = _Look(meanings_of(column.take(slice(_GLANCE)), choice), choice, 1.0)
+    use, reason = look.usual()
+    if use not in ("omit", "identifier") or 2 * len(look.meanings.words) <= len(look.meanings.numbers):
+        return None
+    unread = Meanings(column, frozenset(), frozenset(), np.broadcast_to(np.nan, len(column.values)), {})
+    reading = left_out(
+        unread, look.kind, choice, choice.use or use, _WHY_LEFT_OUT[choice.use] if choice.use else reason
+    )
+    return replace(reading, uses=look.uses)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,9 @@ import math
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from engine.core.phrases import named, quoted
 from engine.core.typed_numbers import DecimalMark
 from engine.data.cell_numbers import cell_numbers
 from engine.data.doubts import Doubt, refuse_any
+from engine.data.packed_texts import PackedTexts, texts_at
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -108,7 +108,7 @@ class Column(Digested):
     @cached_property
     def texts(self) -> Mapping[int, str]:
         """The distinct values that are not numbers, by their place."""
-        return dict(compress(enumerate(self.values), np.isnan(self.value_numbers).tolist()))
+        return texts_at(self.values, np.flatnonzero(np.isnan(self.value_numbers)))
 
     @cached_property
     def numbers(self) -> Floats | None:
@@ -116,6 +116,12 @@ class Column(Digested):
         if len(self.texts) == len(self.values) or not all(map(reads_as_missing, self.texts.values())):
             return None
         return frozen(self.row_numbers())
+
+    def places_of(self, cells: Collection[str]) -> dict[int, str]:
+        """Those of the cells that it holds, by their place."""
+        if cells and isinstance(self.values, PackedTexts):
+            return texts_at(self.values, self.values.places_of(cells))
+        return {place: cell for place, cell in enumerate(self.values) if cell in cells} if cells else {}
 
     def row_numbers(self) -> Floats:
         """Each row as a number, with NaN for a blank and for any other text."""
@@ -147,7 +153,7 @@ class Column(Digested):
         if self.is_declared:
             return replace(self, codes=codes)
         held = np.unique(codes[codes >= 0])
-        values = tuple(self.values[place] for place in held.tolist())
+        values = tuple(texts_at(self.values, held).values())
         return replace(self, values=values, codes=np.where(codes >= 0, np.searchsorted(held, codes), MISSING))
 
 

@@ -77,7 +77,7 @@ def _group(day: date, period: Period) -> str:
 
 def _without_time(cell: str) -> str:
     colon = cell.find(":")
-    return cell.strip() if colon < 0 else cell[: colon - 2].strip(" T,")
+    return cell.strip() if colon < 0 else cell[: colon - 2].rstrip(" T,").lstrip()
 
 
 def _match(text: str) -> re.Match[str] | None:

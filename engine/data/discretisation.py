@@ -162,14 +162,15 @@ def _worthwhile_split(counts: Floats) -> int:
 
 def histogram(numbers: Floats, weights: Floats, most_bars: int = 40) -> tuple[Floats, Floats]:
     """The bars' edges, and the cases in each. Whole numbers get bars of a whole width."""
-    distinct, _, totals = _tally(numbers, weights)
-    if not len(distinct):
+    counts = ~np.isnan(numbers) & (weights > 0)
+    if not counts.any():
         return np.array([0.0, 1.0]), np.zeros(1)
-    width = distinct[-1] / most_bars - distinct[0] / most_bars or 1.0
-    width = math.ceil(width) if (distinct % 1 == 0).all() else width
-    bars = count([(distinct / width - distinct[0] / width).astype(np.int64)], (most_bars + 1,), totals)
+    numbers, least = numbers[counts], numbers[counts].min()
+    width = numbers.max() / most_bars - least / most_bars or 1.0
+    width = math.ceil(width) if (numbers == np.floor(numbers)).all() else width
+    bars = count([(numbers / width - least / width).astype(np.int64)], (most_bars + 1,), weights[counts])
     bars = np.trim_zeros(bars, "b")
-    return distinct[0] + width * np.arange(len(bars) + 1.0), bars
+    return least + width * np.arange(len(bars) + 1.0), bars
 
 
 def _tally(numbers: Floats, weights: Floats) -> tuple[Floats, Ints, Floats]:

@@ -138,8 +138,7 @@ def match_values(variable: Variable, column: Column, choices: ValueChoices | Non
     doubtful: Iterable[int] = range(len(numbers))
     if placed is not None and not spellings.numbered:
         # Numbers that fall into ranges need no second look, and there may be a million of them.
-        unplaced = np.flatnonzero(codes == MISSING).tolist()
-        doubtful = unplaced if choices.keys() <= {column.values[place] for place in unplaced} else doubtful
+        doubtful = sorted({*np.flatnonzero(codes == MISSING).tolist(), *column.places_of(choices)})
     unknown, respelt, blank_words = [], {}, []
     for place in doubtful:
         value = column.values[place]

@@ -1,12 +1,12 @@
 """The distinct cells of a long column, kept in an Arrow array."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
 
-from engine.core.arrays import Ints, digest_of
+from engine.core.arrays import Bools, Floats, Ints, digest_of
 
 _MOST_UNPACKED = 2_000
 
@@ -34,10 +34,40 @@ class PackedTexts(Sequence[str]):
         for start in range(0, len(self), 100_000):
             yield from self[start : start + 100_000]
 
+    def matching(self, pattern: str) -> Bools:
+        """`pattern` is in RE2's syntax."""
+        import pyarrow.compute as pc  # noqa: PLC0415 - slow to import
+
+        return np.asarray(pc.match_substring_regex(self.array, pattern))
+
+    def plain_numbers(self, mark: str) -> Floats:
+        """NaN for any text that is not just digits, with a sign and that decimal mark."""
+        import pyarrow.compute as pc  # noqa: PLC0415
+
+        numbers, is_plain = np.full(len(self), np.nan), self.matching(rf"^-?[0-9]{{1,30}}([{mark}][0-9]{{1,30}})?$")
+        texts = self.array.filter(is_plain)
+        numbers[is_plain] = (texts if mark == "." else pc.replace_substring(texts, mark, ".")).cast("float64")
+        return numbers + 0.0
+
+    def places_of(self, texts: Collection[str]) -> Ints:
+        import pyarrow as pa  # noqa: PLC0415
+        import pyarrow.compute as pc  # noqa: PLC0415
+
+        return np.flatnonzero(pc.is_in(self.array, pa.array(list(texts), pa.string())))
+
     @cached_property
     def digest(self) -> bytes:
         bounds, text = text_bounds(self.array), self.array.buffers()[2]
         return digest_of([bounds - bounds[0], np.frombuffer(text, np.uint8)[bounds[0] : bounds[-1]]])
+
+
+def texts_at(texts: Sequence[str], places: Ints) -> dict[int, str]:
+    found = (
+        texts.array.take(places).to_pylist()
+        if isinstance(texts, PackedTexts)
+        else [texts[at] for at in places.tolist()]
+    )
+    return dict(zip(places.tolist(), found, strict=True))
 
 
 def as_values(texts: Any) -> Sequence[str]:

@@ -19,12 +19,12 @@ from engine.data.dataset import MISSING, Column, reads_as_missing, tidied
 from engine.data.discretisation import Cuts, interval_codes, interval_variable
 from engine.data.doubts import Doubt
 from engine.data.scales import in_natural_order, is_scale, with_new_states
-from engine.data.spellings import spellings_of
+from engine.data.spellings import said_of, spellings_of
 from engine.model.column_choices import ColumnChoice, Use
 
 OTHER = "other"  # the state that rare values go into
 
-_MOST_SPELLINGS = 20_000  # merging is slow on a million values, and would never bring so many under the limit
+MOST_SPELLINGS = 20_000  # merging is slow on a million values, and would never bring so many under the limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Reading:
         counts, blanks = self.column.row_counts, {cell for cell, state in self.state_of.items() if state is None}
         if self.value_codes is not None:
             return len(self.column.codes) - int(counts[self.value_codes >= 0].sum())
-        coded = [place for place, cell in enumerate(self.column.values) if cell in blanks] if blanks else []
+        coded = list(self.column.places_of(blanks))
         return len(self.column.codes) - int(counts.sum() - counts[coded].sum())
 
     def row_numbers(self) -> Floats:
@@ -97,10 +97,11 @@ def as_intervals(meanings: Meanings, kind: Kind, choice: ColumnChoice, cuts: Cut
 def as_states(meanings: Meanings, kind: Kind, choice: ColumnChoice) -> Reading:
     column = meanings.column
     too_many = f"{counted(len(column.values), 'different value')}; a node holds up to {limits.STATES:,}"
-    if len(column.values) > _MOST_SPELLINGS:
+    if len(column.values) > MOST_SPELLINGS:
         return left_out(meanings, kind, choice, "omit", too_many)
     spellings, said = spellings_of(meanings, choice.merge_case), choice.values
-    chosen = {cell: said.get(cell, said.get(state, state)) for cell, state in spellings.state_of.items()}
+    by_state = said if choice.merge_case is False else said_of(set(spellings.state_of.values()), said)
+    chosen = {cell: said.get(cell, by_state.get(state, state)) for cell, state in spellings.state_of.items()}
     state_of = {**dict.fromkeys(column.values), **_without_rare(chosen, column, choice.rare_below)}
     present = [state for state in dict.fromkeys(state_of.values()) if state is not None]
     if not present or len(present) > limits.STATES:

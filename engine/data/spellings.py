@@ -67,6 +67,15 @@ def spellings_of(meanings: Meanings, merge_case: bool | None = None) -> Spelling
     return Spellings(state_of, still_apart, _slips(rows_by_state))
 
 
+def said_of(states: Collection[str], said: Mapping[str, str | None]) -> dict[str, str | None]:
+    """What was said of each state, perhaps under another spelling in an earlier table."""
+    earlier = {_common_form(tidied(cell)): cell for cell in said} if said else {}
+    has_yes_and_no = {True, False} <= set(map(truth_of, (*said, *states)))
+    alike = {state: earlier.get(_common_form(state)) for state in states if state not in said} if said else {}
+    found = {state: cell for state, cell in alike.items() if cell and _are_one_word([state, cell], has_yes_and_no)}
+    return {state: said[cell] for state, cell in found.items() if said[cell] != cell} | dict(said)
+
+
 def _common_form(spelling: str) -> str:
     word = folded(unicodedata.normalize("NFKC", spelling))
     joined = _JOINING.sub("", word)

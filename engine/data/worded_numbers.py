@@ -10,8 +10,8 @@ from engine.data.dataset import Column
 
 _SYMBOLS = {"GBP": "£", "EUR": "€", "USD": "$", "US$": "$", "JPY": "¥", "INR": "₹", "BRL": "R$"}
 _CURRENCY = (
-    r"[A-Z]{0,2}\$|[€£¥₹₽₩₺]|kr\.?|Rs\.?|zł"
-    r"|GBP|EUR|USD|JPY|INR|BRL|CHF|CAD|AUD|NZD|CNY|SEK|NOK|DKK|PLN|CZK|ZAR|MXN|SGD|HKD"
+    r"(?i:[A-Z]{0,2}\$|[€£¥₹₽₩₺]|kr\.?|Rs\.?|zł"
+    r"|GBP|EUR|USD|JPY|INR|BRL|CHF|CAD|AUD|NZD|CNY|SEK|NOK|DKK|PLN|CZK|ZAR|MXN|SGD|HKD)"
 )
 _WORDED = re.compile(
     r"(?P<side><=?|>=?|[≤≥~]|(?i:under|below|less than|over|above|more than|about|approx\.?|ca?\.))?\s*"
@@ -64,6 +64,6 @@ def _match(text: str) -> re.Match[str] | None:
 
 
 def _unit(written: str) -> str:
-    unit = _SYMBOLS.get(written, written).lower().removesuffix(".")
+    unit = _SYMBOLS.get(written.upper(), written).lower().removesuffix(".")
     unit = _UNITS.get(unit, unit.removesuffix("s") or unit)
     return _UNITS.get(unit, unit)

@@ -86,7 +86,11 @@ class Pairing:
         can_add = not self.keeps_states and isinstance(domain, States) and not self._is_locked()
         if is_made and self.choice.rare_below and OTHER in domain.names:
             state_of |= dict.fromkeys(unknown, OTHER)
-        elif is_made and can_add and cells.is_matched and len(unknown) <= len(domain.names):
+        elif (
+            is_made
+            and can_add
+            and (self.reading.use == "date" or (cells.is_matched and len(unknown) <= len(domain.names)))
+        ):
             state_of |= {cell: self.reading.state_of.get(cell, cell) for cell in unknown}
         added = [state for state in dict.fromkeys(state_of.values()) if state and state not in domain.names]
         if added and can_add and len(domain.names) + len(added) <= limits.STATES:

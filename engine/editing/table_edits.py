@@ -20,6 +20,7 @@ from engine.model.definitions.off_states import likely_off
 from engine.model.definitions.table import Table
 from engine.model.document import Document
 from engine.model.losses import Lost
+from engine.model.node import Node
 
 
 class _TableEdit(Edit, frozen=True):
@@ -43,7 +44,7 @@ class SetCell(_TableEdit, frozen=True, tag="SetCell"):
         again = np.isin(node.variable.states, self.earlier)
         typed[row, again] = shown_rows(node, table)[row, again]
         typed[row, node.variable.index(self.state)] = parse_probability(self.text, self.unit, place)
-        return Outcome(document.with_changed(with_typed(node, table.variables, typed)))
+        return Outcome(_typed_over(document, with_typed(node, table.variables, typed)))
 
 
 class PasteBlock(_TableEdit, frozen=True, tag="PasteBlock"):
@@ -78,7 +79,7 @@ class PasteBlock(_TableEdit, frozen=True, tag="PasteBlock"):
         message += ", read as percentages." if reading.unit == "percent" else "."
         if drafts := set(changed.annotations.draft_rows) & set(pasted.tolist()):
             message += f" {counted(len(drafts), 'row does', 'rows do')} not sum to 1, and will wait as a draft."
-        return Outcome(document.with_changed(changed), message)
+        return Outcome(_typed_over(document, changed), message)
 
 
 class SettleDrafts(_TableEdit, frozen=True, tag="SettleDrafts"):
@@ -91,7 +92,7 @@ class SettleDrafts(_TableEdit, frozen=True, tag="SettleDrafts"):
         for row in node.annotations.draft_rows:
             if self.given is None or row == row_index(table, self.given):
                 drafts[row] = self._row(table, row, shown[row], drafts[row])
-        return Outcome(document.with_changed(settled(with_drafts(node, drafts), table.variables)))
+        return Outcome(_typed_over(document, settled(with_drafts(node, drafts), table.variables)))
 
     def _row(self, table: Factor, row: int, shown: Floats, draft: Floats) -> Floats:
         subject = f"The row {table.row_label(row)}".strip()
@@ -117,7 +118,7 @@ class ChooseState(_TableEdit, frozen=True, tag="ChooseState"):
         typed = np.full(table.rows.shape, np.nan)
         rows = slice(None) if self.given is None else row_index(table, self.given)
         typed[rows] = np.eye(node.variable.size)[node.variable.index(self.state)]
-        return Outcome(document.with_changed(with_typed(node, table.variables, typed)))
+        return Outcome(_typed_over(document, with_typed(node, table.variables, typed)))
 
 
 class QuickFill(_TableEdit, frozen=True, tag="QuickFill"):
@@ -128,7 +129,7 @@ class QuickFill(_TableEdit, frozen=True, tag="QuickFill"):
         node, size = as_plain_table(node, table.variables), node.variable.size
         if self.how == "uniform":
             filled = with_typed(node, table.variables, np.full(table.rows.shape, 1 / size))
-            return Outcome(document.with_changed(filled), "Every state is now equally likely.")
+            return Outcome(_typed_over(document, filled), "Every state is now equally likely.")
         if not table.parents or size != 2:
             raise UserError(
                 f"{self.how.upper()} needs a node with two states and at least one parent. Pick another fill."
@@ -144,7 +145,7 @@ class QuickFill(_TableEdit, frozen=True, tag="QuickFill"):
         ]
         message = f"{self.node} = {node.variable.states[1 - off]} exactly when {f' {self.how} '.join(conditions)}."
         filled = with_typed(node, table.variables, np.eye(2)[np.where(holds, 1 - off, off)])
-        return Outcome(document.with_changed(filled), message)
+        return Outcome(_typed_over(document, filled), message)
 
 
 class MakePlain(Edit, frozen=True, tag="MakePlain"):
@@ -161,3 +162,12 @@ class MakePlain(Edit, frozen=True, tag="MakePlain"):
             return Outcome(document.with_changed(plain), "Your earlier table is back.")
         plain = as_plain_table(node, table.variables)
         return Outcome(document.with_changed(plain), "The numbers are the same, and each can now be edited.")
+
+
+def _typed_over(document: Document, node: Node) -> Document:
+    """Once none of its rows rests on cases, a table is the user's own again."""
+    provenance = document.provenance
+    is_own = (
+        provenance.sources and document.node(node.name).annotations.has("cases") and not node.annotations.has("cases")
+    )
+    return document.with_changed(node, provenance=provenance.untaught(tables=[node.name]) if is_own else provenance)

@@ -119,7 +119,7 @@ def _values(column: OpenedColumn) -> list[ValueRow]:
         return []
     if column.is_cut:
         odd = {*column.reading.state_of, *choice.values, *list(unknown)[:_MOST_VALUES]}
-        places = [place for place, cell in enumerate(own.values) if cell in odd] if odd else []
+        places = list(own.places_of(odd))
     else:
         places = np.argsort(-own.row_counts, kind="stable")[:_MOST_VALUES].tolist()
     order = {state: place for place, state in enumerate(column.states)}

@@ -1,12 +1,15 @@
 """A proposal drawn as a small graph."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import streamlit as st
 
 from engine import Network
+from engine.core.phrases import named
 from engine.learning.structure.proposal import Change, Proposal
-from ui.widgets import charts
+from engine.model.provenance import Arc
+from ui.widgets import charts, text
+from ui.widgets.shortening import shortened
 
 _MOST_NODES, _LONGEST_NAME = 60, 22
 _LOOKS = {
@@ -19,15 +22,21 @@ _LOOKS = {
 
 def show_picture(proposal: Proposal, chosen: Collection[Change], drawing: Network) -> None:
     names = [*drawing.names, *(variable.name for variable in proposal.new_variables)]
-    if len(names) > _MOST_NODES:
-        return
-    places = {name: place for place, name in enumerate(names)}
     looks = dict.fromkeys(drawing.arcs, "")
     for change in (*proposal.kept, *chosen):
         looks.pop((change.child, change.parent), None)
         looks[change.arc] = _LOOKS[change.kind]
         if change.direction == "open":
             looks[change.arc] += " dir=both arrowhead=normal arrowtail=empty"
+    joined = {name for arc in looks for name in arc}
+    places = {name: place for place, name in enumerate(names) if name in joined}
+    if 0 < len(places) <= _MOST_NODES:
+        _draw(places, looks)
+    if joined and (alone := [name for name in names if name not in joined]):
+        text.note(f"With no arc: {named(shortened(alone), 4)}.")
+
+
+def _draw(places: Mapping[str, int], looks: Mapping[Arc, str]) -> None:
     nodes = "".join(f'{place} [label="{_label(name)}"];' for name, place in places.items())
     arcs = "".join(f"{places[parent]} -> {places[child]} [{look}];" for (parent, child), look in looks.items())
     st.graphviz_chart(
@@ -35,7 +44,7 @@ def show_picture(proposal: Proposal, chosen: Collection[Change], drawing: Networ
         'node [shape=box style="rounded,filled" fillcolor="#e8effd" color="#8db0f5" fontname=Helvetica fontsize=12 '
         f'height=0.3 margin="0.1,0.04"]; edge [color="{charts.GREY}" arrowsize=0.7]; {nodes}{arcs}}}',
         width="stretch",
-        height=290,
+        height=250,
     )
 
 

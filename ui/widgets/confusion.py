@@ -8,7 +8,10 @@ from ui.widgets.html_table import Cell, show_table
 
 def verdict(confusion: Confusion, is_survey: bool = False, aside: str = "") -> str:
     """Accuracy against the baseline, as one sentence. It holds users' text: pass it through `ui.widgets.text.plain`."""
-    right, share = f"{_cases(confusion.correct_count)} of {counted(confusion.case_count, 'case')}", percent(confusion.accuracy)
+    right, share = (
+        f"{_cases(confusion.correct_count)} of {counted(confusion.case_count, 'case')}",
+        percent(confusion.accuracy),
+    )
     right = f"{share} of the cases (by their weights{aside})" if is_survey else f"{right} ({share}{aside})"
     return f"Right in {right}. Always answering {quoted(confusion.majority)} would get {percent(confusion.baseline)}."
 

@@ -191,7 +191,11 @@ def test_a_day_and_month_that_cannot_be_told_apart_are_asked_about():
 
 @pytest.mark.parametrize(
     ("cells", "boxes"),
-    [("1|1,2|2,3|1,2,3|3|", "123"), ("Dog; Cat|cat|Cat;Fish|Dog|None|", ["Cat", "Dog", "Fish"]), ("b, a|a|a, c|c|b|", "abc")],
+    [
+        ("1|1,2|2,3|1,2,3|3|", "123"),
+        ("Dog; Cat|cat|Cat;Fish|Dog|None|", ["Cat", "Dog", "Fish"]),
+        ("b, a|a|a, c|c|b|", "abc"),
+    ],
 )
 def test_tick_all_that_apply(cells, boxes):
     found = reading("Pets", cells.split("|"))
@@ -201,7 +205,9 @@ def test_tick_all_that_apply(cells, boxes):
         assert part.codes.tolist() == expected
 
 
-@pytest.mark.parametrize("cells", ["Leeds, UK|York, UK|Lyon, France", "1,5|2,5|1|2|5", "1,200|3,400", "Yes, often|Yes|No"])
+@pytest.mark.parametrize(
+    "cells", ["Leeds, UK|York, UK|Lyon, France", "1,5|2,5|1|2|5", "1,200|3,400", "Yes, often|Yes|No"]
+)
 def test_commas_that_are_no_lists(cells):
     found = reading("x", cells.split("|") * 2)
     assert (found.parts, found.doubts) == ((), ())
@@ -235,7 +241,9 @@ def test_what_a_column_is(name, cells, use):
 
 
 def test_a_lesson_that_reads_numbers_gets_them_tidied():
-    data = Dataset.from_cells({"Age": [*AGES, "-999"], "Pay": ["20k"] * 42 + ["£5,000"], "Sex": ["M", "F"] * 21 + ["male"]})
+    data = Dataset.from_cells(
+        {"Age": [*AGES, "-999"], "Pay": ["20k"] * 42 + ["£5,000"], "Sex": ["M", "F"] * 21 + ["male"]}
+    )
     tidy = tidy_table(data, read_columns(data, {"Pay": ColumnChoice("intervals"), "Sex": ColumnChoice("omit")}))
     assert tidy.names == ("Age", "Pay")
     assert np.nanmin(tidy.column("Age").numbers) == 20
@@ -255,7 +263,9 @@ def test_which_columns_count_cases():
     assert "how many cases each row stands for, or is it something that was measured" in doubt.question
 
 
-@pytest.mark.parametrize(("keywords", "cases"), [({"counts": False}, 3), ({"counts": "Count"}, 9), ({"counts": True}, 9)])
+@pytest.mark.parametrize(
+    ("keywords", "cases"), [({"counts": False}, 3), ({"counts": "Count"}, 9), ({"counts": True}, 9)]
+)
 def test_read_table_names_the_argument_that_settles_a_count(tmp_path, keywords, cases):
     (path := tmp_path / "nests.csv").write_text("Site,Count\nwood,1\nwood,5\nfield,3\n")
     with pytest.raises(engine.UserError, match="counts=False or counts='Count'"):

@@ -39,7 +39,9 @@ def made_from(data, search=Search(), keeps=lambda change: True, choices=None):  
     draft = edited(Document(), ChooseColumns(choices or {}))
     read = reconcile(draft, data)
     table = read.encoding.table
-    proposal = proposal_for(finish(discovering(table, Settings.of(search, draft.network, (), table.names), 0, add_k(1))))
+    proposal = proposal_for(
+        finish(discovering(table, Settings.of(search, draft.network, (), table.names), 0, add_k(1)))
+    )
     accepted = AcceptChanges(tuple(filter(keeps, proposal.changes)), proposal.new_variables)
     return engine.learn_parameters(edited(draft, adopting_arcs(read, accepted, proposal, search)), data).document
 
@@ -67,7 +69,9 @@ def locked(data):
 
 def renamed_and_reversed(data):
     document = edited(made_from(data, Search("chow_liu")), RenameNode("c1", "first"))
-    return edited(document, ReverseArc(*next(arc for arc in document.network.arcs if not document.network.parents(arc[0]))))
+    return edited(
+        document, ReverseArc(*next(arc for arc in document.network.arcs if not document.network.parents(arc[0])))
+    )
 
 
 def finely_cut(data):
@@ -94,7 +98,10 @@ ROUTES = {
     "finely cut": (finely_cut, None),
     "hidden": (with_a_hidden_node, None),
     "no record": (with_no_record, None),
-    "counts of 1.01": (lambda data: made_from(data, TAN, choices={"w": ColumnChoice("count")}), lambda _: np.full(40, 1.01)),
+    "counts of 1.01": (
+        lambda data: made_from(data, TAN, choices={"w": ColumnChoice("count")}),
+        lambda _: np.full(40, 1.01),
+    ),
     "survey weights": (
         lambda data: made_from(data, TAN, choices={"w": ColumnChoice("weight")}),
         lambda random: random.integers(100, 400, 40),
@@ -160,7 +167,9 @@ def test_rows_typed_over_a_learnt_table_stay_as_typed():
     given = {"A": "yes", "B": "yes"}
     document = edited(document, SetCell("C", given, "yes", "0.125"), SetCell("A", {}, "yes", "0.5"))
     predictions = engine.cross_validate(document, data, "C").predictions
-    rows = [place for place, row in enumerate(predictions.rows) if all(data.cells()[name][row] == "yes" for name in given)]
+    rows = [
+        place for place, row in enumerate(predictions.rows) if all(data.cells()[name][row] == "yes" for name in given)
+    ]
     assert rows
     assert predictions.probabilities[rows, 0] == pytest.approx(0.125)
     assert CheckPlan(reconcile(document, data)).tables == ("B", "C")

@@ -21,8 +21,9 @@ def drawn(**states):
 
 
 def counts(document, name, cells):
-    fit = engine.learn_parameters(document, Dataset.from_cells(cells), prior_count=0)
-    return dict(zip(fit.network.states(name), (fit.network.table(name) * fit.cases[name]).round(3).tolist(), strict=True))
+    read = reconcile(document, Dataset.from_cells(cells)).settled()
+    states = read.document.network.states(name)
+    return {state: read.seen.codes[name].tolist().count(place) for place, state in enumerate(states)}
 
 
 @pytest.mark.parametrize(
