@@ -79,4 +79,5 @@ def _all_plain(texts: Sequence[str], mark: DecimalMark) -> Floats | None:
 
 def is_padded(cell: str) -> bool:
     """Whether it is a code with leading zeros, such as 01, and so not the same thing as 1."""
-    return re.fullmatch(r"0\d+", cell.strip()) is not None
+    digits = cell.strip()
+    return len(digits) > 1 and digits[0] == "0" and digits.isdecimal()

@@ -206,6 +206,17 @@ def observe(
     return Observations(codes, data.weights)
 
 
+def holds_just_states(network: Network, data: Dataset) -> bool:
+    """Whether each node's column holds only its states and plain blanks, so that nothing in it needs interpreting."""
+    every = data.unweighted()
+    return all(
+        value in network.states(name) or reads_as_missing(value, words_too=False)
+        for name, column in match_columns(network, data).items()
+        if column is not None
+        for value in every.column(column).values
+    )
+
+
 def as_matched(data: Dataset, columns: Mapping[str, str | None]) -> Dataset:
     """The table, in which the count column is an ordinary one if a node reads it."""
     if data.count_name is not None and data.count_name in columns.values():

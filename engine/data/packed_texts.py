@@ -47,7 +47,8 @@ class PackedTexts(Sequence[str]):
         numbers, is_plain = np.full(len(self), np.nan), self.matching(rf"^-?[0-9]{{1,30}}([{mark}][0-9]{{1,30}})?$")
         texts = self.array.filter(is_plain)
         numbers[is_plain] = (texts if mark == "." else pc.replace_substring(texts, mark, ".")).cast("float64")
-        return numbers + 0.0
+        numbers += 0.0  # takes the sign off a zero
+        return numbers
 
     def places_of(self, texts: Collection[str]) -> Ints:
         import pyarrow as pa  # noqa: PLC0415

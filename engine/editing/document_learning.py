@@ -8,6 +8,7 @@ from engine.core.network import Network
 from engine.core.phrases import named, quoted
 from engine.core.priors import add_k
 from engine.data.frames import TableLike, as_dataset
+from engine.data.matching import holds_just_states, observe
 from engine.editing.adoption import adopting_fit
 from engine.editing.check_plans import CheckPlan, Relearn
 from engine.editing.edit import apply
@@ -34,6 +35,9 @@ def learn_parameters(
     network: Network | Document, data: TableLike, prior_count: float = 1.0, seed: int = 0
 ) -> fitting.Fit:
     """Tables from `data`, with `prior_count` imagined cases in every cell. A document's locks and opinions count."""
+    data = as_dataset(data)
+    if isinstance(network, Network) and holds_just_states(network, data):
+        return em.finish(fitting.learning(network, observe(network, data), add_k(prior_count), seed))
     read = _read(network, data)
     document, knowledge = read.document, prior_knowledge_of(read.document)
     fit = em.finish(fitting.learning(document.network, read.seen, add_k(prior_count), seed, knowledge))
