@@ -7,8 +7,10 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page, expect, sync_playwright
 
+from session import samples
 from tests.browser import chromium
 from tests.browser.editor import Editor
+from tests.browser.learn_page import paste_table
 from tests.browser.server import Server
 
 IMAGES = Path(__file__).parent / "guide" / "images"
@@ -53,6 +55,13 @@ def learning(editor: Editor) -> None:
     take(editor.page, "learn")
 
 
+def columns(editor: Editor) -> None:
+    paste_table(editor, samples.table_path("iris.csv").read_text())
+    editor.page.locator(".bb-column-name").nth(2).click()
+    editor.page.get_by_role("slider").first.wait_for()
+    take(editor.page, "columns")
+
+
 def lesson(editor: Editor) -> None:
     editor.page.goto("/beta")
     editor.page.wait_for_selector(".js-plotly-plot")
@@ -62,7 +71,7 @@ def lesson(editor: Editor) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder, "log")) as server, sync_playwright() as driver:
         browser = chromium.launch(driver)
-        for draw in (first_network, asking, learning, lesson):
+        for draw in (first_network, asking, columns, learning, lesson):
             page = browser.new_page(viewport={"width": 1280, "height": 720}, base_url=server.url)
             draw(Editor(page).visit())
 
