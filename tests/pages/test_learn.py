@@ -237,3 +237,15 @@ def test_a_required_arc_is_not_credited_to_the_data_and_a_copy_is_named():
     row = listing.set_index("Change").loc["Add A → B"]
     assert (row["Confidence"], row["Direction"]) == ("Required by you; the data show no link", "By rule")
     assert "“C” and “Twin” say the same" in words(page)
+
+
+def test_a_declined_arc_stays_declined_after_a_reload_but_only_in_that_proposal():
+    page = press(press(pasted(as_csv(simulated_cells(collider(), 2000)), Document()), "3 · Arcs"), "Find the arcs")
+    (listing,) = (frame for frame in page.dataframe if "Confidence" in frame.value)
+    # AppTest cannot click in a grid, so this is what clearing a box stores.
+    declined = {"proposal": listing.key, "arcs": [["A", "C"]]}
+    page.session_state["workspace"].settings.values["learn.declined"] = json.dumps(declined)
+    page = reloaded(page, "learn")
+    assert labelled(page.button, "Accept").label == "Accept 1 of 2"
+    labelled(page.selectbox, "Method").set_value("naive_bayes").run()
+    assert labelled(press(page, "Find the arcs").button, "Accept").label == "Accept"

@@ -42,7 +42,7 @@ def show_proposal(
     st.markdown(_summary(proposal))
     if discovery.duplicates:
         text.note(" ".join(discovery.duplicates))
-    listing, picture = st.columns([1.75, 1])
+    listing, picture = st.columns([3 if any(change.rule for change in proposal.changes) else 1.75, 1])
     with listing:
         chosen = _choose(proposal.changes, job.latest)
         progress = st.empty()
