@@ -9,6 +9,8 @@ from ui.learn import check, columns, compare, hidden, knowledge, probabilities, 
 from ui.learn.matched_table import MatchedTable
 from ui.learn.pupil import match_table
 from ui.learn.steps import ARCS, CHECK, COLUMNS, PROBABILITIES, open_part, show_last_change, show_steps
+from ui.widgets import text
+from ui.widgets.column_editor import survey_note
 from ui.widgets.styles import add_style
 from ui.widgets.table_picker import pick_table
 
@@ -44,6 +46,8 @@ def main() -> None:
         st.header("1 · Your table", anchor=False)
         data = pick_table("learn", SAMPLES)
         matched = data and match_table(data)
+        if matched and matched.data.is_survey:
+            text.note(survey_note(matched.data))
         show_last_change()
     with learning_side.container(gap="xsmall"):
         if matched:

@@ -65,5 +65,10 @@ def about_ticks(name: str, cell: str, choice: ColumnChoice) -> Doubt:
     return Doubt(name, f"In {quoted(name)}, is {quoted(cell)} a number, or a list of ticked boxes?", answers, remedy)
 
 
+def about_no_ticks(name: str, row_count: int, choice: ColumnChoice) -> Doubt:
+    question = f"In {quoted(name, 90)}, nothing is ticked in {counted(row_count, 'row')}. What does that mean?"
+    return Doubt(name, question, {"None of these": _with(choice, {"": "no"}), "No answer": _with(choice, {"": None})})
+
+
 def _with(choice: ColumnChoice, values: Mapping[str, str | None]) -> ColumnChoice:
     return structs.replace(choice, values={**choice.values, **values})

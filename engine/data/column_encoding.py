@@ -15,6 +15,7 @@ from engine.data.categories import Categories, node_table, read_columns
 from engine.data.column_reader import ColumnReader
 from engine.data.dataset import Dataset
 from engine.data.matching import ValueChoices, column_of_each, observe
+from engine.data.node_names import short_names
 from engine.model.column_choices import ColumnChoice
 
 
@@ -74,8 +75,10 @@ class ColumnEncoding:
         """Each column's variable. One that is named like a node, but is not that node's, gets another name."""
         names = {column: node for node, column in self._matches.items()}
         taken = {*self.network.names, *self._data.names}
+        short = short_names(self._own.readings)
         for column in self._data.names:
-            names.setdefault(column, unused_name(column, taken) if column in self.network else column)
+            name = short.get(column, column)
+            names.setdefault(column, unused_name(name, taken) if name in self.network else name)
         return names
 
     @cached_property

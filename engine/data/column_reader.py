@@ -141,6 +141,10 @@ class ColumnReader:
         own = {} if ticks.is_one_box else self.choices  # a single box has the column's own name
         parts = tuple(self._read(box, own.get(box.name, _NO_CHOICE)) for box in ticks.columns(choice))
         reading = left_out(look.meanings, look.kind, choice, "ticks", "" if parts else Kind.NOTHING.value)
+        if ticks.unticked_rows and "" not in choice.values and (choice.use or ticks.is_likely):
+            reading = with_doubt(
+                reading, column_doubts.about_no_ticks(look.meanings.column.name, ticks.unticked_rows, choice)
+            )
         order = choice.order if ticks.is_one_box else tuple(ticks.boxes(choice))
         return replace(reading, parts=parts, settled=structs.replace(reading.settled, order=order))
 

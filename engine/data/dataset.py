@@ -245,10 +245,15 @@ class Dataset(Digested):
     def has_repeated_rows(self) -> bool:
         return len(np.unique(self.row_hashes)) < self.row_count
 
-    def rows_digest(self, count: int | None = None) -> str:
-        """Of all the rows in any order; or of the first `count`, or the last if that is negative."""
-        hashes = self.row_hashes[:count] if count is None or count >= 0 else self.row_hashes[count:]
-        return f"{int(hashes.sum()):016x}"
+    def rows_digest(self) -> str:
+        """The same in any order of the rows."""
+        return f"{int(self.row_hashes.sum()):016x}"
+
+    def has_rows(self, digest: str, count: int) -> bool:
+        """Whether some `count` rows in a run have that digest."""
+        sums = np.concatenate([np.zeros(1, np.uint64), self.row_hashes.cumsum()])
+        is_digest = re.fullmatch("[0-9a-f]{16}", digest) and 0 < count <= self.row_count
+        return bool(is_digest and (sums[count:] - sums[:-count] == np.uint64(int(digest, 16))).any())
 
     def cells(self) -> dict[str, Any]:
         """Every column of the file as an array of its cells as they were written. A blank is an empty text."""

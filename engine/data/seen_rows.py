@@ -24,7 +24,6 @@ def overlap(source: Source, data: Dataset) -> Overlap | None:
         return None
     if source.columns != every.names:
         every = replace(every, columns=tuple(replace(every.column(now), name=was) for was, now in found.items()))
-    if data.row_count == source.row_count:
-        return "same" if every.rows_digest() == source.digest else None
-    ends = (source.row_count, -source.row_count)
-    return "more" if any(every.rows_digest(count) == source.digest for count in ends) else None
+    if not every.has_rows(source.digest, source.row_count):
+        return None
+    return "same" if data.row_count == source.row_count else "more"

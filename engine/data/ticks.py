@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -61,6 +62,12 @@ class Ticks:
         common = sum(count for _, count in self.rows.most_common(MOST_BOXES) if count > 1)
         return bool(first & later) and len(recurring) > 1 and common > 0.8 * self.rows.total()
 
+    @property
+    def unticked_rows(self) -> int:
+        """The empty cells, if the form had no way to say 'none of these'. Otherwise they are plainly unanswered."""
+        has_none = any(not boxes for boxes in self.lists.values())
+        return 0 if has_none or self.is_one_box else int(np.count_nonzero(self.meanings.column.codes < 0))
+
     def boxes(self, choice: ColumnChoice) -> list[str]:
         """Those that earlier tables had come first. What a single person wrote under 'other' is no box."""
         least = max(choice.rare_below, 2 if self.meanings.filled_rows >= 100 else 1)
@@ -74,16 +81,15 @@ class Ticks:
             codes = np.where(column.recoded([place in self.lists for place in range(len(column.values))]) == 1, 0, 1)
             return [Column(column.name, ("yes", "no"), codes, is_declared=True, description=column.description)]
         ticked = [set(map(folded, self.lists[p])) if p in self.lists else None for p in range(len(column.values))]
-        return [
-            Column(
-                f"{column.name}: {box}",
-                ("yes", "no"),
-                column.recoded([MISSING if boxes is None else int(folded(box) not in boxes) for boxes in ticked]),
-                is_declared=True,
-                description=column.description,
+        is_unticked = (column.codes < 0) & (choice.values.get("", "no" if self.unticked_rows else None) is not None)
+        parts = []
+        for box in self.boxes(choice):
+            codes = column.recoded([MISSING if boxes is None else int(folded(box) not in boxes) for boxes in ticked])
+            codes[is_unticked] = 1
+            parts.append(
+                Column(f"{column.name}: {box}", ("yes", "no"), codes, is_declared=True, description=column.description)
             )
-            for box in self.boxes(choice)
-        ]
+        return parts
 
 
 def ticks_in(meanings: Meanings) -> Ticks | None:
@@ -98,7 +104,31 @@ def ticks_in(meanings: Meanings) -> Ticks | None:
         for place, cell in enumerate(meanings.column.values)
         if place not in meanings.blanks and not is_no_answer(cell)
     }
-    return Ticks(meanings, lists)
+    return Ticks(meanings, _rejoined(lists, meanings) if sign == "," else lists)
+
+
+def _rejoined(lists: dict[int, list[str]], meanings: Meanings) -> dict[int, list[str]]:
+    """A box may have a comma of its own, as in 'Friends, family'. Its halves then never stand apart."""
+    counts = meanings.column.row_counts
+    alone: Counter[str] = Counter()
+    together: Counter[tuple[str, str]] = Counter()
+    for place, boxes in lists.items():
+        alone.update(dict.fromkeys(boxes, int(counts[place])))
+        together.update(dict.fromkeys(pairwise(boxes), int(counts[place])))
+    halves = {
+        (first, second)
+        for (first, second), rows in together.items()
+        if rows == alone[first] == alone[second] and not second.isdecimal()
+        if rows >= 10 or (second[0].islower() and first[0].isupper())
+    }
+
+    def whole(boxes: list[str]) -> list[str]:
+        joined = boxes[:1]
+        for first, second in pairwise(boxes):
+            joined += [f"{joined.pop()}, {second}" if (first, second) in halves else second]
+        return joined
+
+    return {place: whole(boxes) for place, boxes in lists.items()} if halves else lists
 
 
 def may_hold_ticks(meanings: Meanings) -> bool:

@@ -101,7 +101,10 @@ def _adopting(read: Reconciliation, edit: Edit, new_nodes: Collection[str] = ())
     feeds = {node: _kept_feed(provenance, node, column) for node, column in fed.items()} | feeds
     restated = [node for node, match in read.by_node.items() if match.edit and not any(_continued(match.edit.sources))]
     provenance = provenance.with_choices(choices).with_feeds(feeds).untaught(tables=restated, states=restated)
-    descriptions = {node: words for node in made if (words := readings[fed[node]].column.description)}
+    questions = {node: column for node, column in new.items() if node != column}
+    descriptions = {
+        node: words for node in made if (words := readings[fed[node]].column.description or questions.get(node))
+    }
     adoption = Adopt(edit, read.edits, provenance, descriptions, "" if read.drawn.nodes else _title(read.table.name))
     cut = [
         node

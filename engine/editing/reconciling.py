@@ -130,7 +130,7 @@ def _categories(document: Document, data: Dataset, target: str | None) -> Catego
 
 def _dropped(document: Document, categories: Categories, columns: Mapping[str, str | None]) -> Iterator[str]:
     gone = [name for name, choice in categories.choices.items() if choice.use in (*_LEFT_OUT, "ticks")]
-    gone = [name for name in gone if name in categories.readings]
+    gone = [name for name in gone if name in categories.readings or name in categories.feeding]
     once_ticks = tuple(
         f"{name}: " for name, reading in categories.readings.items() if _is_unticked(reading, categories)
     )

@@ -45,8 +45,8 @@ def _changed(column: OpenedColumn, change: told.ColumnChange) -> ColumnChoice:
         case told.ReadValue():
             return _with_value(column, change.value, change.state)
         case told.RenameColumnState():
-            return _renamed(column, change.state, _name(change.name))
-        case told.MoveColumnState(state=state) if state in column.states:
+            return _renamed(column, column.now_called(change.state), _name(change.name))
+        case told.MoveColumnState() if (state := column.now_called(change.state)) in column.states:
             order = [other for other in column.states if other != state]
             order.insert(max(0, column.states.index(state) + change.by), state)
             return structs.replace(choice, order=tuple(order))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct, structs
 
 from engine import Dataset, Document
+from engine.core.arrays import digest_of
 from engine.data.matching import column_of_each
 from engine.editing.column_edits import SetProvenance
 from engine.model.column_choices import ColumnChoice
@@ -61,12 +62,20 @@ def earlier_provenance(stored: Mapping[str, str], document: Document, data: Data
         if (column := columns.get(node)) and document.network.variable(node).cuts is None:
             choice = choices.get(column, ColumnChoice())
             choices[column] = structs.replace(choice, method="own", cuts=given.cuts, is_falling=given.is_falling)
-    return Provenance(choices, feeds, _search(stored, {*names, *document.nodes}), _sources(stored, document))
+    return Provenance(
+        choices,
+        feeds,
+        _search(
+            stored, {*(node for node, column in columns.items() if column), *set(names).difference(columns.values())}
+        ),
+        _sources(stored, document),
+    )
 
 
 def _search(stored: Mapping[str, str], names: set[str]) -> Search:
-    """Each table had its own rules. The latest whose names all fit are taken to be this one's."""
-    for key in reversed([key for key in stored if key.startswith(_OPTIONS)]):
+    """Each set of nodes had its own rules. Failing this one's, the latest whose names all fit will do."""
+    own = f"{_OPTIONS}{digest_of([sorted(names)]).hex()[:10]}"
+    for key in [own] if own in stored else reversed([key for key in stored if key.startswith(_OPTIONS)]):
         search = decoded(stored[key], Search, Search())
         search = structs.replace(search, start_from_drawing=search.start_from_drawing or None)
         if search != Search() and search.following(lambda name: name if name in names else None) == search:

@@ -48,16 +48,16 @@ class ColumnEditor:
 
     def view(self, columns: Columns) -> ColumnsView:
         read, purpose = columns.read(), columns.purpose
-        every = list(listed_names(read))
+        every = listed_names(read)
         query = folded(self.query) if len(every) > _PAGE else ""
-        names = [name for name in every if query in folded(name)] if query else every
+        names = [name for name in every if query in folded(name)]
         page_count = max(1, -(-len(names) // _PAGE))
         if self.page is None:
             self.page = names.index(self.opened) // _PAGE if self.opened in names else 0
         page = min(self.page, page_count - 1)
         shown, nodes = names[page * _PAGE : (page + 1) * _PAGE], read.drawn.network.names
         return ColumnsView(
-            tuple(row_of(read, name, purpose) for name in shown),
+            tuple(row_of(read, name, every[name], purpose) for name in shown),
             detail_of(read, self.opened, purpose) if self.opened in shown else None,
             nodes or None,
             "Not used" if purpose == "scoring" else "A new node",

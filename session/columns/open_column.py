@@ -45,6 +45,10 @@ class OpenedColumn:
     def state_of(self) -> Mapping[str, str | None]:
         return self.match.state_of if self.match else self.reading.state_of
 
+    def now_called(self, state: str) -> str:
+        """A gesture may name a state that the one before it has just renamed."""
+        return state if state in self.states else self.choice.values.get(state) or state
+
     @property
     def cuts(self) -> tuple[float, ...]:
         own = self.match or self.reading.variable

@@ -1,7 +1,6 @@
 """What the column editor shows of each column, as finished text."""
 
 import math
-from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -11,6 +10,7 @@ from engine.core.numerals import number_text
 from engine.core.phrases import counted, listed, named, quoted
 from engine.data.dataset import reads_as_missing
 from engine.data.discretisation import histogram
+from engine.data.node_names import short_names
 from engine.data.readings import Reading
 from engine.editing.reconciling import Reconciliation
 from engine.model.column_choices import ColumnChoice
@@ -21,24 +21,29 @@ from session.protocol.columns import ColumnDetail, ColumnRow, Cutting, StateRow,
 Purpose = Literal["learning", "scoring", "categories", "numbers"]
 
 _MOST_VALUES = 200
+_LONG_NAME = 24  # letters, past which its row may not show it whole
 _MOST_BARS = 16
 _MOST_EXAMPLES = 8
 _WEIGHING = {"count": "How many cases each row stands for", "weight": "Each row's share, which adds no evidence"}
 
 
-def listed_names(read: Reconciliation) -> Iterator[str]:
+def listed_names(read: Reconciliation) -> dict[str, str]:
+    """Each column and box, with its label."""
+    labels, short = {}, short_names(read.categories.readings)
     for name, reading in read.categories.readings.items():
-        yield name
-        yield from (part.name for part in reading.parts if part.name != name)
+        labels[name] = short.get(name, name)
+        labels |= {part.name: part.name.removeprefix(f"{name}: ") for part in reading.parts if part.name != name}
+    return labels
 
 
-def row_of(read: Reconciliation, name: str, purpose: Purpose) -> ColumnRow:
+def row_of(read: Reconciliation, name: str, label: str, purpose: Purpose) -> ColumnRow:
     column = OpenedColumn(read, name)
     reading, is_box = column.reading, name not in read.categories.readings
     fed = read.categories.feeding.get(name)
-    match, blanks = read.matches.get(name), _blank_count(column)
+    match, blanks = read.matches.get(name), reading.parts[0].blank_count if reading.parts else _blank_count(column)
     return ColumnRow(
         name,
+        label,
         reading.column.description,
         is_box,
         _bars(column),
@@ -90,14 +95,17 @@ def _summary(column: OpenedColumn, purpose: Purpose) -> str:
     if not column.states:
         return "" if reading.reason == "your choice" else reading.reason.capitalize()
     if column.is_cut and purpose == "numbers":
-        return f"From {number_text(np.nanmin(reading.numbers))} to {number_text(np.nanmax(reading.numbers))}"
+        return f"From {_brief(np.nanmin(reading.numbers))} to {_brief(np.nanmax(reading.numbers))}"
     if column.cuts and not column.has_own_states:
         return f"Cut at {listed(map(number_text, column.cuts))}"
     return ", ".join(column.states[:20]) + ", …" * (len(column.states) > 20)
 
 
 def _note(column: OpenedColumn) -> str:
-    reading, sentences = column.reading, [column.reading.column.description]
+    reading, sentences = (
+        column.reading,
+        [column.name * (len(column.name) > _LONG_NAME), column.reading.column.description],
+    )
     if column.match and column.has_own_states:
         sentences.append(f"The states are those of the node {quoted(column.match.node)}.")
     if not column.states:
@@ -174,6 +182,10 @@ def _histogram(reading: Reading, most_bars: int) -> tuple[Floats, Floats]:
     return found
 
 
+def _brief(number: float) -> str:
+    return number_text(float(f"{number:.7g}"))
+
+
 def _scaled(heights: Floats) -> tuple[float, ...]:
     return tuple((heights / max(heights.max(initial=0), 1)).round(3).tolist())
 
@@ -184,6 +196,7 @@ def _cutting(column: OpenedColumn, purpose: Purpose) -> Cutting:
     step = 10.0 ** math.floor(math.log10(max(edges[-1] - edges[0], 1e-300) / 40))
     return Cutting(
         tuple(edges.tolist()),
+        (_brief(np.nanmin(column.reading.numbers)), _brief(np.nanmax(column.reading.numbers))),
         _scaled(heights),
         step,
         cuts,

@@ -93,6 +93,7 @@ class ColumnMail(Value, frozen=True):
 
 class ColumnRow(Value, frozen=True):
     name: str
+    label: str  # short enough for its row
     description: str
     is_box: bool  # of the tick-all-that-apply column above it
     bars: tuple[float, ...]  # from 0 to 1
@@ -121,6 +122,7 @@ class StateRow(Value, frozen=True):
 
 class Cutting(Value, frozen=True):
     edges: tuple[float, ...]
+    ends: tuple[str, str]  # the least and the greatest number
     heights: tuple[float, ...]  # from 0 to 1
     step: float  # to which a dragged cut is rounded
     cuts: tuple[float, ...]

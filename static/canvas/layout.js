@@ -79,7 +79,7 @@ export class Layout {
     /** @type {Job} */
     const job = {
       nodes: nodes.map(({ name, parents, size }) => ({ name, parents, size })),
-      aspect: width / height || 1.5,
+      frame: width && height ? [width, height] : [900, 600],
     };
     worker.postMessage(job);
     return new Promise((resolve) => {

@@ -1,8 +1,10 @@
 // Lays nodes out in rows, with parents above their children.
 import { Graph, layout } from "../vendor/dagre/dagre.esm.js";
+import { extent, grids } from "./grids.js";
 
+/** @import {Box} from "./grids.js" */
 /** @import {Point} from "./points.js" */
-/** @typedef {{nodes: {name: string, parents: string[], size: Point}[], aspect: number}} Job */
+/** @typedef {{nodes: {name: string, parents: string[], size: Point}[], frame: Point}} Job */
 /** @typedef {[string, Point][]} Positions the answer */
 /**
  * `across` is its place in its rank, from 0 to 1, and `pull` is where its neighbours would have it.
@@ -13,9 +15,12 @@ import { Graph, layout } from "../vendor/dagre/dagre.esm.js";
 const [GAP_ACROSS, GAP_DOWN] = [28, 46];
 const MOST_FOR_DAGRE = 400; // nodes and arcs together; beyond that it takes many seconds
 const SWEEPS = 6;
+const MOST_FOR_A_GRID = 25; // nodes
+const READABLE_SCALE = 0.6;
 
 /** @param {MessageEvent<Job>} event */
-self.onmessage = ({ data: { nodes, aspect } }) => {
+self.onmessage = ({ data: { nodes, frame } }) => {
+  const aspect = frame[0] / frame[1];
   const unplaced = { x: 0, y: 0, rank: 0, across: 0, pull: 0 };
   /** @type {Item[]} */
   const items = nodes.map(({ name, size: [width, height] }) => ({
@@ -42,10 +47,29 @@ self.onmessage = ({ data: { nodes, aspect } }) => {
   const top = Math.max(0, ...linked.map(({ y, height }) => y + height / 2 + GAP_DOWN));
   const loose = items.filter(({ parents, children }) => parents.length + children.length === 0);
   fillRows(loose, rowWidth, top, false);
+  /** @type {Box[]} */
+  const boxes = nodes.map((node, place) => ({ ...node, position: [items[place].x, items[place].y] }));
   /** @type {Positions} */
-  const positions = items.map(({ name, x, y }) => [name, [Math.round(x), Math.round(y)]]);
+  const positions = mostReadable(boxes, frame).map(({ name, position: [x, y] }) => [
+    name,
+    [Math.round(x), Math.round(y)],
+  ]);
   postMessage(positions);
 };
+
+/**
+ * A few nodes in long chains, as a survey gives, make a tall and tiny picture. A grid has room for their few arcs.
+ * @param {Box[]} boxes
+ * @param {Point} frame
+ */
+function mostReadable(boxes, frame) {
+  /** @param {Box[]} option */
+  const scaleOf = (option) => Math.min(...[0, 1].map((axis) => frame[axis] / extent(option, axis)));
+  const isSparse = boxes.flatMap(({ parents }) => parents).length <= 1.2 * boxes.length;
+  if (boxes.length > MOST_FOR_A_GRID || !isSparse || scaleOf(boxes) >= READABLE_SCALE) return boxes;
+  const [best] = grids(boxes, [GAP_DOWN, GAP_DOWN]).sort((a, b) => scaleOf(b) - scaleOf(a));
+  return scaleOf(best) > 1.25 * scaleOf(boxes) ? best : boxes;
+}
 
 /** @param {Item[]} items */
 function layOutWithDagre(items) {

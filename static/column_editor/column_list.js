@@ -85,7 +85,7 @@ function column(row, view, send) {
     html(
       "div",
       { key: "row", class: "bb-column-row" },
-      button(html("span", { dir: "auto" }, name), toggle, {
+      button(html("span", { dir: "auto" }, row.label), toggle, {
         class: "bb-column-name",
         title: [name, row.description].filter(Boolean).join("\n"),
         "aria-expanded": String(!!detail),

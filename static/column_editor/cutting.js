@@ -151,7 +151,7 @@ function chart(plan, setCuts) {
     html(
       "div",
       { key: "ends", class: "bb-histogram-ends" },
-      [low, high].map((end) => html("span", {}, shown(Number(end.toPrecision(6))))),
+      [low < first ? "" : plan.ends[0], high > last ? "" : plan.ends[1]].map((end) => html("span", {}, end)),
     ),
     cuts.map(handle),
   );

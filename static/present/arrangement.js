@@ -1,5 +1,6 @@
 // Larger nodes, moved together until they read from the back of a room, or in a narrow column. The document stays.
 import { MOST_BESIDE_A_PAGE } from "../canvas/framing.js";
+import { extent, grids, movedTo } from "../canvas/grids.js";
 import { measure } from "../canvas/text_widths.js";
 import { isPlaced } from "../editor/expected_nodes.js";
 
@@ -10,6 +11,8 @@ import { isPlaced } from "../editor/expected_nodes.js";
 
 const MOST_PROJECTED = 12; // nodes
 const [GAP_ACROSS, GAP_DOWN, MARGIN] = [24, 34, 52];
+/** @type {Point} */
+const GRID_GAPS = [GAP_ACROSS + 6, GAP_DOWN];
 const WIDEST = 420;
 const SECOND_LINE = 21; // of a name that does not fit on one
 const READABLE_TEXT = 20.2; // pixels
@@ -64,8 +67,8 @@ function arrangement(nodes, metrics, frame, isProjected) {
   const attempts = [
     () => squeezed(sized(WIDEST)),
     () => squeezed(sized(300)),
-    () => grids(sized(330)),
-    () => grids(sized(246)),
+    () => grids(sized(330), GRID_GAPS),
+    () => grids(sized(246), GRID_GAPS),
   ];
   /** @type {PlacedNode[][]} */
   const tried = [];
@@ -98,21 +101,6 @@ function largeSize({ name, states, largeHeight }, metrics, widest) {
   return [width, title > width ? largeHeight + SECOND_LINE : largeHeight];
 }
 
-/** @type {(item: PlacedNode, x: number, y: number) => PlacedNode} */
-const movedTo = (item, x, y) => ({ ...item, position: [x, y] });
-
-/**
- * @param {PlacedNode[]} items
- * @param {number} axis
- */
-function extent(items, axis) {
-  const edges = items.flatMap(({ position, size }) => [
-    position[axis] - size[axis] / 2,
-    position[axis] + size[axis] / 2,
-  ]);
-  return Math.max(...edges) - Math.min(...edges);
-}
-
 /**
  * The layout stretched or squeezed along each axis, in every way that keeps the nodes apart; the roomiest first.
  * @param {PlacedNode[]} items
@@ -128,78 +116,4 @@ function squeezed(items) {
     .sort((a, b) => Math.hypot(a[0] - 1.2, a[1] - 1) - Math.hypot(b[0] - 1.2, b[1] - 1))
     .map(([across, down]) => items.map((item) => movedTo(item, item.position[0] * across, item.position[1] * down)))
     .filter((moved) => moved.every((a, place) => moved.slice(0, place).every((b) => areApart(a, b))));
-}
-
-/**
- * For each number of columns: the nodes in reading order, then swapped about to shorten the arcs, and turned the way
- * that they were drawn.
- * @param {PlacedNode[]} items
- */
-function grids(items) {
-  const ordered = items.toSorted((a, b) => a.position[1] - b.position[1] || a.position[0] - b.position[0]);
-  return [2, 3, 4, 5].map((columns) => {
-    const cells = Array.from({ length: Math.ceil(items.length / columns) * columns }, (_, place) => ordered[place]);
-    shortenArcs(cells, columns);
-    if (isMirrored(cells, columns)) {
-      for (let start = 0; start < cells.length; start += columns) {
-        cells.splice(start, columns, ...cells.slice(start, start + columns).reverse());
-      }
-    }
-    /** @param {number} row */
-    const rowHeight = (row) =>
-      Math.max(0, ...cells.slice(row * columns, (row + 1) * columns).map((item) => item?.size[1] ?? 0));
-    /** @type {(row: number) => number} */
-    const top = (row) => (row ? top(row - 1) + rowHeight(row - 1) + GAP_DOWN : 0);
-    /** @param {number} column */
-    const columnWidth = (column) =>
-      Math.max(0, ...cells.filter((_, place) => place % columns === column).map((item) => item?.size[0] ?? 0));
-    /** @type {(column: number) => number} */
-    const left = (column) => (column ? left(column - 1) + columnWidth(column - 1) + GAP_ACROSS + 6 : 0);
-    return cells.flatMap((item, place) => {
-      const [row, column] = [Math.floor(place / columns), place % columns];
-      return item ? [movedTo(item, left(column) + columnWidth(column) / 2, top(row) + rowHeight(row) / 2)] : [];
-    });
-  });
-}
-
-/**
- * Whether most pairs of nodes have changed sides.
- * @param {(PlacedNode | undefined)[]} cells
- * @param {number} columns
- */
-function isMirrored(cells, columns) {
-  const across = cells.flatMap((item, place) => (item ? [[item.position[0], place % columns]] : []));
-  const agreements = across.flatMap(([x, column]) => across.map((b) => Math.sign((x - b[0]) * (column - b[1]))));
-  return agreements.reduce((total, one) => total + one, 0) < 0;
-}
-
-/**
- * @param {(PlacedNode | undefined)[]} cells
- * @param {number} columns
- */
-function shortenArcs(cells, columns) {
-  /** @type {(from: number, to: number) => number} squared, and longer if the arc points upwards */
-  const length = (from, to) => {
-    const [across, down] = [(to % columns) - (from % columns), Math.floor(to / columns) - Math.floor(from / columns)];
-    return across ** 2 + down ** 2 + (down < 0 ? 3 : 0);
-  };
-  const cost = () => {
-    const places = new Map(cells.map((item, place) => [item?.name, place]));
-    const lengths = cells.flatMap((item, place) =>
-      (item?.parents ?? []).flatMap((name) => places.get(name) ?? []).map((from) => length(from, place)),
-    );
-    return lengths.reduce((total, one) => total + one, 0);
-  };
-  /** @type {(a: number, b: number) => void} */
-  const swap = (a, b) => cells.splice(a, 1, cells.splice(b, 1, cells[a])[0]);
-  for (let best = cost(), hasGained = true; hasGained; ) {
-    hasGained = false;
-    for (let a = 0; a < cells.length; a += 1) {
-      for (let b = 0; b < a; b += 1) {
-        swap(a, b);
-        if (cost() < best) [best, hasGained] = [cost(), true];
-        else swap(a, b);
-      }
-    }
-  }
 }

@@ -539,6 +539,7 @@ export interface ColumnMail {
 
 export interface ColumnRow {
   name: string;
+  label: string;
   description: string;
   isBox: boolean;
   bars: number[];
@@ -567,6 +568,7 @@ export interface StateRow {
 
 export interface Cutting {
   edges: number[];
+  ends: [string, string];
   heights: number[];
   step: number;
   cuts: number[];

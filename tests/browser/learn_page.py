@@ -16,6 +16,15 @@ def paste_table(editor, text):
     editor.page.keyboard.press("Control+Enter")
 
 
+def column(page, name):
+    return page.locator(".bb-columns").get_by_role("group", name=name, exact=True)
+
+
+def open_column(page, name):
+    column(page, name).get_by_role("button", name=name, exact=True).click()
+    expect(column(page, name).locator(".bb-column-detail")).to_be_visible()
+
+
 def set_number(page, label, value):
     page.get_by_role("textbox", name=label).fill(str(value))
     page.keyboard.press("Enter")

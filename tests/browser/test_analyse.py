@@ -161,8 +161,11 @@ def test_a_strange_value_is_mapped_and_the_download_says_so(editor):
     panel.says("Scored 2,000 cases under do(Smoker = yes)")
     panel.paste_table("Patient,X-ray\n1,positive\n2,normal")
     panel.says("1 row has a value that fits no state")
-    panel.choose("“positive”", "abnormal")
-    expect(panel.all).to_contain_text("Reading “positive” as “abnormal”")
+    editor.press("Match by hand…")
+    editor.page.get_by_label("Read positive as").select_option("abnormal")
+    expect(editor.page.get_by_label("Read positive as")).not_to_contain_text("Choose")
+    editor.press("Done")
+    expect(panel.all).not_to_contain_text("fits no state")
     row, _ = panel.downloaded("Download the scores")
     assert float(row["P(Lung cancer = present)"]) == pytest.approx(0.6460, abs=5e-5)
     rested_on = [row[heading] for heading in ("X-ray read as", "Columns used as findings", "Interventions")]

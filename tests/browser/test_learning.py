@@ -80,8 +80,7 @@ def test_a_table_goes_through_structure_probabilities_and_check(editor):
         expect(page.get_by_role("button", name=label, exact=True)).to_be_visible()
     editor.press("Accept")
     editor.press("Apply, then check")
-    expect(page.get_by_text("arcs (Search for the best score) and tables learnt from the rest")).to_be_visible()
-    editor.press("Check the predictions")
+    expect(page.get_by_text("the arcs and the tables are learnt without the cases that are tested")).to_be_visible()
     expect(page.get_by_text(re.compile(r"of 2,000 cases \((8[7-9]|9[0-1])\."))).to_be_visible()  # at best, 89.6%
     page.get_by_role("tab", name="Compare networks").click()
     editor.press("Compare")
@@ -98,6 +97,8 @@ def test_a_hidden_node_is_added_named_and_filled_in(editor):
     page = editor.page
     editor.go_to("Learn from data")
     StreamlitPage(page).choose("Sample table", "Shopping baskets")
+    expect(page.get_by_role("button", name="Find the arcs")).to_be_visible()
+    page.get_by_role("button", name="3 · Arcs").click()
     page.get_by_role("tab", name="Hidden nodes").click()
     editor.press("Add a hidden node")
     expect(page.get_by_text("Added “Hidden”, with 3 states")).to_be_visible()

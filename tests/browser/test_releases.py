@@ -1,5 +1,6 @@
 """A browser that version 1 left its work in, and links that it made."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.analyse_page import Panel
 from tests.browser.editor import Editor
+from tests.browser.learn_page import column, open_column
 from tests.browser.lesson_page import Lesson
 from tests.browser.streamlit_page import StreamlitPage
 from tests.releases.released import LESSON_LINKS, NETWORK_LINK, assert_whole, recorded
@@ -59,10 +61,25 @@ def expect_recent(editor, recent):
     editor.page.keyboard.press("Escape")
 
 
+# What version 1 said of the columns, which `test_learning_keeps_its_table_and_every_choice` finds in the column editor
+ELSEWHERE = (
+    "6 of 9 nodes",
+    "Reading “daily”",
+    "Cut “X-ray”",
+    "Each of 5 parts",
+    "Change the column",
+    "Ranges",
+    "Cut at",
+)
+
+
 def expect_page(page, name):
     for paragraph in SHOWN["pages"][name]["paragraphs"]:
-        expect(page.get_by_test_id("stMain")).to_contain_text(paragraph)
+        if not paragraph.startswith(ELSEWHERE):
+            expect(page.get_by_test_id("stMain")).to_contain_text(paragraph)
     for label, value in SHOWN["pages"][name]["fields"].items():
+        if label in ELSEWHERE:
+            continue
         rank = "1. " if label == "The curve of" else ""  # that list is numbered like its bars
         expect(page.get_by_label(label, exact=True).and_(page.locator("input"))).to_have_value(rank + value)
     StreamlitPage(page).settle()
@@ -107,13 +124,18 @@ def test_learning_keeps_its_table_and_every_choice(page):
     assert_holds(editor, "autosave/clinic.restored.json")
     editor.go_to("Learn from data")
     for _ in range(2):
+        page.get_by_role("button", name="2 · Columns").click()
+        open_column(page, "Smokes")
+        expect(page.get_by_label("Read daily as").locator(":checked")).to_have_text("yes")
+        expect(page.get_by_label("Read ex as").locator(":checked")).to_have_text("(a blank)")
+        expect(column(page, "Âge")).to_contain_text("Cut at 18 and 65")
         editor.press("Learn the tables")
         expect_page(page, "probabilities")
-        page.get_by_role("radio", name="Structure").click()
-        page.get_by_text("Using 7 of 7 columns").click()
+        page.get_by_role("button", name="3 · Arcs").click()
         expect_page(page, "structure")
-        page.get_by_role("radio", name="Check").click()
+        page.get_by_role("button", name="5 · Check").click()
         expect_page(page, "check")
+        expect(page.get_by_text(re.compile("In each of 5 folds, the arcs and .* are learnt without"))).to_be_visible()
         StreamlitPage(page).reload()
 
 

@@ -1,10 +1,10 @@
 import io
-import re
 
 import numpy as np
 import openpyxl
 from playwright.sync_api import expect
 
+from tests.browser.learn_page import column, open_column
 from tests.browser.streamlit_page import StreamlitPage
 
 
@@ -33,12 +33,12 @@ def passengers():
 def test_an_untidy_upload_becomes_a_network_that_answers_a_question(editor):
     page = upload(editor, "passengers.csv", passengers())
     expect(page.get_by_text("300 cases, 5 columns")).to_be_visible()
-    expect(page.get_by_text("Blanks: Age 43.")).to_be_visible()
-    expect(page.get_by_text("Left out: identifiers")).to_be_visible()
-    StreamlitPage(page).choose("Ranges", "My own cuts")
+    expect(column(page, "Age")).to_contain_text("43")
+    expect(page.get_by_label("What PassengerId is").locator(":checked")).to_have_text("An identifier")
+    open_column(page, "Age")
     page.get_by_label("Cut at").fill("18, 65")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Ranges, cut at 18 and 65")).to_be_visible()
+    expect(page.get_by_text("Cut at 18 and 65")).to_be_visible()
     editor.press("Make a node of each column")
     expect(editor.nodes).to_have_count(3)
     expect(editor.state("Age", "18 to <65")).to_be_visible()
@@ -63,13 +63,12 @@ def test_a_sheet_is_chosen_and_its_columns_and_values_are_matched(editor):
     book.save(file)
     page = upload(editor, "clinic.xlsx", file.getvalue())
     StreamlitPage(page).choose("Sheet", "Patients")
-    page.get_by_text("1 of 8 nodes matched").click()
-    StreamlitPage(page).choose("The node", "Smoker")
-    expect(page.get_by_role("combobox", name=re.compile("The node"))).to_have_value("Smoker")
-    StreamlitPage(page).choose("reads the column", "Smokes")
-    expect(page.get_by_text("No state matches “daily”")).to_be_visible()
-    StreamlitPage(page).choose("daily", "Read it as “yes”")
-    expect(page.get_by_text("Reading “Present” as “present” and “daily” as “yes”.")).to_be_visible()
+    page.get_by_text("“Chest clinic”", exact=True).click()
+    page.get_by_role("button", name="2 · Columns").click()
+    page.get_by_label("The node that Smokes feeds").select_option("Smoker")
+    expect(page.get_by_text("The column “Smokes” holds “daily”")).to_be_visible()
+    editor.press("Match by hand…")
+    page.get_by_label("Read daily as").select_option("yes")
     editor.press("Learn the tables")
     editor.press("Apply to the network")
     editor.expect_belief("Smoker", "yes", "80.0%")

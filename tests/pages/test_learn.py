@@ -142,7 +142,7 @@ def test_the_user_is_asked_whether_a_second_table_adds_or_replaces():
 
 def test_a_table_that_holds_the_earlier_rows_replaces_them():
     page = taught_twice("Rain\nyes\nno\nyes\nyes\n")
-    assert "and more, so it replaces that" in words(page)
+    assert "so it takes its place" in words(page)
     assert learnt(page).table("Rain")[0] == pytest.approx(4 / 6)
 
 

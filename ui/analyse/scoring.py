@@ -99,14 +99,19 @@ def _interventions(document: Document) -> dict[str, str]:
 def _summary(scores: Scores, noun: str) -> str:
     done = listed(wording.evidence_phrases(scores.network, {}, scores.interventions), most=4)
     under = f" under {text.plain(done)}" if done else ""
-    sentences = [f"Scored **{counted(scores.data.case_count, noun)}**{under}."]
+    data = scores.data
+    sentences = [f"Scored **{counted(data.row_count if data.is_survey else data.case_count, noun)}**{under}."]
     for target in islice(scores.posteriors, _MOST_CHECKED_TARGETS):
         right, recorded = scores.agreement(target)
         if recorded:
             which = "record it and have a prediction" if scores.impossible.any() else "record it"
             sentences.append(
                 f"The likeliest state of {text.plain(target)} is right in {wording.strong(percent(right / recorded))} "
-                f"of the {recorded:,.0f} that {which}."
+                + (
+                    f"of those that {which}, by their survey weights."
+                    if data.is_survey
+                    else f"of the {recorded:,.0f} that {which}."
+                )
             )
     if impossible := int(scores.impossible.sum()):
         verdict = "impossible" if scores.is_exact else "impossible or very rare"

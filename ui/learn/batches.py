@@ -24,13 +24,17 @@ def choose_adding(matched: MatchedTable) -> bool | None:
     others = [source for source in sources if source not in held]
     if held and not others:
         if matched.read.table.row_count > held[0].row_count:
-            text.note(f"This table holds the rows of {_names(held)} and more, so it replaces that.")
+            text.note(
+                f"This table holds the rows of {_names(held)}, so it takes {'their' if held[1:] else 'its'} place."
+            )
         return False
     if held:
         question = (
-            f"The network has already learnt from these rows, and from {_names(others)}. They cannot be added twice."
+            f"This table holds the rows of {_names(held)}, which cannot be added twice. "
+            f"The network has also learnt from {_names(others)}, which it lacks. To learn from all of them afresh, "
+            "give one file with all the rows."
         )
-        answers = {False: "Forget the others, and learn from this table alone"}
+        answers = {False: "Learn from this table alone"}
     else:
         question = (
             f"The network has learnt from {_names(sources) or 'other cases'}. Are this table's rows all new? "

@@ -144,9 +144,18 @@ def _show_worst(matched: MatchedTable, check: Check) -> None:
                 quoted(predictions.classes[codes[place]], 28) for codes in (predictions.actual, predictions.answers)
             )
             chance = percent(float(predictions.chances_of_actual[place]))
-            words = f"Data row {row + 1:,} was {actual}, which got {chance}. The answer was {answer}."
+            words = (
+                f"{_case_name(matched, row)} was {actual}, to which the network gave {chance}. It predicted {answer}."
+            )
             if st.button(text.plain(words), f"learn.worst.{row}", type="tertiary", icon=":material/account_tree:"):
                 _show_on_canvas(matched, check.target, row)
+
+
+def _case_name(matched: MatchedTable, row: int) -> str:
+    for reading in matched.read.categories.readings.values():
+        if reading.use == "identifier" and (code := int(reading.column.codes[row])) >= 0:
+            return f"{text.short(reading.name, 20)} {text.short(reading.column.values[code], 24)}"
+    return f"Data row {row + 1:,}"
 
 
 def _show_on_canvas(matched: MatchedTable, target: str, row: int) -> None:

@@ -20,7 +20,7 @@ def look_over(matched: MatchedTable) -> None:
             ask(matched)
         else:
             _ways_on(matched)
-        _describe_matches(matched)
+        describe_matches(matched)
     column_editor.show_editor(KEY, matched.columns)
 
 
@@ -30,11 +30,10 @@ def ask(matched: MatchedTable) -> None:
 
 def _ways_on(matched: MatchedTable) -> None:
     read = matched.read
-    spare = [name for name in read.categories.names if name not in read.matches]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if not matched.is_new and read.matches:
             st.button("Learn the tables", type="primary", on_click=set_step, args=(PROBABILITIES, "learn.fit"))
-        if spare:
+        if _spare(matched):
             kind: Literal["primary", "secondary"] = "primary" if matched.is_new else "secondary"
             st.button("Find the arcs", type=kind, on_click=set_step, args=(ARCS, "learn.discovery"))
             label = "Make a node of each column" if matched.is_new else "Make the new nodes"
@@ -44,7 +43,11 @@ def _ways_on(matched: MatchedTable) -> None:
         st.caption("Click a column to see its values and change them.", width="content")
 
 
-def _describe_matches(matched: MatchedTable) -> None:
+def _spare(matched: MatchedTable) -> list[str]:
+    return [name for name in matched.read.categories.names if name not in matched.read.matches]
+
+
+def describe_matches(matched: MatchedTable) -> None:
     read, sentences = matched.read, []
     if not matched.is_new and not read.matches:
         sentences.append(
@@ -52,6 +55,8 @@ def _describe_matches(matched: MatchedTable) -> None:
         )
     elif unfed := [name for name, column in read.columns.items() if column is None]:
         sentences.append(f"No column feeds {named(unfed)}.")
+    if not matched.is_new and read.matches and (spare := _spare(matched)):
+        sentences.append(f"No node reads {named(spare)}.")
     if restated := [name for name, match in read.by_node.items() if match.edit]:
         sentences.append(f"The states of {named(restated)} will change when you next accept arcs or apply tables.")
     if read.dropped:

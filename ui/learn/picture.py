@@ -9,7 +9,7 @@ from engine.core.phrases import named
 from engine.learning.structure.proposal import Change, Proposal
 from engine.model.provenance import Arc
 from ui.widgets import charts, text
-from ui.widgets.shortening import shortened
+from ui.widgets.shortening import short_forms, shortened
 
 _MOST_NODES, _LONGEST_NAME = 60, 22
 _LOOKS = {
@@ -37,7 +37,8 @@ def show_picture(proposal: Proposal, chosen: Collection[Change], drawing: Networ
 
 
 def _draw(places: Mapping[str, int], looks: Mapping[Arc, str]) -> None:
-    nodes = "".join(f'{place} [label="{_label(name)}"];' for name, place in places.items())
+    short = short_forms(places, _LONGEST_NAME)
+    nodes = "".join(f'{place} [label="{_label(short[name])}"];' for name, place in places.items())
     arcs = "".join(f"{places[parent]} -> {places[child]} [{look}];" for (parent, child), look in looks.items())
     st.graphviz_chart(
         'digraph {bgcolor=transparent; nodesep=0.15; ranksep=0.35; pack=true; packmode="array_c1"; '
@@ -50,6 +51,5 @@ def _draw(places: Mapping[str, int], looks: Mapping[Arc, str]) -> None:
 
 def _label(name: str) -> str:
     """Graphviz reads backslashes and entities in a label."""
-    words = " ".join(name.split())
-    short = words if len(words) <= _LONGEST_NAME else f"{words[: _LONGEST_NAME - 1]}…"
+    short = " ".join(name.split())
     return "".join(filter(str.isprintable, short)).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")

@@ -9,6 +9,7 @@ from engine.learning.parameters.fitting import Fit
 from engine.learning.parameters.starts import UNVARYING, Start
 from ui.learn import fit_settings, hidden, runs
 from ui.learn.batches import choose_adding
+from ui.learn.columns import describe_matches
 from ui.learn.fit_settings import FitSettings
 from ui.learn.matched_table import MatchedTable
 from ui.learn.method import describe_method
@@ -33,6 +34,7 @@ def learn(matched: MatchedTable) -> None:
             start, start_count = _start_choice() if matched.task.inferred else ("usual", None)
         action, other_action = st.empty(), st.empty()
     chosen = FitSettings.recalled(is_adding)
+    describe_matches(matched)
     _describe_knowledge(matched, chosen)
     hidden.warn_if_undetermined(matched)
     with st.container():  # or what follows would move, and close its folds, once the progress bar has gone

@@ -1,6 +1,6 @@
 """The proposed arcs as a picture and a list, for the user to accept or decline."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -19,8 +19,10 @@ from ui.state import saved_settings
 from ui.widgets import jobs, text
 from ui.widgets.html_table import show_table
 from ui.widgets.number_text import signed
+from ui.widgets.shortening import short_forms
 
 _RESAMPLES, _MOST_KEPT = 100, 500
+_LONGEST_NAME = 22
 _HEADS = ["Change", "Bits saved", "Confidence", "Direction"]
 _VERBS = {"added": "Add", "removed": "Remove", "reversed": "Reverse to", "kept": "Keep"}
 _DIRECTIONS = {"data": "From the data", "rules": "By rule", "open": "Either way", None: ""}
@@ -42,13 +44,14 @@ def show_proposal(
     st.markdown(_summary(proposal))
     if discovery.duplicates:
         text.note(" ".join(discovery.duplicates))
-    listing, picture = st.columns([3 if any(change.rule for change in proposal.changes) else 1.75, 1])
+    listing, picture = st.columns([3 if any(change.rule for change in proposal.changes) else 2.1, 1])
+    short = short_forms((name for change in (*proposal.changes, *proposal.kept) for name in change.arc), _LONGEST_NAME)
     with listing:
-        chosen = _choose(proposal.changes, job.latest)
+        chosen = _choose(proposal.changes, job.latest, short)
         progress = st.empty()
         if proposal.kept:
             with st.expander("The arcs that stay", expanded=not proposal.changes):
-                show_table(_HEADS, (_described(change, job.latest) for change in proposal.kept[:_MOST_KEPT]))
+                show_table(_HEADS, (_described(change, job.latest, short) for change in proposal.kept[:_MOST_KEPT]))
     with picture:
         show_picture(proposal, chosen, discovery.settings.drawing)
         legend = "Two heads, or “Either way”: the data cannot tell the direction. No arc proves a cause."
@@ -78,9 +81,9 @@ def _summary(proposal: Proposal) -> str:
     return summary if kinds or proposal.kept else f"{summary} These cases support no arc."
 
 
-def _described(change: Change, confidence: Confidence | None) -> list[str]:
+def _described(change: Change, confidence: Confidence | None, short: Mapping[str, str]) -> list[str]:
     return [
-        f"{_VERBS[change.kind]} {change.parent} → {change.child}",
+        f"{_VERBS[change.kind]} {short[change.parent]} → {short[change.child]}",
         "" if change.bits_saved is None else signed(change.bits_saved, 1),
         _support(change, confidence),
         _DIRECTIONS[change.direction],
@@ -97,7 +100,7 @@ def _support(change: Change, confidence: Confidence | None) -> str:
     return f"{_RULES[change.rule]}; the data show {'a' if shows_link else 'no'} link"
 
 
-def _choose(changes: Sequence[Change], confidence: Confidence | None) -> list[Change]:
+def _choose(changes: Sequence[Change], confidence: Confidence | None, short: Mapping[str, str]) -> list[Change]:
     import pandas as pd  # noqa: PLC0415 - half a second that the editor need not wait for
 
     if not changes:
@@ -105,7 +108,7 @@ def _choose(changes: Sequence[Change], confidence: Confidence | None) -> list[Ch
     key = saved_settings.key_for("learn.changes", [(change.kind, *change.arc) for change in changes])
     saved = saved_settings.recall("learn.declined", _Declined, _Declined())
     declined = set(saved.arcs if saved.proposal == key else ())
-    rows = [[change.arc not in declined, *_described(change, confidence)] for change in changes]
+    rows = [[change.arc not in declined, *_described(change, confidence, short)] for change in changes]
     frame, column = pd.DataFrame(rows, columns=["Accept", *_HEADS]), st.column_config
     confidence_width = 250 if any(change.rule for change in changes) else 84
     edited = st.data_editor(

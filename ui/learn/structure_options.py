@@ -68,7 +68,8 @@ class _Rules:
 def target_choice(matched: MatchedTable, names: Sequence[str]) -> str:
     """The node to predict, for a check."""
     key = "learn.predicted"
-    chosen = followed(current_tab.settings(), saved_settings.recall(key, str, ""), names)
+    in_version_1 = saved_settings.recall(saved_settings.key_for("learn.target", sorted(names)), str, "")
+    chosen = followed(current_tab.settings(), saved_settings.recall(key, str, in_version_1), names)
     st.session_state[key] = target = chosen if chosen in names else _likely_target(matched, names)
     st.selectbox(
         "Predict", names, key=key, width=220, on_change=with_value(key, lambda name: saved_settings.keep(key, name))
@@ -183,5 +184,5 @@ def _tiers(rules: _Rules, names: Sequence[str]) -> None:
             key=key,
             on_change=with_value(key, partial(rules.set_tier, number, names)),
             placeholder="Later nodes" if number else "The earliest nodes",
-            help=None if number else "No arc runs from a later tier to an earlier one. Nodes in no tier are free.",
+            help=None if number else "No chain of arcs leads from a later tier to an earlier one.",
         )

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
+from engine import Dataset
 from engine.core.phrases import counted, named
 from engine.data.doubts import Doubt
 from engine.editing.column_edits import ChooseColumns
@@ -80,10 +81,17 @@ def folded_editor(key: str, columns: Columns) -> None:
         on_click=set_open,
         width="stretch",
     )
+    if columns.purpose != "scoring" and read.data.is_survey:
+        text.note(survey_note(read.data))
     if columns.purpose != "scoring" and (notes := _notes(read, columns.purpose == "numbers")):
         text.note(notes)
     if st.session_state.get(is_open):
         dialog()
+
+
+def survey_note(data: Dataset) -> str:
+    rows, cases = counted(data.row_count, "row"), counted(data.case_count, "case")
+    return f"With their survey weights, the {rows} tell as much as {cases} would."
 
 
 def usage(read: Reconciliation, needs_nodes: bool) -> str:

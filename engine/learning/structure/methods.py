@@ -1,7 +1,7 @@
 """From a sample to a graph by any method, inside structural EM (Friedman, 1997) when there are blanks."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from engine.learning.structure.equivalence import Pattern, pattern_of
 from engine.learning.structure.observed import ObservedScores, pruning, with_evident_links
 from engine.learning.structure.sample import Graph, Sample, family
 from engine.learning.structure.search import searching
-from engine.learning.structure.settings import NEEDS_TARGET, Rules, Settings, rules_for
+from engine.learning.structure.settings import NEEDS_TARGET, Rules, Settings, against_the_tiers, rules_for
 from engine.learning.structure.trees import best_tree, with_class
 
 
@@ -47,6 +47,16 @@ def finding(
     rules = rules_for(sample, settings)
     if settings.method in NEEDS_TARGET:
         rules = with_class(rules, sample.positions[str(settings.target)])
+    found = yield from _finding(sample, settings, rules, random, effort)
+    while (backwards := against_the_tiers(sample, settings, found.graph) & rules.allowed & ~rules.required).any():
+        rules = replace(rules, allowed=rules.allowed & ~backwards)
+        found = yield from relayed(_finding(sample, settings, rules, random, effort), lambda _: 1.0)
+    return found
+
+
+def _finding(
+    sample: Sample, settings: Settings, rules: Rules, random: np.random.Generator, effort: Effort
+) -> Generator[float, None, Found]:
     graph, completed = _start(sample, settings, rules), sample
     if sample.has_blanks and settings.method not in ("naive_bayes", "pc"):
         graph, completed = yield from _structural_em(sample, settings, rules, graph, random, effort)

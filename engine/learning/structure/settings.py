@@ -28,7 +28,7 @@ class Settings:
     significance: float = 0.01  # for PC's tests
     required: tuple[Arc, ...] = ()
     forbidden: tuple[Arc, ...] = ()
-    tiers: tuple[tuple[str, ...], ...] = ()  # no arc runs from a later tier to an earlier one; other nodes are free
+    tiers: tuple[tuple[str, ...], ...] = ()  # no path runs from a later tier to an earlier one
     parent_limit: int | None = None
     drawing: Network = field(default_factory=Network)  # its arcs keep their direction where the data cannot tell
     start_from_drawing: bool = False  # for the search, which then also keeps the drawing's hidden nodes
@@ -104,6 +104,17 @@ def rules_for(sample: Sample, settings: Settings) -> Rules:
     if required.any():
         sample.network(required)  # refuses a cycle, and a table that is too large
     return Rules(required, allowed, limit, min(MOST_LEARNT_CELLS, limits.NETWORK_CELLS // len(sample.names)))
+
+
+def against_the_tiers(sample: Sample, settings: Settings, graph: Graph) -> Graph:
+    """The arcs by which a later tier reaches an earlier one, through nodes that are in none."""
+    tiers = np.array(_tiers(sample, settings))
+    is_free, latest = np.isnan(tiers), np.nan_to_num(tiers, nan=-1)
+    if len(settings.tiers) < 2:
+        return np.zeros_like(graph)
+    while (rising := is_free & ((inherited := np.where(graph, latest, -1).max(axis=1)) > latest)).any():
+        latest[rising] = inherited[rising]
+    return np.asarray(graph & is_free & np.less.outer(tiers, latest))
 
 
 def _check_names(sample: Sample, settings: Settings) -> None:

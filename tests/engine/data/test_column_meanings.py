@@ -1,6 +1,7 @@
 """What columns mean by default, as people write them."""
 
 import datetime
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -12,6 +13,8 @@ from hypothesis import strategies as st
 import engine
 from engine import ColumnChoice, Dataset
 from engine.data.categories import read_columns
+from engine.data.dataset import Column
+from engine.data.node_names import short_names
 from engine.data.scales import with_new_states
 from engine.data.tidy_tables import tidy_table
 
@@ -198,7 +201,7 @@ def test_a_day_and_month_that_cannot_be_told_apart_are_asked_about():
     ],
 )
 def test_tick_all_that_apply(cells, boxes):
-    found = reading("Pets", cells.split("|"))
+    found = reading("Pets", cells.split("|"), values={"": None})
     assert [part.name for part in found.parts] == [f"Pets: {box}" for box in boxes]
     for box, part in zip(boxes, found.parts, strict=True):
         expected = [int(box.lower() not in cell.lower()) if cell else -1 for cell in cells.split("|")]
@@ -211,6 +214,35 @@ def test_tick_all_that_apply(cells, boxes):
 def test_commas_that_are_no_lists(cells):
     found = reading("x", cells.split("|") * 2)
     assert (found.parts, found.doubts) == ((), ())
+
+
+def test_a_box_with_a_comma_stays_whole_and_no_tick_is_asked_about():
+    found = reading("Heard", ["TV, Friends, family", "Friends, family", "Web, TV", "Web", "TV", ""])
+    assert [part.name for part in found.parts] == ["Heard: Friends, family", "Heard: TV", "Heard: Web"]
+    assert found.parts[1].codes.tolist() == [0, 1, 0, 1, 0, 1]
+    assert list(found.doubts[0].answers) == ["None of these", "No answer"]
+
+
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("Overall, how satisfied are you with our service?", "Satisfied with service"),
+        ("Roughly how much do you spend with us per month?", "Spend per month"),
+        ("3. How likely are you to recommend us to a friend or colleague?", "Likely to recommend to a friend"),
+        ("How much do you agree with the following? [Staff are helpful]", "Staff are helpful"),
+        ("How old are you?", "How old are you?"),
+        ("Systolic blood pressure at the second visit", "Systolic blood pressure at the second visit"),
+    ],
+)
+def test_a_long_question_gives_its_node_a_short_name(question, name):
+    categories = read_columns(Dataset.from_cells({question: ["a", "b"]}))
+    assert short_names(categories.readings).get(question, question) == name
+
+
+def test_a_code_takes_its_name_from_its_question_unless_two_would_share_one():
+    questions = {"Q1": "Do you smoke?", "Q2": "Why?", "Q3": "Why?", "Sex": "Are you a man or a woman?"}
+    columns = tuple(replace(Column.of(name, "ab"), description=words) for name, words in questions.items())
+    assert short_names(read_columns(Dataset(columns, np.ones(2))).readings) == {"Q1": "Do you smoke?"}
 
 
 def test_pairs_that_may_be_decimals_are_asked_about():

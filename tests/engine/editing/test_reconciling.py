@@ -102,3 +102,13 @@ def test_the_same_rows_are_known_in_any_order_and_spelling_and_others_are_not(se
     assert overlap(source, Dataset.from_cells({name: [*cells, cells[0]] for name, cells in again.items()})) == "more"
     again["AGE"] = again["AGE"][::-1]
     assert overlap(source, Dataset.from_cells(again)) is None
+
+
+def test_a_node_goes_when_the_box_that_it_was_made_from_is_left_out():
+    document = apply(from_march(), ChooseColumns({"Pets: Cat": ColumnChoice("omit")})).document
+    assert "Pets: Cat" not in engine.learn_parameters(document, Dataset.from_cells(MARCH)).document.nodes
+
+
+def test_rows_are_found_in_the_middle_of_a_longer_table():
+    longer = {name: [cells[3], *cells, cells[5]] for name, cells in MARCH.items()}
+    assert overlap(source_of(Dataset.from_cells(MARCH)), Dataset.from_cells(longer)) == "more"

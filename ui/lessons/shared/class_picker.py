@@ -30,7 +30,7 @@ def pick_columns(key: str, samples: Sequence[str], label: str) -> tuple[Categori
         st.selectbox,
         label,
         key_for(f"{key}.target", data.names),
-        data.names[-1],
+        [name for name in data.names if name != data.count_name][-1],
         options=data.names,
         format_func=short_forms(data.names, 36).get,
     )

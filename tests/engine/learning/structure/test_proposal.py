@@ -255,3 +255,14 @@ def test_a_network_too_dense_for_exact_em_gets_its_tables_from_sampled_blanks(mo
     sampled = learn_structure(data)
     assert "too dense" in sampled.notes[-1]
     assert sampled.network.table("C") == pytest.approx(exact.network.table("C"), abs=0.02)
+
+
+@pytest.mark.parametrize("method", ["search", "chow_liu", "pc"])
+@pytest.mark.parametrize("tiers", [("A", "C"), ("C", "A")])
+def test_no_path_leads_from_a_later_tier_to_an_earlier_one(method, tiers):
+    chain = binary_network(A=([], 0.5), B=(["A"], 0.9, 0.1), C=(["B"], 0.9, 0.1))
+    data = engine.Dataset.from_cells(simulated_cells(chain, 500))
+    for drawing in (chain, binary_network(C=([], 0.5), B=(["C"], 0.9, 0.1), A=(["B"], 0.9, 0.1))):
+        arcs = learn_structure(data, method=method, tiers=[[name] for name in tiers], drawing=drawing).network.arcs
+        assert len(arcs) == 2
+        assert {(tiers[1], "B"), ("B", tiers[0])} != set(arcs)
