@@ -19,9 +19,11 @@ import pyarrow.csv
 
 import engine
 from benchmarks.peers import standard_network, to_pyagrum
+from engine.editing.reconciling import reconcile
 from engine.formats.tables.delimited import read_grid
 from engine.formats.tables.grid import Block, Cells, Grid, blocks_of
 from engine.inference.sampling import sample_states
+from session.columns.editor import ColumnEditor, Columns
 
 REPEATS = 3
 
@@ -133,9 +135,14 @@ def show_beside_libraries(path: Path, rows: int, width: int) -> None:
         print(f"| {title} | {clock:.2f} | {processor:.2f} |")
 
 
+def to_the_editor(path: Path) -> None:
+    read = reconcile(engine.Document(), engine.read_table(path))
+    ColumnEditor().view(Columns(lambda: read, print, "learning"))
+
+
 def peak_megabytes(path: Path) -> float:
     """Of a whole process that has done nothing else. Linux only."""
-    engine.read_table(path)
+    to_the_editor(path)
     status = Path("/proc/self/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
@@ -158,7 +165,7 @@ def main(rows: int = 1_000_000) -> None:
             write_measurements(rows, len(network), measurements := Path(folder) / "measurements.csv")
             write_mixed(rows, mixed := Path(folder) / "mixed.csv")
             print(
-                f"\n| Reading {rows:,} rows | File, MB | Clock time, s | Processor time, s | Peak of the process, MB |"
+                f"\n| To the column editor, {rows:,} rows | File, MB | Clock time, s | Processor time, s | Peak, MB |"
             )
             print("|---|---|---|---|---|")
             files = {
@@ -167,7 +174,7 @@ def main(rows: int = 1_000_000) -> None:
                 "37 of six decimals, nearly all different": measurements,
             }
             for title, file in files.items():
-                clock, processor = timed(partial(engine.read_table, file))
+                clock, processor = timed(partial(to_the_editor, file))
                 with multiprocessing.get_context("spawn").Pool(1) as pool:
                     peak = pool.apply(peak_megabytes, (file,))
                 print(f"| {title} | {file.stat().st_size / 1e6:,.0f} | {clock:.2f} | {processor:.2f} | {peak:,.0f} |")

@@ -21,7 +21,7 @@ _SIGNED_NAMES = frozenset({"profit", "balance", "change", "difference", "tempera
 _TALLY_NAMES = frozenset({"number", "num", "n", "many", "count", "children", "visits", "times"})
 _HIGH_CODES = [float(f"{'9' * nines}{end}") for nines in range(1, 9) for end in ("9", "8", "7", "9.9", "9.99")]
 _HIGH_CODES += [77.0, 88.0, 777.0, 888.0, 7777.0, 8888.0]
-_CODES = np.array([*_HIGH_CODES, *(-code for code in _HIGH_CODES), -1, -2, -3, -7, -8, -9])
+_CODES = np.unique([*_HIGH_CODES, *(-code for code in _HIGH_CODES), 9, -1, -2, -3, -7, -8, -9])
 _LONGEST_SCALE = 11
 
 
@@ -58,7 +58,7 @@ def _na_is_a_place(name_words: Collection[str], others: Collection[str]) -> bool
 
 def blank_numbers(column: Column, numbers: Floats) -> Blanks:
     """Codes such as 999 and −9, where they lie far from the column's other `numbers`, which are per value."""
-    is_code = np.isin(numbers, _CODES) | (numbers == 9)
+    is_code = _CODES[np.searchsorted(_CODES, numbers).clip(max=len(_CODES) - 1)] == numbers
     if column.is_declared or not is_code.any():
         return Blanks()
     rest = np.unique(numbers[~is_code & ~np.isnan(numbers)])

@@ -63,6 +63,8 @@ def meanings_of(column: Column, choice: ColumnChoice) -> Meanings:
     codes = [place for place in by_number.sure if place not in said]
     numbers[codes] = math.nan
     doubtful = frozenset(place for place in by_word.doubtful | by_number.doubtful if place not in said)
+    if np.array_equal(numbers, column.value_numbers, equal_nan=True):
+        numbers = column.value_numbers  # a long column's take much memory
     return Meanings(column, frozenset((*blanks, *codes)), doubtful, numbers, words)
 
 

@@ -22,11 +22,21 @@ class CellStates:
     is_matched: bool  # whether any cell has one of the node's states
 
 
-def cell_states(variable: Variable, reading: Reading, choice: ColumnChoice) -> CellStates:
-    """The user's word comes first, then a state's own name, then the column's codes for blanks, then likenesses."""
+def cell_states(variable: Variable, reading: Reading, choice: ColumnChoice, is_made: bool) -> CellStates:
+    """The user's word comes first, then a state's own name, then the column's codes for blanks, then likenesses.
+
+    `is_made`: the node's states came from such a column, and not from the user.
+    """
     column, spellings = reading.column, StateSpellings(variable)
     match, asked_for = match_values(variable, column), set(choice.values.values())
     ranged = _in_ranges(variable, reading) if match.has_ranges else {}
+    if not is_made:  # <10 could be either of 'under 5' and '5 to 50'
+        ends = {"<": variable.states[0], ">": variable.states[-1]} if variable.cuts else {}
+        ranged = {
+            cell: state
+            for cell, state in ranged.items()
+            if cell in choice.values or ends.get(cell.lstrip()[0], state) == state
+        }
     state_of: dict[str, str | None] = {}
     waiting: dict[str, str] = {}  # cell: the state that it has in its own column
     for cell in dict.fromkeys([*reading.state_of, *match.unknown, *ranged]):

@@ -71,6 +71,12 @@ class ColumnEncoding:
         return order
 
     @cached_property
+    def equal_rows(self) -> Ints:
+        """Per row, a number that it shares with the rows that have the same cells in every column that is used."""
+        used = tuple(column for column in self._data.columns if self.names[column.name] in self.table.codes)
+        return np.unique(replace(self._data, columns=used).row_hashes, return_inverse=True)[1]
+
+    @cached_property
     def names(self) -> Mapping[str, str]:
         """Each column's variable. One that is named like a node, but is not that node's, gets another name."""
         names = {column: node for node, column in self._matches.items()}

@@ -52,7 +52,8 @@ def kind_of(meanings: Meanings, cases_per_row: float) -> Kind:
     column = meanings.column
     if column.is_declared:
         return Kind.STATES
-    numbers = np.unique(meanings.numbers[~np.isnan(meanings.numbers)])
+    numbers = meanings.numbers[~np.isnan(meanings.numbers)]
+    numbers = numbers if len(numbers) > 10 * _SAMPLE else np.unique(numbers)  # among so many, 1 and 1.0 change nothing
     is_long = len(meanings.words) > 10 * _SAMPLE
     words = list(meanings.words.values()) if is_long else list(set(map(folded, meanings.words.values())))
     is_coded = any(map(_is_code, column.values[:_SAMPLE]))
@@ -74,11 +75,11 @@ def kind_of(meanings: Meanings, cases_per_row: float) -> Kind:
         seldom_repeats = len(numbers) >= max(_FEWEST_MEASUREMENTS, 0.6 * table.cases)
         return Kind.NUMBERS if len(numbers) > MOST_NUMBER_STATES or (is_measured and seldom_repeats) else Kind.STATES
     some = words[:_SAMPLE]
-    is_prose = sum(word.count(" ") for word in some) >= 2 * len(some) > 0
+    is_prose = sum(word.count(" ") for word in some) >= 2 * len(some) > 0 or _is_named_remarks(column)
     if table.all_differ or distinct > max(table.cases / 2, 20):
         return Kind.FREE_TEXT if is_prose else Kind.IDENTIFIERS if distinct > 0.9 * table.cases else Kind.TOO_MANY
     if distinct > _MOST_TEXT_STATES or (distinct > MOST_NUMBER_STATES and _is_named_remarks(column)):
-        return Kind.FREE_TEXT if is_prose or _is_named_remarks(column) else Kind.TOO_MANY
+        return Kind.FREE_TEXT if is_prose else Kind.TOO_MANY
     return Kind.STATES
 
 

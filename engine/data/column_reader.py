@@ -15,7 +15,7 @@ from engine.data import column_doubts
 from engine.data.cell_meanings import Meanings, meanings_of
 from engine.data.column_kinds import Kind, kind_of
 from engine.data.dataset import Column, Dataset
-from engine.data.dates import Dates, dates_in, grouped, usual_period
+from engine.data.dates import Dates, dates_in, grouped, serial_dates, usual_period
 from engine.data.discretisation import Cuts, equal_frequency_cuts, equal_width_cuts, mdl_cuts
 from engine.data.readings import MOST_SPELLINGS, Reading, as_intervals, as_states, left_out, with_doubt
 from engine.data.ticks import Ticks, may_hold_ticks, ticks_in
@@ -58,6 +58,10 @@ class ColumnReader:
     @cached_property
     def _weights_digest(self) -> bytes:
         return digest_of([self.weights, self._cases_per_row])
+
+    @cached_property
+    def _is_unweighted(self) -> bool:
+        return bool((self.weights == 1).all())
 
     @cached_property
     def _cases_per_row(self) -> float:
@@ -107,7 +111,10 @@ class ColumnReader:
         if choice.method == "own" and choice.cuts:
             return choice.cuts
         column = meanings.column
-        totals = np.bincount(column.codes.astype(np.intp) + 1, self.weights, len(column.values) + 1)[1:]
+        if self._is_unweighted:
+            totals = column.row_counts
+        else:
+            totals = np.bincount(column.codes.astype(np.intp) + 1, self.weights, len(column.values) + 1)[1:]
         cut = equal_width_cuts if choice.method == "width" else equal_frequency_cuts
         return cut(meanings.numbers, totals.astype(np.float64), choice.interval_count)
 
@@ -179,8 +186,10 @@ class _Look:
     @cached_property
     def dates(self) -> Dates | None:
         column, words = self.meanings.column, self.meanings.words
-        if column.is_declared or 2 * len(words) <= len(column.values) - len(self.meanings.blanks):
+        if column.is_declared:
             return None
+        if 2 * len(words) <= len(column.values) - len(self.meanings.blanks):
+            return serial_dates(column, self.meanings.numbers)
         return dates_in(
             list(words.values()), column.day_first if self.choice.day_first is None else self.choice.day_first
         )

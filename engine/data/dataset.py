@@ -130,7 +130,7 @@ class Column(Digested):
     @cached_property
     def row_counts(self) -> Ints:
         """Per distinct value: how many rows hold it."""
-        return frozen(np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.values) + 1)[1:], np.int64)
+        return frozen(np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.values) + 1)[1:], np.int32)
 
     @cached_property
     def blank_values(self) -> Mapping[int, str]:

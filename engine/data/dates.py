@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 
+from engine.core.arrays import Floats
 from engine.data.dataset import MISSING, Column
+from engine.data.packed_texts import texts_at
 from engine.data.scales import MONTHS, WEEKDAYS
 from engine.model.column_choices import Period
 
@@ -25,6 +27,8 @@ _FORMS = [
         rf"{_WEEKDAY}{_NAME} {_DAY},? {_YEAR}",
     )
 ]
+_DATE_NAMES = frozenset({"date", "dob", "datum"})
+_DAY_ZERO, _SERIALS = date(1899, 12, 30), (3_000, 60_000)  # from 1908 to 2064
 _SAMPLE = 50
 _MOST_YEARS_BY_MONTH = 2
 
@@ -51,6 +55,18 @@ def dates_in(cells: Sequence[str], day_first: bool | None) -> Dates | None:
     either = (text for text, (a, b, _) in pairs.items() if a != b and max(a, b) <= 12)
     found = {cell: days[text] for cell, text in zip(cells, texts, strict=True) if text in days}
     return Dates(found, next(either, "") if day_first is None else "") if found else None
+
+
+def serial_dates(column: Column, numbers: Floats) -> Dates | None:
+    """A spreadsheet's count of days, which is what a date shows once it has lost its format."""
+    known = np.flatnonzero(~np.isnan(numbers))
+    if _DATE_NAMES.isdisjoint(column.name_words) or not len(known):
+        return None
+    if not ((_SERIALS[0] < numbers[known]) & (numbers[known] < _SERIALS[1])).all():
+        return None
+    return Dates(
+        {cell: _DAY_ZERO + timedelta(int(numbers[place])) for place, cell in texts_at(column.values, known).items()}
+    )
 
 
 def usual_period(dates: Dates) -> Period:
@@ -81,6 +97,7 @@ def _without_time(cell: str) -> str:
 
 
 def _match(text: str) -> re.Match[str] | None:
+    text = " ".join(text.split())
     return next(filter(None, (form.fullmatch(text) for form in _FORMS)), None) if 5 < len(text) < 40 else None
 
 

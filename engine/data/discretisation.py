@@ -103,7 +103,7 @@ def _cut_words(piece: str, is_parted: bool) -> list[str]:
 
 def equal_frequency_cuts(numbers: Floats, weights: Floats, interval_count: int) -> Cuts:
     """Intervals with about as many cases each. Equal numbers stay together, so there may be fewer than asked for."""
-    distinct, _, totals = _tally(numbers, weights)
+    distinct, totals = _totals(numbers, weights)
     below = np.cumsum(totals)  # up to and including each distinct number
     cuts, start = [], 0
     for remaining in range(interval_count, 1, -1):
@@ -120,7 +120,7 @@ def equal_frequency_cuts(numbers: Floats, weights: Floats, interval_count: int) 
 
 def equal_width_cuts(numbers: Floats, weights: Floats, interval_count: int) -> Cuts:
     """Equally wide intervals from the least number to the greatest, rounded by up to a hundredth of their width."""
-    distinct, _, _ = _tally(numbers, weights)
+    distinct, _ = _totals(numbers, weights)
     if len(distinct) < 2:
         return ()
     width = distinct[-1] / interval_count - distinct[0] / interval_count
@@ -179,6 +179,17 @@ def _tally(numbers: Floats, weights: Floats) -> tuple[Floats, Ints, Floats]:
     places = np.full(len(numbers), MISSING)
     distinct, places[counts] = np.unique(numbers[counts], return_inverse=True)
     return distinct, places, count([places], (len(distinct),), weights)
+
+
+def _totals(numbers: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """As `_tally` gives them. Sorting is five times faster than finding the order, so small counts are spelt out."""
+    if len(weights) and weights.mean() < 3 and (weights == np.floor(weights)).all():
+        distinct, totals = np.unique(
+            np.repeat(numbers, np.where(np.isnan(numbers), 0, weights).astype(int)), return_counts=True
+        )
+        return distinct, totals.astype(np.float64)
+    distinct, _, weighed = _tally(numbers, weights)
+    return distinct, weighed
 
 
 def _roundest(low: float, high: float) -> float:

@@ -19,6 +19,10 @@ from engine.data.discretisation import interval_codes
 from engine.data.named_range_codes import named_range_codes
 from engine.model.provenance import Feed
 
+_UNIT = re.compile(
+    r"(?i)(\s*[(\[][^()\[\]\d]{1,12}[)\]]|[ _](yrs?|years|kg|cm|mm|mmhg|bpm|pct|mins?|[mµu]?(g|mol)_?d?l))$"
+)
+
 ValueChoices = Mapping[str, str | None]  # a cell's text -> its state, or None for a blank
 
 
@@ -47,20 +51,20 @@ def match_columns(network: Network, data: Dataset) -> dict[str, str | None]:
 
 
 def column_of_each(network: Network, names: Iterable[str], feeds: Mapping[str, Feed]) -> dict[str, str | None]:
-    """Each node's column: its feed's, or else by its name or identifier, or else by either but for case and spacing."""
+    """Each node's column: its feed's, or else by its name or identifier, even in another case or with a unit."""
     spare = dict.fromkeys(names)
     fed = counterparts([feed.column for feed in feeds.values() if feed.column], spare)
     matches = {name: fed.get(feeds[name].column or "") if name in feeds else None for name in network.names}
     for name in fed.values():
         spare.pop(name, None)
     unfed = {name for name, feed in feeds.items() if feed.column is None}
-    forms: tuple[Callable[[str], str], ...] = (str, _loose)
+    forms: tuple[Callable[[str], str], ...] = (str, _loose, _without_unit)
     for form in forms:
         for attribute in ("name", "identifier"):
             waiting = [network.variable(name) for name, at in matches.items() if at is None and name not in unfed]
             nodes = _unique((form(getattr(variable, attribute)), variable.name) for variable in waiting)
             for key, column in _unique((form(column), column) for column in spare).items():
-                if (node := nodes.get(key)) is not None and column is not None:
+                if (node := nodes.get(key)) is not None and column is not None and not _are_units_apart(node, column):
                     matches[node] = column
                     del spare[column]
     return matches
@@ -77,6 +81,16 @@ def counterparts(earlier: Collection[str], names: Collection[str]) -> dict[str, 
 
 def _loose(name: str) -> str:
     return re.sub(r"[\s_.\-]", "", tidied(name)).casefold() or name
+
+
+def _are_units_apart(node: str, column: str) -> bool:
+    """Depth (cm) does not read Depth (m), nor Score (before) Score (after)."""
+    first, second = _UNIT.search(node), _UNIT.search(column)
+    return bool(first and second and re.sub(r"[\W_]", "", first[0]).lower() != re.sub(r"[\W_]", "", second[0]).lower())
+
+
+def _without_unit(name: str) -> str:
+    return _loose(_UNIT.sub("", name) or name)
 
 
 def _unique(pairs: Iterable[tuple[object, str]]) -> dict[object, str | None]:

@@ -12,8 +12,8 @@ _SMALL_WORDS = "a|an|the|to|of|in|on|at|for|with|by|from|and|or|that|per|as|is|a
 _CODE = re.compile(r"[A-Za-z]{1,3}_?\d+\w{0,8}")
 _OPENING = re.compile(
     r"(?i)^(?:(?:overall|roughly|approximately|generally|in general|on average|please|what|which|where|when|who|why|"
-    r"how(?: much| many| often| well)?|do|does|did|have|has|would|will|can|could|you|your|ever|currently|following|"
-    rf"best describes|rate|describe|select|tell us|{_SMALL_WORDS})\b[ ,]*)+"
+    r"how(?: much| many| often| well| long| far)?|do|does|did|have|has|would|will|can|could|you|your|"
+    rf"ever|currently|following|best describes|rate|describe|select|tell us|{_SMALL_WORDS})\b[ ,]*)+"
 )
 _ASIDE = re.compile(r"(?i)\s*\((?:please )?(?:select|tick|check|choose|mark|optional)[^)]*\)|^\s*q?\d+[a-z]?[.):]\s+")
 _ADDRESS = re.compile(r"(?i) (?:(?:do|did|are|have|would|were) you|(?:with |to |from )?us|our|your)\b")
@@ -53,6 +53,8 @@ def _short(name: str) -> str:
 
 def _essence(question: str, longest: int) -> str:
     asked = _ASIDE.sub("", question).partition("?")[0].strip(" .:")
+    if kind := re.fullmatch(r"(?i)(?:which|what) (.{4,}?) (?:do|did|are|have|would|were) you\b.*", asked):
+        asked = kind[1]
     words = _ADDRESS.sub("", _OPENING.sub("", asked)).strip() or asked
     return _cut(words[:1].upper() + words[1:], longest)
 

@@ -1,6 +1,7 @@
 """The distinct cells of a long column, kept in an Arrow array."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, overload
 
@@ -44,6 +45,10 @@ class PackedTexts(Sequence[str]):
         """NaN for any text that is not just digits, with a sign and that decimal mark."""
         import pyarrow.compute as pc  # noqa: PLC0415
 
+        if mark == ".":
+            with suppress(ValueError):  # three times faster, for the usual column
+                numbers: Floats = np.asarray(self.array.cast("float64")) + 0.0
+                return np.where(np.isfinite(numbers), numbers, np.nan)
         numbers, is_plain = np.full(len(self), np.nan), self.matching(rf"^-?[0-9]{{1,30}}([{mark}][0-9]{{1,30}})?$")
         texts = self.array.filter(is_plain)
         numbers[is_plain] = (texts if mark == "." else pc.replace_substring(texts, mark, ".")).cast("float64")

@@ -88,8 +88,8 @@ def as_intervals(meanings: Meanings, kind: Kind, choice: ColumnChoice, cuts: Cut
         meanings.numbers,
         blanks,
         interval_variable(column.name, cuts),
-        interval_codes(cuts, meanings.numbers),
-        notes=_note_on_blanks(column.name, [*codes, *meanings.words.values()]),
+        interval_codes(cuts, meanings.numbers).astype(np.int16),
+        notes=(*_note_on_blanks(column.name, [*codes, *meanings.words.values()]), *_note_on_limits(meanings)),
         doubts=tuple(doubts),
     )
 
@@ -164,6 +164,16 @@ def _settled(choice: ColumnChoice, use: Use, guesses: Mapping[str, str | None]) 
 
 def _note_on_blanks(name: str, cells: list[str]) -> tuple[str, ...]:
     return (f"In {quoted(name)}, read {named(cells)} as blank.",) if cells else ()
+
+
+def _note_on_limits(meanings: Meanings) -> tuple[str, ...]:
+    column = meanings.column
+    cells = [
+        cell
+        for at, cell in column.texts.items()
+        if cell.lstrip().startswith(("<", ">")) and not np.isnan(meanings.numbers[at])
+    ]
+    return (f"In {quoted(column.name)}, read {named(cells, 3)} as just past that limit.",) if cells else ()
 
 
 def _note_on_merging(name: str, merged: Mapping[str, str | None]) -> tuple[str, ...]:

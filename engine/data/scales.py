@@ -22,8 +22,8 @@ _NO_ANSWER = re.compile(
 _LISTS = [
     [step.split("/") for step in scale.split(",")]
     for scale in (
-        "none/no,very low,lo/low,below average,mid/med/middle/medium/moderate,normal/average,above average,"
-        "hi/high,very high,extreme/critical",
+        "none/no,very low,l/lo/low,below average,m/mid/med/middle/medium/moderate,normal/average,above average,"
+        "h/hi/high,very high,extreme/critical",
         "none/no/absent,minimal/slight,mild/light/minor,moderate,major/heavy/serious,severe,very severe,critical",
         "xs/tiny/very small,s/small/short,m/medium,l/big/large/long/tall,xl/very large/extra large,xxl/huge",
         "terrible/awful,very bad/very poor,bad/poor,below average,fair,ok/okay/average/neutral/acceptable/adequate/"

@@ -16,7 +16,8 @@ from engine.data.dataset import tidied
 from engine.data.scales import is_no_answer, is_scale
 
 _GENOTYPE = re.compile(r"(?:([a-z])/?\1 ?)+")
-_JOINING = re.compile(r"(?<=[^\W\d])[-_ '’]+(?=[^\W\d])|(?<=[^\W\d]{2})[.!]$")
+_JOINING = re.compile(r"(?<=[^\W\d])[-_ '’]+(?=[^\W\d])")
+_FULL_STOP = re.compile(r"(?<=[^\W\d]{2})[.!]$")
 _YES = ("yes", "true", "ja", "oui", "sí", "y", "t", "1", "✓")  # the best name for the state comes first
 _NO = ("no", "false", "nein", "non", "n", "f", "0")
 _MOST_COMPARED = 100
@@ -77,7 +78,7 @@ def said_of(states: Collection[str], said: Mapping[str, str | None]) -> dict[str
 
 
 def _common_form(spelling: str) -> str:
-    word = folded(unicodedata.normalize("NFKC", spelling))
+    word = _FULL_STOP.sub("", folded(unicodedata.normalize("NFKC", spelling)))
     joined = _JOINING.sub("", word)
     return joined if len(joined) > 4 or truth_of(joined) is not None else re.sub(r"(?<=\d) ?[-–] ?(?=\d)", "-", word)
 

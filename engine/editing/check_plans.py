@@ -16,7 +16,7 @@ from engine.data.matching import counterparts
 from engine.data.seen_rows import overlap
 from engine.editing.learning_edits import prior_knowledge_of
 from engine.editing.reconciling import Reconciliation
-from engine.learning.validation.checks import Check, check_as_it_is, checking
+from engine.learning.validation.checks import Check, check_as_it_is, checking, has_copies
 from engine.learning.validation.relearning import Relearning, with_arcs
 from engine.model.document import Document
 from engine.model.provenance import Arc, PriorKind, Search, Source
@@ -99,7 +99,7 @@ class CheckPlan:
     def sentence(self, fold_count: int, held_out_share: float | None) -> str:
         if not self.tables:
             why = (
-                "These rows are new to the network"
+                "You say that these rows are new to the network"
                 if self.learn == "nothing"
                 else "Nothing in the network came from data"
             )
@@ -114,11 +114,12 @@ class CheckPlan:
         if given and len(given) >= len(self.tables):
             learnt[-1] = _tables_of(self.tables)
         kept = ["your own arcs" if self.search else "your arcs"] if self.own_arcs else []
-        kept += [f"your choice to decline {_arcs(self.declined)}"] if self.search and self.declined else []
+        kept += [f"your choice to do without {_arcs(self.declined)}"] if self.search and self.declined else []
         kept += [_tables_of(given) if len(given) < len(self.tables) else "your other tables"] if given else []
         keeping = f", keeping {listed(kept)}" if kept else ""
         split = f"In each of {fold_count} folds" if held_out_share is None else f"With {held_out_share:.0%} held out"
-        return f"{split}, {listed(learnt)} are learnt without the cases that are tested{keeping}."
+        copies = " Many rows are copies of others, so each is tested with its copies." * has_copies(self.read.encoding)
+        return f"{split}, {listed(learnt)} are learnt without the cases that are tested{keeping}.{copies}"
 
     def checking(
         self, target: str, fold_count: int = 10, held_out_share: float | None = None, seed: int = 0

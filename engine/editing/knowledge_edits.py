@@ -140,8 +140,9 @@ class AddHiddenNode(Edit, frozen=True, tag="AddHiddenNode"):
 
 
 def arcs_among(document: Document, names: Collection[str]) -> tuple[tuple[str, str], ...]:
-    members = set(names)
-    return tuple(arc for arc in document.network.arcs if members.issuperset(arc))
+    """But for those that the user's rules require."""
+    members, required = set(names), document.provenance.search.required
+    return tuple(arc for arc in document.network.arcs if members.issuperset(arc) and arc not in required)
 
 
 def _above(document: Document, children: Collection[str]) -> Position | None:

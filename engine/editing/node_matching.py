@@ -80,7 +80,7 @@ class Pairing:
             domain, sources = self._cut()
             if not isinstance(domain, Ranges):
                 return NodeMatch(self.node.name, domain.names, None, {}, takes_cuts=True, is_matched=False)
-        cells = self._cells(domain)
+        cells = self._cells(domain, is_made)
         idle = self._of_no_cases(cells.unknown)
         state_of, unknown = {**cells.state_of, **dict.fromkeys(idle)}, tuple(c for c in cells.unknown if c not in idle)
         can_add = not self.keeps_states and isinstance(domain, States) and not self._is_locked()
@@ -109,8 +109,8 @@ class Pairing:
             self.node.name, domain.names, cuts, state_of, unknown, is_made, can_add, takes_cuts, cells.is_matched, edit
         )
 
-    def _cells(self, domain: Domain) -> CellStates:
-        return cell_states(domain.variable(self.node.name), self.reading, self.choice)
+    def _cells(self, domain: Domain, is_made: bool = False) -> CellStates:
+        return cell_states(domain.variable(self.node.name), self.reading, self.choice, is_made)
 
     def _of_no_cases(self, cells: Sequence[str]) -> set[str]:
         """Those that stand only in rows with a count of 0."""

@@ -12,6 +12,7 @@ from engine.core.variable import Variable
 from engine.editing.feed_changes import following_states
 from engine.editing.rows import settled
 from engine.model.definitions.changes import OwnStates, ParentStates
+from engine.model.definitions.table_annotations import GAP_LAYERS
 from engine.model.document import Document
 from engine.model.domains import Domain, Sources
 from engine.model.node import Node
@@ -30,6 +31,8 @@ def restated(
     changed = {name: settled(node.with_definition(old.definition.following(OwnStates(before, after, sources))), after)}
     for child in network.children(name):
         changed[child] = _child(document, child, name, node.variable, sources)
+    if old.variable.cuts and node.variable.cuts != old.variable.cuts and node.variable.size == old.variable.size:
+        changed = {key: _without_cases(own) for key, own in changed.items()}
 
     def followed(scenario: Scenario) -> Scenario:
         if name in scenario.nodes:
@@ -42,6 +45,15 @@ def restated(
     diagram = document.diagram if node.name == name else document.diagram.renamed({name: node.name})
     provenance = following_states(document.provenance, old.variable, node.variable, sources)
     return document.with_nodes(nodes, diagram=diagram, provenance=provenance, **document.evidence_through(followed))
+
+
+def _without_cases(node: Node) -> Node:
+    """They were counted between other cuts, so no later ones may be added to them."""
+    if not node.annotations.has("cases"):
+        return node
+    return node.with_annotations(
+        node.annotations.transformed(lambda name, layer: 0 * layer if name in ("cases", *GAP_LAYERS) else layer)
+    )
 
 
 def _child(document: Document, name: str, parent: str, variable: Variable, sources: Sources) -> Node:

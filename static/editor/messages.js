@@ -51,6 +51,7 @@ export class Messages {
     this.#seek = seek;
     channel.on("message", (message) => this.show(message));
     addEventListener("hashchange", () => this.clear()); // another link
+    addEventListener("click", (event) => this.#dismissReadError(event), true);
     unentered.onWithdrawn = (refusal) => refusal === this.#text && this.#notice.replaceChildren();
     channel.on("command", ({ type }) => {
       if (UNPROMPTED.has(type)) return;
@@ -113,6 +114,16 @@ export class Messages {
 
   clear() {
     this.#dismissStale(true);
+  }
+
+  /**
+   * Other pages' controls send no command, so there a click is the only sign that the user has moved on.
+   * @param {MouseEvent} event
+   */
+  #dismissReadError({ target }) {
+    const isRead = Date.now() - this.#noticedAt > this.#noticeMs;
+    const isElsewhere = target instanceof Node && !this.element.contains(target);
+    if (isRead && isElsewhere && this.#notice.querySelector(".is-error")) this.#notice.replaceChildren();
   }
 
   /**

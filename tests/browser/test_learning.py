@@ -42,6 +42,8 @@ def test_alarm_opens_tidily_and_learns_with_blanks_and_a_missing_column(empty, s
     expect(empty.page.get_by_text("never shows “LVFAILURE”").first).to_be_visible()
     empty.press("Learn the tables")
     expect(empty.page.get_by_role("progressbar").first).to_be_visible()
+    expect(empty.page.locator("html")).to_have_attribute("data-storage", "saved")
+    empty.page.reload()  # the run goes on
     empty.page.get_by_role("button", name="Stop").click()
     expect(empty.page.get_by_text("These are its best tables so far")).to_be_visible()
     empty.page.get_by_role("button", name="Carry on").click()
@@ -76,7 +78,7 @@ def test_a_table_goes_through_structure_probabilities_and_check(editor):
     expect(page.locator("[data-testid=stGraphVizChart] .edge")).to_have_count(2)
     grid = page.get_by_role("tabpanel").get_by_test_id("stDataFrame").bounding_box()
     for label in ("Accept 1 of 2", "Accept"):
-        page.mouse.click(grid["x"] + 30, grid["y"] + 50)
+        page.mouse.click(grid["x"] + 18, grid["y"] + 50)
         expect(page.get_by_role("button", name=label, exact=True)).to_be_visible()
     editor.press("Accept")
     editor.press("Apply, then check")

@@ -130,6 +130,7 @@ def test_learning_keeps_its_table_and_every_choice(page):
         expect(page.get_by_label("Read ex as").locator(":checked")).to_have_text("(a blank)")
         expect(column(page, "Âge")).to_contain_text("Cut at 18 and 65")
         editor.press("Learn the tables")
+        page.get_by_text("Replace the earlier cases").click()
         expect_page(page, "probabilities")
         page.get_by_role("button", name="3 · Arcs").click()
         expect_page(page, "structure")

@@ -6,6 +6,7 @@ from engine import Document, Network, UserError, Variable
 from engine.editing.edit import apply
 from engine.editing.graph_edits import AddNodes, RenameNode
 from engine.editing.knowledge_edits import AddHiddenNode
+from engine.editing.state_edits import RenameState
 from session.protocol.columns import FeedFromColumn, SetCutting, TypeCuts, UseColumn
 from tests.oracles import as_csv, collider, simulated_cells
 from tests.pages.driver import change_columns, column_rows, labelled, open_page, reloaded, words
@@ -208,6 +209,12 @@ def test_a_result_and_typed_state_names_outlast_a_reload(is_restarted):
     assert "common" in present(press(again, "Apply, then check")).network.states("Hidden")
 
 
+def test_the_page_stays_on_the_columns_while_they_are_matched():
+    page = labelled(pasted("x,y,z\nyes,no,no\n", Document(collider())).radio, "teaches").set_value(True).run()
+    change_columns(page, "learn", FeedFromColumn("x", "A"), FeedFromColumn("y", "B"))
+    assert [row["node"] for row in column_rows(page).values()] == ["A", "B", None]
+
+
 def test_a_corrected_match_holds_for_a_file_with_one_more_column():
     page = labelled(pasted("Wet\nyes\n").radio, "teaches").set_value(True).run()
     page = change_columns(page, "learn", FeedFromColumn("Wet", "Rain"))
@@ -249,3 +256,14 @@ def test_a_declined_arc_stays_declined_after_a_reload_but_only_in_that_proposal(
     assert labelled(page.button, "Accept").label == "Accept 1 of 2"
     labelled(page.selectbox, "Method").set_value("naive_bayes").run()
     assert labelled(press(page, "Find the arcs").button, "Accept").label == "Accept"
+
+
+def test_a_cut_that_is_moved_on_the_canvas_leaves_its_table_to_be_learnt_again():
+    document = apply(
+        Document(), AddNodes((Variable("Pulse", ("under 70", "70 or more"), (70,)), Variable("Ill", ("a", "b"))))
+    ).document
+    page = press(pasted("Pulse,Ill\n55,a\n65,b\n75,a\n", document), "4 · Probabilities")
+    learnt(page)
+    assert "Learnt from this table" in labelled(press(page, "Apply, then check").button, "4 · Prob").label
+    page.session_state["workspace"].work.dispatch(RenameState("Pulse", "under 70", "under 60"))
+    assert "1 table to learn" in labelled(page.run().button, "4 · Prob").label

@@ -8,16 +8,18 @@ from engine.core.numerals import cell_text
 from engine.core.phrases import counted
 from ui.widgets import text
 from ui.widgets.html_table import show_table
+from ui.widgets.shortening import shortened
 
 PREVIEW_ROWS = 100
 _PREVIEW_COLUMNS = 40
 _LONGEST_CELL = 200
+_LONGEST_HEAD = 48
 
 
 def show_preview(columns: Mapping[str, Any], rows: Collection[int], marked: Collection[int] = ()) -> None:
     shown = dict(islice(columns.items(), _PREVIEW_COLUMNS))
     lines = ([f"{row + 1:,}", *(_cell(cells[row]) for cells in shown.values())] for row in rows)
-    show_table(["Row", *shown], lines, len(shown) + 1, marked)
+    show_table(["Row", *shortened(shown, _LONGEST_HEAD)], lines, len(shown) + 1, marked)
     row_count = len(next(iter(columns.values())))
     if len(rows) < row_count or len(shown) < len(columns):
         text.note(f"The download has all {counted(row_count, 'row')} and {counted(len(columns), 'column')}.")

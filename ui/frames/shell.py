@@ -28,6 +28,12 @@ def show(page: StreamlitPage, has_canvas: bool) -> None:
         page.run()
         return
     slot = st.container(key="autosave-slot")
+
+    def autosave() -> None:
+        with slot:
+            bridge.autosave()
+
+    current_tab.when_saving(autosave)
     if current_tab.channel().is_restored:
         try:
             with admission_queue.admit_page():
@@ -35,8 +41,7 @@ def show(page: StreamlitPage, has_canvas: bool) -> None:
         except Exception as error:
             report_error(error)
         sharing.send_awaited_link(current_tab.settings(), current_tab.outbox())
-    with slot:  # last, so that it carries whatever the page changed
-        bridge.autosave()
+    current_tab.save()  # last, so that it carries whatever the page changed
 
 
 def report_error(error: Exception) -> bool:

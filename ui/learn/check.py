@@ -48,7 +48,7 @@ def predict(matched: MatchedTable) -> None:
         f"Learning and testing. {jobs.COMPILING}" if plan.search else "Learning and testing.",
     )
     if check:
-        note_check(matched, f"{percent(check.accuracy)} right, against {percent(check.baseline)}")
+        note_check(matched, f"{text.plain(text.short(target, 14))}: {percent(check.accuracy)} right")
         st.container(key="lesson-result").markdown(text.plain(_verdict(check, matched)))
         check_views.show(matched, check, inputs)
         if action.button("See the network"):

@@ -58,7 +58,7 @@ def describe_matches(matched: MatchedTable) -> None:
     if not matched.is_new and read.matches and (spare := _spare(matched)):
         sentences.append(f"No node reads {named(spare)}.")
     if restated := [name for name, match in read.by_node.items() if match.edit]:
-        sentences.append(f"The states of {named(restated)} will change when you next accept arcs or apply tables.")
+        sentences.append(f"{named(restated)} will get new states or cuts when you next accept arcs or apply tables.")
     if read.dropped:
         sentences.append(f"{named(read.dropped)} will be deleted then, as you have left out what fed it.")
     if sentences:

@@ -22,7 +22,7 @@ from engine.learning.scores import Score
 from ui.learn import fit_settings
 from ui.learn.matched_table import MatchedTable
 from ui.learn.steps import PROBABILITIES, go_to
-from ui.state import saved_settings
+from ui.state import current_tab, saved_settings
 from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.state.shelf import shelf
@@ -68,6 +68,7 @@ def hidden_nodes(matched: MatchedTable) -> None:
             action,
             label,
             "Learning the network with 1, 2, 3… hidden states",
+            before_waiting=current_tab.save,
         )
         if scores and (best := best_state_count(scores)) > 1:
             del shelf()["learn.states"]  # or an Undo would bring the edit straight back

@@ -15,8 +15,7 @@ from ui.learn.matched_table import MatchedTable
 from ui.learn.method import describe_method
 from ui.learn.review import offer_filling, review
 from ui.learn.steps import CHECK, go_to
-from ui.state import saved_settings
-from ui.state.current_tab import go_to_editor
+from ui.state import current_tab, saved_settings
 from ui.state.shelf import shelf
 from ui.widgets import em_progress, jobs, text
 from ui.widgets.number_text import signed
@@ -52,7 +51,7 @@ def learn(matched: MatchedTable) -> None:
     if is_applied or is_checked:
         message = matched.change(chosen.adopting(matched, AdoptFit(fit, state_names=names)))
         if is_applied:
-            go_to_editor()
+            current_tab.go_to_editor()
         go_to(CHECK, message, "learn.check")
 
 
@@ -88,6 +87,8 @@ def _describe_knowledge(matched: MatchedTable, chosen: FitSettings) -> None:
         sentences.append(f"Experts' opinions count for {named(advised)}.")
     if chosen.is_adding:
         sentences.append("These cases are added to those learnt earlier.")
+        if afresh := [node.name for node in nodes if not node.is_locked and not node.annotations.has("cases")]:
+            sentences.append(f"{named(afresh)} will rest on this table alone, having no earlier cases that still fit.")
     if sentences:
         text.note(" ".join(sentences))
 
@@ -100,15 +101,15 @@ def _fit(
     if job is None or (job.is_stopped and job.latest is None):
         if not ((is_due and job is None) or action.button("Learn the tables", type="primary")):
             return None
+        runs.note_begun("learn.fit", inputs)
         problem = shelf()["learn.problem"] = chosen.problem(matched)
         job = jobs.begin("learn.fit", inputs, problem.solving(chosen.seed, start, start_count))
     if job.is_running:
         jobs.stop_button(job, action, "learn.fit")
+        current_tab.save()
         em_progress.follow(job)
     fit: Fit | None = job.result
-    if fit is not None:
-        runs.note_done("learn.fit", inputs)
-    elif job.latest is not None:
+    if fit is None and job.latest is not None:
         st.button("Carry on", icon=":material/play_arrow:", on_click=job.set_stopped, args=(False,))
         fit = shelf()["learn.problem"].best_so_far(job.latest)
     return fit

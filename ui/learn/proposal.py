@@ -15,7 +15,7 @@ from engine.learning.structure.discovery import Discovery
 from engine.learning.structure.proposal import Change, Proposal
 from engine.model.provenance import Arc
 from ui.learn.picture import show_picture
-from ui.state import saved_settings
+from ui.state import current_tab, saved_settings
 from ui.widgets import jobs, text
 from ui.widgets.html_table import show_table
 from ui.widgets.number_text import signed
@@ -108,7 +108,10 @@ def _choose(changes: Sequence[Change], confidence: Confidence | None, short: Map
     key = saved_settings.key_for("learn.changes", [(change.kind, *change.arc) for change in changes])
     saved = saved_settings.recall("learn.declined", _Declined, _Declined())
     declined = set(saved.arcs if saved.proposal == key else ())
-    rows = [[change.arc not in declined, *_described(change, confidence, short)] for change in changes]
+    if key not in st.session_state:  # the list keeps its own clicks, and drops one whenever its rows change under it
+        st.session_state["learn.declined.at_first"] = declined
+    at_first = st.session_state["learn.declined.at_first"]
+    rows = [[change.arc not in at_first, *_described(change, confidence, short)] for change in changes]
     frame, column = pd.DataFrame(rows, columns=["Accept", *_HEADS]), st.column_config
     confidence_width = 250 if any(change.rule for change in changes) else 84
     edited = st.data_editor(
@@ -119,7 +122,7 @@ def _choose(changes: Sequence[Change], confidence: Confidence | None, short: Map
         height=38 + 28 * min(len(changes), 10),
         disabled=_HEADS,
         column_config={
-            "Accept": column.CheckboxColumn("✓", width=34, help="Clear a box to decline that change"),
+            "Accept": column.CheckboxColumn("✓", width=34, pinned=True, help="Clear a box to decline that change"),
             "Bits saved": column.TextColumn(width=76, alignment="right", help="Off the description length"),
             "Confidence": column.TextColumn(
                 width=confidence_width, alignment="right", help="The share of resamples that agree"
@@ -141,6 +144,7 @@ def _measure_confidence(job: jobs.Job[Confidence, Confidence], area: DeltaGenera
         bar, doing = row.empty(), "Measuring confidence. You need not wait."
         bar.progress(done / _RESAMPLES, doing)
         jobs.stop_button(job, row, "learn.confidence")
+        current_tab.save()
         job.run(lambda confidence: bar.progress(confidence.fraction, doing))
         st.rerun()
     with row:

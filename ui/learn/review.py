@@ -42,6 +42,8 @@ def review(before: Network, fit: Fit) -> None:
         _show_comparison(before.factor(name), fit.network.factor(name), cases)
         if len(before.factor(name).rows) > _MOST_ROWS:
             st.caption(f"These are the first {_MOST_ROWS} rows.")
+        if cases and fit.curves:
+            st.caption("A case with gaps counts for less than one, as it tells less.")
         if cases and (empty := sum(count < _NO_CASES for count in cases)):
             st.caption(f"No case bears on {counted(empty, 'row')}, marked “none”. Only the prior speaks there.")
     if curve:

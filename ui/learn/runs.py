@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.core.arrays import digest_of
-from ui.state import saved_settings
+from ui.state import current_tab, saved_settings
 from ui.widgets import jobs
 
 Result = TypeVar("Result")
@@ -27,11 +27,11 @@ def ask_for(name: str) -> None:
 
 def is_due(name: str, inputs: str) -> bool:
     is_asked_for = st.session_state.get(_AT_ONCE) == name and st.session_state.pop(_AT_ONCE)
-    return bool(is_asked_for) or saved_settings.recall(f"{name}.done", str, "") == inputs
+    return bool(is_asked_for) or saved_settings.recall(f"{name}.begun", str, "") == inputs
 
 
-def note_done(name: str, inputs: str) -> None:
-    saved_settings.keep(f"{name}.done", inputs)
+def note_begun(name: str, inputs: str) -> None:
+    saved_settings.keep(f"{name}.begun", inputs)
 
 
 def on_demand(
@@ -42,9 +42,10 @@ def on_demand(
     label: str,
     doing: str,
 ) -> Result | None:
+    def begun() -> Generator[float, None, Result]:
+        note_begun(name, inputs)
+        return work()
+
     if is_due(name, inputs) and jobs.find(name, inputs) is None:
-        jobs.begin(name, inputs, work())
-    result = jobs.on_demand(name, inputs, work, slot, label, doing)
-    if result is not None:
-        note_done(name, inputs)
-    return result
+        jobs.begin(name, inputs, begun())
+    return jobs.on_demand(name, inputs, begun, slot, label, doing, before_waiting=current_tab.save)

@@ -19,13 +19,16 @@ COLUMNS, ARCS, PROBABILITIES, CHECK = STEPS = "2 · Columns", "3 · Arcs", "4 ·
 
 class _Place(Struct, frozen=True):
     step: str = ""
-    about: str = ""  # the table, and the step that suited it then. Empty for one that has yet to be shown
+    about: str = ""  # the table, and how far the network had got. Empty for one that has yet to be shown
 
 
 def show_steps(matched: MatchedTable) -> str:
     """The step on show. A table stays at its step, until the network is changed so that another suits it."""
     first = _first_step(matched)
-    about, place = runs.fingerprint(matched.read.table, first), saved_settings.recall("learn.step", _Place, _Place())
+    about, place = (
+        runs.fingerprint(matched.read.table, matched.is_new, _is_bare(matched)),
+        saved_settings.recall("learn.step", _Place, _Place()),
+    )
     if place.step not in STEPS or place.about not in ("", about):
         place = _Place(COLUMNS if matched.read.doubts else first)
     saved_settings.keep("learn.step", _Place(place.step, about))
@@ -81,11 +84,17 @@ def note_check(matched: MatchedTable, words: str) -> None:
 
 def _first_step(matched: MatchedTable) -> str:
     """Someone who has drawn arcs or typed numbers wants probabilities. Others need arcs first."""
-    drawn = matched.read.drawn
-    is_bare = not drawn.network.arcs and all(node.annotations.never_filled for node in drawn.nodes.values())
-    if matched.is_new or not matched.read.matches:
+    nodes = matched.read.drawn.nodes
+    if matched.is_new or (
+        2 * len(matched.read.matches) < len(nodes) and len(matched.read.matches) < len(matched.data.names)
+    ):
         return COLUMNS
-    return ARCS if is_bare and len(drawn.nodes) > 1 else PROBABILITIES
+    return ARCS if _is_bare(matched) and len(nodes) > 1 else PROBABILITIES
+
+
+def _is_bare(matched: MatchedTable) -> bool:
+    drawn = matched.read.drawn
+    return not drawn.network.arcs and all(node.annotations.never_filled for node in drawn.nodes.values())
 
 
 def _statuses(matched: MatchedTable) -> Iterator[str]:
@@ -93,7 +102,13 @@ def _statuses(matched: MatchedTable) -> Iterator[str]:
     yield f":orange[{counted(len(read.doubts), 'question')}]" if read.doubts else usage(read, not matched.is_new)
     yield counted(len(document.network.arcs), "arc") if document.network.arcs else "None yet"
     sources = [source for source in document.provenance.sources if source.tables]
-    unfilled = sum(node.annotations.never_filled for node in document.nodes.values())
+    taught = {name for source in sources for name in source.tables}
+    unfilled = sum(
+        node.annotations.never_filled
+        or (name in taught and not node.annotations.has("cases"))  # or its cuts have moved
+        for name, node in document.nodes.items()
+        if not node.is_locked
+    )
     if unfilled or matched.is_new:
         yield "Not learnt yet" if unfilled == len(document.nodes) else f"{counted(unfilled, 'table')} to learn"
     elif any(overlap(source, read.table) == "same" for source in sources):

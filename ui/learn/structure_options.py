@@ -78,10 +78,15 @@ def target_choice(matched: MatchedTable, names: Sequence[str]) -> str:
 
 
 def _likely_target(matched: MatchedTable, names: Sequence[str]) -> str:
-    """That of the search; one that is named like an answer; or else the table's last."""
-    in_order = [name for column in matched.data.names if (name := matched.read.encoding.names[column]) in names]
+    """That of the search; one that is named like an answer; or else the table's last answer that has an arc."""
+    read, joined = matched.read, {name for arc in matched.network.arcs for name in arc}
+    answers = [
+        name for name, own in read.categories.readings.items() if own.use != "date" and name in read.encoding.names
+    ]
+    in_order = [name for column in answers if (name := read.encoding.names[column]) in names]
     said = [name for name in names if name == matched.document.provenance.search.target]
-    return next(iter([*said, *(name for name in names if folded(name) in _TARGET_WORDS)]), (in_order or names)[-1])
+    said += [name for name in names if folded(name) in _TARGET_WORDS]
+    return said[0] if said else ([name for name in in_order if name in joined] or in_order or names)[-1]
 
 
 def choose_search(matched: MatchedTable, names: Sequence[str]) -> Search:
@@ -125,7 +130,7 @@ def describe_rules(search: Search, names: Sequence[str]) -> None:
     search = search.following(lambda name: name if name in names else None)
     rules = [f"{a} → {b} is required" for a, b in search.required]
     rules += [f"{a} → {b} is forbidden" for a, b in search.forbidden]
-    if sum(map(bool, search.tiers)) > 1:
+    if any(search.tiers):
         rules.append("the nodes are in tiers")
     if search.parent_limit is not None:
         rules.append(f"the limit on parents is {search.parent_limit}")

@@ -1,5 +1,7 @@
 """The parts of the workspace of the browser tab that this run is for."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from session.editor.focus import Focus
@@ -36,6 +38,16 @@ def channel() -> Channel:
         st.session_state["channel"] = Channel(_workspace())
     own: Channel = st.session_state["channel"]
     return own
+
+
+def when_saving(send: Callable[[], None]) -> None:
+    st.session_state["saving"] = send
+
+
+def save() -> None:
+    """Hand the browser what it should store. A run can do that only once."""
+    if send := st.session_state.pop("saving", None):
+        send()
 
 
 def go_to_editor() -> None:

@@ -80,6 +80,7 @@ def on_demand(
     slot: DeltaGenerator,
     label: str,
     doing: str,
+    before_waiting: Callable[[], None] = lambda: None,
 ) -> Result | None:
     """A button in `slot` that turns into Stop, and is gone once there is a result for these inputs."""
     job = find(name, inputs)
@@ -91,6 +92,7 @@ def on_demand(
     if job.is_running:
         stop_button(job, slot, name)
         area.progress(job.latest or 0.0, doing)
+        before_waiting()
         try:
             job.run(lambda share: area.progress(min(share, 1.0), doing))
         finally:

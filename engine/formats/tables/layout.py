@@ -21,7 +21,9 @@ from engine.formats.tables.samples import Row, Sample, is_number, samples_of
 
 _SAMPLE_CELLS = 40_000
 _MOST_TITLES = 40
-_TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|totaal")
+_TOTAL = re.compile(
+    r"(grand )?totals?( responses| respondents| patients| cases| rows| records)?:?|sum|summe|gesamt|totaal"
+)
 _STATISTIC = re.compile(r"(average|mean|median|min(imum)?|max(imum)?|sd|std\.? ?dev\.?|count):?")
 _FOOTNOTE = re.compile(r"(?i)(sources?|notes?)\s*:|\*+\s*\w|\(\d+ rows?( affected)?\)|end of ")
 

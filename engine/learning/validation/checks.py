@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.core.arrays import normalised
+from engine.core.arrays import Floats, Ints, normalised
 from engine.core.errors import UserError
 from engine.core.factor import Factor
 from engine.core.graph import ancestral_network
@@ -19,8 +19,9 @@ from engine.inference.cases import Cases
 from engine.inference.propagation import Propagator, flat_tables
 from engine.inference.solver import solve
 from engine.learning.progress import part_of
-from engine.learning.validation.folds import held_out, stratified_folds
+from engine.learning.validation.folds import Fold, held_out, stratified_folds
 from engine.learning.validation.predictions import Predictions
+from engine.learning.validation.repeats import are_copied, spread
 
 # Training cases and a seed -> long work that yields the share done, and ends with a network over their variables
 Learner = Callable[[Categories, int], Generator[float, None, Network]]
@@ -60,10 +61,18 @@ def checking(
     """Test `encoding.target` in k folds, or on one held-out share if that is given. Yields the share that is done."""
     target, order = _target_of(encoding), encoding.row_order
     labels, weights = encoding.table.codes[target][order], encoding.table.weights[order]
-    if held_out_share is None:
-        folds = stratified_folds(labels, weights, fold_count, seed)
+
+    def split(labels: Ints, weights: Floats) -> tuple[Fold, ...]:
+        if held_out_share is None:
+            return stratified_folds(labels, weights, fold_count, seed)
+        return (held_out(labels, weights, held_out_share, seed),)
+
+    if has_copies(encoding):
+        groups = encoding.equal_rows[order]
+        firsts = np.unique(groups, return_index=True)[1]
+        folds = tuple(spread(fold, groups, weights) for fold in split(labels[firsts], np.sign(weights[firsts])))
     else:
-        folds = (held_out(labels, weights, held_out_share, seed),)
+        folds = split(labels, weights)
     results = []
     for number, fold in enumerate(folds):
         training = np.empty(len(order))
@@ -75,6 +84,10 @@ def checking(
         results.append(predictions_of(network, replace(table, weights=tested), target))
         yield (number + 1) / len(folds)
     return Check(target, tuple(results))
+
+
+def has_copies(encoding: ColumnEncoding) -> bool:
+    return are_copied(encoding.equal_rows)
 
 
 def check_as_it_is(encoding: ColumnEncoding) -> Check:

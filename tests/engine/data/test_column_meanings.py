@@ -123,6 +123,7 @@ def test_what_is_under_the_limit_of_detection_is_in_the_lowest_range():
         ("A|B|AB|O", "A|AB|B|O"),
         ("A|B|C|Absent", "A|Absent|B|C"),
         ("M|F", "F|M"),
+        ("Good|Good.|Good|Poor", "Poor|Good"),
         ("A+|A-|A", "A|A+|A-"),
     ],
 )
@@ -183,6 +184,11 @@ def test_dates_group_as_strftime_does_however_they_are_written(moments, form, gr
     assert (found.use, found.doubts) == ("date", ())
 
 
+def test_dates_that_have_lost_their_format_or_have_unbreakable_spaces():
+    assert states_of("Visit date", ["45670", "45730.5"]) == ("January", "March")
+    assert states_of("When", ["13\u00a0Jan 2025", "14 Mar 2025"]) == ("January", "March")
+
+
 def test_a_day_and_month_that_cannot_be_told_apart_are_asked_about():
     cells = ["01/02/2025", "03/07/2025"]
     (doubt,) = reading("When", cells).doubts
@@ -230,6 +236,8 @@ def test_a_box_with_a_comma_stays_whole_and_no_tick_is_asked_about():
         ("Roughly how much do you spend with us per month?", "Spend per month"),
         ("3. How likely are you to recommend us to a friend or colleague?", "Likely to recommend to a friend"),
         ("How much do you agree with the following? [Staff are helpful]", "Staff are helpful"),
+        ("Which department did you visit today?", "Department"),
+        ("How long did you wait (in minutes)?", "Wait (in minutes)"),
         ("How old are you?", "How old are you?"),
         ("Systolic blood pressure at the second visit", "Systolic blood pressure at the second visit"),
     ],

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
 from msgspec import structs
 from scipy.stats import binomtest
 
@@ -24,8 +25,9 @@ from engine.learning.em import finish
 from engine.learning.structure.discovery import discovering
 from engine.learning.structure.proposal import proposal_for
 from engine.learning.structure.settings import Settings
+from engine.learning.validation.repeats import are_copied
 from engine.model.provenance import Search
-from tests.oracles import binary_network, collider, simulated_cells
+from tests.oracles import binary_network, collider, seeds, simulated_cells
 
 
 def edited(document, *edits):
@@ -120,6 +122,22 @@ def test_noise_scores_no_better_than_its_baseline(route):
     assert np.mean(leads) <= 0
 
 
+@pytest.mark.parametrize("rows", [[*range(40)] * 3, [*range(40), *range(30)]], ids=["thrice", "mostly twice"])
+def test_copies_of_rows_do_not_give_each_other_away(rows):
+    tables = [noise(seed).take(np.array(rows)) for seed in range(6)]
+    checks = [engine.cross_validate(made_from(data, TAN), data, "c0", folds=4) for data in tables]
+    assert np.mean([check.accuracy - check.baseline for check in checks]) <= 0
+    assert checks[0].predictions.confusion.case_count == len(rows)
+
+
+@given(seeds)
+def test_rows_that_are_equal_by_chance_are_not_taken_for_copies(seed):
+    random = np.random.default_rng(seed)
+    shares = random.dirichlet(np.full(random.choice([30, 100, 1000]), random.choice([0.2, 1, 100])))
+    cases = random.choice(len(shares), random.choice([100, 300, 3000]), p=shares)
+    assert not are_copied(np.unique(cases, return_inverse=True)[1])
+
+
 def test_the_same_network_would_look_good_if_nothing_were_learnt_again():
     data = noise(0)
     flattered = engine.cross_validate(reopened(data).network, data, "c0", learn="nothing")
@@ -142,7 +160,7 @@ def test_a_declined_arc_stays_out_of_every_fold_and_a_drawn_one_stays_in():
     document = made_from(data, keeps=lambda change: "Good" not in change.arc)
     check = engine.cross_validate(document, data, "T")
     assert check.accuracy == pytest.approx(0.75, abs=0.03)
-    assert "keeping your choice to decline" in check.method
+    assert "keeping your choice to do without" in check.method
     assert engine.cross_validate(edited(document, AddArc("T", "Good")), data, "T").accuracy > 0.92
 
 
@@ -164,11 +182,11 @@ def test_an_experts_tables_are_tested_as_they_are():
 def test_rows_typed_over_a_learnt_table_stay_as_typed():
     data = Dataset.from_cells(simulated_cells(collider(), 300))
     document = engine.learn_parameters(Document(collider()), data).document
-    given = {"A": "yes", "B": "yes"}
-    document = edited(document, SetCell("C", given, "yes", "0.125"), SetCell("A", {}, "yes", "0.5"))
+    typed = {"A": "yes", "B": "yes"}
+    document = edited(document, SetCell("C", typed, "yes", "0.125"), SetCell("A", {}, "yes", "0.5"))
     predictions = engine.cross_validate(document, data, "C").predictions
     rows = [
-        place for place, row in enumerate(predictions.rows) if all(data.cells()[name][row] == "yes" for name in given)
+        place for place, row in enumerate(predictions.rows) if all(data.cells()[name][row] == "yes" for name in typed)
     ]
     assert rows
     assert predictions.probabilities[rows, 0] == pytest.approx(0.125)

@@ -112,3 +112,21 @@ def test_a_node_goes_when_the_box_that_it_was_made_from_is_left_out():
 def test_rows_are_found_in_the_middle_of_a_longer_table():
     longer = {name: [cells[3], *cells, cells[5]] for name, cells in MARCH.items()}
     assert overlap(source_of(Dataset.from_cells(MARCH)), Dataset.from_cells(longer)) == "more"
+
+
+def test_a_unit_in_a_columns_name_does_not_hide_its_node_unless_the_node_has_another():
+    document = drawn(**dict.fromkeys(["Age", "CRP", "Depth (cm)", "Class"], "ab"))
+    data = Dataset.from_cells(dict.fromkeys(["age_yrs", "CRP_mgL", "Depth (m)", "Class size"], ("a",)))
+    assert reconcile(document, data).columns == {"Age": "age_yrs", "CRP": "CRP_mgL", "Depth (cm)": None, "Class": None}
+
+
+def test_a_limit_of_detection_that_spans_two_of_the_users_ranges_is_asked_about():
+    document = apply(Document(), AddNodes((Variable("CRP", ("under 5", "5 to <50", "50 or more"), (5, 50)),))).document
+    read = reconcile(document, Dataset.from_cells({"CRP": ["<5", "<10", ">200", *map(str, range(20, 60))]}))
+    assert read.by_node["CRP"].unknown == ("<10",)
+
+
+def test_cases_that_were_counted_between_other_cuts_are_not_kept_for_adding_to():
+    outcome = apply(document := from_march(), RenameState("Age", document.network.states("Age")[0], "under 25"))
+    assert not outcome.document.node("Age").annotations.has("cases")
+    assert "lost the cases" in outcome.told
