@@ -99,7 +99,7 @@ def _adopting(read: Reconciliation, edit: Edit, new_nodes: Collection[str] = ())
     }
     feeds = {node: Feed(column, choices.get(column, ColumnChoice())) for node, column in fed.items() if node in made}
     feeds = {node: _kept_feed(provenance, node, column) for node, column in fed.items()} | feeds
-    restated = [node for node, match in read.by_node.items() if match.edit and not any(_continued(match.edit.sources))]
+    restated = [node for node, match in read.by_node.items() if match.edit and set(match.edit.sources) == {None}]
     provenance = provenance.with_choices(choices).with_feeds(feeds).untaught(tables=restated, states=restated)
     questions = {node: column for node, column in new.items() if node != column}
     descriptions = {
@@ -117,10 +117,6 @@ def _adopting(read: Reconciliation, edit: Edit, new_nodes: Collection[str] = ())
 def _title(file_name: str) -> str:
     stem = re.sub(r"_|(?<=[^\W\d])-(?=[^\W\d])", " ", file_name.rpartition(".")[0]).strip()
     return stem[:1].upper() + stem[1:]
-
-
-def _continued(sources: Iterable[int | None]) -> list[bool]:
-    return [source is not None for source in sources]
 
 
 def _kept_feed(provenance: Provenance, node: str, column: str) -> Feed:

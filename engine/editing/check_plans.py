@@ -10,7 +10,6 @@ import numpy as np
 from engine.core import priors
 from engine.core.arrays import Bools
 from engine.core.errors import UserError
-from engine.core.factor import Factor
 from engine.core.phrases import listed, named, quoted
 from engine.data.matching import counterparts
 from engine.data.seen_rows import overlap
@@ -79,7 +78,10 @@ class CheckPlan:
                 names.add(match.node)
         encoding = replace(self.read.encoding, recut=names)
         cut = {encoding.names[column] for column in encoding.cut_columns}
-        return tuple(n for n in self.document.nodes if n in names and (n in cut or n not in self.read.seen.codes))
+        hidden = {node.name for node in self.document.nodes.values() if node.variable.cuts is None} - {
+            *self.read.seen.codes
+        }
+        return tuple(name for name in self.document.nodes if name in names and (name in cut or name in hidden))
 
     @cached_property
     def tables(self) -> tuple[str, ...]:
@@ -110,16 +112,17 @@ class CheckPlan:
         learnt = [f"the cuts of {named(cut, _MOST_NAMED)}"] if cut else []
         learnt += ["the arcs"] if self.search else []
         learnt += [f"the states of {named(hidden, _MOST_NAMED)}"] if hidden else []
-        learnt.append(f"the {'other ' * (len(given) < len(self.tables))}tables" if given else "the tables")
-        if given and len(given) >= len(self.tables):
-            learnt[-1] = _tables_of(self.tables)
+        are_few_given = len(given) < len(self.tables)  # the shorter list is named
+        learnt.append("the tables" if not given else "the other tables" if are_few_given else _tables_of(self.tables))
         kept = ["your own arcs" if self.search else "your arcs"] if self.own_arcs else []
         kept += [f"your choice to do without {_arcs(self.declined)}"] if self.search and self.declined else []
-        kept += [_tables_of(given) if len(given) < len(self.tables) else "your other tables"] if given else []
+        kept += [_tables_of(given) if are_few_given else "your other tables"] if given else []
         keeping = f", keeping {listed(kept)}" if kept else ""
         split = f"In each of {fold_count} folds" if held_out_share is None else f"With {held_out_share:.0%} held out"
-        copies = " Many rows are copies of others, so each is tested with its copies." * has_copies(self.read.encoding)
-        return f"{split}, {listed(learnt)} are learnt without the cases that are tested{keeping}.{copies}"
+        words = f"{split}, {listed(learnt)} are learnt without the cases that are tested{keeping}."
+        if has_copies(self.read.encoding):
+            words += " Many rows are copies of others, so each is tested with its copies."
+        return words
 
     def checking(
         self, target: str, fold_count: int = 10, held_out_share: float | None = None, seed: int = 0
@@ -150,11 +153,8 @@ class CheckPlan:
         )
         typed = {name: rows for name in learnt if (rows := self._typed_rows(name)).any()}
         unlearnt = network.with_factors(
-            table.with_values(np.where(typed[name], table.values, 1 / table.node.size))
-            if name in typed
-            else Factor.uniform(table.variables)
-            for name in self._taught
-            if (table := network.factor(name))
+            table.with_values(np.where(typed.get(table.node.name, False), table.values, 1 / table.node.size))
+            for table in map(network.factor, self._taught)
         )
         taught_with = next(((s.prior, s.prior_strength) for s in reversed(self._sources) if s.tables), self.prior)
         return Relearning(

@@ -69,4 +69,4 @@ def test_two_thousand_columns_are_found_by_name_and_a_large_upload_outlasts_a_re
     expect(page.get_by_text("Using 1,999 of 2,000 columns")).to_be_visible()
     StreamlitPage(page).reload()
     expect(page.get_by_text("Using 1,999 of 2,000 columns")).to_be_visible()
-    assert page.evaluate("(list => list.scrollWidth <= list.clientWidth)(document.querySelector('.bb-column-list'))")
+    assert page.locator(".bb-column-list").evaluate("list => list.scrollWidth <= list.clientWidth")

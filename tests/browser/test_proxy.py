@@ -63,6 +63,7 @@ def upload_and_download(editor, smokers):
     rows = f"yes,{'x' * 2000}\n" * smokers + f"no,{'y' * 2000}\n" * (998 - smokers)
     upload_table(editor, f"Smoker,Remark\n{rows}".encode())
     expect(editor.page.get_by_text("998 cases").first).to_be_visible()
+    editor.page.get_by_text("“Chest clinic”", exact=True).click()
     editor.press("Learn the tables")
     editor.press("Apply to the network")
     editor.expect_belief("Smoker", "yes", f"{(smokers + 1) / 1000:.1%}")

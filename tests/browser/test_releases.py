@@ -135,6 +135,7 @@ def test_learning_keeps_its_table_and_every_choice(page):
         page.get_by_role("button", name="3 · Arcs").click()
         expect_page(page, "structure")
         page.get_by_role("button", name="5 · Check").click()
+        expect(page.get_by_label("Method", exact=True)).to_have_count(0)  # that step has a Predict too
         expect_page(page, "check")
         expect(page.get_by_text(re.compile("In each of 5 folds, the arcs and .* are learnt without"))).to_be_visible()
         StreamlitPage(page).reload()

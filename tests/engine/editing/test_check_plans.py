@@ -179,6 +179,12 @@ def test_an_experts_tables_are_tested_as_they_are():
         engine.cross_validate(wrong.network, data, "T")
 
 
+def test_ranges_whose_column_is_missing_are_not_taken_for_hidden_states():
+    data = noise(0)
+    plan = CheckPlan(reconcile(made_from(data, TAN), replace(data, columns=data.columns[:-1])))
+    assert plan.restated == ()
+
+
 def test_rows_typed_over_a_learnt_table_stay_as_typed():
     data = Dataset.from_cells(simulated_cells(collider(), 300))
     document = engine.learn_parameters(Document(collider()), data).document
