@@ -161,10 +161,9 @@ def test_a_short_name_of_wide_letters_is_whole(empty):
 
 
 def test_a_caption_is_read_on_a_phone(editor, tmp_path):
-    show(editor, full_grid(steps=[Step({name(0): "a"}, caption="The first well reads high")]), tmp_path).press(
-        "Present"
-    )
-    editor.page.set_viewport_size({"width": 390, "height": 800})
+    show(editor, full_grid(steps=[Step({name(0): "a"}, caption="The first well reads high")]), tmp_path)
+    editor.page.set_viewport_size({"width": 390, "height": 800})  # a window that fills the screen cannot be resized
+    editor.press("Present")
     caption = editor.page.locator(".bb-captions")
     expect(caption).to_contain_text("The first well")
     assert caption.bounding_box()["width"] > 300
