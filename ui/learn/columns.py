@@ -20,6 +20,7 @@ def look_over(matched: MatchedTable) -> None:
             ask(matched)
         else:
             _ways_on(matched)
+        _describe_unfed(matched)
         describe_matches(matched)
     column_editor.show_editor(KEY, matched.columns)
 
@@ -47,14 +48,16 @@ def _spare(matched: MatchedTable) -> list[str]:
     return [name for name in matched.read.categories.names if name not in matched.read.matches]
 
 
+def _describe_unfed(matched: MatchedTable) -> None:
+    read = matched.read
+    if not matched.is_new and not read.matches:
+        text.note(f"No column is named like a node of {quoted(read.drawn.title)}. Choose each one's node under Feeds.")
+    elif unfed := [name for name, column in read.columns.items() if column is None]:
+        text.note(f"No column feeds {named(unfed)}.")
+
+
 def describe_matches(matched: MatchedTable) -> None:
     read, sentences = matched.read, []
-    if not matched.is_new and not read.matches:
-        sentences.append(
-            f"No column is named like a node of {quoted(read.drawn.title)}. Choose each one's node under Feeds."
-        )
-    elif unfed := [name for name, column in read.columns.items() if column is None]:
-        sentences.append(f"No column feeds {named(unfed)}.")
     if not matched.is_new and read.matches and (spare := _spare(matched)):
         sentences.append(f"No node reads {named(spare)}.")
     if restated := [name for name, match in read.by_node.items() if match.edit]:
