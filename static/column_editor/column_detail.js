@@ -65,6 +65,7 @@ function values(detail, send) {
   /** @param {string} value */
   const addCode = (value) => value.trim() && send({ type: "ReadValue", column, value: value.trim(), state: null });
   const adding = labelled("Also read as blank", field("", addCode, { placeholder: "such as 0 or -999" }));
+  if (rows.length === 0) return html("div", { key: "values", class: "bb-column-pane" }, adding);
   return pane("values", ["Not read as written", "Rows", "Read as"], rows, adding);
 }
 
