@@ -11,9 +11,8 @@ from engine.data.dataset import Column, reads_as_missing
 
 _DASHES = frozenset({"-", "--", "---", "–", "—"})
 _REGIONS = frozenset({"AF", "AS", "EU", "OC", "SA", "AN", "APAC", "EMEA", "LATAM", "MENA", "ANZ", "ROW", "JP"})
-_US_STATES = frozenset(
-    "AL AK AZ AR CA CO CT DE DC FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK "  # noqa: SIM905
-    "OR PA PR RI SC SD TN TX UT VT VA WA WV WI WY".split()
+_US_STATE = re.compile(
+    "A[LKZR]|C[AOT]|D[EC]|FL|GA|HI|I[DLNA]|K[SY]|LA|M[EDAINSOT]|N[EVHJMYCD]|O[HKR]|P[AR]|RI|S[CD]|T[NX]|UT|V[TA]|W[AVIY]"
 )
 _PLACE_NAMES = frozenset({"continent", "country", "nation", "nationality", "iso"})
 _MONEY_NAMES = frozenset({"price", "cost", "fee", "fare", "amount", "rent", "paid", "spend", "sales", "charge"})
@@ -53,7 +52,7 @@ def _na_is_a_place(name_words: Collection[str], others: Collection[str]) -> bool
         return True
     if not _PLACE_NAMES.isdisjoint(name_words):
         return are_codes or (None if "continent" in name_words and "NORTH AMERICA" not in others else False)
-    return None if are_codes and len(set(others)) > 3 and not _US_STATES.issuperset(others) else False
+    return None if are_codes and len(set(others)) > 3 and not all(map(_US_STATE.fullmatch, others)) else False
 
 
 def blank_numbers(column: Column, numbers: Floats) -> Blanks:

@@ -18,7 +18,6 @@ from engine.model.column_choices import ColumnChoice
 class CellStates:
     state_of: Mapping[str, str | None]  # None is a blank. Plain numbers that fall into ranges are not listed
     unknown: tuple[str, ...]  # the cells that fit no state
-    new_states: tuple[str, ...]  # those in `state_of` that the user has asked for, and the node lacks
     is_matched: bool  # whether any cell has one of the node's states
 
 
@@ -64,7 +63,6 @@ def cell_states(variable: Variable, reading: Reading, choice: ColumnChoice, is_m
     return CellStates(
         state_of,
         unknown=tuple(cell for cell in waiting if cell not in state_of),
-        new_states=tuple(state for state in used if state not in variable.states),
         is_matched=bool((match.codes >= 0).any()) or any(state in used for state in variable.states),
     )
 

@@ -9,8 +9,21 @@ from engine.core.phrases import folded
 from engine.core.variable import truth_of
 from engine.data.cell_numbers import cell_number, cell_numbers, is_padded
 
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
+MONTHS = (
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+)
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 Rank = tuple[float, ...]
 
@@ -51,8 +64,8 @@ _LISTS = [
 ]
 _STEPS = [{word: place for place, step in enumerate(scale) for word in step} for scale in _LISTS]
 _STRENGTHS = {
-    **dict.fromkeys(("not at all",), -8),
-    **dict.fromkeys(("not",), -4),
+    "not at all": -8,
+    "not": -4,
     **dict.fromkeys(("not very", "not so", "not too"), -2),
     **dict.fromkeys(("slightly", "a little", "mildly"), 1),
     **dict.fromkeys(("somewhat", "tend to", "partly"), 2),

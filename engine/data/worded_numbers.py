@@ -13,10 +13,11 @@ _CURRENCY = (
     r"(?i:[A-Z]{0,2}\$|[€£¥₹₽₩₺]|kr\.?|Rs\.?|zł"
     r"|GBP|EUR|USD|JPY|INR|BRL|CHF|CAD|AUD|NZD|CNY|SEK|NOK|DKK|PLN|CZK|ZAR|MXN|SGD|HKD)"
 )
+_UNIT = r"(?:[^\W\d]|[°%‰])(?:[^\W\d]|[°/·. ]){0,12}[23]?"  # kg, °Bx, µg/m³, kg/m2, years old
 _WORDED = re.compile(
     r"(?P<side><=?|>=?|[≤≥~]|(?i:under|below|less than|over|above|more than|about|approx\.?|ca?\.))?\s*"
     rf"(?P<open>\()?(?P<sign>[-−])?(?P<before>{_CURRENCY})?\s*(?P<digits>[-−+]?[\d.,'’\s]*\d)\s*"
-    rf"(?P<scale>(?i:k|m|bn|million)(?![^\W\d]))?\s*(?P<after>{_CURRENCY}|[^\W\d]{{1,10}}(?: old|/\w+)?\.?|°[CF]?|%)?"
+    rf"(?P<scale>(?i:k|m|bn|million)(?![^\W\d]))?\s*(?P<after>{_CURRENCY}|{_UNIT})?"
     r"(?P<close>\))?(?P<end>[-−+])?"
 )
 _SCALES = {"k": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9}
@@ -39,7 +40,8 @@ def worded_numbers(column: Column, words: Mapping[int, str]) -> dict[int, float]
         scale, unit = (match["scale"] or "").lower(), match["before"] or match["after"] or ""
         if scale == "m" and not is_money:
             scale, unit = "", "m"
-        number = cell_number(match["digits"] + "%" * (unit == "%"), mark) * _SCALES.get(scale, 1)
+        digits = f"{match['digits']}%" if unit == "%" else match["digits"]
+        number = cell_number(digits, mark) * _SCALES.get(scale, 1)
         number = -abs(number) if match["sign"] or match["open"] or match["end"] in ("-", "−") else number
         side = _SIDES.get((match["side"] or "").lower())
         if not math.isnan(number):
@@ -59,11 +61,11 @@ def _match(text: str) -> re.Match[str] | None:
     match = _WORDED.fullmatch(text.strip()) if len(text) < 40 else None
     if match is None or bool(match["open"]) != bool(match["close"]):
         return None
-    is_code = match["after"] and len(match["after"]) == 1 and match["after"].isupper()  # seat 12A, or a typed O for 0
+    is_code = re.search(r"\d[A-Z]$", match[0]) and match["after"]  # seat 12A, or a typed O for 0
     return None if is_code else match
 
 
 def _unit(written: str) -> str:
-    unit = _SYMBOLS.get(written.upper(), written).lower().removesuffix(".")
+    unit = _SYMBOLS.get(written.upper(), written).lower().strip(" .")
     unit = _UNITS.get(unit, unit.removesuffix("s") or unit)
     return _UNITS.get(unit, unit)

@@ -27,7 +27,9 @@ _MOST_NAMED = 3
 
 
 def prior_of(kind: PriorKind, strength: float) -> priors.Prior:
-    return {"bdeu": priors.bdeu, "current": priors.current_tables}.get(kind, priors.add_k)(strength * (kind != "none"))
+    if kind == "none":
+        return priors.add_k(0)
+    return {"add": priors.add_k, "bdeu": priors.bdeu, "current": priors.current_tables}[kind](strength)
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,19 +32,27 @@ def filling(
     data: Dataset,
     columns: Mapping[str, str | None] | None = None,
     choices: Mapping[str, ValueChoices] | None = None,
+    written: Dataset | None = None,
 ) -> Generator[float, None, Filled]:
-    """Each gap gets its most likely state given the rest of its row, and a last column says how sure that is."""
+    """Each gap gets its most likely state given the rest of its row, and a last column says how sure that is.
+
+    `written` is the file's table, if `data` has its dates grouped or its lists split. Those columns stay as they are.
+    """
     matches = {**match_columns(network, data), **(columns or {})}
     seen = observe(network, replace(as_matched(data, matches), weights=np.ones(data.row_count)), matches, choices)
     part = ancestral_network(network, seen.codes)
     gappy = [name for name in part.names if name not in seen.codes or seen.blank_count(name)]
     guesses, chances = yield from _guessing(part, seen.codes, gappy, data.row_count)
-    cells = data.cells()
+    written = (written or data).unweighted()
+    cells = written.cells()
     sureness, blank_count = {}, 0
     for name, guess, chance in zip(gappy, guesses, chances, strict=True):
         if (column := matches[name]) is None:
             column = unused_name(name, cells)
             cells[column] = np.full(data.row_count, "", dtype=object)
+        elif (own := data.unweighted().column(column)) not in written.columns:
+            column = unused_name(column, cells)
+            cells[column] = np.array([*own.values, ""], dtype=object)[own.codes]
         is_gap = (guess >= 0) & (seen.codes[name] < 0 if name in seen.codes else True)
         cells[column][is_gap] = np.array(network.states(name), dtype=object)[guess[is_gap]]
         sureness[f"P({column} as filled)"] = np.where(is_gap, chance, np.nan)

@@ -22,6 +22,7 @@ Purpose = Literal["learning", "scoring", "categories", "numbers"]
 
 _MOST_VALUES = 200
 _LONG_NAME = 24  # letters, past which its row may not show it whole
+_MOST_IN_A_SUMMARY = 20
 _MOST_BARS = 16
 _MOST_EXAMPLES = 8
 _WEIGHING = {"count": "How many cases each row stands for", "weight": "Each row's share, which adds no evidence"}
@@ -98,14 +99,13 @@ def _summary(column: OpenedColumn, purpose: Purpose) -> str:
         return f"From {_brief(np.nanmin(reading.numbers))} to {_brief(np.nanmax(reading.numbers))}"
     if column.cuts and not column.has_own_states:
         return f"Cut at {listed(map(number_text, column.cuts))}"
-    return ", ".join(column.states[:20]) + ", …" * (len(column.states) > 20)
+    shown = ", ".join(column.states[:_MOST_IN_A_SUMMARY])
+    return f"{shown}, …" if len(column.states) > _MOST_IN_A_SUMMARY else shown
 
 
 def _note(column: OpenedColumn) -> str:
-    reading, sentences = (
-        column.reading,
-        [column.name * (len(column.name) > _LONG_NAME), column.reading.column.description],
-    )
+    reading = column.reading
+    sentences = [column.name if len(column.name) > _LONG_NAME else "", reading.column.description]
     if column.match and column.has_own_states:
         sentences.append(f"The states are those of the node {quoted(column.match.node)}.")
     if not column.states:

@@ -16,7 +16,8 @@ const [GAP_ACROSS, GAP_DOWN] = [28, 46];
 const MOST_FOR_DAGRE = 400; // nodes and arcs together; beyond that it takes many seconds
 const SWEEPS = 6;
 const MOST_FOR_A_GRID = 25; // nodes
-const READABLE_SCALE = 0.6;
+const READABLE_SCALE = 0.65; // at which a state has letters of 8 pixels
+const MARGIN = 52; // that Fit leaves round the nodes
 
 /** @param {MessageEvent<Job>} event */
 self.onmessage = ({ data: { nodes, frame } }) => {
@@ -64,7 +65,7 @@ self.onmessage = ({ data: { nodes, frame } }) => {
  */
 function mostReadable(boxes, frame) {
   /** @param {Box[]} option */
-  const scaleOf = (option) => Math.min(...[0, 1].map((axis) => frame[axis] / extent(option, axis)));
+  const scaleOf = (option) => Math.min(...[0, 1].map((axis) => (frame[axis] - MARGIN) / extent(option, axis)));
   const isSparse = boxes.flatMap(({ parents }) => parents).length <= 1.2 * boxes.length;
   if (boxes.length > MOST_FOR_A_GRID || !isSparse || scaleOf(boxes) >= READABLE_SCALE) return boxes;
   const [best] = grids(boxes, [GAP_DOWN, GAP_DOWN]).sort((a, b) => scaleOf(b) - scaleOf(a));

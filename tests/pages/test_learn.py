@@ -1,4 +1,6 @@
 import json
+from collections import defaultdict
+from random import Random
 
 import pytest
 
@@ -267,3 +269,33 @@ def test_a_cut_that_is_moved_on_the_canvas_leaves_its_table_to_be_learnt_again()
     assert "Learnt from this table" in labelled(press(page, "Apply, then check").button, "4 · Prob").label
     page.session_state["workspace"].work.dispatch(RenameState("Pulse", "under 70", "under 60"))
     assert "1 table to learn" in labelled(page.run().button, "4 · Prob").label
+
+
+def test_the_filled_table_keeps_its_dates_and_lists_as_they_were_written():
+    cells = "Seen;Pets;Ill\n13/01/2025;Dog, Cat;yes\n;Cat;no\n15/03/2025;Dog;yes\n16/03/2025;Cat, Dog;no\n"
+    page = press(press(press(pasted(cells, Document()), "Find the arcs"), "Accept"), "Fill them in")
+    filled = page.session_state["shelf"]["learn.filled"].result.columns
+    assert list(filled["Seen"]) == ["13/01/2025", "", "15/03/2025", "16/03/2025"]
+    assert list(filled["Pets"]) == ["Dog, Cat", "Cat", "Dog", "Cat, Dog"]
+    assert list(filled["Seen 2"]) == ["January", filled["Seen 2"][1], "March", "March"]
+    assert filled["Seen 2"][1] in ("January", "March")
+
+
+def test_noise_does_not_beat_its_baseline_by_any_way_that_the_check_offers():
+    leads = defaultdict(list)
+    for seed in range(5):
+        random = Random(seed)
+        cells = {name: random.choices("uv", k=40) for name in [*"ABCDEFGH", "class"]}
+        cells["Survey weight"] = [f"{random.uniform(50, 400):.1f}" for _ in range(40)]
+        page = press(pasted(as_csv(cells), Document()), "3 · Arcs")
+        labelled(page.selectbox, "Method").set_value("tan").run()
+        press(press(page, "Find the arcs"), "Accept")
+        labelled(page.selectbox, "Prior").set_value("current").run()
+        press(press(page, "Learn the tables"), "Apply, then check")
+        assert len(labelled(page.selectbox, "Test the network").options) == 3  # not “As it is”
+        for way, split in [("tables", "10"), ("arcs", "5"), ("taught", "0.3")]:
+            labelled(page.selectbox, "Test the network").set_value(way).run()
+            press(labelled(page.selectbox, "Test on").set_value(split).run(), "Check the predictions")
+            check = page.session_state["shelf"]["learn.check"].result
+            leads[way].append(check.accuracy - check.baseline)
+    assert max(map(sum, leads.values())) <= 0

@@ -14,6 +14,7 @@ from ui.learn.matched_table import MatchedTable
 from ui.learn.structure_options import METHODS, target_choice
 from ui.state.shelf import shelf
 from ui.widgets import jobs, text
+from ui.widgets.downloads import download_table
 from ui.widgets.html_table import show_table
 from ui.widgets.number_text import signed
 
@@ -55,19 +56,18 @@ def compare(matched: MatchedTable) -> None:
 
 
 def _show_results(results: Mapping[str, tuple[Network, Score]], target: str) -> None:
-    rows = [
-        [
-            label,
-            f"{len(candidate.arcs):,}",
-            f"{score.parameter_count:,}",
-            signed(score.log_likelihood, 1),
-            signed(score.bic, 1),
-            f"{score.description_length:,.1f}",
-        ]
+    figures = [
+        (label, len(candidate.arcs), score.parameter_count, score.log_likelihood, score.bic, score.description_length)
         for label, (candidate, score) in results.items()
+    ]
+    rows = [
+        [label, f"{arcs:,}", f"{numbers:,}", signed(fit, 1), signed(bic, 1), f"{bits:,.1f}"]
+        for label, arcs, numbers, fit, bic, bits in figures
     ]
     heads = ["Best BIC first", "Arcs", "Free numbers", "Log-likelihood", "BIC", "Description length, bits"]
     show_table(heads, rows, marked=[list(results).index("Your network")])
+    columns = dict(zip(heads, zip(*figures, strict=True), strict=True))
+    download_table("learn.comparison.download", "Download", "Networks compared", columns)
     text.note(
         f"Each gets the tables that suit these cases best, and naive Bayes is built around {quoted(target)}. "
         "Higher BIC and fewer bits are better. To take up a method's arcs, choose it under Arcs."

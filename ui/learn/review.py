@@ -64,7 +64,7 @@ def offer_filling(matched: MatchedTable, fit: Fit) -> None:
         filled = runs.on_demand(
             "learn.filled",
             runs.fingerprint(matched.inputs, fit.network),
-            lambda: filling(fit.network, matched.data, matched.read.columns, matched.read.choices),
+            lambda: filling(fit.network, matched.data, matched.read.columns, matched.read.choices, matched.read.table),
             st.empty(),
             "Fill them in",
             "Working out each row",

@@ -34,7 +34,7 @@ def show_steps(matched: MatchedTable) -> str:
     saved_settings.keep("learn.step", _Place(place.step, about))
     with st.container(horizontal=True, gap="xsmall", key="learn-steps"):
         for number, (step, status) in enumerate(zip(STEPS, _statuses(matched), strict=True), 2):
-            key = f"learn-step-{number}{'-on-show' * (step == place.step)}"
+            key = f"learn-step-{number}-on-show" if step == place.step else f"learn-step-{number}"
             st.button(f"**{step}** :small[{status}]", key, on_click=set_step, args=(step,), width="stretch")
     return place.step
 

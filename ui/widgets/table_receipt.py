@@ -1,5 +1,6 @@
 """Read a picked table, say what was decided about it, and let the user overrule that."""
 
+import gc
 import zlib
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
@@ -19,6 +20,7 @@ from ui.widgets.callbacks import with_value
 if TYPE_CHECKING:
     from engine.formats.tables.reader import Read
 
+_LARGE_BYTES = 5_000_000
 _PREVIEW_ROWS = 200
 _PREVIEW_COLUMNS = 300
 _MOST_HEADER_ROWS = 5
@@ -71,6 +73,8 @@ def _outcome(key: str, name: str, content: bytes, options: ReadOptions) -> _Outc
     outcome: _Outcome
     job, outcome = shelf().get(f"{key}.parsed", (None, None))
     if job != (name, content, options):
+        if len(content) > _LARGE_BYTES:
+            gc.collect()  # a column and its reading hold each other, so earlier tables would pile up
         with st.spinner("Reading the table…"):
             outcome = _read(name, content, options)
         shelf()[f"{key}.parsed"] = (name, content, options), outcome

@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import Literal
 
 from engine.core.variable import Variable
-from engine.learning.em import finish
 from engine.learning.scores import BITS_PER_NAT
 from engine.learning.structure.discovery import Discovery
 from engine.learning.structure.equivalence import pattern_of
@@ -48,13 +47,11 @@ class Proposal:
     bits_are_estimates: bool  # because some count only the rows with no blank round their arc
 
 
-def proposal_for(discovery: Discovery) -> Proposal:
-    """Against `discovery.settings.drawing`. Arcs at nodes outside the table stay, unless they would close a cycle."""
-    return finish(proposing(discovery))
-
-
 def proposing(discovery: Discovery) -> Generator[float, None, Proposal]:
-    """`proposal_for` as long work, which yields the share that is done."""
+    """Against `discovery.settings.drawing`. Arcs at nodes outside the table stay, unless they would close a cycle.
+
+    Yields the share of the work that is done.
+    """
     sample, found, drawing = discovery.sample, discovery.found, discovery.settings.drawing
     graph, drawn, places = found.graph, sample.graph(drawing.arcs), sample.positions
     # A required arc could only point one way, so its direction is no finding.

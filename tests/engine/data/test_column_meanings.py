@@ -101,6 +101,14 @@ def test_amounts(cell, number):
     assert reading("Sum", [cell, *(f"£{age},000" for age in AGES)]).numbers[0] == number
 
 
+@pytest.mark.parametrize(
+    "unit", [" °Bx", "°C", " µg/m³", " kg/m2", " mm Hg", " V", " m/s", "m", " years old", " ‰", " %vol"]
+)
+def test_numbers_with_a_unit(unit):
+    found = reading("x", [f"{age}.5{unit}" for age in AGES])
+    assert (found.use, found.numbers[0], found.doubts) == ("intervals", 20.5, ())
+
+
 def test_a_number_in_another_unit_is_asked_about_and_not_taken_as_it_stands():
     found = reading("Mass", ["150 lb", *(f"{age} kg" for age in AGES)])
     assert (found.use, found.blank_count) == ("intervals", 1)

@@ -23,7 +23,7 @@ from engine.editing.table_edits import SetCell
 from engine.formats.native import saved_file
 from engine.learning.em import finish
 from engine.learning.structure.discovery import discovering
-from engine.learning.structure.proposal import proposal_for
+from engine.learning.structure.proposal import proposing
 from engine.learning.structure.settings import Settings
 from engine.learning.validation.repeats import are_copied
 from engine.model.provenance import Search
@@ -36,14 +36,13 @@ def edited(document, *edits):
     return document
 
 
-def made_from(data, search=Search(), keeps=lambda change: True, choices=None):  # noqa: B008 - it is frozen
+def made_from(data, search, keeps=lambda change: True, choices=None):
     """As the Learn page makes it."""
     draft = edited(Document(), ChooseColumns(choices or {}))
     read = reconcile(draft, data)
     table = read.encoding.table
-    proposal = proposal_for(
-        finish(discovering(table, Settings.of(search, draft.network, (), table.names), 0, add_k(1)))
-    )
+    discovery = finish(discovering(table, Settings.of(search, draft.network, (), table.names), 0, add_k(1)))
+    proposal = finish(proposing(discovery))
     accepted = AcceptChanges(tuple(filter(keeps, proposal.changes)), proposal.new_variables)
     return engine.learn_parameters(edited(draft, adopting_arcs(read, accepted, proposal, search)), data).document
 
@@ -157,7 +156,7 @@ def test_saving_changes_no_figure_and_seen_rows_cannot_be_called_new():
 def test_a_declined_arc_stays_out_of_every_fold_and_a_drawn_one_stays_in():
     truth = binary_network(T=([], 0.5), Good=(["T"], 0.95, 0.05), Fair=(["T"], 0.75, 0.25))
     data = Dataset.from_cells(simulated_cells(truth, 1000))
-    document = made_from(data, keeps=lambda change: "Good" not in change.arc)
+    document = made_from(data, Search(), keeps=lambda change: "Good" not in change.arc)
     check = engine.cross_validate(document, data, "T")
     assert check.accuracy == pytest.approx(0.75, abs=0.03)
     assert "keeping your choice to do without" in check.method

@@ -18,7 +18,7 @@ from engine.learning.scores import score_structure
 from engine.learning.structure import discovery, observed
 from engine.learning.structure.confidence import bootstrapping
 from engine.learning.structure.discovery import discovering, learn_structure
-from engine.learning.structure.proposal import Change, proposal_for
+from engine.learning.structure.proposal import Change, proposing
 from engine.learning.structure.settings import Settings
 from engine.model.provenance import Search
 from tests.oracles import YES_NO, binary_network, simulated_cells
@@ -32,6 +32,10 @@ TRUTH = binary_network(
     F=(["E"], 0.9, 0.3),
 )
 DATA = engine.Dataset.from_cells(simulated_cells(TRUTH, 2000))
+
+
+def proposal_for(discovery):
+    return finish(proposing(discovery))
 
 
 def drawn(arcs, names="ABCDEF"):
