@@ -7,9 +7,11 @@ from engine.core.errors import UserError
 from engine.core.network import Network
 from engine.core.phrases import named, quoted
 from engine.core.priors import add_k
+from engine.data.dataset import Dataset
+from engine.data.doubts import refuse_any
 from engine.data.frames import TableLike, as_dataset
 from engine.data.matching import holds_just_states, observe
-from engine.editing.adoption import adopting_fit
+from engine.editing.adoption import adopting_fit, adopting_nodes
 from engine.editing.check_plans import CheckPlan, Relearn
 from engine.editing.edit import apply
 from engine.editing.learning_edits import AdoptFit, prior_knowledge_of
@@ -48,25 +50,42 @@ def learn_parameters(
 
 
 def cross_validate(
-    network: Network | Document,
     data: TableLike,
     target: str,
     *,
+    document: Network | Document | None = None,
     learn: Relearn | None = None,
     folds: int = 10,
     prior_count: float = 1.0,
     seed: int = 0,
 ) -> Check:
-    """How well `target` is predicted in cases that were not learnt from. `learn` says what each fold learns again."""
-    if learn is None and isinstance(network, Network):
+    """How well `target` is predicted in cases that were not learnt from.
+
+    Each fold learns ranges, arcs and tables anew. With a `document`, it learns again only what `learn` says.
+    """
+    if learn not in (None, *get_args(Relearn)):
+        raise UserError(f"{quoted(str(learn))} is not one of the choices. Use {named(get_args(Relearn), joiner='or')}.")
+    if document is None:
+        if learn not in (None, "arcs"):
+            raise UserError(f'learn="{learn}" keeps part of a network. Pass that network as document=.')
+        read, target = _with_new_nodes(as_dataset(data), target)
+        learn = "arcs"
+    elif learn is None and isinstance(document, Network):
         raise UserError(
             'A Network does not record what it was learnt from. Pass learn="tables" to learn its tables in each fold, '
             'learn="arcs" if its arcs came from these rows too, or learn="nothing" if the rows are new to it.'
         )
-    if learn not in (None, *get_args(Relearn)):
-        raise UserError(f"{quoted(str(learn))} is not one of the choices. Use {named(get_args(Relearn), joiner='or')}.")
-    plan = CheckPlan(_read(network, data), learn or "taught", ("add", prior_count))
-    return em.finish(plan.checking(target, folds, seed=seed))
+    else:
+        read = _read(document, data)
+    return em.finish(CheckPlan(read, learn or "taught", ("add", prior_count)).checking(target, folds, seed=seed))
+
+
+def _with_new_nodes(data: Dataset, column: str) -> tuple[Reconciliation, str]:
+    """The table as read by a network with an unconnected node for each column, and that column's node."""
+    bare = reconcile(Document(), data)
+    refuse_any(bare.doubts)
+    variable = bare.encoding.table.variable(bare.encoding.names.get(column, column))
+    return reconcile(apply(Document(), adopting_nodes(bare)).document, data), variable.name
 
 
 def _read(network: Network | Document, data: TableLike) -> Reconciliation:

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from msgspec import structs
-from scipy.stats import binomtest
+from scipy.stats import binomtest, norm
 
 import engine
 from engine import ColumnChoice, Dataset, Document
@@ -116,15 +117,47 @@ def test_noise_scores_no_better_than_its_baseline(route):
     leads = []
     for seed in range(3 if route == "hidden" else 8):
         data = noise(seed, weights)
-        check = engine.cross_validate(make(data), data, "c0", folds=4, seed=seed)
+        check = engine.cross_validate(data, "c0", document=make(data), folds=4, seed=seed)
         leads.append(check.accuracy - check.baseline)
     assert np.mean(leads) <= 0
+
+
+def test_a_table_alone_has_its_ranges_arcs_and_tables_learnt_in_each_fold():
+    random, question = np.random.default_rng(0), "Which of the two kinds of fish do you think that this one is?"
+    kinds = random.integers(2, size=2000)
+    frame = pd.DataFrame({question: np.array(["cod", "bass"])[kinds], "Length": random.normal(3 * kinds, 1)})
+    check = engine.cross_validate(frame, question, seed=0)
+    assert check.accuracy == pytest.approx(norm.cdf(1.5), abs=0.02)  # the best that any rule can do
+    assert "the cuts of “Length”, the arcs and the tables are learnt" in check.method
+
+
+def test_a_table_of_noise_alone_scores_no_better_than_its_baseline():
+    checks = [engine.cross_validate(noise(seed), "c0", folds=4, seed=seed) for seed in range(20)]
+    assert np.mean([check.accuracy - check.baseline for check in checks]) <= 0
+
+
+@pytest.mark.parametrize(
+    ("target", "learn", "words"),
+    [
+        ("Respondent", None, "“Respondent” is not in use"),
+        ("Pets", None, "“Pets: cat”"),
+        ("Happy", "tables", "Pass that network as document="),
+    ],
+)
+def test_a_table_alone_is_refused_with_a_remedy(target, learn, words):
+    cells = {
+        "Respondent": [str(1000 + row) for row in range(60)],
+        "Pets": ["cat", "dog", "fish", "cat;dog", "dog;fish", "cat;fish"] * 10,
+        "Happy": ["yes", "no"] * 30,
+    }
+    with pytest.raises(engine.UserError, match=words):
+        engine.cross_validate(Dataset.from_cells(cells), target, learn=learn)
 
 
 @pytest.mark.parametrize("rows", [[*range(40)] * 3, [*range(40), *range(30)]], ids=["thrice", "mostly twice"])
 def test_copies_of_rows_do_not_give_each_other_away(rows):
     tables = [noise(seed).take(np.array(rows)) for seed in range(6)]
-    checks = [engine.cross_validate(made_from(data, TAN), data, "c0", folds=4) for data in tables]
+    checks = [engine.cross_validate(data, "c0", document=made_from(data, TAN), folds=4) for data in tables]
     assert np.mean([check.accuracy - check.baseline for check in checks]) <= 0
     assert checks[0].predictions.confusion.case_count == len(rows)
 
@@ -139,43 +172,45 @@ def test_rows_that_are_equal_by_chance_are_not_taken_for_copies(seed):
 
 def test_the_same_network_would_look_good_if_nothing_were_learnt_again():
     data = noise(0)
-    flattered = engine.cross_validate(reopened(data).network, data, "c0", learn="nothing")
+    flattered = engine.cross_validate(data, "c0", document=reopened(data).network, learn="nothing")
     assert flattered.accuracy > flattered.baseline + 0.2
 
 
 def test_saving_changes_no_figure_and_seen_rows_cannot_be_called_new():
     data = noise(0)
-    checks = [engine.cross_validate(document, data, "c0") for document in (made_from(data, TAN), reopened(data))]
+    checks = [
+        engine.cross_validate(data, "c0", document=document) for document in (made_from(data, TAN), reopened(data))
+    ]
     assert checks[0].predictions.log_loss == checks[1].predictions.log_loss
     with pytest.raises(engine.UserError, match="These rows are not new"):
-        engine.cross_validate(reopened(data), data.take(np.arange(40)[::-1]), "c0", learn="nothing")
-    assert "learnt without" in engine.cross_validate(reopened(data), noise(1), "c0").method
-    assert "as it is" in engine.cross_validate(reopened(data), noise(1), "c0", learn="nothing").method
+        engine.cross_validate(data.take(np.arange(40)[::-1]), "c0", document=reopened(data), learn="nothing")
+    assert "learnt without" in engine.cross_validate(noise(1), "c0", document=reopened(data)).method
+    assert "as it is" in engine.cross_validate(noise(1), "c0", document=reopened(data), learn="nothing").method
 
 
 def test_a_declined_arc_stays_out_of_every_fold_and_a_drawn_one_stays_in():
     truth = binary_network(T=([], 0.5), Good=(["T"], 0.95, 0.05), Fair=(["T"], 0.75, 0.25))
     data = Dataset.from_cells(simulated_cells(truth, 1000))
     document = made_from(data, Search(), keeps=lambda change: "Good" not in change.arc)
-    check = engine.cross_validate(document, data, "T")
+    check = engine.cross_validate(data, "T", document=document)
     assert check.accuracy == pytest.approx(0.75, abs=0.03)
     assert "keeping your choice to do without" in check.method
-    assert engine.cross_validate(edited(document, AddArc("T", "Good")), data, "T").accuracy > 0.92
+    assert engine.cross_validate(data, "T", document=edited(document, AddArc("T", "Good"))).accuracy > 0.92
 
 
 def test_an_experts_tables_are_tested_as_they_are():
     wrong = Document(binary_network(T=([], 0.5), X=(["T"], 0.1, 0.9)))
     cells = simulated_cells(binary_network(T=([], 0.5), X=(["T"], 0.9, 0.1)), 400)
     agreeing, data = sum(a == b for a, b in zip(cells["T"], cells["X"], strict=True)), Dataset.from_cells(cells)
-    check = engine.cross_validate(wrong, data, "T")
+    check = engine.cross_validate(data, "T", document=wrong)
     assert (check.accuracy, check.method) == (
         pytest.approx(1 - agreeing / 400),
         "Nothing in the network came from data, so it is tested as it is.",
     )
     assert check.interval == pytest.approx(binomtest(400 - agreeing, 400).proportion_ci(method="wilson"))
-    assert engine.cross_validate(wrong, data, "T", learn="tables").accuracy == pytest.approx(agreeing / 400)
+    assert engine.cross_validate(data, "T", document=wrong, learn="tables").accuracy == pytest.approx(agreeing / 400)
     with pytest.raises(engine.UserError, match="does not record what it was learnt from"):
-        engine.cross_validate(wrong.network, data, "T")
+        engine.cross_validate(data, "T", document=wrong.network)
 
 
 def test_ranges_whose_column_is_missing_are_not_taken_for_hidden_states():
@@ -189,7 +224,7 @@ def test_rows_typed_over_a_learnt_table_stay_as_typed():
     document = engine.learn_parameters(Document(collider()), data).document
     typed = {"A": "yes", "B": "yes"}
     document = edited(document, SetCell("C", typed, "yes", "0.125"), SetCell("A", {}, "yes", "0.5"))
-    predictions = engine.cross_validate(document, data, "C").predictions
+    predictions = engine.cross_validate(data, "C", document=document).predictions
     rows = [
         place for place, row in enumerate(predictions.rows) if all(data.cells()[name][row] == "yes" for name in typed)
     ]
