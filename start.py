@@ -69,7 +69,8 @@ def main() -> None:
     if sys.argv[1:2] == ["test"]:
         python = python_with("requirements-dev.txt")
         os.chdir(ROOT)
-        run(python, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[2:])
+        # Browser tests wait for part of their time, so it takes three to keep two cores busy.
+        run(python, "-m", "pytest", "--numprocesses=3", "--dist=loadfile", *sys.argv[2:])
     else:
         read_arguments()
         run(python_with("requirements.txt"), str(ROOT / "server/command_line.py"), *sys.argv[1:])
