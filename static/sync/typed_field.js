@@ -46,13 +46,15 @@ export function keepTypedField(connection) {
    */
   function putBack(key, text, old) {
     const until = Date.now() + LONGEST_WAIT_MS;
+    /** @type {string | null} the saved text, to which Streamlit may set a new field once more just after drawing it */
+    let saved = null;
     stop();
     timer = setInterval(() => {
       if (Date.now() > until) stop();
       const field = document.querySelector(`[data-test-script-state=notRunning] .${key} :is(input, textarea)`);
       if (field === old || !isTextBox(field)) return;
-      stop();
-      if (field.value === text) return;
+      saved ??= field.value;
+      if (field.value === text || field.value !== saved) return stop();
       field.focus();
       field.select();
       document.execCommand("insertText", false, text); // as if typed, which is all that Streamlit notices
