@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import engine
 from engine.inference.annealing.chains import Chains
-from server import access_control, addresses, invitation, libraries, streamlit_patches
+from server import access_control, addresses, invitation, libraries, quick_gestures, streamlit_patches
 from session import samples
 from session.launch import CLASS_URL
 
@@ -26,6 +26,7 @@ engine_is_ready = threading.Event()
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     streamlit_patches.start_sessions_on_any_request()
+    quick_gestures.keep_all()
     if CLASS_URL:
         streamlit_patches.send_in_batches()
         sys.setswitchinterval(0.001)  # a click changes threads many times, and at each it waits this long for EM

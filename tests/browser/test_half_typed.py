@@ -32,6 +32,21 @@ def test_a_table_that_was_typed_and_not_applied_outlasts_a_reload(page):
     expect(box).to_have_value("Sky,Play\nsun,yes\nrain,no")
 
 
+def test_a_table_that_was_typed_outlasts_a_quick_click_that_takes_its_box_away(page):
+    lesson = Lesson(page, "naive-bayes")
+    box = page.locator(".stTextArea textarea").first
+    page.get_by_role("radio", name="Paste").click()
+    for pause_ms in (0, 10, 20):
+        box.fill(typed := f"Sky,Play\nsun,yes\nrain {pause_ms},no")
+        page.get_by_role("radio", name="Upload").evaluate(
+            "(button, pause) => { document.activeElement.blur(); setTimeout(() => button.click(), pause); }", pause_ms
+        )
+        expect(box).to_have_count(0)
+        lesson.settle()
+        page.get_by_role("radio", name="Paste").click()
+        expect(box).to_have_value(typed)
+
+
 def test_a_name_is_stored_while_it_is_typed_on_the_canvas(new_context):
     context = new_context()
     first, second = Editor(context.new_page()).visit(), Editor(context.new_page())

@@ -69,10 +69,23 @@ def _store(key: str) -> dict[str, str]:
     return settings.values
 
 
-def widget(make: Callable[..., Any], label: str, key: str, default: Value, **options: Any) -> Value:
+def widget(
+    make: Callable[..., Any],
+    label: str,
+    key: str,
+    default: Value,
+    on_change: Callable[[], None] | None = None,
+    **options: Any,
+) -> Value:
     """A Streamlit widget whose value is saved: `widget(st.slider, "Flips", "beta.flips", 3, max_value=50)`."""
-    saved = recall(key, type(default), default)
-    value: Any = st.session_state.get(key, saved)
+
+    def take() -> None:  # before the page runs, since the next gesture may have led away from the widget
+        if key in st.session_state:
+            keep(key, st.session_state[key])
+        if on_change:
+            on_change()
+
+    value: Any = st.session_state.get(key, recall(key, type(default), default))
     if "options" in options and isinstance(value, list):
         value = [item for item in value if item in options["options"]]
     elif "options" in options and value not in options["options"]:
@@ -80,10 +93,8 @@ def widget(make: Callable[..., Any], label: str, key: str, default: Value, **opt
     for bound, nearer in (("min_value", max), ("max_value", min)):
         if options.get(bound) is not None:
             value = nearer(value, options[bound])
-    is_just_moved = key in st.session_state and has(key) and saved != value
-    if not is_just_moved or st.session_state[key] != value:  # an echo would undo what the user has done since
-        st.session_state[key] = value
-    chosen: Value = make(label, key=key, **options)
+    st.session_state[key] = value
+    chosen: Value = make(label, key=key, on_change=take, **options)
     keep(key, chosen)
     return chosen
 

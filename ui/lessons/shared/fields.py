@@ -59,16 +59,13 @@ def _beside_slider(
     label: str, key: str, default: str, read: Reader, draw: Callable[[float, Callable[..., None]], None]
 ) -> Typed:
     """The field's text is the value. The slider shows the last that `read` accepted."""
-    slider_key, moved_key, accepted_key = f"{key}.slider", f"{key}.slider.moved", f"{key}.accepted"
+    slider_key, accepted_key = f"{key}.slider", f"{key}.accepted"
 
     def follow(value: float) -> None:
         saved_settings.assign(key, f"{value:.10g}")
-        st.session_state[moved_key] = True
 
     def slider(make: Callable[..., object], value: float, **options: Any) -> None:
-        is_just_moved = st.session_state.pop(moved_key, False) and slider_key in st.session_state
-        if not is_just_moved:  # an echo would pull the slider back from where it has gone since
-            st.session_state[slider_key] = value
+        st.session_state[slider_key] = value
         make(label, key=slider_key, on_change=with_value(slider_key, follow), **options)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
