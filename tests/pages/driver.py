@@ -8,6 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 from engine.editing.adoption import keeping_matches
 from engine.formats.native import saved_file
+from server import quick_gestures
 from session.columns.changes import edit_for
 from session.protocol.mail import Stored
 from session.sync.channel import Channel
@@ -18,6 +19,7 @@ PAGES = Path(__file__).parents[2] / "pages"
 
 def open_page(name, document=None, work_id=None, **kept):
     """The page after its first run. `kept` holds JSON texts, by key."""
+    quick_gestures.keep_all()
     workspace = Workspace()
     if document is not None:
         workspace.work.open(document, work_id)

@@ -41,8 +41,7 @@ class Tab:
 
 
 @pytest.fixture
-def tab(monkeypatch):
-    monkeypatch.setattr(script_runner, "SafeSessionState", script_runner.SafeSessionState)  # so that it is put back
+def tab():
     quick_gestures.keep_all()
     return Tab()
 

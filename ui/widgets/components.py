@@ -5,13 +5,16 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from ui.widgets.styles import sheet
 
-# One import serves all updates, so that they arrive in order.
+# One import serves all updates, so that they arrive in order. Streamlit also says farewell to an update that the next
+# has overtaken, while the component stays on the page.
 _LOADER = """
 let loading;
 export default function (component) {
   loading ??= import(`${location.origin}%s/app/static/%s`);
   const mounted = loading.then((module) => module.update(component));
-  return () => mounted.then((unmount) => unmount());
+  return () => mounted.then((unmount) => {
+    if (!component.parentElement.isConnected) unmount();
+  });
 }
 """
 
