@@ -80,12 +80,7 @@ class Chart {
     this.#drawn = look;
   }
 
-  /**
-   * A late farewell from an earlier update must not take away a later one's chart.
-   * @param {Wanted} wanted
-   */
-  leave(wanted) {
-    if (wanted !== this.#wanted) return;
+  leave() {
     charts.delete(this.#parent);
     this.#watcher.disconnect();
     this.#frame.remove();
@@ -104,5 +99,5 @@ export async function update({ data, parentElement, setTriggerValue }) {
   /** @type {Wanted} */
   const wanted = { figure: data.figure, onClick: data.isClickable ? (at) => setTriggerValue("clicked", at) : null };
   chart.show(wanted);
-  return () => chart.leave(wanted);
+  return () => chart.leave();
 }

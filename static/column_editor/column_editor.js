@@ -50,13 +50,8 @@ class Editor {
     }
   }
 
-  /**
-   * A late farewell from an earlier update must not take away a later one's editor.
-   * @param {EditorComponent} component
-   */
-  leave(component) {
-    if (component !== this.#component) return;
-    editors.delete(component.parentElement);
+  leave() {
+    editors.delete(this.#component.parentElement);
     this.#element.remove();
   }
 }
@@ -74,5 +69,5 @@ export function update(component) {
   const editor = editors.get(component.parentElement) ?? new Editor(component);
   editors.set(component.parentElement, editor);
   editor.receive(component);
-  return () => editor.leave(component);
+  return () => editor.leave();
 }

@@ -84,15 +84,10 @@ class Grid {
     if (hasNewColumns || (!this.#token && !this.#holds(rows))) this.#sheet.show(columns, rows, isFixed);
   }
 
-  /**
-   * A late farewell from an earlier update must not take away a later one's grid.
-   * @param {GridComponent} component
-   */
-  leave(component) {
-    if (component !== this.#component) return;
+  leave() {
     this.#putAside();
     removeEventListener("pagehide", this.#putAside);
-    grids.delete(component.parentElement);
+    grids.delete(this.#component.parentElement);
     this.#sheet.element.remove();
   }
 }
@@ -102,5 +97,5 @@ export function update(component) {
   const grid = grids.get(component.parentElement) ?? new Grid(component);
   grids.set(component.parentElement, grid);
   grid.receive(component);
-  return () => grid.leave(component);
+  return () => grid.leave();
 }

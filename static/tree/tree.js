@@ -65,12 +65,7 @@ class Tree {
     outline(this.#buttons, wanted.chosen);
   }
 
-  /**
-   * A late farewell from an earlier update must not take away a later one's tree.
-   * @param {Wanted} wanted
-   */
-  leave(wanted) {
-    if (wanted !== this.#wanted) return;
+  leave() {
     trees.delete(this.#parent);
     this.#watcher.disconnect();
     this.#frame.remove();
@@ -184,5 +179,5 @@ export async function update({ data, parentElement, setStateValue }) {
   const tree = trees.get(parentElement) ?? new Tree(parentElement, wanted);
   trees.set(parentElement, tree);
   tree.show(wanted);
-  return () => tree.leave(wanted);
+  return () => tree.leave();
 }
