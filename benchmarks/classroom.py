@@ -31,8 +31,8 @@ from engine.editing.finding_edits import ToggleState
 from engine.formats.native import saved_file
 from engine.formats.tables.writing import csv_bytes
 from session import samples
-from session.protocol.commands import Inspect
 from session.protocol.mail import Stored
+from session.protocol.table_commands import Inspect
 
 SECONDS_BETWEEN_CLICKS = 2
 MOST_FINDINGS = 6

@@ -44,8 +44,8 @@ from engine.lessons import (
 from engine.lessons.examples import examples_in
 from engine.lessons.points import Points
 from session.editor.view import publish_editor
-from session.protocol.commands import Inspect
 from session.protocol.mail import Stored
+from session.protocol.table_commands import Inspect
 from session.sync.channel import Channel
 from session.workspace import Workspace
 

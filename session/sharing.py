@@ -32,7 +32,7 @@ def _network_contents(document: Document) -> Iterator[str]:
     extras = (
         (document.findings, "finding", "findings"),
         (document.interventions, "intervention", "interventions"),
-        (document.scenarios, "saved set of findings", "saved sets of findings"),
+        (document.scenarios, "scenario", "scenarios"),
         (document.steps, "step", "steps"),
     )
     present = listed(counted(len(items), noun, plural) for items, noun, plural in extras if items)

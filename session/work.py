@@ -8,7 +8,7 @@ from engine.editing.edit import Edit, apply, with_possible_findings
 from engine.editing.graph_edits import MoveNodes
 from engine.editing.history import History
 from engine.formats.native import saved_file
-from engine.model.diagram import Position
+from engine.model.diagram_parts import Position
 from engine.model.losses import Loss, Lost
 from engine.model.scenarios import Scenario
 from session.history.journal import Journal, Way

@@ -19,6 +19,8 @@ LIMIT_ROWS = {
     "SHELVES": "Tabs whose large uploads and results the server holds for a reload",
     "STATES": "States of a node",
     "PARENTS": "Parents of a node",
+    "DRAWN_PARTS": "Colour sets, groups or notes",
+    "GROUP_DEPTH": "Groups within one another",
     "TABLE_CELLS": "Numbers in one table",
     "NETWORK_CELLS": "Numbers in all tables",
     "TREE_CELLS": "Cells of a junction tree",

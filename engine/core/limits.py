@@ -16,6 +16,8 @@ def _limit(alone: int, in_class: int) -> int:
 NODES = _limit(5_000, 500)
 STATES = 1_000
 PARENTS = 30
+DRAWN_PARTS = 1_000  # colour sets; and as many groups, and as many notes
+GROUP_DEPTH = 20
 TABLE_CELLS = _limit(2**21, 2**17)  # one node's table: 20 two-state parents, or 16
 NETWORK_CELLS = _limit(20_000_000, 250_000)  # all tables together
 TREE_CELLS = _limit(60_000_000, 2_000_000)  # at 8 bytes a cell, and as much again for messages and indices

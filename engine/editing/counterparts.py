@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from engine.model.diagram import Position
+from engine.model.diagram_parts import Position
 from engine.model.document import Document
 from engine.model.domains import Sources
 from engine.model.node import Node

@@ -21,6 +21,9 @@ def losses_between(before: Document, after: Document, renamed: Mapping[str, str]
             if (later := following.get(renamed.get(node.name, node.name), node)) is not node:
                 yield from losses_of_node(node, later)
     yield from _of_evidence(before, after, renamed)
+    if after.diagram.groups != before.diagram.groups:
+        gone = (group.name for group in before.diagram.groups if group.name not in after.diagram.nesting.groups)
+        yield from (Loss(Lost.GROUP, detail=quoted(name)) for name in gone)
 
 
 def losses_of_node(before: Node, after: Node) -> list[Loss]:
@@ -43,6 +46,8 @@ def _of_node(before: Node, after: Node) -> Iterator[tuple[Lost, str]]:
         yield Lost.LOCK, ""
     if before.description and not after.description:
         yield Lost.DESCRIPTION, ""
+    if before.source_note and not after.source_note:
+        yield Lost.SOURCE_NOTE, ""
 
 
 def _of_annotations(before: Annotations, after: Annotations) -> Iterator[Lost]:

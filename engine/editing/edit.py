@@ -14,8 +14,9 @@ from engine.core.phrases import named, quoted
 from engine.editing.differences import losses_between
 from engine.inference.solver import solve
 from engine.model.document import Document
-from engine.model.geometry import node_size, places_with_room
+from engine.model.footprints import size_in
 from engine.model.losses import Loss, Lost, worded
+from engine.model.room import places_with_room
 from engine.model.scenarios import Scenario
 
 
@@ -83,13 +84,14 @@ def _with_room(before: Document, outcome: Outcome) -> Outcome:
 def _grown(before: Document, outcome: Outcome) -> Iterator[str]:
     """The nodes on the canvas that have become wider or taller, by their new names."""
     after = outcome.document
-    if after.nodes is before.nodes:
+    with_bars_again = set(before.diagram.names_only).difference(after.diagram.names_only)
+    if after.nodes is before.nodes and not with_bars_again:
         return
     for name, old in before.nodes.items():
         new = after.nodes.get(outcome.renamed.get(name, name), old)
-        if new is old or new.name not in after.diagram.positions:
+        if (new is old and name not in with_bars_again) or new.name not in after.diagram.positions:
             continue
-        if any(map(gt, node_size(new.variable), node_size(old.variable))):
+        if any(map(gt, size_in(after, new.name), size_in(before, name))):
             yield new.name
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import ClassVar
 
-from msgspec import field
+from msgspec import field, structs
 
 from engine.core.errors import UserError
 from engine.core.graph import directed_path
@@ -13,13 +13,14 @@ from engine.core.variable import Variable
 from engine.editing.arc_changes import averaged, reversed_arc, with_parents
 from engine.editing.counterparts import Layout
 from engine.editing.edit import Edit, Outcome
+from engine.editing.group_edits import JoinGroup
 from engine.editing.node_pasting import pasted
 from engine.editing.state_changes import restated
-from engine.model.diagram import Position
+from engine.model.diagram_parts import Position
 from engine.model.document import Document
-from engine.model.geometry import free_places
 from engine.model.losses import Loss, Lost
 from engine.model.node import Node
+from engine.model.room import free_places
 
 
 class AddNode(Edit, frozen=True, tag="AddNode"):
@@ -27,13 +28,15 @@ class AddNode(Edit, frozen=True, tag="AddNode"):
     position: Position | None = None
     states: tuple[str, ...] = ("yes", "no")
     avoid_others: bool = False
+    group: str | None = None
 
     def perform(self, document: Document) -> Outcome:
         node = Node.unfilled((Variable(self.name.strip(), self.states),))
         places = {node.name: self.position} if self.position else {}
         if self.avoid_others:
             places = free_places(document, [(node.variable, self.position)])
-        return Outcome(document.with_nodes([*document.nodes.values(), node], diagram=document.diagram.moved(places)))
+        added = document.with_nodes([*document.nodes.values(), node], diagram=document.diagram.moved(places))
+        return Outcome(added if self.group is None else JoinGroup(self.group, (node.name,)).perform(added).document)
 
 
 class AddNodes(Edit, frozen=True):
@@ -60,10 +63,17 @@ class RenameNode(Edit, frozen=True, tag="RenameNode"):
 
 class MoveNodes(Edit, frozen=True, tag="MoveNodes"):
     positions: dict[str, Position]
+    notes: dict[str, Position] = field(default_factory=dict)  # by their keys
+    straightens: bool = False  # the arcs at these nodes, whose bends would not suit a new layout
 
     def perform(self, document: Document) -> Outcome:
         positions = {document.node(name).name: position for name, position in self.positions.items()}
-        return Outcome(replace(document, diagram=document.diagram.moved(positions)))
+        diagram = document.diagram.moved(positions, self.notes)
+        bends = tuple(bend for bend in diagram.bends if positions.keys().isdisjoint((bend.parent, bend.child)))
+        if not self.straightens or bends == diagram.bends:
+            return Outcome(replace(document, diagram=diagram))
+        message = f"Straightened {counted(len(diagram.bends) - len(bends), 'bent arc')}."
+        return Outcome(replace(document, diagram=structs.replace(diagram, bends=bends)), message)
 
 
 class DescribeNode(Edit, frozen=True, tag="DescribeNode"):
@@ -74,6 +84,26 @@ class DescribeNode(Edit, frozen=True, tag="DescribeNode"):
 
     def perform(self, document: Document) -> Outcome:
         return Outcome(document.with_changed(replace(document.node(self.node), description=self.description)))
+
+
+class NoteSource(Edit, frozen=True, tag="NoteSource"):
+    discards = (Lost.SOURCE_NOTE,)
+
+    node: str
+    text: str
+
+    def perform(self, document: Document) -> Outcome:
+        return Outcome(document.with_changed(replace(document.node(self.node), source_note=self.text)))
+
+
+class SetTargets(Edit, frozen=True, tag="SetTargets"):
+    nodes: tuple[str, ...]
+    are_targets: bool = True
+
+    def perform(self, document: Document) -> Outcome:
+        names = [document.node(name).name for name in self.nodes]
+        others = [name for name in document.targets if name not in names]
+        return Outcome(replace(document, targets=(*document.targets, *names) if self.are_targets else tuple(others)))
 
 
 class DescribeNetwork(Edit, frozen=True, tag="DescribeNetwork"):
@@ -117,7 +147,7 @@ class ReverseArc(Edit, frozen=True, tag="ReverseArc"):
 
     def perform(self, document: Document) -> Outcome:
         network, arc = document.network, (self.parent, self.child)
-        _check_arc(network, arc)
+        check_arc(network, arc)
         if path := directed_path(network, *arc, without=arc):
             raise UserError(
                 f"Reversing that arc would make a cycle: {' → '.join([*path, self.parent])}. "
@@ -147,20 +177,25 @@ class Delete(Edit, frozen=True, tag="Delete"):
 
     nodes: tuple[str, ...] = ()
     arcs: tuple[tuple[str, str], ...] = ()
+    notes: tuple[str, ...] = ()  # their keys
 
     def perform(self, document: Document) -> Outcome:
         network = document.network
         leaving: dict[str, set[str]] = {}
         for arc in self.arcs:
-            _check_arc(network, arc)
+            check_arc(network, arc)
         for parent, child in (*self.arcs, *((name, child) for name in self.nodes for child in network.children(name))):
             leaving.setdefault(child, set()).add(parent)
         gone = set(self.nodes)
         kept, effect, losses = averaged(document, [name for name in network.names if name not in gone], leaving)
         evidence = document.evidence_through(lambda scenario: scenario.renamed(dict.fromkeys(gone)))
-        what = listed([*map(quoted, self.nodes), *(f"{parent} → {child}" for parent, child in self.arcs)], most=4)
+        notes = tuple(note for note in document.diagram.notes if note.key not in self.notes)
+        things = [*map(quoted, self.nodes), *(f"{parent} → {child}" for parent, child in self.arcs)]
+        if fewer := len(document.diagram.notes) - len(notes):
+            things.append(counted(fewer, "note"))
+        what, diagram = listed(things, most=4), structs.replace(document.diagram, notes=notes)
         message = f"{self.verb} {what}.{effect}" if what else ""
-        return Outcome(document.with_nodes(kept, **evidence), message, losses=tuple(losses))
+        return Outcome(document.with_nodes(kept, diagram=diagram, **evidence), message, losses=tuple(losses))
 
 
 class Cut(Delete, frozen=True, tag="Cut"):
@@ -179,6 +214,6 @@ class PasteNodes(Edit, frozen=True):
         return pasted(document, self.source, self.names, self.remains, self.layout)
 
 
-def _check_arc(network: Network, arc: tuple[str, str]) -> None:
+def check_arc(network: Network, arc: tuple[str, str]) -> None:
     if arc[0] not in network.parents(arc[1]):
         raise UserError(f"There is no arc from {quoted(arc[0])} to {quoted(arc[1])}. Pick one that is drawn.")

@@ -19,12 +19,12 @@ from engine.learning.parameters.hidden_nodes import hidden_variable
 from engine.model.definitions.definition import Counts
 from engine.model.definitions.table import Table
 from engine.model.definitions.table_annotations import MOST_CASES, MOST_EXPERTS, as_rows
-from engine.model.diagram import Position
+from engine.model.diagram_parts import Position
 from engine.model.document import Document
 from engine.model.domains import domain_of
-from engine.model.geometry import free_places
 from engine.model.losses import Lost
 from engine.model.node import Node
+from engine.model.room import free_places
 
 _ABOVE_CHILDREN = 190  # pixels
 

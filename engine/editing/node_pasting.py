@@ -13,12 +13,13 @@ from engine.core.phrases import counted, named, quoted, unused_name
 from engine.editing.arc_changes import averaged, with_parents, without_parents
 from engine.editing.counterparts import Layout, counterparts, state_sources
 from engine.editing.differences import losses_of_node
+from engine.editing.dress_pasting import with_dress
 from engine.editing.edit import Outcome
 from engine.editing.state_changes import restated
 from engine.model.document import Document
-from engine.model.geometry import covers_any, free_places
 from engine.model.losses import Loss, Lost
 from engine.model.node import Node
+from engine.model.room import covers_any, free_places
 from engine.model.scenarios import Scenario, Step
 
 Evidence = TypeVar("Evidence", bound=Scenario)
@@ -60,13 +61,15 @@ def pasted(
     if remains and layout:
         today = present | renamed
         nodes = _in_old_order(nodes, [today.get(name, name) for name in layout], len(copies))
-    changed = document.with_nodes(nodes, diagram=document.diagram.moved(places))
+    targets = [*document.targets, *(renamed[name] for name in source.targets if remains and name in renamed)]
+    changed = document.with_nodes(nodes, diagram=document.diagram.moved(places), targets=targets)
     if remains:
         returning = _Return(source, remains, renamed, absent, bool(layout))
         changed, children = returning.with_children(changed, losses)
         changed = returning.with_feeds(returning.with_evidence(changed, losses))
         if children:
             effect = f" {named(children, 4)} got back {'their' if children[1:] else 'its'} earlier numbers.{effect}"
+    changed = replace(changed, diagram=with_dress(changed.diagram, source.diagram, renamed, remains is not None))
     return Outcome(changed, f"Pasted {counted(len(copies), 'node')}.{effect}", tuple(renamed.values()), tuple(losses))
 
 

@@ -1,4 +1,4 @@
-"""Edits to the interventions, and to the named sets of findings."""
+"""Edits to the interventions, and to the scenarios."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -29,23 +29,23 @@ class ToggleIntervention(EvidenceEdit, frozen=True, tag="ToggleIntervention"):
         return Outcome(replace(document, interventions={**others, self.node: self.state}), message)
 
 
-class SaveScenario(Edit, frozen=True):
-    """Keep the present findings and interventions under a name, in place of any set that has it."""
+class SaveScenario(Edit, frozen=True, tag="SaveScenario"):
+    """Keep the present findings and interventions under a name, in place of any scenario that has it."""
 
-    discards = (Lost.SCENARIO_FINDING,)  # the whole of the earlier set is named instead
+    discards = (Lost.SCENARIO_FINDING,)  # the whole of the earlier one is named instead
 
     name: str
 
     def perform(self, document: Document) -> Outcome:
         if not (name := self.name.strip()):
-            raise UserError("A set of findings needs a name. Type one.")
+            raise UserError("A scenario needs a name. Type one.")
         changed = replace(document, scenarios={**document.scenarios, name: document.standing})
         is_replaced = name in document.scenarios and document.scenarios[name] != document.standing
         losses = (Loss(Lost.SCENARIO, detail=quoted(name)),) if is_replaced else ()
         return Outcome(changed, f"Saved these findings as {quoted(name)}.", losses=losses)
 
 
-class LoadScenario(EvidenceEdit, frozen=True):
+class LoadScenario(EvidenceEdit, frozen=True, tag="LoadScenario"):
     name: str
 
     def perform(self, document: Document) -> Outcome:
@@ -64,7 +64,7 @@ class SetEvidence(EvidenceEdit, frozen=True):
         return Outcome(replace(changed, overridden=self.overridden))
 
 
-class DeleteScenario(Edit, frozen=True):
+class DeleteScenario(Edit, frozen=True, tag="DeleteScenario"):
     discards = (Lost.SCENARIO,)
 
     name: str
@@ -72,10 +72,25 @@ class DeleteScenario(Edit, frozen=True):
     def perform(self, document: Document) -> Outcome:
         _scenario(document, self.name)
         scenarios = {name: scenario for name, scenario in document.scenarios.items() if name != self.name}
-        return Outcome(replace(document, scenarios=scenarios), f"Deleted the set {quoted(self.name)}.")
+        return Outcome(replace(document, scenarios=scenarios), f"Deleted the scenario {quoted(self.name)}.")
+
+
+class RenameScenario(Edit, frozen=True, tag="RenameScenario"):
+    discards = (Lost.SCENARIO,)
+
+    scenario: str
+    name: str
+
+    def perform(self, document: Document) -> Outcome:
+        _scenario(document, self.scenario)
+        name = self.name.strip() or self.scenario
+        if name != self.scenario and name in document.scenarios:
+            raise UserError(f"There is already a scenario called {quoted(name)}. Choose another name.")
+        scenarios = {name if old == self.scenario else old: one for old, one in document.scenarios.items()}
+        return Outcome(replace(document, scenarios=scenarios))
 
 
 def _scenario(document: Document, name: str) -> Scenario:
     if name not in document.scenarios:
-        raise UserError(f"There is no set of findings called {quoted(name)}. Choose another.")
+        raise UserError(f"There is no scenario called {quoted(name)}. Choose another.")
     return document.scenarios[name]

@@ -44,7 +44,9 @@ def restated(
     nodes = [changed.get(other.name, other) for other in document.nodes.values()]
     diagram = document.diagram if node.name == name else document.diagram.renamed({name: node.name})
     provenance = following_states(document.provenance, old.variable, node.variable, sources)
-    return document.with_nodes(nodes, diagram=diagram, provenance=provenance, **document.evidence_through(followed))
+    targets = [node.name if target == name else target for target in document.targets]
+    evidence = document.evidence_through(followed)
+    return document.with_nodes(nodes, diagram=diagram, targets=targets, provenance=provenance, **evidence)
 
 
 def _without_cases(node: Node) -> Node:

@@ -54,7 +54,7 @@ def _scenario(model: Document | Network, name: str) -> Scenario:
     scenarios = model.scenarios if isinstance(model, Document) else {}
     if name not in scenarios:
         remedy = f"Use {named(scenarios, joiner='or')}." if scenarios else "None is saved with this network."
-        raise UserError(f"There is no set of findings called {quoted(str(name))}. {remedy}")
+        raise UserError(f"There is no scenario called {quoted(str(name))}. {remedy}")
     return scenarios[name]
 
 

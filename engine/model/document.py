@@ -34,6 +34,7 @@ class Document(Digested):
     overridden: Mapping[str, Finding]  # findings on the nodes that are set, which come back when that stops
     scenarios: Mapping[str, Scenario]  # by the user's names for them
     steps: tuple[Step, ...]
+    targets: tuple[str, ...]  # the nodes that the user wants to know about, in their own order
     provenance: Provenance
     losses: tuple[Loss, ...]  # what the reader repaired or left out; shown on opening, and not saved
 
@@ -49,6 +50,7 @@ class Document(Digested):
         overridden: Mapping[str, Finding] = _NOTHING,
         scenarios: Mapping[str, Scenario] = _NOTHING,
         steps: Sequence[Step] = (),
+        targets: Sequence[str] = (),
         provenance: Provenance = _UNTAUGHT,
         losses: Sequence[Loss] = (),
     ) -> None:
@@ -63,19 +65,22 @@ class Document(Digested):
             nodes=nodes,
             title=title,
             description=description,
-            diagram=diagram.of_only(nodes.keys()),
+            diagram=diagram.of_only(
+                nodes.keys(), lambda parent, child: child in nodes and parent in nodes[child].parents
+            ),
             findings=standing.findings,
             interventions=standing.interventions,
             overridden=Scenario(waiting).checked(nodes.network).findings,
             scenarios=MappingProxyType({name: one.checked(nodes.network) for name, one in scenarios.items()}),
             steps=tuple(step.checked(nodes.network) for step in steps),
+            targets=tuple(filter(set(targets).__contains__, nodes)) if targets else (),
             provenance=provenance.of_only(nodes.keys()),
             losses=tuple(losses),
         )
 
     def _content(self) -> Iterable[object]:
         evidence = self.standing, self.overridden, self.scenarios, self.steps
-        return self.nodes, self.diagram, self.provenance, (self.title, self.description, *evidence)
+        return self.nodes, self.diagram, self.provenance, (self.title, self.description, self.targets, *evidence)
 
     def __repr__(self) -> str:
         return f"Document({self.title!r}, {self.network!r})"

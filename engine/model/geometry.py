@@ -1,20 +1,20 @@
-"""How much room nodes take on the canvas, in pixels."""
+"""How large things are on the canvas, in pixels."""
 
-from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import product
+from math import ceil
 
-import numpy as np
 from msgspec import Struct
 
-from engine.core.arrays import Floats
 from engine.core.variable import Variable
-from engine.model.diagram import Position
-from engine.model.document import Document
+from engine.model.diagram_parts import Note
 
 GAP = 24
+NAMES_SCALE = 0.72, 0.6  # across and down: a node without its bars takes at most this share of its room
 _WIDEST = 340
-_NEIGHBOURS = 8  # whose edges are tried as places for a node that must move
+_WIDEST_TITLE = 270  # of a node, before its title wraps
+_MOST_LINES = 3
+_RAGGED = 1.15  # lines of whole words do not fill their width
+Size = tuple[int, int]
 
 
 class Metrics(Struct, frozen=True, rename="camel"):
@@ -23,7 +23,8 @@ class Metrics(Struct, frozen=True, rename="camel"):
     font_size: int
     title_size: int
     title_baseline: int
-    beside_title: int  # the width that a title cannot use: the margin and the tag
+    title_line: int  # what each further line of a title adds
+    beside_title: int  # the width that a title's first line cannot use: the margin and the tag
     first_row: int  # its top
     row: int
     foot: int  # below the last row
@@ -36,13 +37,25 @@ class Metrics(Struct, frozen=True, rename="camel"):
     least_width: int = 216
 
     def height(self, state_count: int) -> int:
+        """With a title of one line."""
         return self.first_row + self.row * state_count + self.foot
+
+
+class PartMetrics(Struct, frozen=True, rename="camel"):
+    """Likewise, of groups and notes."""
+
+    group_margin: int = 14
+    group_heading: int = 34
+    card: Size = (250, 104)  # a collapsed group
+    note_margin: int = 12
+    note_line: int = 19
 
 
 NORMAL = Metrics(
     font_size=13,
     title_size=14,
     title_baseline=23,
+    title_line=17,
     beside_title=94,
     first_row=34,
     row=23,
@@ -56,6 +69,7 @@ LARGE = Metrics(  # for a projector, and beside a page
     font_size=18,
     title_size=19,
     title_baseline=28,
+    title_line=21,
     beside_title=42,
     first_row=36,
     row=26,
@@ -65,75 +79,33 @@ LARGE = Metrics(  # for a projector, and beside a page
     percent_width=76,
     beside_label=156,
 )
+PARTS = PartMetrics()
 
 
-def node_size(variable: Variable) -> tuple[int, int]:
-    """Wide enough for ordinary text. The canvas cuts off what still does not fit."""
-    title = _text_width(variable.name) * 1.12 + 4 + NORMAL.beside_title  # larger and bold, with a little to spare
+def node_size(variable: Variable, is_name_only: bool = False) -> Size:
+    """Large enough for ordinary text. The canvas cuts off what still does not fit."""
+    title = _text_width(variable.name) * 1.12 + 4  # larger and bold, with a little to spare
     states = max(map(_text_width, variable.states)) + NORMAL.beside_label
-    return round(min(_WIDEST, max(NORMAL.least_width, title, states))), NORMAL.height(variable.size)
+    width = max(NORMAL.least_width, min(_WIDEST, states))
+    if title + NORMAL.beside_title <= max(width, _WIDEST_TITLE):
+        width, lines = max(width, title + NORMAL.beside_title), 1
+    else:
+        letters = title * _RAGGED + NORMAL.beside_title - NORMAL.margin
+        lines = 2 if letters <= 2 * (_WIDEST - 2 * NORMAL.margin) else _MOST_LINES
+        width = max(width, min(_WIDEST, letters / lines + 2 * NORMAL.margin))
+    if not is_name_only:
+        return round(width), NORMAL.height(variable.size) + (lines - 1) * NORMAL.title_line
+    width *= NAMES_SCALE[0]
+    lines = min(lines + 1, ceil(title * _RAGGED / (width - 2 * NORMAL.margin)))
+    return round(width), max(2, lines) * NORMAL.title_line + 12
+
+
+def note_size(note: Note) -> Size:
+    room = note.width - 2 * PARTS.note_margin
+    lines = sum(max(1, ceil(len(line) * 6.6 / room)) for line in note.text.split("\n"))
+    return note.width, lines * PARTS.note_line + 2 * PARTS.note_margin
 
 
 @lru_cache(maxsize=4096)  # most nodes share the names of their states
 def _text_width(text: str) -> float:
-    return sum(13.5 if ord(letter) > 0x2E7F else 8.9 if letter.isupper() else 6.9 for letter in text[:80])
-
-
-def free_places(
-    document: Document, newcomers: Iterable[tuple[Variable, Position | None]], step: Position = (0, 28)
-) -> dict[str, Position]:
-    """The newcomers that have a position, moved together by the least multiple of `step` that covers no node."""
-    placed = [(variable, position) for variable, position in newcomers if position]
-    drawn = [(document.nodes[name].variable, position) for name, position in document.diagram.positions.items()]
-    fixed, moving = _boxes(drawn), _boxes(placed)
-    if len(moving) > 1:  # as one box, which is quicker and keeps the group apart from the rest
-        low, high = (moving[:, 0] - moving[:, 1]).min(axis=0), (moving[:, 0] + moving[:, 1]).max(axis=0)
-        moving = np.array([[(low + high) / 2, (high - low) / 2]])
-    offset = np.zeros(2)
-    for centre, reach in moving:
-        while (np.abs(fixed[:, 0] - centre - offset) < fixed[:, 1] + reach + GAP).all(axis=1).any():
-            offset += step
-    return {variable.name: (x + offset[0], y + offset[1]) for variable, (x, y) in placed}
-
-
-def covers_any(
-    document: Document, newcomers: Iterable[tuple[Variable, Position | None]], except_at: Iterable[Position | None]
-) -> bool:
-    """Whether any of the newcomers would overlap a node, other than one that stands at one of those places."""
-    known = set(except_at)
-    fixed = _boxes((document.nodes[n].variable, at) for n, at in document.diagram.positions.items() if at not in known)
-    moving = _boxes((variable, position) for variable, position in newcomers if position)
-    return any((np.abs(fixed[:, 0] - centre) < fixed[:, 1] + reach).all(axis=1).any() for centre, reach in moving)
-
-
-def places_with_room(document: Document, grown: Sequence[str]) -> dict[str, Position]:
-    """The nearest free place for each of these nodes that overlaps another."""
-    if not grown:
-        return {}
-    positions = document.diagram.positions
-    rows = {name: row for row, name in enumerate(positions)}
-    boxes = _boxes((document.nodes[name].variable, at) for name, at in positions.items())
-    moved = {}
-    for name in grown:
-        box, others = boxes[rows[name]], np.delete(boxes, rows[name], axis=0)
-        offsets, reaches = others[:, 0] - box[0], others[:, 1] + box[1]
-        if (np.abs(offsets) < reaches).all(axis=1).any():
-            box[0] += _nearest_outside(offsets, reaches + GAP)
-            moved[name] = (box[0, 0], box[0, 1])
-    return moved
-
-
-def _nearest_outside(centres: Floats, reaches: Floats) -> Floats:
-    """A point near the origin that is in none of the rectangles. Both have shape (rectangles, x or y)."""
-    near = np.argsort(np.hypot(*centres.T))[:_NEIGHBOURS]
-    beyond_all = (centres + reaches).max(axis=0)
-    edges = np.vstack([np.zeros(2), (centres - reaches)[near], (centres + reaches)[near], beyond_all])
-    points = np.array(list(product(*edges.T)))
-    nearest_first: Iterable[Floats] = points[np.argsort(np.hypot(*points.T), kind="stable")]
-    return next(point for point in nearest_first if (np.abs(centres - point) > reaches - 0.5).any(axis=1).all())
-
-
-def _boxes(placed: Iterable[tuple[Variable, Position]]) -> Floats:
-    """Shape (nodes, centre or half size, x or y)."""
-    boxes = np.array([(position, node_size(variable)) for variable, position in placed], dtype=np.float64)
-    return boxes.reshape(-1, 2, 2) / [[1], [2]]
+    return sum(13.5 if ord(letter) > 0x2E7F else 8.9 if letter.isupper() else 6.9 for letter in text[:160])

@@ -41,14 +41,17 @@ class Lost(Enum):
     MEANING = _Words("The states of {nodes} no longer stand for {detail}.", thing="the {detail} behind {nodes}")
     LOCK = _Words("Learning can now change {nodes}.", thing="the lock on {nodes}")
     DESCRIPTION = _Words("The description of {nodes} is gone.", thing="the description of {nodes}")
+    SOURCE_NOTE = _Words("The source note of {nodes} is gone.", thing="the source note of {nodes}")
+    # Of the drawing
+    GROUP = _Words("The group {detail} held nothing more, and is gone.")
     # Of the evidence
     FINDING = _Words("Retracted {detail}.", thing="the evidence {detail}")
     IMPOSSIBLE_FINDING = _Words("Retracted {detail}, which is now impossible.")
-    SCENARIO = _Words("The earlier set of findings {detail} is gone.", thing="the set of findings {detail}")
-    SCENARIO_FINDING = _Words("The set {detail} no longer says anything about {nodes}.")
+    SCENARIO = _Words("The earlier scenario {detail} is gone.", thing="the scenario {detail}")
+    SCENARIO_FINDING = _Words("The scenario {detail} no longer says anything about {nodes}.")
     STEPS = _Words("The presentation lost {detail}.", thing="the presentation's {detail}")
     STEP_FINDING = _Words("Step {detail} no longer says anything about {nodes}.")
-    IMPOSSIBLE_SCENARIO = _Words("The findings in the set {detail} are now impossible.")
+    IMPOSSIBLE_SCENARIO = _Words("The findings in the scenario {detail} are now impossible.")
     IMPOSSIBLE_STEP = _Words("The findings of step {detail} are now impossible. It is marked under Steps.")
     # Of a paste
     CHANGED_SINCE_CUT = _Words(

@@ -22,6 +22,7 @@ class Node(Digested):
     _: KW_ONLY
     identifier: str = ""  # what another program's file calls the node, where that is not its name
     description: str = ""
+    source_note: str = ""  # where the numbers of its table come from
     is_locked: bool = False  # against learning
 
     def _content(self) -> Iterable[object]:
@@ -31,6 +32,7 @@ class Node(Digested):
             self.parents,
             self.identifier,
             self.description,
+            self.source_note,
             self.is_locked,
         ), self.definition
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from session.protocol.commands import Inspect, ShowWorking
+from session.protocol.commands import ShowWorking
+from session.protocol.table_commands import Inspect
 
 
 @dataclass

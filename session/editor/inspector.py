@@ -21,7 +21,6 @@ from engine.model.domains import Domain, Ranges
 from engine.model.node import Node
 from engine.model.scenarios import Step
 from session.protocol.canvas import TableState
-from session.protocol.commands import Inspect
 from session.protocol.panels import (
     ListedStep,
     NetworkPanel,
@@ -35,6 +34,7 @@ from session.protocol.panels import (
     TableRow,
     Why,
 )
+from session.protocol.table_commands import Inspect
 
 _PAGE_CELLS = 600
 _EXACT_DIGITS = 15

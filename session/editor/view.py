@@ -17,14 +17,14 @@ from engine.formats.networks.files import EXPORTS
 from engine.inference.junction_tree import Beliefs
 from engine.model import geometry
 from engine.model.definitions.noisy_max import NoisyMax
-from engine.model.diagram import Position
+from engine.model.diagram_parts import Position
 from engine.model.node import Node
 from session.editor.inspector import listed_step, network_panel, node_panel, table_state
 from session.editor.spotlight import Spotlight
 from session.editor.why import why_panel
 from session.protocol.canvas import Bars, Belief, CanvasNode, NodeStyle, ShownReach, Status
-from session.protocol.commands import Inspect
 from session.protocol.panels import FileRules
+from session.protocol.table_commands import Inspect
 from session.sync.mirror import Mirror
 
 

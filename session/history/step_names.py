@@ -11,6 +11,7 @@ from engine.editing.adoption import Adopt
 from engine.editing.edit import Edit, Outcome
 from engine.editing.learning_edits import AdoptFit
 from engine.editing.step_edits import GoToStep
+from engine.model.diagram import Diagram
 from engine.model.node import Node
 
 _LONGEST = 120  # characters
@@ -33,9 +34,8 @@ def _changes(before: Document, outcome: Outcome) -> Iterator[str]:
         yield from _of_nodes(before, after)
     yield from _of_evidence(before, after)
     if after.diagram is not before.diagram:
-        places = before.diagram.positions
-        if moved := [name for name, position in after.diagram.positions.items() if places.get(name) != position]:
-            yield f"move {_nodes(moved)}"
+        yield from _of_groups(before.diagram, after.diagram)
+        yield from _of_the_drawing(before.diagram, after.diagram)
     yield from _of_the_rest(before, after)
 
 
@@ -67,6 +67,7 @@ def _of_nodes(before: Document, after: Document) -> Iterator[str]:
     if tables := [new.name for old, new in changed if old.definition != new.definition]:
         yield f"change the {'table' if len(tables) == 1 else 'tables'} of {_nodes(tables)}"
     yield from (f"describe {new.name}" for old, new in changed if old.description != new.description)
+    yield from (f"note the source of {new.name}" for old, new in changed if old.source_note != new.source_note)
 
 
 def _of_states(before: Node, after: Node) -> str:
@@ -95,7 +96,38 @@ def _of_evidence(before: Document, after: Document) -> Iterator[str]:
         yield f"clear the {'finding' if len(gone) == 1 else 'findings'} on {_nodes(gone)}"
 
 
+def _of_groups(before: Diagram, after: Diagram) -> Iterator[str]:
+    old, new = before.nesting.groups, after.nesting.groups
+    gone, added = [name for name in old if name not in new], [name for name in new if name not in old]
+    if gone and added:
+        yield f"rename the group {gone[0]} to {added[0]}"
+    yield from (f"make the group {name}" for name in added)
+    if gone and len(before.notes) == len(after.notes):
+        yield f"ungroup {listed(gone, 3)}"
+    if turned := [name for name in new if name in old and new[name].is_collapsed != old[name].is_collapsed]:
+        yield f"{'collapse' if new[turned[0]].is_collapsed else 'open'} {listed(turned, 3)}"
+    yield from (f"change the group {name}" for name in new if new[name] != old.get(name))
+
+
+def _of_the_drawing(before: Diagram, after: Diagram) -> Iterator[str]:
+    if before.names_only != after.names_only:
+        yield "show names only" if len(before.names_only) < len(after.names_only) else "show bars"
+    if moved := [name for name, position in after.positions.items() if before.positions.get(name) != position]:
+        yield f"move {_nodes(moved)}"
+    if len(before.notes) != len(after.notes):
+        yield "add a note" if len(before.notes) < len(after.notes) else "delete a note"
+    changes = {
+        "notes": "change a note",
+        "colours": "change the colours",
+        "bends": "change the shape of an arc",
+        "shows_strength": "change how arcs are drawn",
+    }
+    yield from (words for field, words in changes.items() if getattr(before, field) != getattr(after, field))
+
+
 def _of_the_rest(before: Document, after: Document) -> Iterator[str]:
+    if before.targets != after.targets:
+        yield "change the targets"
     if before.title != after.title:
         yield "rename the network"
     if before.description != after.description:
@@ -104,8 +136,12 @@ def _of_the_rest(before: Document, after: Document) -> Iterator[str]:
         yield "record a step" if len(before.steps) < len(after.steps) else "delete a step"
     if before.steps != after.steps:
         yield "change the steps"
-    yield from (f"delete the set {name}" for name in before.scenarios if name not in after.scenarios)
-    yield from (f"save the set {name}" for name, one in after.scenarios.items() if before.scenarios.get(name) != one)
+    if before.scenarios.keys() != after.scenarios.keys() and len(before.scenarios) == len(after.scenarios):
+        yield "rename a scenario"
+    yield from (f"delete the scenario {name}" for name in before.scenarios if name not in after.scenarios)
+    yield from (
+        f"save the scenario {name}" for name, one in after.scenarios.items() if before.scenarios.get(name) != one
+    )
     if before.provenance.search != after.provenance.search:
         yield "change the rules for finding arcs"
     if before.provenance != after.provenance:

@@ -5,93 +5,80 @@ Browsers store unsent commands, so a released tag or field name never changes.
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, field
 
-from engine.core.numerals import Unit
 from engine.editing import (
+    diagram_edits,
     finding_edits,
     graph_edits,
+    group_edits,
     knowledge_edits,
-    noisy_edits,
     scenario_edits,
     state_edits,
     state_naming,
     step_edits,
-    table_edits,
 )
 from engine.formats.native import saved_file
-from engine.model.diagram import Position
+from engine.model.diagram_parts import Position
+from session.protocol.base import BaseRequest
+from session.protocol.table_commands import TableEdit, TableRequest
 
 
-class _Request(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True):
-    pass
-
-
-class Undo(_Request, frozen=True, tag="Undo"):
+class Undo(BaseRequest, frozen=True, tag="Undo"):
     digest: str | None = None  # if given: only the step that led to this document, and no later one
 
 
-class Redo(_Request, frozen=True, tag="Redo"):
+class Redo(BaseRequest, frozen=True, tag="Redo"):
     pass
 
 
-class Inspect(_Request, frozen=True, tag="Inspect"):
-    """What the inspector is to show."""
-
-    node: str | None = None
-    unit: Unit = "decimal"
-    page: int = 0
-    state: str | None = None  # the one that "Why?" explains; by default, the one that rose most
-    cell: tuple[int, str] | None = None  # a row and state to turn to and mark
-
-
-class ShowWorking(_Request, frozen=True, tag="ShowWorking"):
+class ShowWorking(BaseRequest, frozen=True, tag="ShowWorking"):
     """The working of a belief. With no node, that of the probability of the findings."""
 
     node: str | None = None
     state: str | None = None
 
 
-class ShowRow(_Request, frozen=True, tag="ShowRow"):
+class ShowRow(BaseRequest, frozen=True, tag="ShowRow"):
     """The Beta curve of one row of a learnt table."""
 
     node: str
     given: dict[str, str]
 
 
-class Arrange(_Request, frozen=True, tag="Arrange"):
+class Arrange(BaseRequest, frozen=True, tag="Arrange"):
     """First positions for nodes that had none, which is nothing to undo."""
 
     work: str
     positions: dict[str, Position]
 
 
-class Copy(_Request, frozen=True, tag="Copy"):
+class Copy(BaseRequest, frozen=True, tag="Copy"):
     nodes: tuple[str, ...]
     is_cut: bool = False  # the nodes are deleted too
 
 
-class Paste(_Request, frozen=True, tag="Paste"):
+class Paste(BaseRequest, frozen=True, tag="Paste"):
     text: str | None = None  # as `Copied` brought it, in any tab
 
 
-class New(_Request, frozen=True, tag="New"):
+class New(BaseRequest, frozen=True, tag="New"):
     pass
 
 
-class OpenFile(_Request, frozen=True, tag="OpenFile"):
+class OpenFile(BaseRequest, frozen=True, tag="OpenFile"):
     name: str
     content: bytes
 
 
-class OpenStored(_Request, frozen=True, tag="OpenStored"):
+class OpenStored(BaseRequest, frozen=True, tag="OpenStored"):
     work: str
     text: str
-    history: dict[str, str] = {}
+    history: dict[str, str] = field(default_factory=dict)
     date: str = ""  # as the user is shown it, if this is an earlier version
 
 
-class TakeHistory(_Request, frozen=True, tag="TakeHistory"):
+class TakeHistory(BaseRequest, frozen=True, tag="TakeHistory"):
     """The document that has just been opened is, but for its findings, this one that the browser has stored."""
 
     work: str
@@ -99,37 +86,36 @@ class TakeHistory(_Request, frozen=True, tag="TakeHistory"):
     history: dict[str, str]
 
 
-class RestoreVersion(_Request, frozen=True, tag="RestoreVersion"):
+class RestoreVersion(BaseRequest, frozen=True, tag="RestoreVersion"):
     work: str
     text: str
     date: str  # as the user reads it
 
 
-class Download(_Request, frozen=True, tag="Download"):
+class Download(BaseRequest, frozen=True, tag="Download"):
     suffix: str = saved_file.SUFFIX
     names_experts: bool | None = None  # whether an export holds the experts' names; None until the user has said
 
 
-class MakeLink(_Request, frozen=True, tag="MakeLink"):
+class MakeLink(BaseRequest, frozen=True, tag="MakeLink"):
     is_lesson: bool
 
 
-class OpenLink(_Request, frozen=True, tag="OpenLink"):
+class OpenLink(BaseRequest, frozen=True, tag="OpenLink"):
     fragment: str
 
 
-class Present(_Request, frozen=True, tag="Present"):
+class Present(BaseRequest, frozen=True, tag="Present"):
     height: Annotated[int, Meta(ge=0, le=10_000)]  # of the screen in pixels; 0 ends it
 
 
-class Refine(_Request, frozen=True, tag="Refine"):
+class Refine(BaseRequest, frozen=True, tag="Refine"):
     """Simulate for a moment more, in a network that is too dense for exact beliefs."""
 
 
 Request = (
     Undo
     | Redo
-    | Inspect
     | ShowWorking
     | ShowRow
     | Arrange
@@ -145,6 +131,7 @@ Request = (
     | OpenLink
     | Present
     | Refine
+    | TableRequest
 )
 EditCommand = (
     graph_edits.AddNode
@@ -155,30 +142,41 @@ EditCommand = (
     | graph_edits.ReverseArc
     | graph_edits.DescribeNode
     | graph_edits.DescribeNetwork
+    | graph_edits.SetTargets
+    | diagram_edits.ColourNodes
+    | diagram_edits.ChangeColourSet
+    | diagram_edits.DeleteColourSet
+    | diagram_edits.AddNote
+    | diagram_edits.ChangeNote
+    | diagram_edits.BendArc
+    | diagram_edits.ShowNodes
+    | diagram_edits.ShowStrength
+    | group_edits.MakeGroup
+    | group_edits.JoinGroup
+    | group_edits.ChangeGroup
+    | group_edits.Ungroup
+    | group_edits.CollapseGroups
     | state_edits.AddState
     | state_edits.RenameState
     | state_edits.MoveState
     | state_edits.RemoveState
     | state_naming.NameStates
-    | table_edits.SetCell
-    | table_edits.PasteBlock
-    | table_edits.SettleDrafts
-    | table_edits.ChooseState
-    | table_edits.QuickFill
-    | noisy_edits.MakeNoisy
-    | noisy_edits.SetNoisyCell
-    | table_edits.MakePlain
     | finding_edits.ToggleState
     | finding_edits.ToggleRuledOut
     | finding_edits.SetLikelihood
     | finding_edits.Retract
     | finding_edits.ObserveNumber
     | scenario_edits.ToggleIntervention
+    | scenario_edits.SaveScenario
+    | scenario_edits.LoadScenario
+    | scenario_edits.RenameScenario
+    | scenario_edits.DeleteScenario
     | knowledge_edits.LockTables
     | knowledge_edits.AddHiddenNode
     | step_edits.RecordStep
     | step_edits.DescribeStep
     | step_edits.MoveStep
     | step_edits.GoToStep
+    | TableEdit
 )
 Command = EditCommand | Request

@@ -1,7 +1,5 @@
 """Hands each of the browser's commands to the part of the workspace that it concerns."""
 
-from typing import assert_never
-
 from engine import Document
 from engine.analysis.snapshot import snapshot
 from engine.editing.edit import Edit
@@ -10,6 +8,7 @@ from engine.formats.native import saved_file
 from engine.formats.networks.files import load_network
 from session import downloads, sharing
 from session.protocol import commands
+from session.sync.table_commands import carry_out_on_table
 from session.workspace import Workspace
 
 
@@ -43,8 +42,6 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
         case commands.RestoreVersion(work_id, text, date):
             if work_id == work.id:
                 work.restore_version(saved_file.read(text), date)
-        case commands.Inspect():
-            focus.inspected = command
         case commands.ShowWorking():
             focus.working = command
         case commands.ShowRow(node, given):
@@ -67,4 +64,4 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
         case commands.Refine():
             snapshot(work.document.network, work.document.acted_on, work.document.findings, refine=True)
         case _:
-            assert_never(command)
+            carry_out_on_table(command, workspace)

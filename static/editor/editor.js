@@ -9,8 +9,7 @@ import { NameBox } from "../canvas/name_box.js";
 import { Scene } from "../canvas/scene.js";
 import { keepUncovered } from "../canvas/uncovering.js";
 import { Viewport } from "../canvas/viewport.js";
-import { Inspector } from "../inspector/inspector.js";
-import { nodePanel, nodeTabs } from "../inspector/node_panel.js";
+import { buildInspector } from "../inspector/assembly.js";
 import { networkPanel, selectionPanel } from "../inspector/overview.js";
 import { InspectorState } from "../inspector/state.js";
 import { stepsPanel } from "../inspector/steps_panel.js";
@@ -114,9 +113,8 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const openFileMenu = fileMenu(menu, actions, files, fileRules, recent);
   const contextItems = contextMenu(actions, send, nodes, selection, role);
 
-  const tabs = nodeTabs(send, inspecting, menu, actions, show);
-  const inspector = new Inspector(inspecting, selection, mirror, channel, {
-    node: (node) => nodePanel(node, tabs, inspecting, edits),
+  const inspector = buildInspector(inspecting, selection, mirror, channel, menu, actions, edits, show, {
+    belowName: () => null,
     network: (network) => networkPanel(network, expected, send, show),
     selection: () => selectionPanel(selection, actions),
     steps: () => stepsPanel(steps(), send, inspecting, presenter, selection, () => framing.closeUp(selection.onlyNode)),
@@ -131,6 +129,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const keyHandlers = [
     (pressed) => presenter.handleKey(pressed),
     escapeFrom(inspector.element, () => scene.focus(selection.onlyNode)),
+    escapeFrom(inspector.drawer, () => scene.focus(selection.onlyNode)),
     canvasKeys(scene, selection, [
       arrowKeys(scene, viewport, selection, role, edits),
       menuKeys(scene, gestures),
@@ -141,8 +140,8 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const explainTyping = () => messages.show({ text: "To rename a node, double-click its name or press F2." });
   listenForKeys(frame.root, role, [unlessTyping(keyHandlers, role, explainTyping)]);
 
-  frame.hold(scene.element, [nameBox.element, messages.element], [inspector.element, files.input]);
-  keepUncovered(inspector.element, scene, viewport, selection);
+  frame.hold(scene.element, [nameBox.element, messages.element], inspector.drawer, [inspector.element, files.input]);
+  keepUncovered(inspector.drawer, scene, viewport, selection);
   files.acceptDrops(frame.root);
   handleDownloads(channel, scene, title);
   channel.on("change", redraw);

@@ -2,12 +2,13 @@
 import { html } from "../widgets/dom.js";
 import { commit } from "../widgets/typing.js";
 
-const OWN_FOCUS = ".bb-canvas, .bb-inspector, .bb-menu, .bb-losses, dialog, input, textarea, select";
+const OWN_FOCUS =
+  ".bb-canvas, .bb-side, .bb-inspector, .bb-drawer, .bb-menu, .bb-losses, dialog, input, textarea, select";
 
 /** The canvas measures text as it draws, so it must wait for its fonts too. */
 export function loadLook() {
   return Promise.all([
-    ...["editor", "canvas", "inspector", "present"].map(loadStyles),
+    ...["editor", "canvas", "inspector", "drawer", "present"].map(loadStyles),
     ...["400 1em Inter", "700 1em Inter"].map((font) => document.fonts.load(font).catch(() => {})),
   ]);
 }
@@ -30,11 +31,12 @@ export class Frame {
   /**
    * @param {HTMLElement} canvas
    * @param {Element[]} overCanvas
+   * @param {Element} drawer
    * @param {Element[]} besideCanvas
    */
-  hold(canvas, overCanvas, besideCanvas) {
+  hold(canvas, overCanvas, drawer, besideCanvas) {
     const stage = html("div", { class: "bb-stage" }, canvas, this.overlay, overCanvas);
-    const board = html("div", { class: "bb-board" }, stage, this.findings);
+    const board = html("div", { class: "bb-board" }, stage, this.findings, drawer);
     this.root.append(this.toolbar, board, this.presenter, ...besideCanvas);
     this.#keepFocusAtWork(canvas);
   }
@@ -49,14 +51,14 @@ export class Frame {
     const goBack = () => (last.isConnected ? last : canvas).focus({ preventScroll: true });
     this.root.addEventListener("focusin", ({ target }) => {
       if (target instanceof Element && target.closest(".bb-canvas")) last = canvas;
-      else if (target instanceof HTMLElement && target.closest(".bb-inspector")) last = target;
+      else if (target instanceof HTMLElement && target.closest(".bb-inspector, .bb-drawer")) last = target;
     });
     this.root.addEventListener("mousedown", (event) => {
       const { target } = event;
       if (!(target instanceof Element) || target.closest(OWN_FOCUS)) return;
       event.preventDefault();
       commit();
-      if (!document.activeElement?.closest(".bb-canvas, .bb-inspector")) goBack();
+      if (!document.activeElement?.closest(".bb-canvas, .bb-inspector, .bb-drawer")) goBack();
     });
     // A button may go away when it is used.
     this.root.addEventListener("click", () => document.activeElement === document.body && goBack());

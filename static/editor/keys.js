@@ -77,7 +77,7 @@ function worksAt(focused, { worksInFields, worksWhenLocked }, pressed) {
   // While there is typing to undo, Ctrl+Z belongs to the field.
   if (dirty.has(focused) && /^Ctrl.*[ZY]$/.test(pressed)) return false;
   // Here a plain key is a slip in typing. Chords that only look, or that concern the whole network, still work.
-  if (isField(focused) || focused.closest(".bb-inspector, .bb-messages")) {
+  if (isField(focused) || focused.closest(".bb-inspector, .bb-drawer, .bb-messages")) {
     return pressed.startsWith("Ctrl+") && (worksInFields || worksWhenLocked);
   }
   return !ACTS_ON_SELECTION.test(pressed);

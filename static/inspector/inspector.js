@@ -21,6 +21,7 @@ import { followNetwork } from "./unentered_texts.js";
 export class Inspector {
   // It takes the focus from a click on anything in it that does not, so that keys pressed here stay here.
   element = html("aside", { class: "bb-inspector", "aria-label": "Inspector", tabindex: -1 });
+  drawer = html("section", { class: "bb-drawer", "aria-label": "Table", tabindex: -1, hidden: true });
   #state;
   #selection;
   #mirror;

@@ -44,8 +44,9 @@ export function nodeTabs(send, view, menu, actions, show) {
  * @param {Tabs} tabs
  * @param {Pick<InspectorState, "tab" | "showTab" | "isWide" | "toggleWidth">} state
  * @param {Pick<GraphEdits, "rename">} edits
+ * @param {Content} belowName
  */
-export function nodePanel(node, tabs, state, edits) {
+export function nodePanel(node, tabs, state, edits, belowName) {
   const { tab, isWide } = state;
   const names = [...tabs.keys()].map((name) =>
     button(name, () => state.showTab(name), { role: "tab", "aria-selected": String(name === tab) }),
@@ -61,6 +62,7 @@ export function nodePanel(node, tabs, state, edits) {
       }),
       iconButton(isWide ? "»" : "«", isWide ? "Narrow this panel" : "Widen this panel", () => state.toggleWidth()),
     ),
+    belowName,
     html("div", { role: "tablist" }, names),
     html("div", { key: tab, role: "tabpanel", "aria-label": tab }, tabs.get(tab)?.(node)),
     unenteredList(unentered.left.filter(({ place }) => place.node === node.name && place.field === OVERTAKEN)),

@@ -13,6 +13,7 @@ export class InspectorState extends EventTarget {
   isChoosing = false; // the table shows one state per row
   isShowingSteps = false;
   isWide = false;
+  isDrawerOpen = false;
   wantsCursor = false; // in the first field, as soon as there is one
   /** @type {string | null} selects a field that the next answer will bring, and that then gets the cursor */
   arriving = null;

@@ -6,6 +6,7 @@ export interface AddNode {
   position?: [number, number] | null;
   states?: string[];
   avoid_others?: boolean;
+  group?: string | null;
 }
 
 export interface RenameNode {
@@ -17,12 +18,15 @@ export interface RenameNode {
 export interface MoveNodes {
   type: "MoveNodes";
   positions: Record<string, [number, number]>;
+  notes?: Record<string, [number, number]>;
+  straightens?: boolean;
 }
 
 export interface Delete {
   type: "Delete";
   nodes?: string[];
   arcs?: [string, string][];
+  notes?: string[];
 }
 
 export interface AddArc {
@@ -47,6 +51,97 @@ export interface DescribeNetwork {
   type: "DescribeNetwork";
   title?: string | null;
   description?: string | null;
+}
+
+export interface SetTargets {
+  type: "SetTargets";
+  nodes: string[];
+  are_targets?: boolean;
+}
+
+export interface ColourNodes {
+  type: "ColourNodes";
+  nodes: string[];
+  colour_set?: string | null;
+}
+
+export interface ChangeColourSet {
+  type: "ChangeColourSet";
+  colour_set: string;
+  name?: string | null;
+  colour?: string | null;
+}
+
+export interface DeleteColourSet {
+  type: "DeleteColourSet";
+  colour_set: string;
+}
+
+export interface AddNote {
+  type: "AddNote";
+  key: string;
+  position: [number, number];
+  group?: string | null;
+}
+
+export interface ChangeNote {
+  type: "ChangeNote";
+  key: string;
+  text?: string | null;
+  width?: number | null;
+}
+
+export interface BendArc {
+  type: "BendArc";
+  parent: string;
+  child: string;
+  turns?: [number, number][];
+}
+
+export interface ShowNodes {
+  type: "ShowNodes";
+  nodes: string[];
+  as_names: boolean;
+}
+
+export interface ShowStrength {
+  type: "ShowStrength";
+  is_shown: boolean;
+}
+
+export interface MakeGroup {
+  type: "MakeGroup";
+  name: string;
+  nodes?: string[];
+  notes?: string[];
+  groups?: string[];
+}
+
+export interface JoinGroup {
+  type: "JoinGroup";
+  group: string | null;
+  nodes?: string[];
+  notes?: string[];
+  groups?: string[];
+}
+
+export interface ChangeGroup {
+  type: "ChangeGroup";
+  group: string;
+  name?: string | null;
+  colour?: string | null;
+  description?: string | null;
+}
+
+export interface Ungroup {
+  type: "Ungroup";
+  groups: string[];
+}
+
+export interface CollapseGroups {
+  type: "CollapseGroups";
+  groups: string[];
+  are_collapsed?: boolean;
 }
 
 export interface AddState {
@@ -84,6 +179,109 @@ export interface NameStates {
   first?: string | null;
   numbers?: "ask" | "follow" | "stay";
   asked_of?: string[] | null;
+}
+
+export interface ToggleState {
+  type: "ToggleState";
+  node: string;
+  state: string;
+  keeps_setting?: boolean;
+}
+
+export interface ToggleRuledOut {
+  type: "ToggleRuledOut";
+  node: string;
+  state: string;
+}
+
+export interface SetLikelihood {
+  type: "SetLikelihood";
+  node: string;
+  texts: Record<string, string>;
+}
+
+export interface Retract {
+  type: "Retract";
+  nodes?: string[] | null;
+}
+
+export interface ObserveNumber {
+  type: "ObserveNumber";
+  node: string;
+  text: string;
+}
+
+export interface ToggleIntervention {
+  type: "ToggleIntervention";
+  node: string;
+  state: string;
+}
+
+export interface SaveScenario {
+  type: "SaveScenario";
+  name: string;
+}
+
+export interface LoadScenario {
+  type: "LoadScenario";
+  name: string;
+}
+
+export interface RenameScenario {
+  type: "RenameScenario";
+  scenario: string;
+  name: string;
+}
+
+export interface DeleteScenario {
+  type: "DeleteScenario";
+  name: string;
+}
+
+export interface LockTables {
+  type: "LockTables";
+  nodes: string[];
+  is_locked?: boolean;
+}
+
+export interface AddHiddenNode {
+  type: "AddHiddenNode";
+  children: string[];
+  state_count?: number;
+  name?: string;
+  replaces_arcs?: boolean;
+}
+
+export interface RecordStep {
+  type: "RecordStep";
+  node?: string | null;
+  view?: [number, number, number, number] | null;
+  number?: number | null;
+}
+
+export interface DescribeStep {
+  type: "DescribeStep";
+  number: number;
+  caption?: string | null;
+  guess_first?: boolean | null;
+  accepts_losses?: boolean;
+}
+
+export interface MoveStep {
+  type: "MoveStep";
+  number: number;
+  to: number | null;
+}
+
+export interface GoToStep {
+  type: "GoToStep";
+  number: number;
+}
+
+export interface NoteSource {
+  type: "NoteSource";
+  node: string;
+  text: string;
 }
 
 export interface SetCell {
@@ -151,82 +349,6 @@ export interface MakePlain {
   is_unfitted?: boolean;
 }
 
-export interface ToggleState {
-  type: "ToggleState";
-  node: string;
-  state: string;
-  keeps_setting?: boolean;
-}
-
-export interface ToggleRuledOut {
-  type: "ToggleRuledOut";
-  node: string;
-  state: string;
-}
-
-export interface SetLikelihood {
-  type: "SetLikelihood";
-  node: string;
-  texts: Record<string, string>;
-}
-
-export interface Retract {
-  type: "Retract";
-  nodes?: string[] | null;
-}
-
-export interface ObserveNumber {
-  type: "ObserveNumber";
-  node: string;
-  text: string;
-}
-
-export interface ToggleIntervention {
-  type: "ToggleIntervention";
-  node: string;
-  state: string;
-}
-
-export interface LockTables {
-  type: "LockTables";
-  nodes: string[];
-  is_locked?: boolean;
-}
-
-export interface AddHiddenNode {
-  type: "AddHiddenNode";
-  children: string[];
-  state_count?: number;
-  name?: string;
-  replaces_arcs?: boolean;
-}
-
-export interface RecordStep {
-  type: "RecordStep";
-  node?: string | null;
-  view?: [number, number, number, number] | null;
-  number?: number | null;
-}
-
-export interface DescribeStep {
-  type: "DescribeStep";
-  number: number;
-  caption?: string | null;
-  guess_first?: boolean | null;
-  accepts_losses?: boolean;
-}
-
-export interface MoveStep {
-  type: "MoveStep";
-  number: number;
-  to: number | null;
-}
-
-export interface GoToStep {
-  type: "GoToStep";
-  number: number;
-}
-
 export type EditCommand =
   | AddNode
   | RenameNode
@@ -236,11 +358,42 @@ export type EditCommand =
   | ReverseArc
   | DescribeNode
   | DescribeNetwork
+  | SetTargets
+  | ColourNodes
+  | ChangeColourSet
+  | DeleteColourSet
+  | AddNote
+  | ChangeNote
+  | BendArc
+  | ShowNodes
+  | ShowStrength
+  | MakeGroup
+  | JoinGroup
+  | ChangeGroup
+  | Ungroup
+  | CollapseGroups
   | AddState
   | RenameState
   | MoveState
   | RemoveState
   | NameStates
+  | ToggleState
+  | ToggleRuledOut
+  | SetLikelihood
+  | Retract
+  | ObserveNumber
+  | ToggleIntervention
+  | SaveScenario
+  | LoadScenario
+  | RenameScenario
+  | DeleteScenario
+  | LockTables
+  | AddHiddenNode
+  | RecordStep
+  | DescribeStep
+  | MoveStep
+  | GoToStep
+  | NoteSource
   | SetCell
   | PasteBlock
   | SettleDrafts
@@ -248,19 +401,7 @@ export type EditCommand =
   | QuickFill
   | MakeNoisy
   | SetNoisyCell
-  | MakePlain
-  | ToggleState
-  | ToggleRuledOut
-  | SetLikelihood
-  | Retract
-  | ObserveNumber
-  | ToggleIntervention
-  | LockTables
-  | AddHiddenNode
-  | RecordStep
-  | DescribeStep
-  | MoveStep
-  | GoToStep;
+  | MakePlain;
 
 export interface Undo {
   type: "Undo";
@@ -269,15 +410,6 @@ export interface Undo {
 
 export interface Redo {
   type: "Redo";
-}
-
-export interface Inspect {
-  type: "Inspect";
-  node?: string | null;
-  unit?: "decimal" | "percent";
-  page?: number;
-  state?: string | null;
-  cell?: [number, string] | null;
 }
 
 export interface ShowWorking {
@@ -366,6 +498,15 @@ export interface Refine {
   type: "Refine";
 }
 
+export interface Inspect {
+  type: "Inspect";
+  node?: string | null;
+  unit?: "decimal" | "percent";
+  page?: number;
+  state?: string | null;
+  cell?: [number, string] | null;
+}
+
 export type Command =
   | AddNode
   | RenameNode
@@ -375,11 +516,42 @@ export type Command =
   | ReverseArc
   | DescribeNode
   | DescribeNetwork
+  | SetTargets
+  | ColourNodes
+  | ChangeColourSet
+  | DeleteColourSet
+  | AddNote
+  | ChangeNote
+  | BendArc
+  | ShowNodes
+  | ShowStrength
+  | MakeGroup
+  | JoinGroup
+  | ChangeGroup
+  | Ungroup
+  | CollapseGroups
   | AddState
   | RenameState
   | MoveState
   | RemoveState
   | NameStates
+  | ToggleState
+  | ToggleRuledOut
+  | SetLikelihood
+  | Retract
+  | ObserveNumber
+  | ToggleIntervention
+  | SaveScenario
+  | LoadScenario
+  | RenameScenario
+  | DeleteScenario
+  | LockTables
+  | AddHiddenNode
+  | RecordStep
+  | DescribeStep
+  | MoveStep
+  | GoToStep
+  | NoteSource
   | SetCell
   | PasteBlock
   | SettleDrafts
@@ -388,21 +560,8 @@ export type Command =
   | MakeNoisy
   | SetNoisyCell
   | MakePlain
-  | ToggleState
-  | ToggleRuledOut
-  | SetLikelihood
-  | Retract
-  | ObserveNumber
-  | ToggleIntervention
-  | LockTables
-  | AddHiddenNode
-  | RecordStep
-  | DescribeStep
-  | MoveStep
-  | GoToStep
   | Undo
   | Redo
-  | Inspect
   | ShowWorking
   | ShowRow
   | Arrange
@@ -417,7 +576,8 @@ export type Command =
   | MakeLink
   | OpenLink
   | Present
-  | Refine;
+  | Refine
+  | Inspect;
 
 export interface Numbered {
   number: number;
@@ -622,7 +782,7 @@ export interface Message {
   kind: "message";
   text: string;
   isError?: boolean;
-  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | AddState | RenameState | MoveState | RemoveState | NameStates | SetCell | PasteBlock | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | Download])[];
+  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | SetTargets | ColourNodes | ChangeColourSet | DeleteColourSet | AddNote | ChangeNote | BendArc | ShowNodes | ShowStrength | MakeGroup | JoinGroup | ChangeGroup | Ungroup | CollapseGroups | AddState | RenameState | MoveState | RemoveState | NameStates | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | SaveScenario | LoadScenario | RenameScenario | DeleteScenario | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | NoteSource | SetCell | PasteBlock | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | Download])[];
   zeros?: ZeroCell[];
   zeroCount?: number;
   losses?: string[];
@@ -837,6 +997,7 @@ export interface Metrics {
   fontSize: number;
   titleSize: number;
   titleBaseline: number;
+  titleLine: number;
   besideTitle: number;
   firstRow: number;
   row: number;

@@ -10,9 +10,11 @@ import msgspec
 from engine.core import limits
 from engine.core.errors import TooLarge, UserError
 from engine.core.graph import with_ancestors
+from engine.editing.dress_pasting import dress_of
 from engine.editing.graph_edits import PasteNodes
 from engine.formats.native import saved_file
-from engine.model.diagram import Position
+from engine.model.diagram import Diagram
+from engine.model.diagram_parts import Position
 from engine.model.document import Document
 from engine.model.provenance import Provenance
 
@@ -38,17 +40,20 @@ def copy(document: Document, names: Collection[str], origin: str = "", remains: 
                 concerned.update(evidence.nodes)
     needed = with_ancestors(document.network, concerned)
     layout = {name: document.diagram.positions.get(name) for name in document.nodes}
-    left = _part(remains, needed, with_evidence=False) if remains else b"null"
-    clip = _Clip(copied, origin, layout, msgspec.Raw(_part(document, needed, remains is not None)), msgspec.Raw(left))
+    left = _part(remains, Diagram(remains.diagram.positions), needed, with_evidence=False) if remains else b"null"
+    source = _part(
+        document, dress_of(document.diagram, copied, is_cut=remains is not None), needed, remains is not None
+    )
+    clip = _Clip(copied, origin, layout, msgspec.Raw(source), msgspec.Raw(left))
     return msgspec.json.encode(clip).decode()
 
 
-def _part(document: Document, names: Collection[str], with_evidence: bool) -> bytes:
+def _part(document: Document, diagram: Diagram, names: Collection[str], with_evidence: bool) -> bytes:
     others = dict.fromkeys(name for name in document.nodes if name not in names)
     evidence = document.evidence_through(lambda scenario: scenario.renamed(others)) if with_evidence else {}
     nodes = (node for node in document.nodes.values() if node.name in names)
     feeds = Provenance(feeds=document.provenance.feeds)
-    return saved_file.write(Document(nodes, diagram=document.diagram, provenance=feeds, **evidence))
+    return saved_file.write(Document(nodes, diagram=diagram, targets=document.targets, provenance=feeds, **evidence))
 
 
 def pasting(text: str, destination: str = "") -> PasteNodes:

@@ -86,7 +86,7 @@ def pieces(document: Document) -> dict[str, Piece]:
 
 def head_pieces(document: Document) -> dict[str, Piece]:
     found = {"head": Piece(encode(SavedDocument.head_of(document)).decode().removesuffix("}"))}
-    if document.diagram.positions:
+    if document.diagram != Diagram():
         found["diagram"] = Piece(',\n"diagram":', document.diagram)
     return found
 

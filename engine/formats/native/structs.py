@@ -36,6 +36,7 @@ class SavedNode(_Saved, frozen=True, kw_only=True):
     name: str
     identifier: str = ""
     description: str = ""
+    source_note: str = ""
     domain: Domain
     parents: tuple[str, ...] = ()
     definition: AnySavedDefinition
@@ -47,6 +48,7 @@ class SavedNode(_Saved, frozen=True, kw_only=True):
             name=node.name,
             identifier=node.identifier,
             description=node.description,
+            source_note=node.source_note,
             domain=node.domain,
             parents=node.parents,
             definition=cast("AnySavedDefinition", node.definition.saved()),
@@ -72,6 +74,7 @@ class SavedNode(_Saved, frozen=True, kw_only=True):
             definition,
             identifier=self.identifier,
             description=self.description,
+            source_note=self.source_note,
             is_locked=self.locked,
         )
 
@@ -86,6 +89,7 @@ class SavedDocument(_Saved, frozen=True, kw_only=True):
     overridden: dict[str, Finding] = {}
     scenarios: dict[str, Scenario] = {}
     steps: list[Step] = []
+    targets: tuple[str, ...] = ()
     provenance: Provenance | None = None
     diagram: Diagram | None = None
     nodes: list[SavedNode] = []
@@ -103,6 +107,7 @@ class SavedDocument(_Saved, frozen=True, kw_only=True):
             overridden=dict(document.overridden),
             scenarios=dict(document.scenarios),
             steps=list(document.steps),
+            targets=document.targets,
             provenance=None if document.provenance == Provenance() else document.provenance,
         )
 
@@ -123,5 +128,6 @@ class SavedDocument(_Saved, frozen=True, kw_only=True):
             overridden=self.overridden,
             scenarios=self.scenarios,
             steps=self.steps,
+            targets=self.targets,
             provenance=self.provenance or Provenance(),
         )

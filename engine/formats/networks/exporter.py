@@ -18,7 +18,7 @@ from engine.formats.networks.parsed import Dialect, ParsedNetwork, ParsedNode, o
 from engine.formats.networks.wrong_rows import row_text
 from engine.model.definitions.table import Table
 from engine.model.definitions.table_annotations import Annotations
-from engine.model.diagram import Position
+from engine.model.diagram_parts import Position
 from engine.model.document import Document
 from engine.model.domains import Ranges, States
 from engine.model.geometry import GAP, node_size
@@ -90,7 +90,9 @@ def _unseen(document: Document, pairs: Sequence[tuple[Node, Node]], dialect: Dia
         yield from losses_of_node(node, stated)
         if node.annotations.has("unfilled"):
             yield Loss(Lost.UNFILLED, node.name)
-    bare = Document(document.nodes, findings=document.findings if dialect.has_findings else {})
+    bare = Document(
+        document.nodes, diagram=document.diagram, findings=document.findings if dialect.has_findings else {}
+    )
     yield from losses_between(document, bare, {})
 
 

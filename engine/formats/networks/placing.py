@@ -7,7 +7,7 @@ import numpy as np
 from engine.core.arrays import Floats
 from engine.core.variable import Variable
 from engine.formats.networks.parsed import ParsedNode
-from engine.model.diagram import Position
+from engine.model.diagram_parts import Position
 from engine.model.geometry import GAP, node_size
 
 _MOST_STRETCH = 3.5  # nodes that need more lie on top of each other, and are moved apart instead

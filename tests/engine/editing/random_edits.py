@@ -7,8 +7,10 @@ from engine.core.priors import add_k
 from engine.core.variable import Variable
 from engine.data.matching import observe
 from engine.editing import column_edits
+from engine.editing import diagram_edits as drawing
 from engine.editing import finding_edits as findings
 from engine.editing import graph_edits as graph
+from engine.editing import group_edits as groups
 from engine.editing import knowledge_edits as knowledge
 from engine.editing import learning_edits as learning
 from engine.editing import noisy_edits as noisy
@@ -120,4 +122,32 @@ def _gestures(document, random):
         pick([steps.MoveStep(1, pick([0, None])), steps.GoToStep(0)]),
         scenarios.SaveScenario(pick(NAMES[:2])),
         scenarios.LoadScenario(pick(NAMES[:2])),
+        scenarios.RenameScenario(pick([*document.scenarios, "none"]), pick(NAMES)),
+        graph.NoteSource(node, pick(["", *NAMES])),
+        graph.SetTargets((node,), pick([True, False])),
+        *_dressing(document, random, node, arc),
+    ]
+
+
+def _dressing(document, random, node, arc):
+    pick, diagram = random.choice, document.diagram
+    group, inner = (pick([*diagram.nesting.groups] or ["none"]) for _ in range(2))
+    colour_set = pick([one.name for one in diagram.colours] or ["none"])
+    note = pick([note.key for note in diagram.notes] or ["none"])
+    return [
+        drawing.ColourNodes((node,), pick([None, colour_set, *NAMES[:2]])),
+        drawing.ChangeColourSet(colour_set, pick([None, *NAMES]), "#00ff7f"),
+        drawing.DeleteColourSet(colour_set),
+        drawing.AddNote(pick(NAMES), (random.randrange(500), 300), pick([None, group])),
+        drawing.ChangeNote(note, pick(NAMES), pick([None, 400])),
+        graph.Delete(notes=(note,)),
+        graph.MoveNodes({node: (0, random.randrange(500))}, {note: (9, 9)}, straightens=True),
+        drawing.BendArc(*arc, pick([(), ((0.5, random.random()),)])),
+        drawing.ShowNodes(pick([(node,), document.network.names]), pick([True, False])),
+        drawing.ShowStrength(pick([True, False])),
+        groups.MakeGroup(pick(NAMES), (node,), (note,), pick([(), (inner,)])),
+        groups.JoinGroup(pick([None, group]), (node,), (note,), pick([(), (inner,)])),
+        groups.ChangeGroup(group, pick([None, *NAMES]), "#102030", pick(NAMES)),
+        groups.CollapseGroups((group,), pick([True, False])),
+        groups.Ungroup((group,)),
     ]

@@ -18,6 +18,7 @@ def facts_of(document):
     facts = {(kind, None): file.pop(kind, "") for kind in ("title", "description")}
     diagram = file.pop("diagram", {})
     facts |= {("position", name): place for name, place in diagram.pop("positions", {}).items()}
+    facts |= _dress(diagram) | {("target", name): True for name in file.pop("targets", [])}
     facts |= {("finding", name, *more): said for (name, *more), said in _evidence(file).items()}
     for title, scenario in file.pop("scenarios", {}).items():
         facts["set", None, title] = True
@@ -38,6 +39,20 @@ def facts_of(document):
         facts |= {(kind, name, *more): value for (kind, *more), value in _node(node, name, states)}
     assert (file, diagram) == ({}, {})
     return {key: value for key, value in facts.items() if value and key[:2] != ("step selection", None)}
+
+
+def _dress(diagram):
+    facts = {("name only", name): True for name in diagram.pop("names_only", [])}
+    facts["strength", None] = diagram.pop("shows_strength", False)
+    for one in diagram.pop("colours", []):
+        facts["colour set", None, one["name"]] = [one.get("colour")]
+        facts |= {("coloured", name, one["name"]): True for name in one.get("nodes", [])}
+    for group in diagram.pop("groups", []):
+        facts |= {("member", name, group["name"]): True for name in group.pop("nodes", [])}
+        facts |= {("group", None, group["name"], field): value for field, value in group.items()}
+    for note in diagram.pop("notes", []):
+        facts |= {("note", None, note["key"], field): value for field, value in note.items()}
+    return facts | {("bend", bend["child"], bend["parent"]): bend["turns"] for bend in diagram.pop("bends", [])}
 
 
 def _provenance(record):
@@ -61,7 +76,7 @@ def _node(node, name, states):
     parents = node.pop("parents", [])
     yield ("node",), True
     yield from ((("arc", parent), True) for parent in parents)
-    yield from (((field,), node.pop(field, None)) for field in ("identifier", "description", "locked"))
+    yield from (((field,), node.pop(field, None)) for field in ("identifier", "description", "source_note", "locked"))
     yield from _domain(node.pop("domain"))
     definition = node.pop("definition")
     noted = definition.pop("annotations", {})

@@ -19,7 +19,7 @@ from tests.engine.editing.saved_facts import AMOUNTS, facts_of
 from tests.engine.formats.full_documents import full_document
 
 TYPED_OVER = ("numbers", "unfilled", "drafts", "invented")
-OF_AN_ARC = ("arc", "off", "invented")
+OF_AN_ARC = ("arc", "off", "invented", "bend")
 STEPS = ("step", "step finding", "step selection", "step detail")
 OF_ITS_NODE = {  # what each edit asks to change, of the nodes that it names
     "SetCell": TYPED_OVER,
@@ -43,6 +43,13 @@ OF_ITS_NODE = {  # what each edit asks to change, of the nodes that it names
     "ResizeHiddenNode": ("numbers",),
     "ReverseArc": ("numbers",),  # the joint distribution, which stays, is checked elsewhere
     "MoveNodes": ("position",),
+    "NoteSource": ("source_note",),
+    "SetTargets": ("target",),
+    "ColourNodes": ("coloured",),
+    "BendArc": ("bend",),
+    "ShowNodes": ("name only",),
+    "JoinGroup": ("member",),
+    "MakeGroup": ("member",),
 }
 OF_ANYTHING = {
     "DescribeNetwork": ("title", "description"),
@@ -54,6 +61,7 @@ OF_ANYTHING = {
     "SetSearch": ("rule",),
     "SetProvenance": ("column", "feed", "rule", "source"),
     "MoveStep": STEPS,
+    "ShowStrength": ("strength",),
     "AdoptFit": ("cases", "unfilled", "invented", "fitted rows"),
 }
 WORDS = {  # one of these must stand in a sentence that names the node
@@ -68,7 +76,7 @@ WORDS = {  # one of these must stand in a sentence that names the node
     "state detail": r"no longer stand for",
     "position": r"Moved .* to make room",
     "finding": r"Retracted",
-    "set finding": r"The set .* no longer says",
+    "set finding": r"The scenario .* no longer says",
     "step finding": r"Step \d+ no longer says",
 }
 
@@ -138,12 +146,14 @@ def is_asked_for(key, edit, kind, facts):
     about |= {*(getattr(edit, "nodes", None) or ()), *getattr(edit, "positions", ())}
     if what in OF_ANYTHING.get(kind, ()) or (node in about and what in OF_ITS_NODE.get(kind, ())):
         return True
+    if is_asked_of_the_drawing(key, edit, kind, facts):
+        return True
     match kind:
         case "Delete" | "Cut":
             is_own = node in edit.nodes and what not in ("set finding", "step finding")
             return is_own or (what in OF_AN_ARC and (more[0] in edit.nodes or (more[0], node) in edit.arcs))
         case "ReverseArc":
-            return (what, node, *more) == ("arc", edit.child, edit.parent)
+            return what in ("arc", "bend") and (node, *more) == (edit.child, edit.parent)
         case "AddHiddenNode":
             return what in OF_AN_ARC and edit.replaces_arcs and {node, more[0]} <= set(edit.children)
         case "AcceptChanges":
@@ -162,14 +172,44 @@ def is_asked_for(key, edit, kind, facts):
             return what == "numbers" and ("cases", node) in facts
         case "DeleteScenario":
             return what.startswith("set") and more[0] == edit.name
+        case "RenameScenario":
+            return what.startswith("set") and more[0] == edit.scenario
         case "RecordStep" | "DescribeStep":
             return what in STEPS and more[0] == edit.number
     return False
 
 
+def is_asked_of_the_drawing(key, edit, kind, facts):
+    what, _, *more = key
+    is_place = what == "position" or (what, *more[1:]) == ("note", "position")
+    holder = facts[key] if more[1:] == ["within"] else None
+    match kind:
+        case "Delete" | "ChangeNote":
+            return what == "note" and more[0] in (edit.notes if kind == "Delete" else [edit.key])
+        case "MoveNodes":
+            return (what == "note" and is_place and more[0] in edit.notes) or (what == "bend" and edit.straightens)
+        case "ShowNodes":
+            return is_place and len(set(edit.nodes)) == sum(fact[0] == "node" for fact in facts)
+        case "ColourNodes":
+            return (what, *more) == ("colour set", edit.colour_set) and facts[key] == [None]
+        case "ChangeColourSet" | "DeleteColourSet":
+            return what in ("colour set", "coloured") and more[0] == edit.colour_set
+        case "JoinGroup" | "MakeGroup":
+            return holder is not None and more[0] in (*edit.notes, *edit.groups)
+        case "ChangeGroup" | "Ungroup":
+            names = [edit.group] if kind == "ChangeGroup" else edit.groups
+            is_own = what in ("group", "member") and more[0] in names
+            return is_own or holder in names or (is_place and kind == "Ungroup")
+        case "CollapseGroups":
+            return is_place or (more[1:] == ["is_collapsed"] and more[0] in edit.groups)
+    return False
+
+
 def is_named(key, told):
     what, node, *more = key
-    if what.startswith("set") and f"The earlier set of findings “{more[0]}” is gone" in told:
+    if what == "group" and f"The group “{more[0]}” held nothing more" in told:
+        return True
+    if what.startswith("set") and f"The earlier scenario “{more[0]}” is gone" in told:
         return True
     if what == "range" and re.search(f"Now .*“{re.escape(more[0])}” holds", told):
         return True
@@ -181,9 +221,16 @@ def unaccounted(document, edit, outcome):
     if type(edit).__name__ == "Adopt":
         edit = edit.preparation[0]
     if type(edit).__name__ == "NameStates" and edit.names[0] not in document.network.states(edit.node):
-        edit = RenameState(edit.node, edit.first, *edit.names)  # the others that are generated only reorder
+        edit = RenameState(edit.node, edit.first, *edit.names)  # the others that are generated reorder, and trim
+    elif type(edit).__name__ == "NameStates" and " pad" in set(edit.names) - set(
+        outcome.document.network.states(edit.node)
+    ):
+        edit = RenameState(edit.node, " pad", "pad")
     kind, after = type(edit).__name__, facts_of(outcome.document)
     before = dict(expected_facts(facts_of(document), edit, kind))
+    if kind == "AdoptFit":  # numbers that came from imagined cases alone were learnt too
+        imagined = (node.name for node in document.nodes.values() if node.annotations.has("prior_cases"))
+        before = {("cases", name): 0 for name in imagined} | before
     # A noisy table's unfilled rows only repeat its invented numbers.
     before = {
         key: value

@@ -27,7 +27,7 @@ def overlapping(document):
 
 
 def test_a_longer_name_moves_its_node_no_further_than_it_must():
-    name = "A name that is long enough to give the widest node"
+    name = "A name that is so very long that even its three lines give the widest node that the canvas will draw"
     after = apply(drawn(A=(0, 0), B=(240, 0)), RenameNode("B", name)).document
     assert after.diagram.positions == {"A": (0, 0), name: (216 / 2 + 24 + 340 / 2, 0)}
 

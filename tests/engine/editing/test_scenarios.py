@@ -38,7 +38,7 @@ def test_saved_sets_follow_the_network():
     changes = Retract(), RenameNode("X", "Drug"), RenameState("Y", "no", "ill"), Delete(nodes=("Z",))
     document = edited(saved.document, *changes, LoadScenario("One")).document
     assert (document.findings, document.interventions) == ({"Y": "ill"}, {"Drug": "yes"})
-    with pytest.raises(engine.UserError, match="no set of findings"):
+    with pytest.raises(engine.UserError, match="no scenario"):
         edited(document, DeleteScenario("One"), LoadScenario("One"))
 
 

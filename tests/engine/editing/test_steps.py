@@ -52,7 +52,7 @@ def test_an_edit_says_once_which_steps_and_sets_it_makes_impossible_and_they_kee
     document = chain(RecordStep(), ToggleState("A", "yes"), RecordStep(), SaveScenario("Wet"), Retract())
     outcome = apply(document, SetCell("A", {}, "yes", "0"))
     assert "The findings of step 2 are now impossible." in outcome.told
-    assert "The findings in the set “Wet” are now impossible." in outcome.told
+    assert "The findings in the scenario “Wet” are now impossible." in outcome.told
     assert [is_possible(outcome.document, step) for step in outcome.document.steps] == [True, False]
     assert apply(outcome.document, SetCell("C", {"B": "no"}, "yes", "0.2")).losses == ()
     mended = apply(outcome.document, SetCell("A", {}, "yes", "0.1")).document

@@ -9,6 +9,7 @@ from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.definitions.table import Table
 from engine.model.definitions.table_annotations import Annotations
 from engine.model.diagram import Diagram
+from engine.model.diagram_parts import Bend, ColourSet, Group, Note
 from engine.model.document import Document
 from engine.model.domains import Ranges, States
 from engine.model.node import Node
@@ -26,7 +27,8 @@ def full_document(random):
         domain = (_states, _ranges)[place % 2](random)
         family = (*(node.variable for node in random.sample(nodes, min(place, 2))), domain.variable(name, f"id{place}"))
         definition = (_table, _table, _noisy_max)[place % 3](tuple(variable.size for variable in family), numbers)
-        nodes.append(replace(Node.over(family, domain, definition, _text(random)), is_locked=place % 2 == 0))
+        node = Node.over(family, domain, definition, _text(random))
+        nodes.append(replace(node, source_note=_text(random), is_locked=place % 2 == 0))
     random.shuffle(nodes)
 
     def evidence():
@@ -37,15 +39,12 @@ def full_document(random):
         ]
         return dict(random.sample(findings, 2)), {done.name: random.choice(done.domain.names)}
 
-    def point():
-        return random.uniform(-500, 500), random.uniform(-500, 500)
-
     findings, interventions = evidence()
     return Document(
         nodes,
         title=_text(random),
         description=_text(random),
-        diagram=Diagram({node.name: point() for node in nodes[1:]}),
+        diagram=_diagram(random, nodes),
         findings=findings,
         interventions=interventions,
         overridden={node.name: node.domain.names[-1] for node in nodes if node.name in interventions},
@@ -54,7 +53,32 @@ def full_document(random):
             Step(*evidence(), node.name, (node.name, nodes[2].name), _text(random), True, ("A = b",))
             for node in nodes[:2]
         ],
+        targets=[node.name for node in random.sample(nodes, 2)],
         provenance=_provenance(random, [node.name for node in nodes]),
+    )
+
+
+def _diagram(random, nodes):
+    def point(place):
+        return 450 * place + random.uniform(-50, 50), 300 * place + random.uniform(-50, 50)
+
+    def colour():
+        return f"#{random.getrandbits(24):06x}"
+
+    names, (outer, inner, hidden) = tuple(node.name for node in nodes), random.sample(WORDS, 3)
+    arcs = [(parent, node.name) for node in nodes for parent in node.parents]
+    return Diagram(
+        {name: point(place) for place, name in enumerate(names[1:], -2)},
+        (
+            ColourSet(hidden, "", names[1:4]),
+            ColourSet(outer, colour(), names[:2]),
+            ColourSet(inner, colour(), names[1:3]),
+        ),
+        (Group(inner, names[3:], outer, colour(), _text(random), True), Group(outer, names[2:3])),
+        (Note("a", _text(random), point(2), 320, inner), Note("b", _text(random), point(-3))),
+        tuple(Bend(*arc, ((0.25, random.uniform(-1, 1)), (0.75, 0.125))) for arc in random.sample(arcs, 2)),
+        names[:2],
+        True,
     )
 
 

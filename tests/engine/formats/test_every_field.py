@@ -99,7 +99,9 @@ def test_every_field_comes_back(store, seed):
 def test_every_field_of_the_nodes_and_their_drawing_is_pasted(seed):
     document = full_document(Random(seed))
     outcome = apply(Document(), clipboard.pasting(clipboard.copy(document, list(document.nodes))))
-    assert laid_out((outcome.document.nodes, outcome.document.diagram)) == laid_out((document.nodes, document.diagram))
+    grouped = tuple(note for note in document.diagram.notes if note.within)  # the rest belongs to no node
+    drawing = msgspec.structs.replace(document.diagram, notes=grouped, shows_strength=False)
+    assert laid_out((outcome.document.nodes, outcome.document.diagram)) == laid_out((document.nodes, drawing))
     assert outcome.losses == ()
 
 

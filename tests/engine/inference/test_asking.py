@@ -108,7 +108,7 @@ def test_the_documents_own_evidence_is_the_default():
         ({"findings": ["Age"]}, "dict"),
         ({"findings": {"Age": "old"}, "do": {"Age": "young"}}, "both observed and set"),
         ({"do": {"Age": [1, 2]}}, "no likelihoods"),
-        ({"scenario": "Youth"}, "no set of findings called “Youth”"),
+        ({"scenario": "Youth"}, "no scenario called “Youth”"),
     ],
 )
 def test_a_bad_question_names_the_cause(question, message):

@@ -117,6 +117,7 @@ def restored_document(parsed: ParsedNetwork, stated: Document, found: Found) -> 
         found.saved,
         **following.evidence(found.saved, stated.findings),
         diagram=(found.saved.diagram or Diagram()).renamed(renamed),
+        targets=tuple(renamed.get(name, name) for name in found.saved.targets),
         provenance=found.saved.provenance and found.saved.provenance.renamed(renamed),
     )
     own_words = {name: getattr(stated, name) for name, part in OF_NETWORK.items() if part not in found.holding}

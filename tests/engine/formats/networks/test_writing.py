@@ -96,6 +96,7 @@ def test_an_export_names_what_other_programs_will_not_see(suffix, tmp_path):
     document = full_document(Random(1))
     losses = engine.write_network(document, tmp_path / f"n{suffix}")
     everywhere = {"PARAMETERS", "OPINIONS", "DRAFTS", "UNFILLED", "LOCK", "FINDING", "SCENARIO", "STEPS"}
+    everywhere.add("SOURCE_NOTE")
     more = {".dne": set(), ".net": {"MEANING", "TEXT"}, ".xdsl": {"MEANING", "CASES", "TEXT"}}
     without_titles = {"MEANING", "CASES", "DESCRIPTION", "TEXT", "NETWORK_TEXT"}
     assert {loss.kind.name for loss in losses if loss.is_tucked_away} == everywhere | more.get(suffix, without_titles)
@@ -172,7 +173,7 @@ def test_each_set_and_step_that_another_programs_change_spoils_is_named():
     ).document
     text = dump_network(start, "n.xdsl").content.decode()
     assert pond.load(text.replace('"gross"', '"riesig"'), ".xdsl").notes[2:] == (
-        "The set “Both” no longer says anything about “Größe”.",
+        "The scenario “Both” no longer says anything about “Größe”.",
         "Step 2 no longer says anything about “Größe”.",
     )
 
