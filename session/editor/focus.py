@@ -10,7 +10,7 @@ from session.protocol.table_commands import Inspect
 class Focus:
     inspected: Inspect = field(default_factory=Inspect)
     working: ShowWorking | None = None
-    row_to_analyse: tuple[str, str] | None = None  # a node and a row label, whose Beta curve was asked for
+    to_analyse: dict[str, str] = field(default_factory=dict)  # the settings at which Analyse is about to open
 
     @property
     def node(self) -> str | None:

@@ -13,7 +13,8 @@ class Spotlight:
     arcs: Mapping[tuple[str, str], str] = field(default_factory=dict)
     states: Collection[tuple[str, str]] = ()  # each with its node
     hides_beliefs: bool = False  # so that the user can guess them first
+    keeps_layout: bool = False  # the board shows the drawing as it is, however small
 
     def highlights(self) -> Highlights:
         arcs = [(*arc, tone) for arc, tone in self.arcs.items()]
-        return Highlights(list(self.nodes.items()), arcs, list(self.states), self.hides_beliefs)
+        return Highlights(list(self.nodes.items()), arcs, list(self.states), self.hides_beliefs, self.keeps_layout)

@@ -58,3 +58,4 @@ class Highlights(Value, frozen=True):
     arcs: list[tuple[str, str, str]]  # parent, child and tone
     states: list[tuple[str, str]]  # a node and one of its states
     hides_beliefs: bool
+    keeps_layout: bool

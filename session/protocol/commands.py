@@ -46,6 +46,12 @@ class ShowRow(BaseRequest, frozen=True, tag="ShowRow"):
     given: dict[str, str]
 
 
+class Ask(BaseRequest, frozen=True, tag="Ask"):
+    """Go to Analyse, at the question with this key in ui/analyse/questions.py."""
+
+    question: str
+
+
 class Arrange(BaseRequest, frozen=True, tag="Arrange"):
     """First positions for nodes that had none, which is nothing to undo."""
 
@@ -118,6 +124,7 @@ Request = (
     | Redo
     | ShowWorking
     | ShowRow
+    | Ask
     | Arrange
     | Copy
     | Paste

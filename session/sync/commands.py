@@ -46,7 +46,10 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
             focus.working = command
         case commands.ShowRow(node, given):
             table = work.document.network.factor(node)
-            focus.row_to_analyse = node, table.row_label(row_index(table, given))
+            label = table.row_label(row_index(table, given))
+            focus.to_analyse = {"question": "sure", "sure.view": "One row", "row.node": node, "row.label": label}
+        case commands.Ask(question):
+            focus.to_analyse = {"question": question}
         case commands.Copy():
             workspace.clipboard.copy(command, work)
         case commands.Paste():

@@ -217,7 +217,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     const hasMarks = [...shown.values()].some(({ prior, belief }) => prior && typeof belief?.finding !== "string");
     frame.findings.toggleAttribute("data-marks", hasMarks);
     // A step that was recorded close up is shown as it was then.
-    if (role.isLocked && presenter.view.length === 0) {
+    if (role.isLocked && presenter.view.length === 0 && !mirror.get("highlights").keepsLayout) {
       shown = enlarged(shown, style.large, scene.element.getBoundingClientRect(), role.isPresenting);
     }
     scene.render(shown, style, selection, status().findings.length > 0);

@@ -424,6 +424,11 @@ export interface ShowRow {
   given: Record<string, string>;
 }
 
+export interface Ask {
+  type: "Ask";
+  question: string;
+}
+
 export interface Arrange {
   type: "Arrange";
   work: string;
@@ -564,6 +569,7 @@ export type Command =
   | Redo
   | ShowWorking
   | ShowRow
+  | Ask
   | Arrange
   | Copy
   | Paste
@@ -902,6 +908,7 @@ export interface Highlights {
   arcs: [string, string, string][];
   states: [string, string][];
   hidesBeliefs: boolean;
+  keepsLayout: boolean;
 }
 
 export interface NetworkPanel {

@@ -8,7 +8,7 @@ import streamlit as st
 from session.editor.spotlight import Spotlight
 from session.editor.view import publish_board, publish_editor
 from session.sync.channel import Channel
-from ui.editor.row_curve import go_to_row_curve
+from ui.editor.to_analyse import go_if_asked
 from ui.editor.working_dialog import show_working
 from ui.state import current_tab
 from ui.widgets.callbacks import with_value
@@ -23,9 +23,7 @@ def editor() -> None:
     _mount(channel, "editor")
     if focus.working:
         show_working(work.document, focus.working, on_close=focus.close_working)
-    if row := focus.row_to_analyse:
-        focus.row_to_analyse = None
-        go_to_row_curve(*row)
+    go_if_asked()
 
 
 def board(spotlight: Spotlight | None = None) -> None:

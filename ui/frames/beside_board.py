@@ -8,6 +8,7 @@ import streamlit as st
 from engine import Document, Unsettled
 from session.editor.spotlight import Spotlight
 from ui.editor.bridge import board
+from ui.editor.to_analyse import go_if_asked
 from ui.frames import shell
 from ui.state import current_tab
 from ui.widgets import text
@@ -15,6 +16,7 @@ from ui.widgets.styles import add_style
 
 
 def beside_board(ask: Callable[[Document], Spotlight], hides_beliefs: bool = False) -> None:
+    go_if_asked()
     document, spotlight = current_tab.work().document, Spotlight()
     add_style("analyse")
     board_side, question_side = st.columns([45, 55], gap="medium")

@@ -4,12 +4,13 @@ import csv
 import io
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
 from engine.core.errors import TooLarge
 from engine.core.numerals import number_text
+from engine.core.phrases import unused_name
 
 Columns = Mapping[str, Collection[Any]]  # cells are text, numbers, or None or NaN for a blank
 
@@ -24,6 +25,22 @@ _PLAIN_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 
 def guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
+
+
+def columns_of(heads: Sequence[str], rows: Iterable[Sequence[Any]]) -> Columns:
+    """A table that is given row by row. Heads that repeat are numbered."""
+    columns: dict[str, list[Any]] = {}
+    for head in heads:
+        columns[unused_name(head, columns)] = []
+    for row in rows:
+        for cells, cell in zip(columns.values(), row, strict=True):
+            cells.append(cell)
+    return columns
+
+
+def file_stem(name: str, fallback: str = "table") -> str:
+    """`name` without what a file's name cannot hold."""
+    return re.sub(r'[\\/:*?"<>|\x00-\x1f]+', " ", name).strip(" .")[:100] or fallback
 
 
 def csv_bytes(columns: Columns) -> bytes:
