@@ -144,7 +144,9 @@ class Lost(Enum):
     UNKNOWN_FIELD = _Words("The file has a field {detail}, which means nothing to Beliefboard and was left out.")
     SCALED_ROWS = _Words("Some rows of {nodes} did not sum to 1, and were scaled to do so, as Hugin scales them.")
     NOT_READ = _Words("The {detail} of {nodes} could not be kept, and were left out.")
+    UNDRAWN = _Words("The drawing is without {detail}.")
     # Of an export
+    DRESS = _Words("The drawing is without {detail}.", thing="{detail}")
     DRAFTS_WRITTEN = _Words("For the draft rows of {nodes}, the file has the numbers that beliefs use: {detail}.")
     TEXT = _Words("The {detail} of {nodes} is gone.", thing="the {detail} of {nodes}")
     NETWORK_TEXT = _Words("The network's {detail} is gone.", thing="the network's {detail}")

@@ -78,7 +78,9 @@ export class Layout {
     const { width, height } = this.#scene.element.getBoundingClientRect();
     /** @type {Job} */
     const job = {
-      nodes: nodes.map(({ name, parents, size }) => ({ name, parents, size })),
+      nodes: nodes.map(({ name, parents, size }) => ({ name, parents, size, group: null })),
+      groups: [],
+      padding: { margin: 14, heading: 34 },
       frame: width && height ? [width, height] : [900, 600],
     };
     worker.postMessage(job);

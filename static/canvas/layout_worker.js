@@ -4,7 +4,13 @@ import { extent, grids } from "./grids.js";
 
 /** @import {Box} from "./grids.js" */
 /** @import {Point} from "./points.js" */
-/** @typedef {{nodes: {name: string, parents: string[], size: Point}[], frame: Point}} Job */
+/**
+ * @typedef {object} Job
+ * @property {{name: string, parents: string[], size: Point, group: string | null}[]} nodes notes and cards too
+ * @property {{name: string, within: string | null}[]} groups the open ones
+ * @property {Point} frame
+ * @property {{margin: number, heading: number}} padding from a group's contents to its frame
+ */
 /** @typedef {[string, Point][]} Positions the answer */
 /**
  * `across` is its place in its rank, from 0 to 1, and `pull` is where its neighbours would have it.

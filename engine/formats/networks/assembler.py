@@ -13,11 +13,12 @@ from engine.core.findings import Finding, canonical
 from engine.core.network import check_size, tidied
 from engine.core.phrases import quoted
 from engine.core.variable import Variable
+from engine.formats.networks.dress.placing import placed
+from engine.formats.networks.dress.reading import sketch_of
 from engine.formats.networks.extras.reading import read_extras, restored_document, restored_nodes
 from engine.formats.networks.filling import REPAIRABLE_ERROR, Filling, fill, repairable, scalable
 from engine.formats.networks.naming import variables_of
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode, damaged, one_line
-from engine.formats.networks.placing import positions_of
 from engine.formats.networks.wrong_rows import drafts_of, faults, mended
 from engine.model.definitions.changes import Family
 from engine.model.definitions.definition import Definition
@@ -40,7 +41,7 @@ def assemble(parsed: ParsedNetwork) -> Document:
     nodes = restored_nodes(parsed, _nodes(parsed.nodes, losses), losses)
     own = read_extras(parsed, None, losses)
     is_own_drawing = own is not None and "positions" in own.holding
-    document = _document(parsed, nodes, Diagram() if is_own_drawing else _diagram(parsed.nodes, nodes), losses)
+    document = _document(parsed, nodes, Diagram() if is_own_drawing else _diagram(parsed, nodes, losses), losses)
     return restored_document(parsed, document, own) if own else document
 
 
@@ -55,6 +56,7 @@ def _document(parsed: ParsedNetwork, nodes: Mapping[str, Node], diagram: Diagram
         description=parsed.description.strip(),
         diagram=diagram,
         findings=findings,
+        targets=[nodes[source.identifier].name for source in parsed.nodes if source.is_target],
         losses=losses,
     )
 
@@ -65,9 +67,9 @@ def _title(parsed: ParsedNetwork) -> str:
     return "" if title.lower() in _PLACEHOLDER_TITLES else title
 
 
-def _diagram(sources: Sequence[ParsedNode], nodes: Mapping[str, Node]) -> Diagram:
-    positions = positions_of(sources, [node.variable for node in nodes.values()])
-    return Diagram({node.name: position for node, position in zip(nodes.values(), positions, strict=True) if position})
+def _diagram(parsed: ParsedNetwork, nodes: Mapping[str, Node], losses: list[Loss]) -> Diagram:
+    sketch = sketch_of(parsed, {key: node.name for key, node in nodes.items()}, losses)
+    return placed(sketch, {node.name: node.variable for node in nodes.values()})
 
 
 def _finding(variable: Variable, found: int | Sequence[float], losses: list[Loss]) -> Finding | None:

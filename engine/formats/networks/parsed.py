@@ -49,7 +49,11 @@ class ParsedNode:
     title: str = ""
     description: str = ""
     position: tuple[float, float] | None = None  # y downwards
-    sheet: int = 0  # each submodel has coordinates of its own
+    within: int | None = None  # the place of its submodel among the network's groups; each has coordinates of its own
+    colour: str = ""  # where the format colours nodes one by one
+    is_name_only: bool = False
+    is_target: bool = False
+    paths: dict[str, list[tuple[float, float]]] = field(default_factory=dict)  # by parent, from edge to edge
     extras: str = ""  # see `extras/`
 
     states: list[str] = field(default_factory=list)  # identifiers; any may be empty
@@ -78,12 +82,42 @@ class ParsedNode:
 
 
 @dataclass
+class ParsedSet:
+    identifier: str
+    colour: str = ""  # as #rrggbb
+    members: list[str] = field(default_factory=list)
+
+
+@dataclass
+class ParsedGroup:
+    identifier: str
+    title: str = ""
+    description: str = ""
+    colour: str = ""
+    position: tuple[float, float] | None = None  # of its icon
+    within: int | None = None  # an earlier group
+
+
+@dataclass
+class ParsedNote:
+    text: str
+    position: tuple[float, float]
+    width: int = 0  # 0 where the lines do not wrap
+    within: int | None = None
+    identifier: str = ""
+    height: int = 0  # only written
+
+
+@dataclass
 class ParsedNetwork:
     identifier: str = ""
     title: str = ""
     description: str = ""
     extras: str = ""
     nodes: list[ParsedNode] = field(default_factory=list)
+    sets: list[ParsedSet] = field(default_factory=list)  # from the highest priority down
+    groups: list[ParsedGroup] = field(default_factory=list)
+    notes: list[ParsedNote] = field(default_factory=list)
     losses: list[Loss] = field(default_factory=list)
 
 

@@ -13,6 +13,7 @@ from engine.formats.networks.parsed import (
     Dialect,
     ParsedNetwork,
     ParsedNode,
+    ParsedNote,
     Unsupported,
     add_outcomes,
     damaged,
@@ -24,6 +25,7 @@ from engine.formats.networks.parsed import (
     refuse_unsupported,
     to_float,
 )
+from engine.formats.networks.syntax.dne_dress import add_looks, form_of, sets_of
 from engine.formats.networks.syntax.dne_lists import StateLists, add_last_probabilities, entries_of, settle_states
 from engine.formats.networks.syntax.shared.blocks import C_COMMENT, ESCAPED_STRING, Block, Source, Value
 from engine.formats.networks.syntax.shared.slips import note_misspelt, note_swapped_parents
@@ -69,8 +71,11 @@ def parse(text: str) -> ParsedNetwork:
         if block.keyword == "node":  # a stray brace has closed the network early
             raise damaged(block.line, "this node lies outside the network, so there is one “}” too many before it")
     _describe(source, network, _fields(source, net))
+    network.sets, form = sets_of(source, net), form_of(net)
 
-    declared = [(_node(source, name, line, fields), fields) for name, line, fields in _declarations(source, net)]
+    declared = [
+        (_node(source, name, block, fields, form), fields) for name, block, fields in _declarations(source, net)
+    ]
     settle_states([(node, _state_lists(source, node, fields)) for node, fields in declared])
     linked = {name for node, _ in declared if node.parents for name in (node.identifier, *node.parents)}
     unsupported, constants, chance = list[tuple[Unsupported, ParsedNode]](), [], []
@@ -128,8 +133,8 @@ def _fields(source: Source, block: Block) -> dict[str, Value]:
     return found
 
 
-def _declarations(source: Source, net: Block) -> Iterator[tuple[str, int, Fields]]:
-    """Each node's name, line and fields, with those that it inherits."""
+def _declarations(source: Source, net: Block) -> Iterator[tuple[str, Block, Fields]]:
+    """Each node's name, block and fields, with those that it inherits."""
     known: dict[str, Fields] = {}
     copied = 0  # characters: inheritance must not make a small file a vast one
     for block in (*source.root.blocks, *net.blocks):
@@ -149,7 +154,7 @@ def _declarations(source: Source, net: Block) -> Iterator[tuple[str, int, Fields
         known[name := source.word(head[2])] = fields = fields | _fields(source, block)
         check_size(len(known))
         if not head[1]:
-            yield name, block.line, fields
+            yield name, block, fields
 
 
 def _describe(source: Source, subject: ParsedNode | ParsedNetwork, fields: Fields) -> None:
@@ -162,10 +167,11 @@ def _is_continuous(fields: Fields) -> bool:
     return fields.get("discrete", _NOTHING).text.strip().upper() == "FALSE"
 
 
-def _node(source: Source, name: str, line: int, fields: Fields) -> ParsedNode:
-    node = ParsedNode(name, line, position=point_in(fields.get("center", _NOTHING).text))
+def _node(source: Source, name: str, block: Block, fields: Fields, net_form: str) -> ParsedNode:
+    node = ParsedNode(name, block.line, position=point_in(fields.get("center", _NOTHING).text))
     _describe(source, node, fields)
     node.parents = list(filter(None, entries_of(source, fields.get("parents", _NOTHING))))
+    add_looks(node, block, net_form)
     node.unit = one_line(source.text(fields.get("units", "")))
     levels = fields.get("levels", _NOTHING)
     numbers = numbers_in(levels.text, levels.line).tolist()
@@ -239,13 +245,19 @@ def _add_finding(source: Source, node: ParsedNode, fields: Fields) -> None:
 
 
 def _keep_constants(network: ParsedNetwork, constants: list[tuple[ParsedNode, Fields]]) -> None:
-    """Netica's text notes are constants without a value. Their words join the description."""
+    """Netica's text notes are constants without a value. What the drawing does not show joins the description."""
     valued = {node.identifier for node, fields in constants if "value" in fields or "evidence" in fields}
     network.losses += (
         Loss(Lost.CONSTANT, node.title or node.identifier) for node, _ in constants if node.identifier in valued
     )
-    texts = (text for node, _ in constants if node.identifier not in valued for text in (node.title, node.description))
-    network.description = "\n\n".join(text.strip() for text in (network.description, *texts) if text.strip())
+    texts = [network.description]
+    for node in (node for node, _ in constants if node.identifier not in valued):
+        if node.position:
+            network.notes.append(
+                ParsedNote(node.title.replace("\r\n", "\n"), node.position, identifier=node.identifier)
+            )
+        texts += ["" if node.position else node.title, node.description]
+    network.description = "\n\n".join(text.strip() for text in texts if text.strip())
 
 
 def write(network: ParsedNetwork) -> str:

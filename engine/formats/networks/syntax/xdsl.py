@@ -25,10 +25,10 @@ from engine.formats.networks.syntax.shared.elements import (
     refuse_misplaced,
     root_of,
     text_of,
-    texts_of,
     to_text,
 )
 from engine.formats.networks.syntax.shared.slips import note_misspelt
+from engine.formats.networks.syntax.xdsl_dress import colour_of, lines_of, sheets_of
 from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect(has_titles=True, parents_first=True, awkward={ord("\\"): "/"})  # \n in a comment is a new line
@@ -62,6 +62,7 @@ def parse(text: str) -> ParsedNetwork:
     network.nodes = [ParsedNode(element.get("id", ""), line_of(element)) for element in elements]
     for element, node in zip(elements, network.nodes, strict=True):
         node.states = [state.get("id", "") for state in element.iterfind("state")]
+        node.is_target = element.get("target") == "true" or element.get("diagtype") == "target"
     genie = root.find("extensions/genie")
     if genie is not None:
         _describe(network, genie)
@@ -94,15 +95,15 @@ def _unsupported(
 
 def _describe(network: ParsedNetwork, genie: Element) -> None:
     network.title = genie.get("name", "")
-    texts = [text_of(genie, "comment"), *texts_of(genie, ".//textbox/caption")]
-    network.description = "\n\n".join(filter(None, texts)).replace("\\n", "\n")
+    network.description = lines_of(genie, "comment")
     nodes = {node.identifier: node for node in network.nodes}
-    for sheet, model in enumerate([genie, *genie.iter("submodel")]):
+    for model, within in sheets_of(network, genie):
         for element in model.iterfind("node"):
             if node := nodes.get(element.get("id", "")):
                 node.title = text_of(element, "name").replace("\\n", " ")
-                node.description = text_of(element, "comment").replace("\\n", "\n")
-                node.position, node.sheet = point_in(text_of(element, "position")), sheet
+                node.description = lines_of(element, "comment")
+                node.position, node.within = point_in(text_of(element, "position")), within
+                node.colour = colour_of(element)
                 if not _USUAL.issuperset([inner.tag for inner in element]):
                     _add_details(element, node)
             else:

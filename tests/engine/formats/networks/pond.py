@@ -4,7 +4,7 @@ from itertools import combinations
 from pathlib import Path
 
 from engine.formats.networks.files import load_network
-from engine.model.geometry import node_size
+from engine.model.footprints import Footprints
 
 FOLDER = Path(__file__).parent / "files"
 SUFFIXES = (".bif", ".dsc", ".net", ".dne", ".xdsl", ".xml")
@@ -29,7 +29,12 @@ def load(content, suffix):
 
 
 def overlaps(document):
-    boxes = [(*at, *node_size(document.node(name).variable)) for name, at in document.diagram.positions.items()]
-    return sum(
-        abs(a[0] - b[0]) < (a[2] + b[2]) / 2 and abs(a[1] - b[1]) < (a[3] + b[3]) / 2 for a, b in combinations(boxes, 2)
-    )
+    """Among the nodes, notes and cards of the top level, and among those of each collapsed group."""
+    footprints, count = Footprints(document), 0
+    for sheet in (None, *(group.name for group in document.diagram.groups if group.is_collapsed)):
+        boxes = [footprints.boxes[thing].tolist() for thing in footprints.in_sight(sheet)]
+        count += sum(
+            all(one[0][axis] < other[1][axis] and other[0][axis] < one[1][axis] for axis in (0, 1))
+            for one, other in combinations(boxes, 2)
+        )
+    return count

@@ -1,0 +1,1 @@
+"""A network's dress: its positions, colour sets, groups, notes and bends, to and from other programs' terms."""
