@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from statistics import NormalDist
 
 import numpy as np
 from hypothesis import strategies as st
@@ -98,3 +99,22 @@ def dense_network(roots=30):
     pairs = itertools.combinations([f"r{n}" for n in range(roots)], 2)
     children = {f"{a}{b}": ([a, b], 0.9, 0.6, 0.3, 0.1) for a, b in pairs}
     return binary_network(**{f"r{n}": ([], 0.2) for n in range(roots)}, **children)
+
+
+def weighted_rows(orders, weights, lowers, rule, uncertainty):
+    """Ranked nodes, row by row from the paper's formulas. Each order lists states from the lowest."""
+    *parents, own = (list(order) for order in orders)
+    for states in itertools.product(*(range(len(order)) for order in parents)):
+        levels = [(order.index(state) + 0.5) / len(order) for order, state in zip(parents, states, strict=True)]
+        causes = [(w, 1 - x if down else x) for w, down, x in zip(weights, lowers, levels, strict=True) if w]
+        total = sum(x for _, x in causes)
+        if not causes:
+            centre = 0.5
+        elif rule == "mean":
+            centre = sum(w * x for w, x in causes) / sum(weights)
+        else:
+            means = [(w * x + (total - x)) / (w + (len(causes) - 1)) for w, x in causes]
+            centre = min(means) if rule == "minimum" else max(means)
+        normal = NormalDist(round(centre, 12), uncertainty or 1e-15)
+        below = [normal.cdf(round(edge / len(own), 12)) for edge in range(len(own) + 1)]
+        yield [(below[own.index(s) + 1] - below[own.index(s)]) / (below[-1] - below[0]) for s in range(len(own))]

@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from engine.core.arrays import Floats
+from engine.core.cell_numbers import cell_number, is_padded
+from engine.core.packed_texts import texts_at
+from engine.core.scales import is_no_answer
 from engine.data.blank_codes import blank_numbers, blank_words
-from engine.data.cell_numbers import cell_number, is_padded
 from engine.data.dataset import Column, tidied
-from engine.data.packed_texts import texts_at
-from engine.data.scales import is_no_answer
 from engine.data.worded_numbers import worded_numbers
 from engine.model.column_choices import ColumnChoice
 

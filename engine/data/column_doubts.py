@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec import structs
 
 from engine.core.phrases import counted, listed, named, quoted
+from engine.core.scales import MONTHS
 from engine.data.cell_meanings import Meanings
 from engine.data.doubts import Doubt
-from engine.data.scales import MONTHS
 from engine.model.column_choices import ColumnChoice
 
 MOST_NAMED_CELLS = 50  # more than this are not worth saving with the network one by one

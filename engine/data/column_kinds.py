@@ -6,9 +6,9 @@ from enum import Enum
 
 import numpy as np
 
+from engine.core.cell_numbers import is_padded
 from engine.core.phrases import folded
 from engine.data.cell_meanings import Meanings, meanings_of
-from engine.data.cell_numbers import is_padded
 from engine.data.dataset import Column, Dataset
 from engine.model.column_choices import ColumnChoice
 

@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.arrays import Bools, Digested, Floats, Ints, frozen
+from engine.core.cell_numbers import cell_numbers
 from engine.core.errors import UserError
+from engine.core.packed_texts import PackedTexts, texts_at
 from engine.core.phrases import named, quoted
 from engine.core.typed_numbers import DecimalMark
-from engine.data.cell_numbers import cell_numbers
 from engine.data.doubts import Doubt, refuse_any
-from engine.data.packed_texts import PackedTexts, texts_at
 
 if TYPE_CHECKING:
     import pandas as pd

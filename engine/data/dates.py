@@ -9,9 +9,9 @@ from datetime import date, timedelta
 import numpy as np
 
 from engine.core.arrays import Floats
+from engine.core.packed_texts import texts_at
+from engine.core.scales import MONTHS, WEEKDAYS
 from engine.data.dataset import MISSING, Column
-from engine.data.packed_texts import texts_at
-from engine.data.scales import MONTHS, WEEKDAYS
 from engine.model.column_choices import Period
 
 _MONTH_NUMBERS = {name[:length].lower(): number for number, name in enumerate(MONTHS, 1) for length in (3, 4, 9)}

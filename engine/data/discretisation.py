@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike
 
 from engine.core import limits
 from engine.core.arrays import Floats, Ints
+from engine.core.cell_numbers import is_padded
 from engine.core.errors import TooLarge, UserError
 from engine.core.information import entropy
 from engine.core.numerals import number_text
 from engine.core.phrases import quoted
 from engine.core.typed_numbers import mark_among, only_reading, read_number, readings, refusal
 from engine.core.variable import Variable
-from engine.data.cell_numbers import is_padded
 from engine.data.counting import count
 from engine.data.dataset import MISSING
 from engine.model.domains import Ranges

@@ -10,9 +10,9 @@ import numpy as np
 
 from engine.core.arrays import Ints
 from engine.core.errors import UserError
+from engine.core.packed_texts import as_values
 from engine.data.column_names import uniquely_named
 from engine.data.dataset import MISSING, Column, Dataset, tidied
-from engine.data.packed_texts import as_values
 from engine.data.row_weights import weighted_as_named
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
+from engine.core.cell_numbers import cell_number, cell_numbers, is_padded
 from engine.core.errors import UserError
 from engine.core.network import Network
 from engine.core.phrases import named, quoted
 from engine.core.variable import Variable, truth_of
-from engine.data.cell_numbers import cell_number, cell_numbers, is_padded
 from engine.data.dataset import MISSING, Column, Dataset, reads_as_missing, tidied
 from engine.data.discretisation import interval_codes
 from engine.data.named_range_codes import named_range_codes

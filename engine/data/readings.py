@@ -11,6 +11,7 @@ from msgspec import structs
 from engine.core import limits
 from engine.core.arrays import Floats, Ints
 from engine.core.phrases import counted, listed, named, quoted
+from engine.core.scales import in_natural_order, is_scale, with_new_states
 from engine.core.variable import Variable
 from engine.data import column_doubts
 from engine.data.cell_meanings import Meanings
@@ -18,7 +19,6 @@ from engine.data.column_kinds import MOST_NUMBER_STATES, Kind
 from engine.data.dataset import MISSING, Column, reads_as_missing, tidied
 from engine.data.discretisation import Cuts, interval_codes, interval_variable
 from engine.data.doubts import Doubt
-from engine.data.scales import in_natural_order, is_scale, with_new_states
 from engine.data.spellings import said_of, spellings_of
 from engine.model.column_choices import ColumnChoice, Use
 

@@ -8,12 +8,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from engine.core.cell_numbers import is_padded
 from engine.core.phrases import folded
+from engine.core.scales import is_no_answer, is_scale
 from engine.core.variable import truth_of
 from engine.data.cell_meanings import Meanings
-from engine.data.cell_numbers import is_padded
 from engine.data.dataset import tidied
-from engine.data.scales import is_no_answer, is_scale
 
 _GENOTYPE = re.compile(r"(?:([a-z])/?\1 ?)+")
 _JOINING = re.compile(r"(?<=[^\W\d])[-_ '’]+(?=[^\W\d])")

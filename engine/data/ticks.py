@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from engine.core.phrases import folded
+from engine.core.scales import in_natural_order, is_no_answer
 from engine.data.cell_meanings import Meanings
 from engine.data.dataset import MISSING, Column, tidied
-from engine.data.scales import in_natural_order, is_no_answer
 from engine.model.column_choices import ColumnChoice
 
 MOST_BOXES = 50

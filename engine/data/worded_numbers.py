@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from engine.data.cell_numbers import cell_number, evident_mark
+from engine.core.cell_numbers import cell_number, evident_mark
 from engine.data.dataset import Column
 
 _SYMBOLS = {"GBP": "£", "EUR": "€", "USD": "$", "US$": "$", "JPY": "¥", "INR": "₹", "BRL": "R$"}

@@ -57,7 +57,7 @@ def averaged(
         if leaving.get(name):
             node, sampled = without_parents(document.network, before, leaving[name])
             estimated |= sampled
-            if not before.annotations.never_filled:
+            if not (before.annotations.never_filled or node.definition.scales):
                 filled.append(name)
             if not node.definition.parameters and node.annotations.unfilled.mean() < before.annotations.unfilled.mean():
                 losses.append(Loss(Lost.UNFILLED, name))

@@ -20,6 +20,8 @@ def losses_between(before: Document, after: Document, renamed: Mapping[str, str]
         for node in before.nodes.values():
             if (later := following.get(renamed.get(node.name, node.name), node)) is not node:
                 yield from losses_of_node(node, later)
+                if _is_rescaled(node.name, before, after, renamed):
+                    yield Loss(Lost.RESCALED, node.name)
     yield from _of_evidence(before, after, renamed)
     if after.diagram.groups != before.diagram.groups:
         gone = (group.name for group in before.diagram.groups if group.name not in after.diagram.nesting.groups)
@@ -33,7 +35,10 @@ def losses_of_node(before: Node, after: Node) -> list[Loss]:
 def _of_node(before: Node, after: Node) -> Iterator[tuple[Lost, str]]:
     old, new = before.definition, after.definition
     if old.parameters and old.parameters != new.parameters:
-        yield Lost.PARAMETERS, old.parameters
+        yield Lost.OTHER_PARAMETERS if new.parameters else Lost.PARAMETERS, old.parameters
+    # A new state of a parent lowers only the share of pinned rows, and a parent that goes only their number.
+    if new.parameters and new.pinned.sum() < old.pinned.sum() and new.pinned.mean() < old.pinned.mean():
+        yield Lost.PINS, ""
     is_same_shape = old.annotations.shape == new.annotations.shape
     is_emptied = new.annotations.never_filled and not old.annotations.never_filled
     if new is not old and (is_emptied or (new.given_rows < old.given_rows and (is_same_shape or not new.given_rows))):
@@ -48,6 +53,23 @@ def _of_node(before: Node, after: Node) -> Iterator[tuple[Lost, str]]:
         yield Lost.DESCRIPTION, ""
     if before.source_note and not after.source_note:
         yield Lost.SOURCE_NOTE, ""
+
+
+def _is_rescaled(name: str, before: Document, after: Document, renamed: Mapping[str, str]) -> bool:
+    """Whether a scale that the node's table rests on is gone, or is more than renamed or listed in another order."""
+    old, new = before.node(name), after.node(renamed.get(name, name))
+    if not (old.definition.scales and new.definition.scales):
+        return False
+    later = dict(zip((*new.parents, new.name), new.definition.scales, strict=True))
+    for member, order in zip((*old.parents, name), old.definition.scales, strict=True):
+        if (now_called := renamed.get(member, member)) not in later:
+            if order:
+                return True
+        elif order and later[now_called] not in (order, ()):
+            was, now = before.network.states(member), after.network.states(now_called)
+            if [was[place] for place in order] != [now[place] for place in later[now_called]]:
+                return True
+    return False
 
 
 def _of_annotations(before: Annotations, after: Annotations) -> Iterator[Lost]:

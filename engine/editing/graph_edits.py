@@ -131,6 +131,8 @@ class AddArc(Edit, frozen=True, tag="AddArc"):
             )
         if child.annotations.never_filled:
             effect = f"The table of {quoted(self.child)} waits to be filled."
+        elif child.definition.scales:
+            effect = f"{quoted(self.parent)} changes no belief until you give it a weight in {quoted(self.child)}."
         else:
             effect = (
                 f"{quoted(self.child)} keeps its numbers for each state of {quoted(self.parent)}, so no belief changed."

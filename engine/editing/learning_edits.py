@@ -30,8 +30,9 @@ class AdoptFit(Edit, frozen=True):
             nodes.append(node.with_definition(node.definition.learnt(self.fit.counts(name))))
         message = f"Learnt {counted(len(nodes), 'table')} from {counted(self.fit.case_count, 'case')}."
         document = document.with_changed(*nodes)
-        if noisy := [node.name for node in nodes if node.definition.parameters]:
-            message += f" The noisy parameters of {named(noisy)} were fitted to the cases."
+        for parameters in dict.fromkeys(filter(None, (node.definition.parameters for node in nodes))):
+            names = (node.name for node in nodes if node.definition.parameters == parameters)
+            message += f" The {parameters} of {named(names)} were fitted to the cases."
         for name, states in (self.state_names or {}).items():
             document = restated(document, name, document.node(name).domain.renamed(states))
         return Outcome(document, message)
@@ -44,7 +45,7 @@ def prepared(document: Document, preparation: tuple[Edit, ...]) -> Document:
 
 
 def prior_knowledge_of(document: Document, is_adding: bool = False) -> PriorKnowledge:
-    """The document's locks, opinions and noisy nodes; and its stored counts, if new cases are to be added to them."""
+    """The document's locks, opinions and parameters; and its stored counts, if new cases are to be added to them."""
     table, noted = document.network.factor, {name: node.annotations for name, node in document.nodes.items()}
     return PriorKnowledge(
         locked={name: table(name) for name, node in document.nodes.items() if node.is_locked},

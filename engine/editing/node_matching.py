@@ -8,14 +8,14 @@ from msgspec import structs
 
 from engine.core import limits
 from engine.core.arrays import Floats
+from engine.core.cell_numbers import cell_numbers
+from engine.core.scales import with_new_states
 from engine.core.variable import Variable
 from engine.data.categories import read_column
-from engine.data.cell_numbers import cell_numbers
 from engine.data.cell_states import CellStates, cell_states
 from engine.data.dataset import Dataset
 from engine.data.named_range_codes import named_range_codes
 from engine.data.readings import OTHER, Reading
-from engine.data.scales import with_new_states
 from engine.editing.edit import Edit, Outcome
 from engine.editing.state_changes import restated
 from engine.model.column_choices import ColumnChoice

@@ -49,10 +49,10 @@ def closest_noisy(definition: Definition, family: Family, absent: int | None, of
 def row_weights(definition: Definition) -> Floats:
     """A learnt row counts by its cases, a typed one as much as the average learnt one, and an unfilled one not."""
     noted = definition.annotations
-    source = definition.target if isinstance(definition, NoisyMax) and definition.target else definition
+    source = definition.fitted_rows or definition
     cases = noted.cases + noted.prior_cases
     typed = cases[cases > 0].mean() if cases.any() else 1.0
-    return np.where(source.annotations.unfilled, 0.0, np.where(cases > 0, cases, typed))
+    return np.where(source.annotations.unfilled & ~definition.pinned, 0.0, np.where(cases > 0, cases, typed))
 
 
 def _agreement_with_names(noisy: NoisyMax, family: Family) -> int:

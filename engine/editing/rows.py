@@ -81,9 +81,7 @@ def settled(node: Node, family: Family) -> Node:
     changed = table.with_values(np.where(ready[:, np.newaxis], tidied(shown), table.rows))
     mask = ready.reshape(node.annotations.unfilled.shape)
     annotations = node.annotations.transformed(lambda name, layer: np.where(mask, LAYERS[name][0], layer))
-    if np.array_equal(changed.values, table.values) and not node.annotations.unfilled[mask].any():
-        return node.with_annotations(annotations)
-    return node.with_definition(Table.of(changed, annotations))
+    return node.with_definition(node.definition.with_typed_rows(changed, mask, annotations))
 
 
 def as_plain_table(node: Node, family: Family) -> Node:

@@ -9,6 +9,7 @@ from engine.editing.noisy_ranking import after_adding, after_move, described_ran
 from engine.editing.range_changes import renamed_range, with_range
 from engine.editing.rows import with_zero_in_full_drafts
 from engine.editing.state_changes import restated
+from engine.editing.weighted_wording import described_scale
 from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.document import Document
 from engine.model.domains import Ranges, Sources
@@ -44,6 +45,8 @@ def told_of_adding(document: Document, name: str, states: Sequence[str]) -> str:
         message = f"{added}, which nothing causes yet."
         if ranking := described_ranking(node):
             message += f" {ranking} Move the states to change that."
+    elif node.definition.scales:
+        message = f"{added}. The scale now runs {described_scale(node.variable, node.definition.scales[-1])}."
     elif node.annotations.never_filled:
         message = f"{added}. The table was never filled, so it stays uniform."
     children = {child: document.node(child).annotations for child in document.network.children(name)}
@@ -108,7 +111,7 @@ class RemoveState(Edit, frozen=True, tag="RemoveState"):
         changed, message = restated(document, self.node, domain, kept), f"Removed {quoted(self.state)}."
         if isinstance(node.domain, Ranges):
             message += f" No state now holds {node.domain.numbers_of(gone, gone)}."
-        if not node.annotations.never_filled:
+        if not (node.annotations.never_filled or node.definition.scales):
             message += " The other probabilities were scaled up to sum to 1."
         if changed.node(self.node).annotations.unfilled.sum() > node.annotations.unfilled.sum():
             message += " Rows with nothing left are uniform, and marked to fill."

@@ -15,7 +15,6 @@ from engine.core.typed_numbers import parse_probability
 from engine.editing.edit import Ambiguous, Edit, Outcome
 from engine.editing.pasting import Orientation, readings
 from engine.editing.rows import as_plain_table, complemented, row_index, settled, shown_rows, with_drafts, with_typed
-from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.definitions.off_states import likely_off
 from engine.model.definitions.table import Table
 from engine.model.document import Document
@@ -156,9 +155,9 @@ class MakePlain(Edit, frozen=True, tag="MakePlain"):
 
     def perform(self, document: Document) -> Outcome:
         node, table = document.node(self.node), document.network.factor(self.node)
-        if self.is_unfitted and isinstance(node.definition, NoisyMax) and (target := node.definition.target):
-            noted = replace(node.annotations, unfilled=target.annotations.unfilled)
-            plain = node.with_definition(Table(target.values, annotations=noted))
+        if self.is_unfitted and (target := node.definition.fitted_rows):
+            noted = replace(node.annotations, unfilled=target.annotations.unfilled & ~node.definition.pinned)
+            plain = node.with_definition(Table(node.definition.counted(table.variables), annotations=noted))
             return Outcome(document.with_changed(plain), "Your earlier table is back.")
         plain = as_plain_table(node, table.variables)
         return Outcome(document.with_changed(plain), "The numbers are the same, and each can now be edited.")

@@ -26,6 +26,12 @@ class Lost(Enum):
         "{nodes} are now plain tables, without their {detail}.",
         "the {detail} of {nodes}",
     )
+    OTHER_PARAMETERS = _Words("{nodes} no longer has its {detail}.", "{nodes} no longer have their {detail}.")
+    RESCALED = _Words(
+        "{nodes} keeps its weights, but they now give another table.",
+        "{nodes} keep their weights, but they now give other tables.",
+    )
+    PINS = _Words("Some pinned rows of {nodes} are gone.")
     NUMBERS = _Words("{nodes} no longer has its earlier numbers.", "{nodes} no longer have their earlier numbers.")
     RANKING = _Words("{nodes} keeps its noisy parameters, but they now give another table.")
     CAUSE_NUMBERS = _Words("{nodes} no longer has its numbers for {detail}, which now does nothing.")
@@ -124,7 +130,7 @@ class Lost(Enum):
     )
     TABLE_CHANGED = _Words(
         "Another program changed the table of {nodes}. "
-        "Any noisy parameters, drafts, cases, opinions or lock that Beliefboard had kept with it were left out."
+        "Any weights, noisy parameters, drafts, cases, opinions or lock that Beliefboard kept with it were left out."
     )
     STATES_CHANGED = _Words(
         "Another program changed the states of {nodes}. "

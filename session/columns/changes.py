@@ -7,9 +7,9 @@ from msgspec import structs
 
 from engine import UserError
 from engine.core import limits
+from engine.core.cell_numbers import cell_number
 from engine.core.phrases import counted, quoted
 from engine.core.typed_numbers import read_number
-from engine.data.cell_numbers import cell_number
 from engine.data.dataset import tidied
 from engine.data.discretisation import parse_cuts
 from engine.editing.column_edits import ChooseColumns, FeedNode

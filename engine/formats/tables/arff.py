@@ -7,9 +7,9 @@ from typing import TextIO
 
 import numpy as np
 
+from engine.core.cell_numbers import cell_number
 from engine.core.errors import UserError
 from engine.core.phrases import counted, named, quoted
-from engine.data.cell_numbers import cell_number
 from engine.data.column_names import uniquely_named
 from engine.data.dataset import MISSING, Column, Dataset
 from engine.formats.tables.grid import Cells, Grid, blocks_of

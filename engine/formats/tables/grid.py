@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from engine.core import limits
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import TooLarge
+from engine.core.packed_texts import as_values, text_bounds
 from engine.data.dataset import MISSING, looked_up
-from engine.data.packed_texts import as_values, text_bounds
 from engine.formats.tables.kernels import code_texts
 
 _ROWS_BESIDE_THE_CASES = 50  # titles and the header do not count towards the limit

@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from engine.core.arrays import Bools, Ints
+from engine.core.cell_numbers import cell_number
 from engine.core.errors import UserError
 from engine.core.phrases import counted, folded, listed, named, quoted
-from engine.data.cell_numbers import cell_number
 from engine.data.column_names import uniquely_named
 from engine.data.dataset import Column, reads_as_missing
 from engine.formats.tables.dialect import is_comment

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 import numpy as np
 
+from engine.core.cell_numbers import cell_number, evident_mark
 from engine.core.errors import UserError
 from engine.core.numerals import number_text
 from engine.core.phrases import named, quoted
 from engine.core.typed_numbers import DecimalMark
-from engine.data.cell_numbers import cell_number, evident_mark
 from engine.data.dataset import Column, Dataset
 from engine.data.row_weights import weighted_as_named
 from engine.formats.source import as_text, known_encoding, length_of

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from engine.core.cell_numbers import cell_number
 from engine.core.phrases import folded
-from engine.data.cell_numbers import cell_number
 from engine.data.dataset import reads_as_missing
 
 Row = Sequence[str]

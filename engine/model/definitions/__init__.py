@@ -2,5 +2,6 @@
 
 from engine.model.definitions.noisy_max import SavedNoisyMax
 from engine.model.definitions.table import SavedTable
+from engine.model.definitions.weighted_causes import SavedWeightedCauses
 
-AnySavedDefinition = SavedTable | SavedNoisyMax
+AnySavedDefinition = SavedTable | SavedNoisyMax | SavedWeightedCauses

@@ -55,6 +55,21 @@ class Definition(Digested):
         """How many rows of its table were given by the user, and not learnt."""
         return 0
 
+    @property
+    def scales(self) -> tuple[tuple[int, ...], ...]:
+        """For each parent and then the node, the states from the lowest up; empty where the table rests on no order."""
+        return ()
+
+    @property
+    def pinned(self) -> Bools:
+        """The rows whose typed numbers stand in front of what its parameters give, (*parents, 1)."""
+        return np.broadcast_to(False, self.annotations.unfilled.shape)
+
+    @property
+    def fitted_rows(self) -> "Definition | None":
+        """The typed or counted table that its parameters were fitted to, until one of them is typed."""
+        return None
+
     def counted(self, family: Family) -> Floats:
         """The cases behind each row, as shares."""
         return self.table(family).values
@@ -66,6 +81,10 @@ class Definition(Digested):
     @abstractmethod
     def probabilities(self, family: Family) -> Floats:
         """Shape (*parents, states)."""
+
+    @abstractmethod
+    def with_typed_rows(self, table: Factor, is_typed: Bools, annotations: Annotations) -> "Definition":
+        """`table` is its own with new numbers in those rows. One that cannot keep them gives a `Table`."""
 
     @abstractmethod
     def following(self, change: Change) -> "Definition":

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import field
 
 from engine.core.arrays import Bools, Floats, frozen, normalised
-from engine.core.factor import ROW_TOLERANCE
+from engine.core.factor import ROW_TOLERANCE, Factor
 from engine.core.network import tidied
 from engine.model.definitions.changes import (
     AddedParent,
@@ -77,6 +77,10 @@ class NoisyMax(Definition):
         return [marks.copy() for marks in self.invented] or [np.zeros(c.shape, dtype=np.bool_) for c in self.causes]
 
     @property
+    def fitted_rows(self) -> Table | None:
+        return self.target
+
+    @property
     def given_rows(self) -> int:
         return 0 if self.annotations.has("cases") else self.annotations.uncounted_rows
 
@@ -119,6 +123,12 @@ class NoisyMax(Definition):
         is_on = [np.arange(len(cause)) != off for cause, off in zip(self.causes, self.off_states(family), strict=True)]
         return np.asarray(reduce(np.add.outer, is_on, np.array(0)) <= 1)[..., np.newaxis]
 
+    def with_typed_rows(self, table: Factor, is_typed: Bools, annotations: Annotations) -> Definition:
+        is_same = np.array_equal(table.values, self.table(table.variables).values)
+        if is_same and not self.annotations.unfilled[is_typed].any():
+            return replace(self, annotations=annotations)
+        return Table.of(table, annotations)
+
     def following(self, change: Change) -> Definition:
         """It stays noisy as long as its parameters give what a table would become."""
         start = self._with_idle(change.axes) if isinstance(change, RemovedParents) else self
@@ -151,8 +161,7 @@ class NoisyMax(Definition):
         for axis, is_seen in enumerate(fit.is_seen):
             causes[axis][is_seen] = fit.causes[axis][is_seen]
             invented[axis][is_seen] = np.outer(~fit.is_settled[axis][is_seen], self.inert == 0)
-        known = np.where(weights > 0, rows, 1 / len(self.leak))
-        target = Table(known, annotations=Annotations.blank(rows.shape, unfilled=weights == 0))
+        target = Table.of_some(rows, weights > 0)
         return replace(self, causes=tuple(causes), leak=fit.leak, invented=tuple(invented), target=target).marked()
 
     def saved(self) -> "SavedNoisyMax":

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from msgspec import field, structs
 
-from engine.core.arrays import Floats, frozen, normalised
+from engine.core.arrays import Bools, Floats, frozen, normalised
 from engine.core.factor import Factor
 from engine.core.network import tidied
 from engine.model.definitions.changes import (
@@ -40,6 +40,12 @@ class Table(Definition):
             vars(definition)["_table"] = table
         return definition
 
+    @classmethod
+    def of_some(cls, values: Floats, is_filled: Bools) -> "Table":
+        """With just those rows, (*parents, 1). The others are unfilled."""
+        known = np.where(is_filled, values, 1 / values.shape[-1])
+        return cls(known, annotations=Annotations.blank(values.shape, unfilled=~is_filled))
+
     @property
     def rows(self) -> Floats:
         return as_rows(self.values)
@@ -50,6 +56,9 @@ class Table(Definition):
 
     def probabilities(self, family: Family) -> Floats:
         return self.values
+
+    def with_typed_rows(self, table: Factor, is_typed: Bools, annotations: Annotations) -> "Table":
+        return Table.of(table, annotations)
 
     def following(self, change: Change) -> "Table":
         match change:

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 import engine
 from engine import ColumnChoice, Dataset
+from engine.core.scales import with_new_states
 from engine.data.categories import read_columns
 from engine.data.dataset import Column
 from engine.data.node_names import short_names
-from engine.data.scales import with_new_states
 from engine.data.tidy_tables import tidy_table
 
 AGES = [str(age) for age in range(20, 62)]

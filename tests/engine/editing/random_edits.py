@@ -18,6 +18,7 @@ from engine.editing import scenario_edits as scenarios
 from engine.editing import state_edits as states
 from engine.editing import step_edits as steps
 from engine.editing import table_edits as tables
+from engine.editing import weighted_edits as weighted
 from engine.editing.adoption import Adopt
 from engine.editing.node_matching import TakeStates
 from engine.editing.state_naming import NameStates
@@ -125,7 +126,25 @@ def _gestures(document, random):
         scenarios.RenameScenario(pick([*document.scenarios, "none"]), pick(NAMES)),
         graph.NoteSource(node, pick(["", *NAMES])),
         graph.SetTargets((node,), pick([True, False])),
+        weighted.MakeWeighted(node),
+        *_weighing(document, random),
         *_dressing(document, random, node, arc),
+    ]
+
+
+def _weighing(document, random):
+    pick, network = random.choice, document.network
+    node = pick([name for name, one in document.nodes.items() if one.definition.scales] or network.names)
+    parent, given = pick(network.parents(node) or [node]), {p: pick(network.states(p)) for p in network.parents(node)}
+    return [
+        weighted.SetWeight(node, parent, pick(NUMBERS)),
+        weighted.SetDirection(node, parent, pick([True, False])),
+        weighted.SetRule(node, pick(["mean", "minimum", "maximum"])),
+        weighted.SetUncertainty(node, pick(NUMBERS)),
+        weighted.SetScale(node, (member := pick([node, parent])), network.states(member)[::-1]),
+        tables.ChooseState(node, pick(network.states(node)), given),
+        weighted.Unpin(node, pick([None, (given,)])),
+        weighted.FitWeights(node),
     ]
 
 

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from engine.formats.native import saved_file
+from tests.oracles import weighted_rows
 
 AMOUNTS = ("cases", "opinion", "drafts", "unfilled", "invented")  # these may grow, and move between rows
 
@@ -82,7 +83,7 @@ def _node(node, name, states):
     noted = definition.pop("annotations", {})
     givens = list(itertools.product(*([(parent, state) for state in states[parent]] for parent in parents)))
     unfilled = noted.pop("unfilled", [False] * len(givens))
-    if definition.pop("kind") == "noisy_max":
+    if (kind := definition.pop("kind")) == "noisy_max":
         yield ("noisy",), True
         for parent, marks in zip(parents, definition.pop("invented", []), strict=False):
             yield ("invented", parent), np.sum(marks)
@@ -92,6 +93,15 @@ def _node(node, name, states):
             for p, s in zip(parents, definition.pop("off", []), strict=False)
         )
         rows = _noisy_rows(definition.pop("severity"), definition.pop("causes"), definition.pop("leak"))
+    elif kind == "weighted_causes":
+        yield ("weighted",), [definition["rule"], definition["uncertainty"]]
+        for parent, *cause in zip(parents, definition["weights"], definition["lowers"], strict=True):
+            yield ("weight", parent), cause
+        yield ("fitted rows",), bool(definition.pop("target", None))
+        pinned = dict(definition.pop("pinned", []))
+        yield ("pins",), [(dict(givens[row]), {}) for row in pinned]
+        fields = [definition.pop(field) for field in ("orders", "weights", "lowers", "rule", "uncertainty")]
+        rows = [pinned.get(place, row) for place, row in enumerate(weighted_rows(*fields))]
     else:
         rows = definition.pop("rows")
     cells = [dict(zip(states[name], row, strict=True)) for row in rows]

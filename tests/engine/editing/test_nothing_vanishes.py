@@ -19,7 +19,8 @@ from tests.engine.editing.saved_facts import AMOUNTS, facts_of
 from tests.engine.formats.full_documents import full_document
 
 TYPED_OVER = ("numbers", "unfilled", "drafts", "invented")
-OF_AN_ARC = ("arc", "off", "invented", "bend")
+REWEIGHED = ("numbers", "weighted", "weight", "fitted rows")
+OF_AN_ARC = ("arc", "off", "invented", "weight", "bend")
 STEPS = ("step", "step finding", "step selection", "step detail")
 OF_ITS_NODE = {  # what each edit asks to change, of the nodes that it names
     "SetCell": TYPED_OVER,
@@ -29,8 +30,16 @@ OF_ITS_NODE = {  # what each edit asks to change, of the nodes that it names
     "QuickFill": TYPED_OVER,
     "SetNoisyCell": ("numbers", "unfilled", "invented", "fitted rows"),
     "MakeNoisy": ("numbers", "unfilled", "invented", "off", "fitted rows"),
-    "MakePlain": ("noisy", "numbers", "unfilled"),
-    "SetOpinion": ("opinion", "numbers", "unfilled", "invented"),
+    "MakePlain": ("noisy", "weighted", "numbers", "unfilled"),
+    "MakeWeighted": ("unfilled",),
+    "SetWeight": REWEIGHED,
+    "SetDirection": REWEIGHED,
+    "SetRule": REWEIGHED,
+    "SetUncertainty": REWEIGHED,
+    "SetScale": REWEIGHED,
+    "FitWeights": REWEIGHED,
+    "Unpin": ("numbers", "pins", "drafts"),
+    "SetOpinion": ("opinion", "numbers", "unfilled", "invented", "weighted", "weight"),
     "AddState": ("drafts",),
     "DescribeNode": ("description",),
     "LockTables": ("locked",),
@@ -62,11 +71,13 @@ OF_ANYTHING = {
     "SetProvenance": ("column", "feed", "rule", "source"),
     "MoveStep": STEPS,
     "ShowStrength": ("strength",),
-    "AdoptFit": ("cases", "unfilled", "invented", "fitted rows"),
+    "AdoptFit": ("cases", "unfilled", "invented", "fitted rows", "weighted", "weight"),
 }
 WORDS = {  # one of these must stand in a sentence that names the node
-    "numbers": r"earlier numbers|now give another table|averaged over|rows are gone",
+    "numbers": r"earlier numbers|now give (an)?other table|averaged over|rows are gone",
     "noisy": r"noisy parameters",
+    "weighted": r"(without|no longer ha\w+) (its|their) weights",
+    "pins": r"pinned rows|rows are gone",
     "cases": r"lost the cases",
     "opinion": r"opinions",
     "drafts": r"draft rows",
@@ -105,14 +116,14 @@ def expected_facts(facts, edit, kind):
         if kind == "RenameNode":
             node = renamed(node, edit.node, edit.name)
             more = renamed(more, edit.node, edit.name) if what in OF_AN_ARC else more
-            if what == "numbers":
+            if what in ("numbers", "pins"):
                 value = [({renamed(p, edit.node, edit.name): s for p, s in given.items()}, row) for given, row in value]
         elif kind == "RenameState":
             if node == edit.node and what in ("state", "state detail", "range"):
                 more = [renamed(more[0], edit.state, edit.name), *more[1:]]
             elif (node == edit.node and what.endswith("finding")) or (what, *more) == ("off", edit.node):
                 value = renamed(value, edit.state, edit.name)
-            elif what == "numbers":
+            elif what in ("numbers", "pins"):
                 value = [
                     (
                         {p: renamed(s, edit.state, edit.name) if p == edit.node else s for p, s in given.items()},
@@ -128,7 +139,7 @@ def is_kept(key, before, after):
         return False
     if key[0] in AMOUNTS:
         return after >= before * (1 - 1e-6)
-    if key[0] == "numbers":
+    if key[0] in ("numbers", "pins"):
         return all(has_row(after, given, row) for given, row in before)
     if key[0].endswith("finding") and isinstance(before, list):  # a likelihood follows its states
         return isinstance(after, list) and not Counter(before) - Counter(after)
@@ -153,7 +164,7 @@ def is_asked_for(key, edit, kind, facts):
             is_own = node in edit.nodes and what not in ("set finding", "step finding")
             return is_own or (what in OF_AN_ARC and (more[0] in edit.nodes or (more[0], node) in edit.arcs))
         case "ReverseArc":
-            return what in ("arc", "bend") and (node, *more) == (edit.child, edit.parent)
+            return what in OF_AN_ARC and (node, *more) == (edit.child, edit.parent)
         case "AddHiddenNode":
             return what in OF_AN_ARC and edit.replaces_arcs and {node, more[0]} <= set(edit.children)
         case "AcceptChanges":
@@ -242,6 +253,9 @@ def unaccounted(document, edit, outcome):
     missing = [
         key for key in missing if key[0] not in ("off", "invented", "fitted rows") or ("noisy", key[1]) not in missing
     ]
+    # Likewise for weighted causes, once they are gone.
+    unweighted = {key[1] for key in missing if key[0] == "weighted" and key not in after}
+    missing = [key for key in missing if key[0] not in ("weight", "pins", "fitted rows") or key[1] not in unweighted]
     return [key for key in missing if not is_asked_for(key, edit, kind, before) and not is_named(key, outcome.told)]
 
 

@@ -8,6 +8,8 @@ from engine.model.column_choices import ColumnChoice
 from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.definitions.table import Table
 from engine.model.definitions.table_annotations import Annotations
+from engine.model.definitions.weighted_causes import WeightedCauses
+from engine.model.definitions.weighting import Weighting
 from engine.model.diagram import Diagram
 from engine.model.diagram_parts import Bend, ColourSet, Group, Note
 from engine.model.document import Document
@@ -26,7 +28,9 @@ def full_document(random):
     for place, name in enumerate(random.sample(WORDS, 5)):
         domain = (_states, _ranges)[place % 2](random)
         family = (*(node.variable for node in random.sample(nodes, min(place, 2))), domain.variable(name, f"id{place}"))
-        definition = (_table, _table, _noisy_max)[place % 3](tuple(variable.size for variable in family), numbers)
+        definition = (_table, _table, _noisy_max, _table, _weighted_causes)[place](
+            tuple(variable.size for variable in family), numbers
+        )
         node = Node.over(family, domain, definition, _text(random))
         nodes.append(replace(node, source_note=_text(random), is_locked=place % 2 == 0))
     random.shuffle(nodes)
@@ -156,3 +160,14 @@ def _noisy_max(shape, numbers):
     rows = np.where(noted.unfilled, 1 / shape[-1], numbers.dirichlet(np.ones(shape[-1]), shape[:-1]))
     target = Table(rows, annotations=Annotations.blank(shape, unfilled=noted.unfilled))
     return NoisyMax(severity, causes, leak[0], off, invented, target, annotations=noted)
+
+
+def _weighted_causes(shape, numbers):
+    noted, rule = _annotations(shape, numbers), str(numbers.choice(["mean", "minimum", "maximum"]))
+    weighting = Weighting(numbers.uniform(0.5, 5, 2), (True, False), rule, numbers.uniform(0.1, 0.4))
+    pins, target = (
+        Table.of_some(numbers.dirichlet(np.ones(shape[-1]), shape[:-1]), is_filled)
+        for is_filled in (np.flip(noted.unfilled) | np.roll(noted.unfilled, 1), ~noted.unfilled)
+    )
+    orders, filled = [numbers.permutation(size) for size in shape], np.zeros_like(noted.unfilled)
+    return WeightedCauses(orders, weighting, pins, target, annotations=replace(noted, unfilled=filled))

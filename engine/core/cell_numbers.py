@@ -9,8 +9,8 @@ from itertools import islice
 import numpy as np
 
 from engine.core.arrays import Floats
+from engine.core.packed_texts import PackedTexts, texts_at
 from engine.core.typed_numbers import DecimalMark
-from engine.data.packed_texts import PackedTexts, texts_at
 
 _CURRENCY = r"[$€£¥₹]?\s?"
 _NOT_PLAIN = re.compile(r"[^-+.\deE]")

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from engine.core.cell_numbers import cell_number, cell_numbers, is_padded
 from engine.core.phrases import folded
 from engine.core.variable import truth_of
-from engine.data.cell_numbers import cell_number, cell_numbers, is_padded
 
 MONTHS = (
     "January",
@@ -108,6 +108,12 @@ def in_natural_order(states: Sequence[str]) -> list[str]:
 
 def is_scale(states: Sequence[str]) -> bool:
     return len(_ranks(states) or ()) > 2
+
+
+def scale_places(states: Sequence[str]) -> tuple[int, ...] | None:
+    """Their places from the lowest to the highest, if they all lie on one scale."""
+    ranks = None if any(map(_is_off_scale, states)) else _ranks(states)
+    return tuple(sorted(range(len(states)), key=lambda place: ranks[states[place]])) if ranks else None
 
 
 def with_new_states(present: Sequence[str], new: Sequence[str]) -> list[str]:
