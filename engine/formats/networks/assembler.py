@@ -40,9 +40,10 @@ def assemble(parsed: ParsedNetwork) -> Document:
     losses = list(parsed.losses)
     nodes = restored_nodes(parsed, _nodes(parsed.nodes, losses), losses)
     own = read_extras(parsed, None, losses)
-    is_own_drawing = own is not None and "positions" in own.holding
-    document = _document(parsed, nodes, Diagram() if is_own_drawing else _diagram(parsed, nodes, losses), losses)
-    return restored_document(parsed, document, own) if own else document
+    sketch = sketch_of(parsed, {key: node.name for key, node in nodes.items()}, losses)
+    if own:
+        return restored_document(parsed, _document(parsed, nodes, Diagram(), losses), sketch, own)
+    return _document(parsed, nodes, placed(sketch, {node.name: node for node in nodes.values()}), losses)
 
 
 def _document(parsed: ParsedNetwork, nodes: Mapping[str, Node], diagram: Diagram, losses: list[Loss]) -> Document:
@@ -65,11 +66,6 @@ def _title(parsed: ParsedNetwork) -> str:
     """Empty where the other program made it up."""
     title = one_line(parsed.title or parsed.identifier)
     return "" if title.lower() in _PLACEHOLDER_TITLES else title
-
-
-def _diagram(parsed: ParsedNetwork, nodes: Mapping[str, Node], losses: list[Loss]) -> Diagram:
-    sketch = sketch_of(parsed, {key: node.name for key, node in nodes.items()}, losses)
-    return placed(sketch, {node.name: node.variable for node in nodes.values()})
 
 
 def _finding(variable: Variable, found: int | Sequence[float], losses: list[Loss]) -> Finding | None:

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
 from engine.core.errors import UserError
 from engine.core.network import Network
 from engine.core.phrases import counted
 from engine.editing.differences import losses_between, losses_of_node
+from engine.formats.networks.dress.writing import add_dress
 from engine.formats.networks.extras.writing import attach_extras
 from engine.formats.networks.identifiers import identifiers_for
 from engine.formats.networks.naming import variables_of
@@ -18,19 +17,15 @@ from engine.formats.networks.parsed import Dialect, ParsedNetwork, ParsedNode, o
 from engine.formats.networks.wrong_rows import row_text
 from engine.model.definitions.table import Table
 from engine.model.definitions.table_annotations import Annotations
-from engine.model.diagram_parts import Position
 from engine.model.document import Document
 from engine.model.domains import Ranges, States
-from engine.model.geometry import GAP, node_size
 from engine.model.losses import Loss, Lost
 from engine.model.node import Node
 
-_UNWRITABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # in XML, if nowhere else
 _WORD = re.compile(r"[\w.<>+/?-]+", re.ASCII)  # readers of NET trip over spaces, commas, % and accents
 _NOT_SPOKEN = re.compile(r"[\W_]")
 _SIGN = re.compile(r"[<>≤≥=+*/&%$£€°]|[-–−.](?=\d)|[-–−]$")
 _MOST_DRAFTS = 3  # of one table, in a note
-_MARGIN = (80, 40)  # the least centre that keeps a node on another program's page
 
 
 def export(document: Document, dialect: Dialect) -> tuple[ParsedNetwork, tuple[Loss, ...]]:
@@ -43,16 +38,16 @@ def export(document: Document, dialect: Dialect) -> tuple[ParsedNetwork, tuple[L
         zip(network.names, identifiers_for(wanted, "N", dialect.longest_identifier, str.lower), strict=True)
     )
     order = _parents_first(network) if dialect.parents_first else network.names
-    positions = _positions(document)
 
     # In capitals, because some BIF readers take "variable" or "probability" for a keyword even inside the name.
     title = re.sub("variable|probability", lambda found: found[0].title(), document.title)
     written = ParsedNetwork(identifiers_for([title], "Network", dialect.longest_identifier)[0])
     _add_texts(written, document.title, document.description, dialect)
-    written.nodes = [_node(document, document.nodes[name], identifiers, positions[name], dialect) for name in order]
+    written.nodes = [_node(document, document.nodes[name], identifiers, dialect) for name in order]
+    of_dress = add_dress(written, document, identifiers, dialect)
     pairs = list(zip((document.nodes[name] for name in order), _as_stated(written, document, order), strict=True))
     attach_extras(written, document, pairs)
-    unseen = (*_unseen(document, pairs, dialect), *_unseen_texts(document, written, pairs))
+    unseen = (*_unseen(document, pairs, dialect), *_unseen_texts(document, written, pairs), *of_dress)
     return written, (*_drafts_written(document), *(replace(loss, is_tucked_away=True) for loss in unseen))
 
 
@@ -124,28 +119,22 @@ def _parents_first(network: Network) -> tuple[str, ...]:
     return network.names if is_so else network.topological_order
 
 
-def _writable(text: str, dialect: Dialect) -> str:
-    return _UNWRITABLE.sub(" ", text).translate(dialect.awkward).strip()
-
-
 def _add_texts(written: ParsedNode | ParsedNetwork, name: str, description: str, dialect: Dialect) -> None:
     if dialect.has_titles:
-        written.title = one_line(_writable(name, dialect)) or written.identifier
-        written.description = _writable(description, dialect)
+        written.title = one_line(dialect.writable(name)) or written.identifier
+        written.description = dialect.writable(description)
 
 
-def _node(
-    document: Document, node: Node, identifiers: Mapping[str, str], position: Position, dialect: Dialect
-) -> ParsedNode:
+def _node(document: Document, node: Node, identifiers: Mapping[str, str], dialect: Dialect) -> ParsedNode:
     numbers, domain, noted = document.network.table(node.name).ravel(), node.domain, node.annotations
-    written = ParsedNode(identifiers[node.name], position=position, numbers=numbers)
+    written = ParsedNode(identifiers[node.name], numbers=numbers)
     written.parents = [identifiers[parent] for parent in node.parents]
     _add_texts(written, node.name, node.description, dialect)
     written.states, written.state_titles = _written_states(domain.names, domain.identifiers, dialect)
     if dialect.has_titles:
-        written.state_descriptions = [_writable(text, dialect) for text in domain.descriptions]
+        written.state_descriptions = [dialect.writable(text) for text in domain.descriptions]
     if dialect.has_intervals and isinstance(domain, Ranges):
-        written.bounds, written.unit = list(map(float, domain.edges)), one_line(_writable(domain.unit, dialect))
+        written.bounds, written.unit = list(map(float, domain.edges)), one_line(dialect.writable(domain.unit))
     if dialect.has_numbers and isinstance(domain, States) and None not in domain.numbers:
         written.values = [float(number) for number in domain.numbers if number is not None]
     if dialect.has_cases and (noted.has("cases") or noted.has("prior_cases")):
@@ -162,31 +151,5 @@ def _written_states(names: tuple[str, ...], known: tuple[str, ...], dialect: Dia
         return list(names), []
     wanted = [identifier or state for identifier, state in zip(known or names, names, strict=True)]
     identifiers = identifiers_for(wanted, "s", dialect.longest_identifier)
-    titles = [one_line(_writable(state, dialect)) for state in names]
+    titles = [one_line(dialect.writable(state)) for state in names]
     return identifiers, titles if dialect.states == "titled" and titles != identifiers else []
-
-
-def _in_rows_below(document: Document) -> dict[str, Position]:
-    """Places for the nodes that have none."""
-    placed, network = document.diagram.positions, document.network
-    depths, rows, centres = dict[str, int](), dict[int, list[Node]](), dict[str, Position]()
-    for name in network.topological_order:
-        depths[name] = max((depths[parent] + 1 for parent in network.parents(name)), default=0)
-        if name not in placed:
-            rows.setdefault(depths[name], []).append(document.nodes[name])
-    top = max((y + node_size(network.variable(name))[1] for name, (_, y) in placed.items()), default=0)
-    for _, row in sorted(rows.items()):
-        width, height = np.max([node_size(node.variable) for node in row], axis=0) + 2 * GAP
-        centres |= {node.name: (width * (place + 0.5), top + height / 2) for place, node in enumerate(row)}
-        top += height
-    return centres
-
-
-def _positions(document: Document) -> dict[str, Position]:
-    """Whole numbers, none negative. Other programs need one for every node."""
-    centres = dict(document.diagram.positions)
-    if len(centres) < len(document.nodes):
-        centres |= _in_rows_below(document)
-    points = np.round(list(centres.values()))
-    points += np.maximum(np.subtract(_MARGIN, points.min(axis=0)), 0)
-    return {name: (x, y) for name, (x, y) in zip(centres, points.tolist(), strict=True)}

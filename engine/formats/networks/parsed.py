@@ -17,9 +17,12 @@ from engine.model.losses import Loss, Lost
 
 Order = Literal["node fastest", "node slowest", "first parent fastest"]
 Unsupported = Literal["decision", "utility", "temporal", "continuous", "other"]
+# Named sets or a fill per node; whether notes wrap by themselves; and forms, which are bars or a bare name
+Dress = Literal["sets", "fills", "groups", "notes", "wrapping", "bends", "forms", "targets"]
 
 UNFIT_KEY = "a row does not name one state per parent, or lacks its semicolon"
 
+_UNWRITABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # in XML, if nowhere else
 _NUMBER_LIST = msgspec.json.Decoder(list[float])
 _UNDEFINED = frozenset({"@undef", "@imposs", "*", "NA"})  # Netica's and R's words for a number that is not there
 _KINDS: dict[Unsupported, tuple[str, str]] = {  # what such nodes are called, and how to get past them
@@ -52,6 +55,7 @@ class ParsedNode:
     within: int | None = None  # the place of its submodel among the network's groups; each has coordinates of its own
     colour: str = ""  # where the format colours nodes one by one
     is_name_only: bool = False
+    bars: tuple[int, int] | None = None  # the size of its bar chart, which is only written
     is_target: bool = False
     paths: dict[str, list[tuple[float, float]]] = field(default_factory=dict)  # by parent, from edge to edge
     extras: str = ""  # see `extras/`
@@ -134,6 +138,10 @@ class Dialect:
     parents_first: bool = False
     longest_identifier: int = 200
     awkward: Mapping[int, str] = field(default_factory=dict)  # characters to replace in text
+    dress: frozenset[Dress] = frozenset()
+
+    def writable(self, text: str) -> str:
+        return _UNWRITABLE.sub(" ", text).translate(self.awkward).strip()
 
 
 def damaged(line: int, cause: str) -> UserError:

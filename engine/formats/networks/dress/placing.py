@@ -8,12 +8,12 @@ import numpy as np
 from msgspec import structs
 
 from engine.core.arrays import Floats
-from engine.core.variable import Variable
 from engine.formats.networks.dress.spreading import pushed_apart, stretch_for
 from engine.model.diagram import Diagram
 from engine.model.diagram_parts import Bend, Note, Position
 from engine.model.footprints import Thing
 from engine.model.geometry import PARTS, Size, node_size, note_size
+from engine.model.node import Node
 
 WIDEST_NOTE = 760  # that we choose; longer lines are hard to read
 LETTER = 6.6  # its width in a note
@@ -26,6 +26,7 @@ class Sketch:
 
     diagram: Diagram
     icons: Mapping[str, Position]  # of the collapsed groups, each on the sheet that it lies in
+    may_shrink: bool = True  # not if it was drawn here
 
 
 @dataclass
@@ -41,7 +42,7 @@ def unwrapped_width(text: str) -> int:
     return ceil(max(map(len, text.split("\n"))) * LETTER) + 2 * PARTS.note_margin + 1
 
 
-def placed(sketch: Sketch, variables: Mapping[str, Variable]) -> Diagram:
+def placed(sketch: Sketch, nodes: Mapping[str, Node]) -> Diagram:
     """Nothing in sight overlaps. Nodes without usable positions get none, and the canvas lays them out."""
     diagram, nesting, names_only = sketch.diagram, sketch.diagram.nesting, set(sketch.diagram.names_only)
     sheets: dict[str | None, _Sheet] = {None: _Sheet()}
@@ -55,40 +56,44 @@ def placed(sketch: Sketch, variables: Mapping[str, Variable]) -> Diagram:
     sizes = {}
     for name, position in diagram.positions.items():
         homes[nesting.group_of.get(name)].centres[thing := Thing("node", name)] = position
-        sizes[thing] = node_size(variables[name], name in names_only)
+        sizes[thing] = node_size(nodes[name].variable, name in names_only)
     for note in diagram.notes:
         homes[note.within].notes.append(note)
     for sheet in sheets.values():
-        _spread(sheet, sizes, sketch.icons)
+        _spread(sheet, sizes, sketch)
 
     centres: dict[Thing, Position] = {}
     for owner, sheet in sheets.items():
         dx, dy = (0, 0) if owner is None else np.round(centres[Thing("group", owner)] - sheet.middle).tolist()
         centres |= {thing: (x + dx, y + dy) for thing, (x, y) in sheet.centres.items()}
     notes = {note.key: note for sheet in sheets.values() for note in sheet.notes}
+    positions = {name: centres[thing] for name in diagram.positions if (thing := Thing("node", name)) in centres}
+    bends = diagram.bends
+    if len(sheets) == 1 and positions != diagram.positions:  # on several, the ends have no common coordinates
+        bends = tuple(_carried(bend, diagram.positions, positions, sheets[None].stretch) for bend in bends)
     return structs.replace(
         diagram,
-        positions={name: centres[thing] for name in diagram.positions if (thing := Thing("node", name)) in centres},
+        positions=positions,
         notes=tuple(structs.replace(notes[one.key], position=centres[Thing("note", one.key)]) for one in diagram.notes),
-        bends=tuple(_stretched(bend, diagram, sheets[None].stretch) for bend in diagram.bends),
+        bends=bends,
     )
 
 
-def _spread(sheet: _Sheet, node_sizes: Mapping[Thing, Size], icons: Mapping[str, Position]) -> None:
+def _spread(sheet: _Sheet, node_sizes: Mapping[Thing, Size], sketch: Sketch) -> None:
     if len(sheet.centres) > 1 and 2 * len(set(sheet.centres.values())) <= len(sheet.centres):
         sheet.centres = {}  # placeholders, such as (0, 0) throughout
     sizes = [node_sizes[thing] for thing in sheet.centres] + [PARTS.card] * len(sheet.cards)
     corner = max(sheet.centres.values(), default=(0, 0))
-    sheet.centres |= {Thing("group", name): icons.get(name, corner) for name in sheet.cards}
-    if not sheet.centres and not sheet.notes:
-        return
-    sheet.stretch = stretch_for(np.array(list(sheet.centres.values())), np.array(sizes) / 2)
-    sheet.notes = [_widened(note, sheet.stretch[0]) for note in sheet.notes]
+    sheet.centres |= {Thing("group", name): sketch.icons.get(name, corner) for name in sheet.cards}
     sheet.centres |= {Thing("note", note.key): note.position for note in sheet.notes}
-    centres, halves = (
-        np.array(list(sheet.centres.values()), float),
-        np.array([*sizes, *map(note_size, sheet.notes)]) / 2,
-    )
+    if not sheet.centres:
+        return
+    centres = np.array(list(sheet.centres.values()), float)
+    sheet.stretch = stretch_for(centres, np.array([*sizes, *map(note_size, sheet.notes)]) / 2)
+    if not sketch.may_shrink:
+        sheet.stretch = np.maximum(sheet.stretch, 1)
+    sheet.notes = [_widened(note, sheet.stretch[0]) for note in sheet.notes]
+    halves = np.array([*sizes, *map(note_size, sheet.notes)]) / 2
     if (sheet.stretch != 1).any() or np.abs(centres).max() > _FARTHEST:
         centres = np.round((centres - np.median(centres, axis=0)) * sheet.stretch)
         if (is_astray := np.abs(centres).max(axis=1) > _FARTHEST).any():
@@ -105,9 +110,12 @@ def _widened(note: Note, stretch: float) -> Note:
     return structs.replace(note, width=max(note.width, width))
 
 
-def _stretched(bend: Bend, diagram: Diagram, stretch: Floats) -> Bend:
-    start, end = diagram.positions.get(bend.parent), diagram.positions.get(bend.child)
-    if stretch[0] == stretch[1] or not start or not end:
+def _carried(bend: Bend, before: Mapping[str, Position], after: Mapping[str, Position], stretch: Floats) -> Bend:
+    """A turn that was level with one end, or straight below it, stays so."""
+    if bend.parent not in after or bend.child not in after:
         return bend
-    points = np.array([start, *bend.points(start, end), end]) * stretch
-    return Bend.through(bend.parent, bend.child, [(x, y) for x, y in points.tolist()])
+    old, new = (np.array([places[bend.parent], places[bend.child]]) for places in (before, after))
+    turns, span = np.reshape(bend.points(before[bend.parent], before[bend.child]), (-1, 2)) - old[0], old[1] - old[0]
+    shares = np.clip(turns / np.where(span, span, np.inf), 0, 1)
+    turns = new[0] + shares * (new[1] - new[0]) + (turns - shares * span) * stretch
+    return Bend.through(bend.parent, bend.child, [(x, y) for x, y in np.vstack([new[0], turns, new[1]]).tolist()])

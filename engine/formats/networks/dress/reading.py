@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from engine.core import limits
 from engine.core.phrases import counted, quoted, unused_name
-from engine.formats.networks.dress.colour_names import colour_name
+from engine.formats.networks.dress.colours import colour_name, set_name
 from engine.formats.networks.dress.placing import WIDEST_NOTE, Sketch, unwrapped_width
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNote, ParsedSet, one_line
 from engine.model.diagram import Diagram
@@ -26,7 +26,7 @@ def sketch_of(parsed: ParsedNetwork, names: Mapping[str, str], losses: list[Loss
         {names[node.identifier]: node.position for node in parsed.nodes if node.position},
         colours=tuple(_within_limit([*_sets(parsed.sets, names), *_fills(parsed, names)], "colour", losses)),
         groups=tuple(groups.values()),
-        notes=tuple(_note(note, str(number), homes[note.within]) for number, note in enumerate(notes, 1)),
+        notes=tuple(_notes(notes, homes)),
         bends=tuple(_bends(parsed, names)),
         names_only=tuple(names[node.identifier] for node in parsed.nodes if node.is_name_only),
     )
@@ -44,7 +44,7 @@ def _within_limit(parts: list[_Part], kind: str, losses: list[Loss]) -> list[_Pa
 def _sets(sets: Sequence[ParsedSet], names: Mapping[str, str]) -> Iterator[ColourSet]:
     taken = set[str]()
     for one in sets:
-        taken.add(name := unused_name(one_line(one.identifier.replace("_", " ")) or "Set", taken))
+        taken.add(name := unused_name(set_name(one.identifier), taken))
         yield ColourSet(name, one.colour, tuple(names[key] for key in one.members if key in names))
 
 
@@ -68,7 +68,7 @@ def _groups(
             holding.add(parsed.groups[place].within)
     homes: dict[int | None, str | None] = {None: None}
     depths: dict[str | None, int] = {None: 0}
-    kept = {}
+    kept, taken = dict[int, str](), set[str]()
     for place, group in enumerate(parsed.groups):
         homes[place], title = homes[group.within], one_line(group.title) or one_line(group.identifier) or "Submodel"
         if place not in holding:
@@ -76,7 +76,8 @@ def _groups(
         elif depths[homes[place]] == limits.GROUP_DEPTH or len(kept) == limits.DRAWN_PARTS:
             losses.append(Loss(Lost.UNDRAWN, detail="the frames of submodels past the limit, whose nodes are all here"))
         else:
-            homes[place] = kept[place] = unused_name(title, depths)
+            homes[place] = kept[place] = unused_name(title, taken)
+            taken.add(kept[place])
             depths[kept[place]] = depths[homes[group.within]] + 1
     members = dict[str | None, list[str]]()
     for node in parsed.nodes:
@@ -88,10 +89,13 @@ def _groups(
     return homes, groups
 
 
-def _note(note: ParsedNote, key: str, within: str | None) -> Note:
-    text = "\n".join(line.rstrip() for line in note.text.strip().split("\n"))
-    width = note.width or min(unwrapped_width(text), WIDEST_NOTE)
-    return Note(key, text, note.position, min(max(width, _NOTE_WIDTHS[0]), _NOTE_WIDTHS[1]), within)
+def _notes(notes: Sequence[ParsedNote], homes: Mapping[int | None, str | None]) -> Iterator[Note]:
+    keys = set[str]()
+    for number, note in enumerate(notes, 1):
+        keys.add(key := unused_name(note.identifier or str(number), keys))
+        text = "\n".join(line.rstrip() for line in note.text.strip().split("\n"))
+        width = note.width or min(unwrapped_width(text), WIDEST_NOTE)
+        yield Note(key, text, note.position, min(max(width, _NOTE_WIDTHS[0]), _NOTE_WIDTHS[1]), homes[note.within])
 
 
 def _bends(parsed: ParsedNetwork, names: Mapping[str, str]) -> Iterator[Bend]:

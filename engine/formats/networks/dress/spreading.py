@@ -28,7 +28,7 @@ def stretch_for(centres: Floats, halves: Floats) -> Floats:
     across, down = (reaches + GAP) * closeness
     means = {shape: _enough(np.minimum(across / shape, down * shape).max(axis=1)) for shape in _SHAPES}
     shape = min(means, key=lambda shape: means[shape] * max(shape, 1 / shape) ** _DISTORTION)
-    stretch = means[shape] * np.array([shape, 1 / shape])
+    stretch: Floats = means[shape] * np.array([shape, 1 / shape])
     return np.maximum(stretch, 1) if means[shape] > _SPARSE else 1.5 * stretch
 
 

@@ -12,9 +12,19 @@ from engine.core.arrays import Floats
 from engine.core.errors import UserError
 from engine.formats.native import saved_file
 from engine.formats.native.structs import SavedDocument
+from engine.formats.networks.dress.placing import Sketch, placed
 from engine.formats.networks.extras import from_version_1
+from engine.formats.networks.extras.drawing import with_drawing
 from engine.formats.networks.extras.evidence import ChangedStates, Following
-from engine.formats.networks.extras.seals import OF_NETWORK, OF_NODE, SEALS, STATE_TEXTS, Extras
+from engine.formats.networks.extras.seals import (
+    NETWORK_SEALS,
+    OF_DRAWING,
+    OF_NETWORK,
+    OF_NODE,
+    SEALS,
+    STATE_TEXTS,
+    Extras,
+)
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
 from engine.model.compiling import family_of
 from engine.model.definitions.changes import Family
@@ -40,7 +50,7 @@ def read_extras(written: ParsedNode | ParsedNetwork, name: str | None, losses: l
     """The file is a network without its extras, so those that cannot be read do not stop it from opening."""
     if not written.extras:
         return None
-    parts = [*OF_NODE.values(), STATE_TEXTS] if isinstance(written, ParsedNode) else [*OF_NETWORK.values()]
+    parts = [*OF_NODE.values(), STATE_TEXTS] if isinstance(written, ParsedNode) else NETWORK_SEALS
     try:
         text = from_version_1.migrated(urlsafe_b64decode(written.extras + "=="), written, name, losses)
         extras = msgspec.json.decode(text, type=Extras)
@@ -108,8 +118,8 @@ def _with_texts(domain: Domain, stated: Domain) -> Domain:
     return structs.replace(domain, descriptions=stated.descriptions)
 
 
-def restored_document(parsed: ParsedNetwork, stated: Document, found: Found) -> Document:
-    """`stated` has its nodes in the order of `parsed`."""
+def restored_document(parsed: ParsedNetwork, stated: Document, sketch: Sketch, found: Found) -> Document:
+    """`stated` has its nodes in the order of `parsed`, and is not drawn yet."""
     now = {source.identifier: (source, node) for source, node in zip(parsed.nodes, stated.nodes.values(), strict=True)}
     names, following = found.extras.names, _following(now, found.extras)
     renamed = {old: new for old, new in following.names.items() if new}
@@ -124,9 +134,10 @@ def restored_document(parsed: ParsedNetwork, stated: Document, found: Found) -> 
     is_reordered = names.keys() == now.keys() and list(names) != list(now)
     nodes = [now[key][1] for key in names] if is_reordered else stated.nodes
     try:
-        document = structs.replace(saved, **own_words).around(nodes)
+        document = with_drawing(structs.replace(saved, **own_words).around(nodes), sketch, OF_DRAWING - found.holding)
     except UserError:
-        return replace(stated, losses=(*stated.losses, Loss(Lost.UNREADABLE_NETWORK_EXTRAS)))
+        losses = (*stated.losses, Loss(Lost.UNREADABLE_NETWORK_EXTRAS))
+        return replace(stated, diagram=placed(sketch, stated.nodes), losses=losses)
     return replace(document, losses=(*stated.losses, *following.losses(found.saved, stated.findings)))
 
 

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from engine.formats.native import saved_file
 from engine.formats.native.structs import FORMAT, VERSION, SavedDocument, SavedNode
-from engine.formats.networks.extras.seals import OF_NETWORK, OF_NODE, SEALS, STATE_TEXTS, Extras
+from engine.formats.networks.extras.seals import NETWORK_SEALS, OF_NODE, SEALS, STATE_TEXTS, Extras
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode
 from engine.model.document import Document
 from engine.model.node import Node
@@ -37,7 +37,7 @@ def attach_extras(written: ParsedNetwork, document: Document, pairs: Sequence[tu
             states[source.identifier] = dict(zip(node.domain.names, source.states, strict=True))
     names = {identifiers[name]: name for name in document.nodes}
     head = structs.replace(SavedDocument.head_of(document), diagram=document.diagram)
-    seals = _seals(written, OF_NETWORK.values())
+    seals = _seals(written, NETWORK_SEALS)
     written.extras = _encoded(head, seals, names=names, state_seals=state_seals, state_names=states)
 
 

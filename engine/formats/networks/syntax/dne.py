@@ -25,7 +25,15 @@ from engine.formats.networks.parsed import (
     refuse_unsupported,
     to_float,
 )
-from engine.formats.networks.syntax.dne_dress import add_looks, form_of, sets_of
+from engine.formats.networks.syntax.dne_dress import (
+    add_looks,
+    form_of,
+    network_visual,
+    node_visual,
+    note_node,
+    set_members,
+    sets_of,
+)
 from engine.formats.networks.syntax.dne_lists import StateLists, add_last_probabilities, entries_of, settle_states
 from engine.formats.networks.syntax.shared.blocks import C_COMMENT, ESCAPED_STRING, Block, Source, Value
 from engine.formats.networks.syntax.shared.slips import note_misspelt, note_swapped_parents
@@ -40,6 +48,7 @@ DIALECT = Dialect(
     has_findings=True,
     parents_first=True,
     longest_identifier=30,
+    dress=frozenset({"sets", "notes", "bends", "forms"}),
 )
 
 Fields = Mapping[str, Value]
@@ -49,6 +58,7 @@ _LEXEMES = re.compile(f"{ESCAPED_STRING}|{C_COMMENT}", re.DOTALL)
 _NET_HEAD = re.compile(r"\bbnet\s++(\S++)\Z")
 _NODE_HEAD = re.compile(r"(define\s++|class\s++)?(?:node|param)\s++([^\s(]++)\s*+(?:\(([^()]*+)\))?\Z")
 _ESCAPE = re.compile(r"\\(?:[ \t]*+\n(?:\t+| *)|([0-9A-F]{2})|(.))", re.DOTALL)
+_HOVER = re.compile(r"\[\*(.*)\*\]", re.DOTALL)  # marks the text that Netica shows under the pointer
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "a": "\a"}
 _UTF16 = "\xff\xfe"
 _KINDS: dict[str, Unsupported] = {"DECISION": "decision", "ADVERSARY": "decision", "UTILITY": "utility"}
@@ -188,6 +198,7 @@ def _state_lists(source: Source, node: ParsedNode, fields: Fields) -> StateLists
     names, titles, comments = (
         entries_of(source, fields.get(key, _NOTHING)) for key in ("states", "statetitles", "statecomments")
     )
+    comments = [found[1].strip() if (found := _HOVER.fullmatch(text or "")) else text for text in comments]
     counts = (max(len(node.bounds) - 1, len(node.values)), _stated_count(fields))
     table, outcomes = fields.get("probs", _NOTHING), fields.get("functable", _NOTHING)
     return StateLists(
@@ -263,14 +274,13 @@ def _keep_constants(network: ParsedNetwork, constants: list[tuple[ParsedNode, Fi
 def write(network: ParsedNetwork) -> str:
     sizes = {node.identifier: len(node.states) for node in network.nodes}
     lines = [f"// {_MARKER}", "", f"bnet {network.identifier} {{", "autoupdate = TRUE;", *_texts(network)]
-    lines += ["visual V1 {", "\tdefdispform = BELIEFBARS;", "\tnodelabeling = TITLE;", "\t};"]
+    lines += network_visual(network)
     for node in network.nodes:
-        fields = (*_field_lines(node, [sizes[parent] for parent in node.parents]), *_texts(node))
-        lines += ["", f"node {node.identifier} {{", *(f"\t{line}" for line in fields)]
-        if node.position:
-            lines += ["\tvisual V1 {", f"\t\tcenter = ({node.position[0]:.0f}, {node.position[1]:.0f});", "\t\t};"]
-        lines.append("\t};")
-    return "\n".join([*lines, "};", ""])
+        fields = (*_field_lines(node, [sizes[parent] for parent in node.parents]), *_texts(node), *node_visual(node))
+        lines += ["", f"node {node.identifier} {{", *(f"\t{line}" for line in fields), "\t};"]
+    for note in network.notes:
+        lines += ["", *note_node(note.identifier, _string(note.text), note.position)]
+    return "\n".join([*lines, *set_members(network), "};", ""])
 
 
 def _field_lines(node: ParsedNode, shape: list[int]) -> Iterator[str]:
@@ -279,7 +289,8 @@ def _field_lines(node: ParsedNode, shape: list[int]) -> Iterator[str]:
     if node.state_titles:
         yield f"statetitles = ({', '.join(map(_string, node.state_titles))});"
     if node.state_descriptions:
-        yield f"StateComments = ({', '.join(map(_string, node.state_descriptions))});"
+        comments = (_string(text and f"[* {text} *]") for text in node.state_descriptions)
+        yield f"StateComments = ({', '.join(comments)});"
     if levels := node.bounds or node.values:
         yield f"levels = ({', '.join(map(repr, levels)).replace('inf', 'INFINITY')});"
     if node.unit:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from engine.formats.networks.dress.colours import NETICA_SETS
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode, ParsedSet, point_in
 from engine.formats.networks.syntax.shared.blocks import Block, Source
 
@@ -16,19 +17,6 @@ _BUILT_IN, _DISABLED = (
 _FORM = re.compile(r"\b(?:def)?dispform\s*+=\s*+(\w++)")
 _POINT = re.compile(r"\([^()]*+\)")
 _LABELS = ("LABELBOX", "LABEL")
-_OWN_SETS = {  # Netica's, from the lowest priority up, in its usual colours
-    "Node": "#e1e1e1",
-    "Nature": "#f8eed2",
-    "Deterministic": "#d3caa6",
-    "Finding": "#c8c8c8",
-    "Constant": "#ffffff",
-    "ConstantValue": "#ffffb4",
-    "Utility": "#ffbdbd",
-    "Decision": "#dee8ff",
-    "Documentation": "#f0fafa",
-    "Title": "#ffffff",
-}
-OWN_SET_NAMES = frozenset(map(str.lower, _OWN_SETS))
 
 
 def sets_of(source: Source, net: Block) -> list[ParsedSet]:
@@ -67,7 +55,7 @@ def form_of(block: Block) -> str:
 def network_visual(network: ParsedNetwork) -> list[str]:
     lines = ["defdispform = BELIEFBARS;", "nodelabeling = TITLE;"]
     if network.sets:
-        lines += (f"NodeSet {name} {{BuiltIn = 1; {_colour(colour)}}};" for name, colour in _OWN_SETS.items())
+        lines += (f"NodeSet {name} {{BuiltIn = 1; {_colour(colour)}}};" for name, colour in NETICA_SETS.items())
     for one in reversed(network.sets):
         looks = _colour(one.colour) if one.colour else f"Disabled = 1; {_colour('#c8c8c8')}"
         lines.append(f"NodeSet {one.identifier} {{{looks}}};")

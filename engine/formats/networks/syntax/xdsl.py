@@ -28,10 +28,23 @@ from engine.formats.networks.syntax.shared.elements import (
     to_text,
 )
 from engine.formats.networks.syntax.shared.slips import note_misspelt
-from engine.formats.networks.syntax.xdsl_dress import colour_of, lines_of, sheets_of
+from engine.formats.networks.syntax.xdsl_dress import (
+    add_icon,
+    add_lines,
+    add_sheets,
+    add_text_box,
+    colour_of,
+    lines_of,
+    sheets_of,
+)
 from engine.model.losses import Loss, Lost
 
-DIALECT = Dialect(has_titles=True, parents_first=True, awkward={ord("\\"): "/"})  # \n in a comment is a new line
+DIALECT = Dialect(
+    has_titles=True,
+    parents_first=True,
+    awkward={ord("\\"): "/"},  # \n in a comment is a new line
+    dress=frozenset({"fills", "groups", "notes", "wrapping", "targets"}),
+)
 
 _KINDS: dict[str, Unsupported] = {
     "decision": "decision",
@@ -111,8 +124,8 @@ def _describe(network: ParsedNetwork, genie: Element) -> None:
 
 
 def _add_details(element: Element, node: ParsedNode) -> None:
-    comments = {state.get("id"): text_of(state, "comment") for state in element.iterfind("state")}
-    node.state_descriptions = [comments.get(state, "").replace("\\n", "\n") for state in node.states]
+    comments = {state.get("id"): lines_of(state, "comment") for state in element.iterfind("state")}
+    node.state_descriptions = [comments.get(state, "") for state in node.states]
     node.unread = [things for path, things in _UNREAD.items() if element.find(path) is not None]
 
 
@@ -169,14 +182,19 @@ def write(network: ParsedNetwork) -> str:
         add(add(root, "properties"), "property", network.extras, id="beliefboard")
     nodes = add(root, "nodes")
     genie = add(add(root, "extensions"), "genie", version="1.0", app="Beliefboard", name=network.title)
-    _add_comment(genie, network.description)
+    add_lines(genie, "comment", network.description)
+    sheets = add_sheets(genie, network)
     for node in network.nodes:
         _write_definition(add(nodes, "cpt", id=node.identifier), node)
-        _write_appearance(add(genie, "node", id=node.identifier), node)
+        _write_appearance(add(sheets[node.within], "node", id=node.identifier), node)
+    for note in network.notes:
+        add_text_box(sheets[note.within], note)
     return to_text(root)
 
 
 def _write_definition(element: Element, node: ParsedNode) -> None:
+    if node.is_target:
+        element.set("target", "true")
     for state in node.states:
         add(element, "state", id=state)
     if node.parents:
@@ -187,18 +205,9 @@ def _write_definition(element: Element, node: ParsedNode) -> None:
 
 
 def _write_appearance(element: Element, node: ParsedNode) -> None:
-    x, y = node.position or (0, 0)
-    add(element, "name", node.title)
-    add(element, "interior", color="e5f6f7")
-    add(element, "outline", color="000080")
-    add(element, "font", color="000000", name="Arial", size="10")
-    add(element, "position", " ".join(f"{edge:.0f}" for edge in (x - 70, y - 30, x + 70, y + 30)))
-    _add_comment(element, node.description)
+    add_icon(element, node)
     for state, description in zip(node.states, node.state_descriptions, strict=False):
         if description:
-            _add_comment(add(element, "state", id=state), description)
-
-
-def _add_comment(element: Element, description: str) -> None:
-    if description:
-        add(element, "comment", description.replace("\n", "\\n"))
+            add_lines(add(element, "state", id=state), "comment", description)
+    if node.bars:
+        add(element, "barchart", active="true", width=str(node.bars[0]), height=str(node.bars[1]))

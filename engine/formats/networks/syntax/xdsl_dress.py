@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
+from engine.formats.networks.dress.colours import GENIE_PLAIN
 from engine.formats.networks.parsed import ParsedGroup, ParsedNetwork, ParsedNode, ParsedNote, point_in
 from engine.formats.networks.syntax.shared.elements import add, text_of
 
-PLAIN = "#e5f6f7"  # what GeNIe fills a new node or submodel with
 _ICON = 140, 60
 _COLOUR = re.compile(r"#?([0-9a-f]{6})")
 
@@ -38,7 +38,7 @@ def lines_of(element: Element, tag: str) -> str:
 def colour_of(element: Element) -> str:
     interior = element.find("interior")
     found = _COLOUR.fullmatch("" if interior is None else interior.get("color", "").strip().lower())
-    return f"#{found[1]}" if found and f"#{found[1]}" != PLAIN else ""
+    return f"#{found[1]}" if found and f"#{found[1]}" != GENIE_PLAIN else ""
 
 
 def add_sheets(genie: Element, network: ParsedNetwork) -> dict[int | None, Element]:
@@ -52,7 +52,7 @@ def add_sheets(genie: Element, network: ParsedNetwork) -> dict[int | None, Eleme
 
 def add_icon(element: Element, subject: ParsedNode | ParsedGroup) -> None:
     add(element, "name", subject.title)
-    add(element, "interior", color=(subject.colour or PLAIN)[1:])
+    add(element, "interior", color=(subject.colour or GENIE_PLAIN)[1:])
     add(element, "outline", color="000080")
     _add_font(element)
     _add_position(element, subject.position or (0, 0), _ICON)

@@ -25,6 +25,7 @@ from engine.model.node import Node
 from tests.engine.editing.helpers import edited
 from tests.engine.formats.full_documents import full_document
 from tests.engine.formats.networks import pond
+from tests.engine.formats.networks.dressed import without_extras
 
 every_export = pytest.mark.parametrize("suffix", EXPORTS)
 
@@ -68,12 +69,6 @@ def test_any_names_survive(suffix, nodes, text):
     assert (reopened, reopened.notes) == (document, ())
 
 
-def without_extras(document, suffix):
-    """As another program would save it."""
-    text = re.sub(r"\beyJ[\w-]{20,}", "", dump_network(document, f"n{suffix}").content.decode())
-    return pond.load(text, suffix)
-
-
 @every_export
 def test_other_programs_get_a_drawing_with_the_same_distances(suffix):
     document = pond.opened(".dne")
@@ -96,7 +91,7 @@ def test_an_export_names_what_other_programs_will_not_see(suffix, tmp_path):
     document = full_document(Random(1))
     losses = engine.write_network(document, tmp_path / f"n{suffix}")
     everywhere = {"PARAMETERS", "OPINIONS", "DRAFTS", "UNFILLED", "LOCK", "FINDING", "SCENARIO", "STEPS"}
-    everywhere.add("SOURCE_NOTE")
+    everywhere |= {"SOURCE_NOTE", "DRESS"}
     more = {".dne": set(), ".net": {"MEANING", "TEXT"}, ".xdsl": {"MEANING", "CASES", "TEXT"}}
     without_titles = {"MEANING", "CASES", "DESCRIPTION", "TEXT", "NETWORK_TEXT"}
     assert {loss.kind.name for loss in losses if loss.is_tucked_away} == everywhere | more.get(suffix, without_titles)
