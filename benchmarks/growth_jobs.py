@@ -43,6 +43,7 @@ from engine.lessons import (
 )
 from engine.lessons.examples import examples_in
 from engine.lessons.points import Points
+from session.editor.focus import Focus
 from session.editor.view import publish_editor
 from session.protocol.mail import Stored
 from session.protocol.table_commands import Inspect
@@ -103,7 +104,7 @@ def _restored(workspace: Workspace) -> Channel:
 
 
 def _shown(channel: Channel, history: History, node: str) -> bytes:
-    publish_editor(channel.mirror, history.present, Inspect(node))
+    publish_editor(channel.mirror, history.present, Focus(Inspect(node)))
     reply = channel.reply()
     channel.mirror.seen = channel.mirror.revision
     return reply

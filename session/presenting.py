@@ -9,6 +9,7 @@ from engine import UserError
 from engine.core.findings import Finding
 from engine.editing.edit import Edit
 from engine.editing.finding_edits import EvidenceEdit
+from engine.editing.group_edits import CollapseGroups
 from engine.editing.history import History
 from engine.editing.scenario_edits import SetEvidence
 from engine.editing.step_edits import GoToStep
@@ -38,9 +39,9 @@ class Presenting:
         return self.height > 0 or self._work.is_showing
 
     def takes(self, edit: Edit) -> bool:
-        """From the first step on, findings belong to the presentation."""
+        """From the first step on, findings, and which groups are open, belong to the presentation."""
         if self._work.is_showing:
-            return isinstance(edit, EvidenceEdit)
+            return isinstance(edit, EvidenceEdit | CollapseGroups)
         return self.height > 0 and isinstance(edit, GoToStep)
 
     def show(self, edit: Edit) -> None:

@@ -23,6 +23,6 @@ class Workspace:
         self.outbox = Outbox()
         self.focus = Focus()
         self.settings = Settings()
-        self.work = Work(document, self.outbox, self.focus.leave_node, partial(note_renames, self.settings))
+        self.work = Work(document, self.outbox, self.focus.leave_document, partial(note_renames, self.settings))
         self.clipboard = Clipboard(self.outbox)
         self.presenting = Presenting(self.work, self.settings, self.outbox)

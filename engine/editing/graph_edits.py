@@ -65,8 +65,12 @@ class MoveNodes(Edit, frozen=True, tag="MoveNodes"):
     positions: dict[str, Position]
     notes: dict[str, Position] = field(default_factory=dict)  # by their keys
     straightens: bool = False  # the arcs at these nodes, whose bends would not suit a new layout
+    joining: JoinGroup | None = None  # if they were dropped on a group
 
     def perform(self, document: Document) -> Outcome:
+        if self.joining:
+            moved = structs.replace(self, joining=None).perform(document).document
+            return Outcome(self.joining.perform(moved).document, f"Moved into {quoted(self.joining.group or '')}.")
         positions = {document.node(name).name: position for name, position in self.positions.items()}
         diagram = document.diagram.moved(positions, self.notes)
         bends = tuple(bend for bend in diagram.bends if positions.keys().isdisjoint((bend.parent, bend.child)))

@@ -1,4 +1,4 @@
-"""Name several of a node's states at once, as a pasted column does."""
+"""Name several of a node's states at once, as a pasted column or a preset does."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,10 +7,10 @@ from typing import Literal
 from msgspec import structs
 
 from engine.core.errors import UserError
-from engine.core.phrases import named, quoted
+from engine.core.phrases import listed, named, quoted
 from engine.editing.edit import Ambiguous, Edit, Outcome
 from engine.editing.state_changes import restated
-from engine.editing.state_edits import AddState, MoveState, RenameState, told_of_adding
+from engine.editing.state_edits import AddState, MoveState, RemoveState, RenameState, told_of_adding
 from engine.model.document import Document
 from engine.model.domains import Ranges
 from engine.model.losses import Lost
@@ -40,7 +40,7 @@ class NameStates(Edit, frozen=True, tag="NameStates"):
         displaced = [name for place, name in enumerate(names, start) if name in old and old.index(name) != place]
         if not displaced or not _has_numbers(document, self.node):
             spare = [state for state in old[start:] if state not in names]
-            return self._in_turn(document, start, names, spare)
+            return _in_turn(document, self.node, start, names, spare)
         # The name of a range says which numbers it holds, so it cannot go to another.
         can_stay = not isinstance(node.domain, Ranges) and set(names).isdisjoint(old[start + len(names) :])
         if can_stay and self.numbers == "ask":
@@ -53,30 +53,56 @@ class NameStates(Edit, frozen=True, tag="NameStates"):
             )
         if can_stay and self.numbers == "stay":
             in_place = [*old[:start], *names, *old[start + len(names) :]][: len(old)]
-            outcome = self._in_turn(restated(document, self.node, node.domain.renamed(in_place)), start, names, [])
+            outcome = _in_turn(
+                restated(document, self.node, node.domain.renamed(in_place)), self.node, start, names, []
+            )
             return Outcome(outcome.document, f"Only the names changed. {outcome.message}".strip())
-        outcome = self._in_turn(document, start, names, [])
+        outcome = _in_turn(document, self.node, start, names, [])
         left = [state for state in old[start : start + len(names)] if state not in names]
         return replace(outcome, message=f"{outcome.message} {_still_there(left)}".strip())
 
-    def _in_turn(self, document: Document, start: int, names: Sequence[str], spare: Sequence[str]) -> Outcome:
-        """New names go to the `spare` states, and then to new ones. The states are then put in the names' order."""
-        fresh = [name for name in names if name not in document.network.states(self.node)]
-        added, renamed, moved = fresh[len(spare) :], Outcome(document), Outcome(document)
-        for state, name in zip(spare, fresh, strict=False):
-            renamed = RenameState(self.node, state, name).perform(renamed.document)
-        document = renamed.document
-        for name in added:
-            document = AddState(self.node, name, is_ranking=True).perform(document).document
-        has_found_places = added and isinstance(document.node(self.node).domain, Ranges)
-        for place, name in enumerate([] if has_found_places else names, start):
-            if steps := place - document.node(self.node).variable.index(name):
-                move = MoveState(self.node, name, steps, is_ranking=True).perform(document)
-                document = move.document
-                if not moved.losses:  # which only a noisy node's new ranking has
-                    moved = move if move.losses else Outcome(document, _REORDERED)
-        messages = renamed.message, told_of_adding(document, self.node, added) if added else "", moved.message
-        return Outcome(document, " ".join(filter(None, messages)), losses=moved.losses)
+
+class UseStates(Edit, frozen=True, tag="UseStates"):
+    """Give these nodes just these states. A state that stays keeps its numbers, and the others are renamed in turn."""
+
+    discards = (Lost.DRAFTS,)
+
+    nodes: tuple[str, ...]
+    states: tuple[str, ...]
+
+    def perform(self, document: Document) -> Outcome:
+        sentences = [f"{named(self.nodes, 3)} now {'has' if len(self.nodes) == 1 else 'have'} {listed(self.states)}."]
+        for name in self.nodes:
+            old, has_numbers = document.node(name).domain.names, _has_numbers(document, name)
+            if isinstance(document.node(name).domain, Ranges):
+                raise UserError(f"The states of {quoted(name)} are ranges of numbers. Rename them one by one.")
+            spare = [state for state in old if state not in self.states]
+            document = _in_turn(document, name, 0, self.states, spare).document
+            for state in document.network.states(name)[len(self.states) :]:
+                document = RemoveState(name, state).perform(document).document
+            if has_numbers and spare:
+                sentences.append(f"Check the numbers of {quoted(name)}, which were for {listed(old)}.")
+        return Outcome(document, " ".join(sentences[:4]))
+
+
+def _in_turn(document: Document, node: str, start: int, names: Sequence[str], spare: Sequence[str]) -> Outcome:
+    """New names go to the `spare` states, and then to new ones. The states are then put in the names' order."""
+    fresh = [name for name in names if name not in document.network.states(node)]
+    added, renamed, moved = fresh[len(spare) :], Outcome(document), Outcome(document)
+    for state, name in zip(spare, fresh, strict=False):
+        renamed = RenameState(node, state, name).perform(renamed.document)
+    document = renamed.document
+    for name in added:
+        document = AddState(node, name, is_ranking=True).perform(document).document
+    has_found_places = added and isinstance(document.node(node).domain, Ranges)
+    for place, name in enumerate([] if has_found_places else names, start):
+        if steps := place - document.node(node).variable.index(name):
+            move = MoveState(node, name, steps, is_ranking=True).perform(document)
+            document = move.document
+            if not moved.losses:  # which only a noisy node's new ranking has
+                moved = move if move.losses else Outcome(document, _REORDERED)
+    messages = renamed.message, told_of_adding(document, node, added) if added else "", moved.message
+    return Outcome(document, " ".join(filter(None, messages)), losses=moved.losses)
 
 
 def _still_there(states: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 from engine.core.phrases import counted
 from engine.editing.graph_edits import Cut
+from engine.editing.listed_nodes import AddListedNodes, is_list
 from engine.formats.native import clipboard
 from session.outbox import Outbox
 from session.protocol.commands import Copy, Paste
@@ -27,6 +28,6 @@ class Clipboard:
 
     def paste(self, request: Paste, work: Work) -> None:
         if text := request.text or self._text:
-            work.dispatch(clipboard.pasting(text, work.id))
+            work.dispatch(AddListedNodes(text) if is_list(text) else clipboard.pasting(text, work.id))
         else:
             self._outbox.tell("There is nothing to paste. Select some nodes, and copy them first.")

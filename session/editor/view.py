@@ -12,19 +12,17 @@ from engine.analysis.snapshot import Snapshot, belief_texts, snapshot
 from engine.core import limits
 from engine.core.findings import Finding
 from engine.core.numerals import percents
-from engine.editing.graph_edits import AddNode
 from engine.formats.networks.files import EXPORTS
 from engine.inference.junction_tree import Beliefs
-from engine.model import geometry
-from engine.model.definitions.noisy_max import NoisyMax
-from engine.model.diagram_parts import Position
-from engine.model.node import Node
-from session.editor.inspector import listed_step, network_panel, node_panel, table_state
+from engine.model.collapsing import with_all_open
+from session.editor.drawing import publish_drawing
+from session.editor.focus import Focus
+from session.editor.inspector import listed_step, network_panel, node_panel
+from session.editor.results import results
 from session.editor.spotlight import Spotlight
 from session.editor.why import why_panel
-from session.protocol.canvas import Bars, Belief, CanvasNode, NodeStyle, ShownReach, Status
+from session.protocol.canvas import Bars, Belief, ShownReach, Status
 from session.protocol.panels import FileRules
-from session.protocol.table_commands import Inspect
 from session.sync.mirror import Mirror
 
 
@@ -35,7 +33,8 @@ class _BeliefSource(NamedTuple):
     finding: Finding | None
 
 
-def publish_editor(mirror: Mirror, document: Document, inspected: Inspect) -> None:
+def publish_editor(mirror: Mirror, document: Document, focus: Focus) -> None:
+    inspected = focus.inspected
     beliefs = snapshot(document.network, document.acted_on, document.findings)
     panel, spotlight = None, Spotlight()
     if inspected.node is not None and inspected.node in document.network:
@@ -43,10 +42,12 @@ def publish_editor(mirror: Mirror, document: Document, inspected: Inspect) -> No
         panel = node_panel(document, document.node(inspected.node), inspected, beliefs, why)
     steps = [listed_step(document, step) for step in document.steps]
     mirror.publish({"networkPanel": network_panel(document), "nodePanel": panel, "steps": steps})
+    mirror.publish({"results": results(document, beliefs, focus.trail)})
     _publish_canvas(mirror, document, beliefs, spotlight)
 
 
 def publish_board(mirror: Mirror, document: Document, spotlight: Spotlight) -> None:
+    document = with_all_open(document)  # a page may speak of any node
     _publish_canvas(mirror, document, snapshot(document.network, document.acted_on, document.findings), spotlight)
 
 
@@ -60,8 +61,7 @@ def _publish_canvas(mirror: Mirror, document: Document, beliefs: Snapshot, spotl
     errors = {name: errors.tolist() for name, errors in (beliefs.errors or {}).items()}
     for name, estimate in (beliefs.so_far or {}).items():
         now[name], errors[name] = estimate.values.tolist(), np.asarray(estimate.errors).tolist()
-    positions = document.diagram.positions
-    mirror.nodes.publish({node.name: (node, positions.get(node.name)) for node in document.nodes.values()}, _node)
+    publish_drawing(mirror, document)
     mirror.priors.publish(dict(_lists(document, beliefs.before)), _bars)
     sources = {
         name: _BeliefSource(now.get(name, []), errors.get(name), kind, evidence.get(name))
@@ -74,10 +74,12 @@ def _publish_canvas(mirror: Mirror, document: Document, beliefs: Snapshot, spotl
         evidence=beliefs.evidence_text if findings else "",
         problem=beliefs.caveat,
         is_refining=beliefs.so_far is not None,
+        scenarios=list(document.scenarios),
+        scenario=next((name for name, one in document.scenarios.items() if one == document.standing), None),
     )
-    mirror.publish({"nodeOrder": network.names, "status": status, "highlights": spotlight.highlights()})
+    mirror.publish({"status": status, "highlights": spotlight.highlights()})
     rules = FileRules(EXPORTS, limits.NETWORK_FILE_BYTES, limits.MESSAGE_BYTES * 3 // 4)
-    mirror.publish({"nodeStyle": _NODE_STYLE, "fileRules": rules})  # a file can be dropped on any canvas
+    mirror.publish({"fileRules": rules})  # a file can be dropped on any canvas
 
 
 def _lists(document: Document, beliefs: Beliefs | None) -> Iterator[tuple[str, list[float]]]:
@@ -85,21 +87,6 @@ def _lists(document: Document, beliefs: Beliefs | None) -> Iterator[tuple[str, l
         values = iter(beliefs.flat.tolist())
         for name, size in zip(document.network.names, document.network.sizes, strict=True):
             yield name, list(islice(values, size))
-
-
-def _node(placed: tuple[Node, Position | None]) -> CanvasNode:
-    node, position = placed
-    return CanvasNode(
-        states=node.variable.states,
-        parents=node.parents,
-        position=position,
-        size=geometry.node_size(node.variable),
-        large_height=geometry.LARGE.height(node.variable.size),
-        identifier=node.identifier,
-        description=node.description,
-        table=table_state(node),
-        is_noisy=isinstance(node.definition, NoisyMax),
-    )
 
 
 def _bars(values: list[float]) -> Bars:
@@ -110,7 +97,3 @@ def _belief(source: _BeliefSource) -> Belief:
     values = [round(value, 3) for value in source.values]
     margins = [round(2 * error, 4) for error in source.errors] if source.errors and any(source.errors) else None
     return Belief(values, belief_texts(source.values, source.errors), source.reach, source.finding, margins)
-
-
-_NEW_NODE = AddNode("Node").perform(Document()).document.node("Node")
-_NODE_STYLE = NodeStyle(geometry.NORMAL, geometry.LARGE, _node((_NEW_NODE, None)))

@@ -4,7 +4,7 @@ from typing import Literal
 
 from engine.analysis.reach import Reach
 from engine.core.findings import Finding
-from engine.model.geometry import Metrics
+from engine.model.geometry import Metrics, PartMetrics
 from session.protocol.base import Value
 
 TableState = Literal["", "draft", "unfilled"]  # empty unless some rows wait for the user
@@ -16,11 +16,47 @@ class CanvasNode(Value, frozen=True):
     parents: tuple[str, ...]
     position: tuple[float, float] | None  # of its centre
     size: tuple[int, int]
-    large_height: int
     identifier: str
     description: str
     table: TableState
     is_noisy: bool  # its table is made from parameters, and takes no typing
+    colour_set: str | None
+    group: str | None
+    is_name_only: bool
+    is_target: bool
+    bends: list[tuple[str, list[tuple[float, float]]]]  # a parent, and the turns of its arc, as `Bend` has them
+    strengths: list[tuple[str, float]]  # by parent, from 0 to 1; none unless they are shown
+
+
+class CanvasGroup(Value, frozen=True):
+    name: str
+    within: str | None
+    colour: str
+    description: str
+    is_collapsed: bool
+
+
+class CanvasNote(Value, frozen=True):
+    key: str
+    text: str
+    position: tuple[float, float]
+    width: int
+    within: str | None
+
+
+class LegendEntry(Value, frozen=True):
+    name: str
+    colour: str  # empty for a set that colours nothing
+    nodes: tuple[str, ...]
+
+
+class Dress(Value, frozen=True):
+    """What the drawing holds besides nodes and arcs."""
+
+    groups: list[CanvasGroup]
+    notes: list[CanvasNote]
+    colours: list[LegendEntry]
+    shows_strength: bool
 
 
 class NodeStyle(Value, frozen=True):
@@ -28,6 +64,8 @@ class NodeStyle(Value, frozen=True):
 
     normal: Metrics
     large: Metrics
+    parts: PartMetrics
+    palette: dict[str, str]  # each colour's name
     new_node: CanvasNode
 
 
@@ -49,6 +87,8 @@ class Status(Value, frozen=True):
     evidence: str  # the probability of the findings
     problem: str
     is_refining: bool  # whether more simulation would show more beliefs
+    scenarios: list[str]
+    scenario: str | None  # the one that has just these findings
 
 
 class Highlights(Value, frozen=True):

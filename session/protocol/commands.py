@@ -13,6 +13,7 @@ from engine.editing import (
     graph_edits,
     group_edits,
     knowledge_edits,
+    listed_nodes,
     scenario_edits,
     state_edits,
     state_naming,
@@ -168,6 +169,8 @@ EditCommand = (
     | state_edits.MoveState
     | state_edits.RemoveState
     | state_naming.NameStates
+    | state_naming.UseStates
+    | listed_nodes.AddListedNodes
     | finding_edits.ToggleState
     | finding_edits.ToggleRuledOut
     | finding_edits.SetLikelihood

@@ -5,9 +5,10 @@ from typing import Generic, TypedDict, TypeVar
 import msgspec
 
 from session.protocol.base import Value
-from session.protocol.canvas import Bars, Belief, CanvasNode, Highlights, NodeStyle, Status
+from session.protocol.canvas import Bars, Belief, CanvasNode, Dress, Highlights, NodeStyle, Status
 from session.protocol.effects import Effect, Sketch, Summary
 from session.protocol.panels import FileRules, ListedStep, NetworkPanel, NodePanel
+from session.protocol.results import Results
 
 Body = TypeVar("Body")  # a `Command`. The server decodes each on its own, so that a bad one stops no other
 Item = TypeVar("Item")
@@ -65,7 +66,9 @@ class Values(TypedDict, total=False):
     pieceOrder: tuple[str, ...]
     nodeOrder: tuple[str, ...]
     nodeStyle: NodeStyle
+    dress: Dress
     status: Status
+    results: Results
     undoing: Undoing
     highlights: Highlights
     networkPanel: NetworkPanel

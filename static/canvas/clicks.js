@@ -1,9 +1,10 @@
 // What each kind of click on the canvas does.
+import { thingOf } from "./scene.js";
 
+/** @import {Actions} from "../editor/actions.js" */
 /** @import {Role} from "../editor/role.js" */
 /** @import {Selection} from "../editor/selection.js" */
 /** @import {Send} from "../sync/channel.js" */
-/** @import {NameBox} from "./name_box.js" */
 /** @import {Point} from "./points.js" */
 /** @import {Target} from "./scene.js" */
 
@@ -11,24 +12,21 @@ export class Clicks {
   #send;
   #selection;
   #role;
-  #nameBox;
-  #addNode;
+  #actions;
   #openMenu;
 
   /**
    * @param {Send} send
    * @param {Selection} selection
    * @param {Role} role
-   * @param {Pick<NameBox, "open">} nameBox
-   * @param {(inWorld: Point) => void} addNode
+   * @param {Pick<Actions, "addNode" | "rename" | "toggleGroup">} actions
    * @param {(target: Target, onScreen: Point) => void} openMenu
    */
-  constructor(send, selection, role, nameBox, addNode, openMenu) {
+  constructor(send, selection, role, actions, openMenu) {
     this.#send = send;
     this.#selection = selection;
     this.#role = role;
-    this.#nameBox = nameBox;
-    this.#addNode = addNode;
+    this.#actions = actions;
     this.#openMenu = openMenu;
   }
 
@@ -37,23 +35,27 @@ export class Clicks {
    * @param {Target} target
    * @param {boolean} withShift
    */
-  single({ node, state, arc }, withShift) {
+  single(target, withShift) {
+    const [{ node, state, arc, group, isToggle }, thing] = [target, thingOf(target)];
     if (node !== undefined && state !== undefined) {
       if (withShift) this.#send("ToggleRuledOut", { node, state });
       else this.#send("ToggleState", { node, state, keeps_setting: true });
-    } else if (!withShift) this.#selection.set(node === undefined ? [] : [node], arc ? [arc] : []);
+    } else if (isToggle) this.#actions.toggleGroup.run(group);
+    else if (!withShift) this.#selection.choose(thing ? [thing] : [], arc ? [arc] : []);
     else if (arc) this.#selection.toggle("arcs", arc);
-    else if (node !== undefined) this.#selection.toggle("nodes", node);
+    else if (thing) this.#selection.toggle(...thing);
   }
 
   /**
    * @param {Target} target
    * @param {Point} inWorld
    */
-  double({ node, state }, inWorld) {
-    if (this.#role.isLocked) return;
-    if (node === undefined) this.#addNode(inWorld);
-    else if (state === undefined) this.#nameBox.open(node);
+  double(target, inWorld) {
+    const { state, group, isToggle } = target;
+    if (group !== undefined && !isToggle) this.#actions.toggleGroup.run(group);
+    if (this.#role.isLocked || group !== undefined || state !== undefined) return;
+    if (thingOf(target)) this.#actions.rename.run();
+    else this.#actions.addNode.run(inWorld);
   }
 
   /**
@@ -62,9 +64,9 @@ export class Clicks {
    * @param {Point} onScreen
    */
   secondary(target, onScreen) {
-    const [{ node, arc }, selection] = [target, this.#selection];
+    const [{ arc }, thing, selection] = [target, thingOf(target), this.#selection];
     if (arc && !(selection.onlyArc && selection.arcs.has(arc))) selection.set([], [arc]);
-    if (node !== undefined && !selection.nodes.has(node)) selection.set([node]);
+    if (thing && !selection.has(thing)) selection.choose([thing]);
     this.#openMenu(target, onScreen);
   }
 }

@@ -1,36 +1,44 @@
-// What a drag on the canvas does: it draws an arc, moves nodes, selects an area or pans.
-import { pointOf } from "./points.js";
+// What a drag on the canvas does: it draws or bends an arc, moves things, widens a note, selects an area or pans.
+import { widened } from "../editor/expected_dress.js";
+import { isOn } from "../editor/preferences.js";
+import { snapped } from "./lining_up.js";
+import { distance, pointOf, touches } from "./points.js";
+import { thingOf } from "./scene.js";
 
 /** @import {GraphEdits} from "../editor/graph_edits.js" */
-/** @import {Role} from "../editor/role.js" */
+/** @import {Moves} from "../editor/moves.js" */
 /** @import {Selection} from "../editor/selection.js" */
+/** @import {Thing} from "./nesting.js" */
 /** @import {Bounds, Point} from "./points.js" */
 /** @import {Scene, Target} from "./scene.js" */
 /** @import {Viewport} from "./viewport.js" */
-/** @typedef {{move: (onScreen: Point) => void, end?: (onScreen: Point) => void}} Drag */
+/** @typedef {(onScreen: Point, keys: {altKey: boolean}) => void} Stage */
+/** @typedef {{move: Stage, end?: Stage}} Drag */
+
+const SNAP_PIXELS = 6; // on the screen
 
 export class Drags {
   isSelectingArea = false;
   #scene;
   #viewport;
   #selection;
-  #role;
+  #moves;
   #edits;
   #redraw;
 
   /**
-   * @param {Pick<Scene, "targetAt" | "drag" | "sketchArc" | "sketchArea" | "clearSketch" | "nodesTouching">} scene
-   * @param {Pick<Viewport, "toWorld" | "panBy" | "scale">} viewport
+   * @param {Scene} scene
+   * @param {Pick<Viewport, "toWorld" | "panBy" | "scale" | "inView">} viewport
    * @param {Selection} selection
-   * @param {Role} role
-   * @param {Pick<GraphEdits, "addArc" | "shifted" | "moveSelection">} edits
+   * @param {Moves} moves
+   * @param {Pick<GraphEdits, "addArc" | "widenNote">} edits
    * @param {() => void} redraw
    */
-  constructor(scene, viewport, selection, role, edits, redraw) {
+  constructor(scene, viewport, selection, moves, edits, redraw) {
     this.#scene = scene;
     this.#viewport = viewport;
     this.#selection = selection;
-    this.#role = role;
+    this.#moves = moves;
     this.#edits = edits;
     this.#redraw = redraw;
   }
@@ -45,30 +53,42 @@ export class Drags {
    * @param {Target} target
    * @returns {Drag}
    */
-  begin(press, { node, isHandle }) {
+  begin(press, target) {
+    const [{ node, note, arc, isHandle }, thing] = [target, thingOf(target)];
     const start = this.#viewport.toWorld(pointOf(press));
     if (node !== undefined && isHandle) return this.#drawArc(node);
-    if (node !== undefined && !this.#role.isLocked) return this.#moveNodes(node, start, press.shiftKey);
+    if (this.#moves.areAllowed) {
+      if (note !== undefined && isHandle) return this.#widenNote(note, start);
+      if (thing) return this.#move(thing, start, press.shiftKey);
+      // Only once it is selected, since in a dense network a drag that is meant to pan often starts on an arc.
+      if (arc && this.#selection.arcs.has(arc)) return this.#bend(arc, start);
+    }
     if (press.button === 0 && (press.shiftKey || this.isSelectingArea)) return this.#selectArea(start, press.shiftKey);
     return this.#pan(start);
   }
 
   /** Take away whatever a drag was showing. */
   clear() {
-    this.#scene.clearSketch();
-    this.#scene.drag();
+    this.#scene.sketch.clear();
+    this.#scene.hold();
     queueMicrotask(this.#redraw);
   }
 
   /** @type {(parent: string) => Drag} */
   #drawArc(parent) {
+    const scene = this.#scene;
     /** @param {Point} point */
     const childAt = (point) => {
-      const { node } = this.#scene.targetAt(point);
+      const { node } = scene.targetAt(point);
       return node === parent ? undefined : node;
     };
     return {
-      move: (point) => this.#scene.sketchArc(parent, this.#viewport.toWorld(point), childAt(point)),
+      move: (point) => {
+        const [from, [x, y]] = [scene.box(parent), this.#viewport.toWorld(point)];
+        const end = scene.viewOf(["nodes", childAt(point) ?? ""]);
+        if (from) scene.sketch.arc(from, end?.box ?? { x, y, halfWidth: 0, halfHeight: 0 });
+        scene.sketch.aimAt(end?.element);
+      },
       end: (point) => {
         const child = childAt(point);
         if (child !== undefined) this.#edits.addArc(parent, child);
@@ -76,13 +96,69 @@ export class Drags {
     };
   }
 
-  /** @type {(node: string, start: Point, isAdding: boolean) => Drag} */
-  #moveNodes(node, start, isAdding) {
-    const selection = this.#selection;
-    if (!selection.nodes.has(node)) selection.set([node, ...(isAdding ? selection.nodes : [])]);
+  /** @type {(arc: string, start: Point) => Drag} */
+  #bend(arc, start) {
+    const turns = this.#moves.turnsOf(arc);
+    const distances = turns.map((turn) => distance(turn, start));
+    const nearest = distances.indexOf(Math.min(...distances));
+    /** @param {Point} point */
+    const through = (point) => turns.with(nearest, this.#viewport.toWorld(point));
     return {
-      move: (point) => this.#scene.drag(this.#edits.shifted(this.#travelled(start, point))),
-      end: (point) => this.#edits.moveSelection(this.#travelled(start, point)),
+      move: (point) => this.#moves.bend(arc, through(point), true),
+      end: (point) => this.#moves.bend(arc, through(point)),
+    };
+  }
+
+  /** @type {(key: string, start: Point) => Drag} */
+  #widenNote(key, start) {
+    const note = this.#scene.picture?.nesting.notes.get(key);
+    if (!note) return this.#pan(start);
+    /** @param {Point} point */
+    const after = (point) => widened(note, note.width + this.#travelled(start, point)[0]);
+    return {
+      move: (point) => this.#scene.hold({ nodes: new Map(), notes: new Map([[key, after(point)]]) }),
+      end: (point) => this.#edits.widenNote(key, after(point).width - note.width),
+    };
+  }
+
+  /** @type {(grabbed: Thing, start: Point, isAdding: boolean) => Drag} */
+  #move(grabbed, start, isAdding) {
+    const [selection, scene] = [this.#selection, this.#scene];
+    if (!selection.has(grabbed)) selection.choose([grabbed, ...(isAdding ? selection.things : [])]);
+    const [box, nesting, { things }] = [scene.boxOf(grabbed), scene.picture?.nesting, selection];
+    if (!box || !nesting) return this.#pan(start);
+    const moving = new Set(things.map(String));
+    /** @param {Thing} thing */
+    const stays = (thing) =>
+      !moving.has(String(thing)) && !nesting.chain(thing).some(({ name }) => selection.groups.has(name));
+    const { inView, scale } = this.#viewport;
+    const others = scene
+      .things()
+      .flatMap((other) => (stays(other.thing) && touches(other.box, inView) ? other.box : []));
+    // Their own groups' frames follow them, and so are always under the pointer.
+    const own = [
+      ...nesting.namesIn("groups", things),
+      ...things.flatMap((one) => nesting.chain(one).map((g) => g.name)),
+    ];
+    /** @type {(point: Point, keys: {altKey: boolean}) => {shift: Point, guides: [Point, Point][], group?: string}} */
+    const aim = (point, { altKey }) => {
+      const [dx, dy] = this.#travelled(start, point);
+      const near = isOn("snapping") && !altKey ? others : [];
+      const { shift, guides } = snapped({ ...box, x: box.x + dx, y: box.y + dy }, near, SNAP_PIXELS / scale);
+      const group = scene.dress.groupAt(this.#viewport.toWorld(point), own);
+      return { shift: [dx + shift[0], dy + shift[1]], guides, group };
+    };
+    return {
+      move: (point, keys) => {
+        const { shift, guides, group } = aim(point, keys);
+        this.#moves.preview(selection.things, shift);
+        scene.sketch.guides(guides);
+        scene.sketch.aimAt(scene.viewOf(["groups", group ?? ""])?.element);
+      },
+      end: (point, keys) => {
+        const { shift, group } = aim(point, keys);
+        this.#moves.shift(selection.things, shift, group);
+      },
     };
   }
 
@@ -99,10 +175,12 @@ export class Drags {
       };
     };
     return {
-      move: (point) => this.#scene.sketchArea(area(point)),
+      move: (point) => this.#scene.sketch.area(area(point)),
       end: (point) => {
+        const bounds = area(point);
+        const within = this.#scene.things().filter(({ box }) => touches(box, bounds));
         this.isSelectingArea = false;
-        this.#selection.set([...(isAdding ? this.#selection.nodes : []), ...this.#scene.nodesTouching(area(point))]);
+        this.#selection.choose([...(isAdding ? this.#selection.things : []), ...within.map(({ thing }) => thing)]);
       },
     };
   }

@@ -3,12 +3,14 @@
 /** @import {Nodes} from "../editor/expected_nodes.js" */
 /** @import {Role} from "../editor/role.js" */
 /** @import {Highlights} from "../protocol/types.js" */
-/** @import {View} from "./points.js" */
+/** @import {Thing} from "./nesting.js" */
+/** @import {Bounds, View} from "./points.js" */
 /** @import {Scene} from "./scene.js" */
 /** @import {Viewport} from "./viewport.js" */
 
 export const MOST_BESIDE_A_PAGE = 20; // nodes that the board rearranges, so that all can be read
 const [BOARD_SCALE, PROJECTOR_SCALE] = [0.9, 2.4]; // the largest that a fit takes
+const READABLE_SCALE = 0.7;
 const NEARLY_ALL = 0.75; // of the way from a node's centre to its edge
 const CONTROLS_FOOT = 14; // how far the zoom buttons reach above the margin
 
@@ -23,10 +25,12 @@ export class Framing {
   /** @type {string[] | null} */
   #wanted = null;
   #framedNames = "";
+  /** @type {(() => void) | null} */
+  #onceAnswered = null;
 
   /**
-   * @param {Pick<Scene, "bounds" | "extent" | "box" | "element">} scene
-   * @param {Pick<Viewport, "fit" | "partOf">} viewport
+   * @param {Pick<Scene, "bounds" | "boundsOf" | "picture" | "extent" | "box" | "element">} scene
+   * @param {Pick<Viewport, "fit" | "partOf" | "scale">} viewport
    * @param {Role} role
    * @param {() => Nodes} nodes
    */
@@ -42,17 +46,54 @@ export class Framing {
    * @param {string[]} names
    */
   fit(names = []) {
-    const bounds = this.#scene.bounds(names) ?? this.#scene.extent();
+    this.frame(this.#scene.bounds(names) ?? this.#scene.extent());
+  }
+
+  /** @param {Bounds | null} bounds */
+  frame(bounds) {
     if (this.#role.isPresenting) this.#viewport.fit(bounds, PROJECTOR_SCALE, projectorFoot());
     else this.#viewport.fit(bounds, this.#role.isBoard ? BOARD_SCALE : undefined, CONTROLS_FOOT);
   }
 
   /**
-   * The same, at the next drawing.
+   * Frame the group that holds this, or else the whole network.
+   * @param {Thing} thing
+   */
+  fitAround(thing) {
+    const holder = this.#scene.picture?.nesting.holderOf(thing);
+    this.frame(holder ? this.#scene.boundsOf([["groups", holder]]) : this.#scene.extent());
+  }
+
+  /** @param {Thing} thing is framed, unless it is in view already */
+  keepInView(thing) {
+    const bounds = this.#scene.boundsOf([thing]);
+    if (this.#viewport.partOf(bounds)) this.frame(bounds);
+  }
+
+  /** @param {Bounds} bounds */
+  isReadable(bounds) {
+    return this.#viewport.scale >= READABLE_SCALE && this.#viewport.partOf(bounds) === null;
+  }
+
+  /**
+   * As `fit`, at the next drawing.
    * @param {string[]} names
    */
   fitSoon(names = []) {
     [this.#wanted, this.#framedNames] = [names, ""];
+  }
+
+  /**
+   * Choose the view once the server has said where things now are.
+   * @param {() => void} choose
+   */
+  whenAnswered(choose) {
+    this.#onceAnswered = choose;
+  }
+
+  /** If all is in view now, it will be so again after the edit that is about to be sent. */
+  keepWhole() {
+    if (!this.#viewport.partOf(this.#scene.bounds())) this.whenAnswered(() => this.fit());
   }
 
   /**
@@ -79,10 +120,16 @@ export class Framing {
   /**
    * Call this after each drawing in which every node has a place.
    * @param {Highlights} highlights
+   * @param {boolean} isAnswered
    */
-  follow(highlights) {
+  follow(highlights, isAnswered) {
     if (this.#wanted) this.fit(this.#wanted);
     this.#wanted = null;
+    if (isAnswered) {
+      const choose = this.#onceAnswered;
+      this.#onceAnswered = null;
+      choose?.();
+    }
     if (this.#role.isBoard) this.#frameHighlights(highlights);
   }
 

@@ -1,7 +1,6 @@
 // Where a node goes when the user has not pointed at a place for it.
 
-/** @import {Nodes} from "../editor/expected_nodes.js" */
-/** @import {Point} from "./points.js" */
+/** @import {Box, Point} from "./points.js" */
 
 const [ROOM_X, ROOM_Y] = [150, 85]; // from its centre to any other node's edge, which leaves space for arcs
 const [STEP_X, STEP_Y, REACH] = [65, 35, 12];
@@ -14,18 +13,14 @@ const NEAREST_FIRST = OFFSETS.flatMap((down) => OFFSETS.map((across) => [across,
 /**
  * The free place nearest to a point, so that several new nodes gather in view. In a crowd, the point itself.
  * @param {Point} point
- * @param {Nodes} nodes
+ * @param {Box[]} others
  * @returns {Point}
  */
-export function freePlace([x, y], nodes) {
-  const others = [...nodes.values()];
+export function freePlace([x, y], others) {
   /** @param {Point} place */
   const isFree = ([atX, atY]) =>
     others.every(
-      ({ position, size }) =>
-        !position ||
-        Math.abs(position[0] - atX) >= size[0] / 2 + ROOM_X ||
-        Math.abs(position[1] - atY) >= size[1] / 2 + ROOM_Y,
+      (box) => Math.abs(box.x - atX) >= box.halfWidth + ROOM_X || Math.abs(box.y - atY) >= box.halfHeight + ROOM_Y,
     );
   /** @type {Point[]} */
   const places = NEAREST_FIRST.map(([across, down]) => [x + across * STEP_X, y + down * STEP_Y]);

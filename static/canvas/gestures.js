@@ -1,6 +1,7 @@
 // Tells clicks, drags, long presses and pinches apart, whether they come from a mouse, a pen or fingers.
 import { leaveField } from "../widgets/typing.js";
 import { distance, pointOf } from "./points.js";
+import { thingOf } from "./scene.js";
 
 /** @import {Clicks} from "./clicks.js" */
 /** @import {Drag, Drags} from "./drags.js" */
@@ -27,7 +28,7 @@ export class Gestures {
   #pointerType = "mouse";
 
   /**
-   * @param {Pick<Scene, "element" | "targetOf" | "targetAt" | "bounds" | "focus">} scene
+   * @param {Pick<Scene, "element" | "targetOf" | "targetAt" | "boundsOf" | "focus">} scene
    * @param {Pick<Viewport, "panBy" | "zoomBy" | "reveal" | "toWorld">} viewport
    * @param {Clicks} clicks
    * @param {Pick<Drags, "begin" | "clear">} drags
@@ -71,14 +72,14 @@ export class Gestures {
   }
 
   /**
-   * A node that Tab reaches comes into view.
+   * Whatever Tab reaches comes into view.
    * @param {EventTarget | null} element
    */
   #focused(element) {
-    const { node } = this.#scene.targetOf(element);
-    if (this.#pointers.size > 0 || node === undefined) return;
+    const thing = thingOf(this.#scene.targetOf(element));
+    if (this.#pointers.size > 0 || !thing) return;
     if (element instanceof Element && element.matches(":focus-visible"))
-      this.#viewport.reveal(this.#scene.bounds([node]));
+      this.#viewport.reveal(this.#scene.boundsOf([thing]));
   }
 
   /** @param {PointerEvent} event */
@@ -125,7 +126,7 @@ export class Gestures {
     if (!press.drag && distance(point, pointOf(press.event)) < (DRAG_PIXELS[event.pointerType] ?? 4)) return;
     clearTimeout(press.timer);
     press.drag ??= this.#drags.begin(press.event, press.target);
-    press.drag.move(point);
+    press.drag.move(point, event);
   }
 
   /** @param {PointerEvent} event */
@@ -143,10 +144,11 @@ export class Gestures {
    * @param {PointerEvent} event
    */
   #release({ drag, target, isSecond }, event) {
-    if (drag) return drag.end?.(pointOf(event));
+    if (drag) return drag.end?.(pointOf(event), event);
     this.#clicks.single(target, event.shiftKey);
-    // Tab goes on from the node that was selected.
-    if (target.node !== undefined && target.state === undefined && !event.shiftKey) this.#scene.focus(target.node);
+    // Tab goes on from what was selected.
+    const thing = thingOf(target);
+    if (thing && target.state === undefined && !event.shiftKey) this.#scene.focus(thing);
     const isDouble = event.pointerType === "touch" ? this.#isSecondTap(event) : isSecond;
     if (isDouble) this.#clicks.double(target, this.#viewport.toWorld(pointOf(event)));
   }

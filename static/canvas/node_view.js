@@ -1,12 +1,13 @@
 // One node on the canvas: built when its name, states or size change, and otherwise patched.
+import { setColour } from "../widgets/colours.js";
 import { setAttribute, setText, svg } from "../widgets/dom.js";
+import { boxOf } from "./points.js";
 import { measure, shortenedApart } from "./text_widths.js";
-import { Title } from "./titles.js";
+import { filling, Title } from "./titles.js";
 
 /** @import {PlacedNode} from "../editor/expected_nodes.js" */
 /** @import {Belief, CanvasNode, Metrics} from "../protocol/types.js" */
-/** @import {Box, Point} from "./points.js" */
-/** @typedef {PlacedNode & {isSelected?: boolean, hasFindings?: boolean}} DrawnNode */
+/** @typedef {PlacedNode & {isSelected?: boolean, hasFindings?: boolean, colour?: string}} DrawnNode */
 /**
  * @typedef {{state: string, label: string, top: number, whisker?: SVGElement}
  *   & Record<"element" | "bar" | "before" | "text", SVGElement>} Row
@@ -23,6 +24,9 @@ const REACH_TAGS = {
 };
 /** @type {Record<CanvasNode["table"], string>} */
 const TABLE_TAGS = { "": "", unfilled: "table to fill", draft: "draft rows" };
+const FAR_SIZES = [44, 39, 34, 30, 26, 23, 20];
+const FAR_ROW = 10;
+const SHRINKING = [1, 0.95, 0.9, 0.85]; // the server can only guess a name's width, so one may just miss
 
 export class NodeView {
   element;
@@ -46,30 +50,35 @@ export class NodeView {
   constructor(node, metrics) {
     this.node = node;
     this.box = boxOf(node);
-    const { name, states, size, isLarge } = node;
+    const { name, states, size, isLarge, isNameOnly } = node;
     const [width, height] = size;
-    const { fontSize, titleSize, titleBaseline, margin, labelGap } = metrics;
+    const { fontSize, titleBaseline, margin, labelGap } = metrics;
     const longest = Math.max(metrics.leastLabel, ...states.map((state) => measure(state, fontSize)));
     const shared = width - margin - labelGap - metrics.percentWidth; // by a state's name and its bar
     const labelWidth = Math.min(longest, shared - metrics.leastBar);
     this.#bar = { x: margin + labelWidth + labelGap, width: shared - labelWidth };
-    const labels = shortenedApart(states, labelWidth, fontSize);
-    const secondLine = isLarge ? height - node.largeHeight : 0;
-    const below = { ...metrics, firstRow: metrics.firstRow + secondLine };
-    this.#rows = states.map((state, place) => this.#row(state, place, labels[place], below));
-    const near = { class: "bb-name", x: margin, y: titleBaseline };
-    this.title = new Title(name, near, titleSize, width - metrics.besideTitle, secondLine);
-    // From afar only the name is drawn, as large as its width allows.
-    const fillingSize = (titleSize * (width - 2 * margin)) / measure(name, titleSize, 700);
-    const farSize = Math.max(titleSize, Math.min(30, fillingSize));
-    const far = { class: "bb-far-name", x: margin, y: 27, "font-size": farSize };
-    this.farTitle = new Title(name, far, titleSize, width - margin);
+    const labels = isNameOnly ? [] : shortenedApart(states, labelWidth, fontSize);
+    const firstRow = height - metrics.foot - states.length * metrics.row;
+    this.#rows = labels.map((label, place) => this.#row(states[place], place, label, { ...metrics, firstRow }));
+    this.title = nearTitle(node, metrics, firstRow);
+    // From afar the name takes most of the box, and the bars, without their words, lie along its foot.
+    const farRows = isNameOnly ? 0 : Math.min(FAR_ROW * states.length, height * 0.4);
+    const farFit = filling(width - 16, 2, height - farRows - (isNameOnly ? 4 : 9), FAR_SIZES);
+    this.farTitle = new Title(name, "bb-far-name", width / 2, farFit);
+    const [across, down] = [(width - 2 * margin) / this.#bar.width, farRows / (states.length * metrics.row)];
+    const shift = [margin - across * this.#bar.x, height - 6 - farRows - down * firstRow];
+    const rows = svg(
+      "g",
+      { class: "bb-rows", style: `--afar: matrix(${[across, 0, 0, down, ...shift]})` },
+      this.#rows.map((row) => row.element),
+    );
     this.#parts = {
       tooltip: svg("title"),
-      tag: svg("text", { class: "bb-tag", x: width - 10, y: titleBaseline - 1 }),
+      tag: svg("text", { class: "bb-tag", x: width - 10, y: isNameOnly ? -5 : titleBaseline - 1 }),
       // Below the box, since arrowheads mostly come from above.
       caption: svg("text", { class: "bb-caption", x: 4, y: height + 18 }),
       flag: svg("text", { class: "bb-flag", x: width - 4, y: height + 13 }),
+      marks: svg("g", { class: "bb-marks" }),
     };
     this.element = svg(
       "g",
@@ -81,7 +90,8 @@ export class NodeView {
       this.#parts.tag,
       this.#parts.flag,
       this.#parts.caption,
-      this.#rows.map((row) => row.element),
+      this.#parts.marks,
+      rows,
       svg(
         "g",
         { class: "bb-handle", "data-handle": true, transform: `translate(${width} ${height / 2})` },
@@ -90,6 +100,7 @@ export class NodeView {
         svg("circle", { r: 6.5 }),
       ),
     );
+    setAttribute(this.element, "data-name-only", isNameOnly);
   }
 
   /**
@@ -126,10 +137,11 @@ export class NodeView {
    * Whether this view can be patched into showing `node`.
    * @param {PlacedNode} node
    */
-  suits({ states, size, isLarge }) {
+  suits({ states, size, isLarge, isNameOnly }) {
     const own = this.node;
     const hasSameStates = own.states.length === states.length && own.states.every((state, at) => state === states[at]);
-    return hasSameStates && own.size[0] === size[0] && own.size[1] === size[1] && own.isLarge === isLarge;
+    const hasSameLook = own.isLarge === isLarge && own.isNameOnly === isNameOnly;
+    return hasSameStates && hasSameLook && own.size[0] === size[0] && own.size[1] === size[1];
   }
 
   /**
@@ -148,12 +160,14 @@ export class NodeView {
     const changed = (...keys) => keys.some((key) => before?.[key] !== node[key]);
     if (changed("position")) this.#place();
     if (changed("isSelected")) setAttribute(this.element, "data-selected", node.isSelected);
-    if (changed("description", "table")) {
-      setText(this.#parts.tooltip, [node.name, node.description.slice(0, 400)].filter(Boolean).join("\n"));
+    if (changed("colour", "isTarget")) this.#mark();
+    if (changed("description", "table", "colourSet")) {
+      const lines = [node.name, node.colourSet && `Colour: ${node.colourSet}`, node.description.slice(0, 400)];
+      setText(this.#parts.tooltip, lines.filter(Boolean).join("\n"));
       setText(this.#parts.flag, TABLE_TAGS[node.table]);
       setAttribute(this.element, "data-table", node.table || null);
     }
-    if (changed("belief", "prior", "pressed", "hasFindings")) this.#showBeliefs();
+    if (changed("belief", "prior", "pressed", "hasFindings", "isTarget")) this.#showBeliefs();
   }
 
   /**
@@ -178,6 +192,16 @@ export class NodeView {
     this.#isPlain = isPlain;
     setAttribute(this.element, "data-plain", isPlain);
     this.#showBars();
+  }
+
+  /** Its colour's tab, and the rings of a target. */
+  #mark() {
+    const { colour, isTarget, size } = this.node;
+    setColour(this.element, colour);
+    setAttribute(this.element, "data-target", isTarget);
+    const rings = isTarget ? [8, 3.5].map((r) => svg("circle", { cx: size[0] - 2, cy: 2, r })) : [];
+    const tab = colour ? [svg("rect", { class: "bb-tab", x: 1, y: 10, width: 5, height: 17, rx: 2 })] : [];
+    this.#parts.marks.replaceChildren(...tab, ...rings);
   }
 
   #place() {
@@ -228,7 +252,9 @@ export class NodeView {
     setAttribute(this.element, "data-reach", reach);
     setAttribute(this.element, "data-soft", isSoft);
     const tag = softTag || (reach ? REACH_TAGS[reach] : "");
-    setText(this.#parts.tag, this.node.isLarge ? tag.replace(/[ a-z()]/g, "") : tag);
+    if (this.node.isNameOnly) setText(this.#parts.tag, typeof finding === "string" ? `= ${finding}` : softTag || "");
+    else if (this.node.isLarge) setText(this.#parts.tag, tag.replace(/[ a-z()]/g, ""));
+    else setText(this.#parts.tag, tag || (this.node.isTarget ? "target" : ""));
     this.#rows.forEach((row, place) => {
       const text = belief?.texts[place] ?? "–";
       setText(row.text, text);
@@ -248,5 +274,20 @@ export class NodeView {
   }
 }
 
-/** @type {(node: {position: Point, size: Point}) => Box} */
-const boxOf = ({ position: [x, y], size: [width, height] }) => ({ x, y, halfWidth: width / 2, halfHeight: height / 2 });
+/**
+ * @param {PlacedNode} node
+ * @param {Metrics} metrics
+ * @param {number} firstRow its top, which says how many lines the name has been given
+ */
+function nearTitle({ name, size: [width, height], isNameOnly }, metrics, firstRow) {
+  const { titleSize, titleBaseline, titleLine, margin } = metrics;
+  const sizes = SHRINKING.map((share) => share * titleSize);
+  if (isNameOnly) return new Title(name, "bb-name", width / 2, filling(width - 2 * margin, 4, height - 8, sizes));
+  return new Title(name, "bb-name", margin, {
+    sizes,
+    lines: () => 1 + Math.round((firstRow - metrics.firstRow) / titleLine),
+    room: (line) => width - (line === 0 ? metrics.besideTitle : 2 * margin),
+    baseline: (_, line, count) =>
+      titleBaseline + line * titleLine + (firstRow - metrics.firstRow - (count - 1) * titleLine) / 2,
+  });
+}

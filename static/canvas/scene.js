@@ -1,48 +1,105 @@
-// The drawing: keeps one element per node and arc, and touches only those that changed.
+// The drawing: keeps one element per node, arc, group and note, and touches only those that changed.
 import { isPlaced } from "../editor/expected_nodes.js";
-import { arcKey } from "../editor/selection.js";
 import { html, setAttribute, svg } from "../widgets/dom.js";
-import { arcShape } from "./arc_geometry.js";
+import { ArcLayer } from "./arc_layer.js";
+import { DressLayer } from "./dress_layer.js";
+import { Halos } from "./halos.js";
 import { NodeView } from "./node_view.js";
+import { around, boxWithin, touches } from "./points.js";
+import { Sketch } from "./sketch.js";
 import { tellApart } from "./titles.js";
 
-/** @import {Nodes, PlacedNode} from "../editor/expected_nodes.js" */
+/** @import {PlacedNode} from "../editor/expected_nodes.js" */
 /** @import {Selection} from "../editor/selection.js" */
 /** @import {Highlights, NodeStyle} from "../protocol/types.js" */
+/** @import {Held} from "./dress_layer.js" */
+/** @import {Nesting, Thing} from "./nesting.js" */
 /** @import {Bounds, Box, Point} from "./points.js" */
 /**
  * What an element belongs to. The background has none of these.
- * @typedef {{node?: string, state?: string, arc?: string, isHandle?: boolean}} Target
+ * @typedef {Partial<Record<"node" | "state" | "arc" | "note" | "group", string>
+ *   & Record<"isHandle" | "isToggle", boolean>>} Target
  */
 /**
- * @typedef {{element: SVGElement, paths: SVGElement[], parent: string, child: string, number: number}
- *   & {from?: Box, to?: Box}} Arc
+ * @typedef {object} Picture
+ * @property {Nesting} nesting the nodes, groups and notes
+ * @property {NodeStyle} style
+ * @property {ReadonlyMap<string, string>} colours by the name of their set
+ * @property {ReadonlyMap<string, number>} levels of change, by node
+ * @property {boolean} hasFindings
  */
 
 const LARGE = 100; // nodes; beyond this arcs stay straight, and what is off the screen is not drawn in full
 const MOST_DETAILED = 250; // nodes; with more on screen their insides are too small to read, and slow to draw
 
-export class Scene {
+/** @type {(target: Target) => Thing | undefined} */
+export function thingOf({ node, note, group }) {
+  if (node !== undefined) return ["nodes", node];
+  if (note !== undefined) return ["notes", note];
+  return group === undefined ? undefined : ["groups", group];
+}
+
+/** Fires "change" when boxes may have moved. */
+export class Scene extends EventTarget {
+  /** @type {Picture | undefined} */
+  picture;
   /** @type {Map<string, NodeView>} */
   #views = new Map();
-  /** @type {Map<string, Arc>} */
-  #arcs = new Map();
   #nodeLayer = svg("g");
-  #arcLayer = svg("g");
-  #sketch = svg("g", { class: "bb-sketch" });
-  /** @type {Map<string, Point>} where nodes are while the pointer holds them */
-  #dragged = new Map();
-  /** @type {Element | undefined} */
-  #arcEnd;
+  #halos = new Halos();
+  /** @type {Held} */
+  #held = { nodes: new Map(), notes: new Map() };
   /** @type {Bounds | null} */
   #inSight = null;
-  world = svg("g", {}, this.#arcLayer, this.#nodeLayer, this.#sketch);
+  dress = new DressLayer();
+  arcs = new ArcLayer((thing) => this.boxOf(thing));
+  sketch = new Sketch();
+  world = svg(
+    "g",
+    {},
+    [this.dress.frames, this.#halos.element, this.arcs.element],
+    [this.dress.cards, this.#nodeLayer, this.sketch.element],
+  );
   sheet = html("div", { class: "bb-sheet" }, svg("svg", { role: "presentation" }, this.world));
   element = html("div", { class: "bb-canvas", role: "application", "aria-label": "Network", tabindex: 0 }, this.sheet);
 
-  /** @param {string} name */
+  /**
+   * @param {Thing} thing
+   * @returns {{box: Box, element: SVGElement} | undefined} none unless it is drawn
+   */
+  viewOf([kind, name]) {
+    const view = kind === "nodes" ? this.#views.get(name) : this.dress[kind].get(name);
+    return view?.element.parentNode ? view : undefined;
+  }
+
+  /** @param {Thing} thing */
+  boxOf(thing) {
+    return this.viewOf(thing)?.box;
+  }
+
+  /**
+   * A node's box, or that of the card which stands for it.
+   * @param {string} name
+   */
   box(name) {
-    return this.#views.get(name)?.box;
+    return this.#views.get(name)?.box ?? this.boxOf(["groups", this.picture?.nesting.hider(["nodes", name]) ?? ""]);
+  }
+
+  /**
+   * The nodes, notes and cards that are drawn; and, if asked for, the open groups too.
+   * @returns {{thing: Thing, box: Box}[]}
+   */
+  things(withFrames = false) {
+    const kinds = /** @type {const} */ ([
+      ["groups", this.dress.groups],
+      ["notes", this.dress.notes],
+      ["nodes", this.#views],
+    ]);
+    return kinds.flatMap(([kind, views]) =>
+      [...views]
+        .filter(([, { element }]) => element.parentNode && (withFrames || element.parentNode !== this.dress.frames))
+        .map(([name, { box }]) => ({ thing: /** @type {Thing} */ ([kind, name]), box })),
+    );
   }
 
   /** @param {string} name */
@@ -51,12 +108,12 @@ export class Scene {
   }
 
   /**
-   * Put the keyboard's focus on a node, or else on the canvas.
-   * @param {string | null} name
+   * Put the keyboard's focus on a node or another thing, or else on the canvas.
+   * @param {string | Thing | null} what
    */
-  focus(name) {
-    const view = name === null ? undefined : this.#views.get(name);
-    (view ?? this).element.focus({ preventScroll: true });
+  focus(what) {
+    const view = what !== null && this.viewOf(typeof what === "string" ? ["nodes", what] : what);
+    (view || this).element.focus({ preventScroll: true });
   }
 
   /**
@@ -65,9 +122,10 @@ export class Scene {
    */
   targetOf(element) {
     if (!(element instanceof Element)) return {};
-    /** @param {string} name */
-    const data = (name) => element.closest(`[data-${name}]`)?.getAttribute(`data-${name}`) ?? undefined;
-    return { node: data("node"), state: data("state"), arc: data("arc"), isHandle: data("handle") !== undefined };
+    const [node, state, arc, note, group, handle, toggle] = "node state arc note group handle toggle"
+      .split(" ")
+      .map((name) => element.closest(`[data-${name}]`)?.getAttribute(`data-${name}`) ?? undefined);
+    return { node, state, arc, note, group, isHandle: handle !== undefined, isToggle: toggle !== undefined };
   }
 
   /** @param {Point} point on the screen */
@@ -76,69 +134,77 @@ export class Scene {
   }
 
   /**
-   * The rectangle around these nodes, or null if none is drawn.
-   * @param {Iterable<string>} names
-   * @returns {Bounds | null}
+   * The rectangle around these nodes, or else around every box. Null if none is drawn.
+   * @param {Iterable<string>} [names]
    */
-  bounds(names = this.#views.keys()) {
-    const boxes = [...names].map((name) => this.box(name)).filter((box) => box !== undefined);
-    if (boxes.length === 0) return null;
-    return {
-      left: Math.min(...boxes.map((box) => box.x - box.halfWidth)),
-      right: Math.max(...boxes.map((box) => box.x + box.halfWidth)),
-      top: Math.min(...boxes.map((box) => box.y - box.halfHeight)),
-      bottom: Math.max(...boxes.map((box) => box.y + box.halfHeight)),
-    };
+  bounds(names) {
+    return around(names ? [...names].map((name) => this.box(name)) : this.things(true).map(({ box }) => box));
+  }
+
+  /** @param {Thing[]} things */
+  boundsOf(things) {
+    return around(things.map((thing) => (thing[0] === "nodes" ? this.box(thing[1]) : this.boxOf(thing))));
   }
 
   /** The rectangle around everything, bent arcs included. */
   extent() {
-    const nodes = this.bounds();
-    if (!nodes || this.#arcs.size === 0) return nodes;
-    const { x, y, width, height } = this.#arcLayer.getBBox();
-    return {
-      left: Math.min(nodes.left, x),
-      right: Math.max(nodes.right, x + width),
-      top: Math.min(nodes.top, y),
-      bottom: Math.max(nodes.bottom, y + height),
-    };
-  }
-
-  /** @param {Bounds} area */
-  nodesTouching({ left, right, top, bottom }) {
-    /** @param {Box} box */
-    const touches = ({ x, y, halfWidth, halfHeight }) =>
-      x + halfWidth > left && x - halfWidth < right && y + halfHeight > top && y - halfHeight < bottom;
-    return [...this.#views].filter(([, view]) => touches(view.box)).map(([name]) => name);
+    const boxes = this.bounds();
+    if (!boxes || this.arcs.isEmpty) return boxes;
+    const { x, y, width, height } = this.arcs.element.getBBox();
+    return around([boxes, { left: x, top: y, right: x + width, bottom: y + height }].map(boxWithin));
   }
 
   /**
-   * @param {Nodes} nodes
-   * @param {NodeStyle} style
-   * @param {Pick<Selection, "nodes" | "arcs">} selection
-   * @param {boolean} hasFindings
+   * @param {Picture} picture
+   * @param {Pick<Selection, "nodes" | "arcs" | "groups" | "notes">} selection
    */
-  render(nodes, style, selection, hasFindings) {
-    this.#sizeText(style);
+  render(picture, selection) {
+    const hadFocus = this.element.contains(document.activeElement);
+    const dressed = this.#dressBoxes();
+    this.picture = picture;
+    this.#sizeText(picture.style);
+    let hasMoved = this.#renderNodes(picture, selection.nodes);
+    this.#renderDress(picture);
+    this.dress.select(selection);
+    const boxes = this.#dressBoxes();
+    hasMoved ||= boxes.length !== dressed.length || boxes.some((box, place) => box !== dressed[place]);
+    this.arcs.render(picture.nesting, selection.arcs, this.#obstacles(), hasMoved);
+    if (hadFocus && !this.element.contains(document.activeElement)) this.focus(null);
+    if (hasMoved) this.detail();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #dressBoxes() {
+    return [...this.dress.groups.values(), ...this.dress.notes.values()].map(({ box }) => box);
+  }
+
+  /**
+   * Says whether any has come, gone or moved.
+   * @param {Picture} picture
+   * @param {Set<string>} selected
+   */
+  #renderNodes({ nesting, style, colours, levels, hasFindings }, selected) {
     let [hasMoved, hasNewViews] = [false, false];
+    const drawn = [...nesting.nodes.values()].filter(isPlaced).filter(({ name }) => !nesting.hider(["nodes", name]));
+    const names = new Set(drawn.map(({ name }) => name));
     for (const [name, view] of this.#views) {
-      if (nodes.get(name)?.position) continue;
-      if (this.#hasFocus(name)) this.focus(null);
+      if (names.has(name)) continue;
       view.element.remove();
       this.#views.delete(name);
       hasMoved = true;
     }
-    for (const [name, node] of nodes) {
-      if (!isPlaced(node)) continue;
+    for (const node of drawn) {
+      const { name } = node;
       const old = this.#views.get(name);
       const view = this.#viewFor(node, style);
       hasNewViews ||= view !== old;
       const box = view.box;
-      const position = this.#dragged.get(name) ?? node.position;
-      const isSelected = selection.nodes.has(name);
+      const position = this.#held.nodes.get(name) ?? node.position;
+      const isSelected = selected.has(name);
       // Keys act on the node that has the focus, so one that is let go of must not keep it.
       if (view.node.isSelected && !isSelected && this.#hasFocus(name)) this.focus(null);
-      view.update({ ...node, position, isSelected, hasFindings });
+      view.update({ ...node, position, isSelected, hasFindings, colour: colours.get(node.colourSet ?? "") });
+      setAttribute(view.element, "data-changed", levels.get(name));
       hasMoved ||= view.box !== box;
     }
     if (hasNewViews) {
@@ -146,8 +212,19 @@ export class Scene {
       tellApart(views.map((view) => view.title));
       tellApart(views.map((view) => view.farTitle));
     }
-    this.#renderArcs(selection.arcs, hasMoved);
-    if (hasMoved) this.detail();
+    return hasMoved;
+  }
+
+  /** @param {Picture} picture */
+  #renderDress({ nesting, style, levels }) {
+    this.dress.render(nesting, this.#held, style.parts, levels);
+    /** @type {Map<Box, number>} a card takes the highest level of what it holds */
+    const halos = new Map();
+    for (const [name, level] of levels) {
+      const box = this.box(name);
+      if (box) halos.set(box, Math.max(level, halos.get(box) ?? 0));
+    }
+    this.#halos.render(halos);
   }
 
   /**
@@ -156,10 +233,11 @@ export class Scene {
    */
   detail(area = this.#inSight) {
     this.#inSight = area ?? this.#inSight;
-    const isChoosy = area !== null && this.#views.size > LARGE;
-    const inSight = isChoosy ? this.nodesTouching(area) : [];
+    const views = [...this.#views.values()];
+    const isChoosy = area !== null && views.length > LARGE;
+    const inSight = isChoosy ? views.filter(({ box }) => touches(box, area)) : [];
     const detailed = new Set(inSight.length > MOST_DETAILED ? [] : inSight);
-    for (const [name, view] of this.#views) view.setPlain(isChoosy && !detailed.has(name));
+    for (const view of views) view.setPlain(isChoosy && !detailed.has(view));
   }
 
   /**
@@ -167,12 +245,7 @@ export class Scene {
    * @param {NodeStyle} style
    */
   #sizeText({ normal, large }) {
-    const sizes = {
-      text: normal.fontSize,
-      title: normal.titleSize,
-      "large-text": large.fontSize,
-      "large-title": large.titleSize,
-    };
+    const sizes = { text: normal.fontSize, "large-text": large.fontSize, "large-title": large.titleSize };
     for (const [name, size] of Object.entries(sizes)) this.element.style.setProperty(`--${name}-size`, `${size}px`);
   }
 
@@ -193,114 +266,32 @@ export class Scene {
   }
 
   /**
-   * @param {Set<string>} selected
-   * @param {boolean} hasMoved
-   */
-  #renderArcs(selected, hasMoved) {
-    const stale = new Set(this.#arcs.keys());
-    const obstacles = this.#obstacles();
-    for (const [child, view] of this.#views) {
-      for (const parent of view.node.parents) {
-        if (!this.#views.has(parent)) continue;
-        const key = arcKey(parent, child);
-        stale.delete(key);
-        const arc = this.#arcs.get(key) ?? this.#addArc(key, parent, child);
-        const isCurrent = arc.from === this.box(parent) && arc.to === view.box && !(hasMoved && obstacles.length);
-        if (!isCurrent) this.#shape(arc, obstacles);
-        setAttribute(arc.element, "data-selected", selected.has(key));
-      }
-    }
-    for (const key of stale) {
-      this.#arcs.get(key)?.element.remove();
-      this.#arcs.delete(key);
-    }
-  }
-
-  /**
    * Mark what the page or the inspector is talking about.
    * @param {Highlights | null} highlights
    */
   highlight(highlights) {
     const [tags, chosen] = [new Map(highlights?.nodes), Map.groupBy(highlights?.states ?? [], ([node]) => node)];
-    const tones = new Map(highlights?.arcs.map(([parent, child, tone]) => [arcKey(parent, child), tone]));
     for (const [name, view] of this.#views) {
       view.highlight(tags.get(name), chosen.get(name)?.map(([, state]) => state) ?? []);
     }
-    for (const [key, arc] of this.#arcs) {
-      const isCut = this.#views.get(arc.child)?.node.belief?.reach === "set";
-      setAttribute(arc.element, "data-tone", isCut ? "cut" : tones.get(key));
-    }
+    this.arcs.highlight(highlights?.arcs ?? [], (name) => this.#views.get(name)?.node.belief?.reach === "set");
   }
 
   #obstacles() {
-    return this.#views.size > LARGE ? [] : [...this.#views.values()].map((view) => view.box);
+    return this.#views.size > LARGE ? [] : this.things().map(({ box }) => box);
   }
 
   /**
-   * @param {string} key
-   * @param {string} parent
-   * @param {string} child
-   * @returns {Arc}
+   * Hold nodes and notes like this, whatever the server says meanwhile, until called with nothing.
+   * @param {Held} held
    */
-  #addArc(key, parent, child) {
-    const paths = ["bb-hit", "bb-line", "bb-head"].map((name) => svg("path", { class: name }));
-    const element = svg("g", { class: "bb-arc", "data-arc": key }, svg("title", {}, `${parent} → ${child}`), paths);
-    const arc = { element, paths, parent, child, number: this.#arcs.size };
-    this.#arcLayer.append(element);
-    this.#arcs.set(key, arc);
-    return arc;
-  }
-
-  /**
-   * @param {Arc} arc
-   * @param {Box[]} obstacles
-   */
-  #shape(arc, obstacles) {
-    [arc.from, arc.to] = [this.box(arc.parent), this.box(arc.child)];
-    if (!arc.from || !arc.to) return;
-    const { line, head } = arcShape(arc.from, arc.to, obstacles, arc.number);
-    for (const [place, data] of [line, line, head].entries()) setAttribute(arc.paths[place], "d", data);
-  }
-
-  /**
-   * Hold nodes at these positions, whatever the server says meanwhile, until called with none.
-   * @param {Map<string, Point>} positions
-   */
-  drag(positions = new Map()) {
-    this.#dragged = positions;
-    for (const [name, position] of positions) {
+  hold(held = { nodes: new Map(), notes: new Map() }) {
+    this.#held = held;
+    for (const [name, position] of held.nodes) {
       const view = this.#views.get(name);
       view?.update({ ...view.node, position });
     }
-    const obstacles = this.#obstacles();
-    for (const arc of this.#arcs.values()) {
-      if (positions.has(arc.parent) || positions.has(arc.child)) this.#shape(arc, obstacles);
-    }
-  }
-
-  /**
-   * An arc that is being dragged out: to `child`, or else to a point in the world.
-   * @param {string} parent
-   * @param {Point} point
-   * @param {string | undefined} child
-   */
-  sketchArc(parent, [x, y], child) {
-    const [from, end] = [this.box(parent), child === undefined ? undefined : this.#views.get(child)];
-    if (!from) return;
-    const { line, head } = arcShape(from, end?.box ?? { x, y, halfWidth: 0, halfHeight: 0 });
-    this.clearSketch();
-    this.#sketch.append(svg("path", { class: "bb-line", d: line }), svg("path", { class: "bb-head", d: head }));
-    this.#arcEnd = end?.element;
-    this.#arcEnd?.classList.add("is-target");
-  }
-
-  /** @param {Bounds} area */
-  sketchArea({ left, right, top, bottom }) {
-    this.#sketch.replaceChildren(svg("rect", { x: left, y: top, width: right - left, height: bottom - top }));
-  }
-
-  clearSketch() {
-    this.#sketch.replaceChildren();
-    this.#arcEnd?.classList.remove("is-target");
+    if (this.picture) this.#renderDress(this.picture);
+    this.arcs.follow(this.#obstacles());
   }
 }

@@ -1,54 +1,70 @@
-// A node's name, fitted to its box.
+// A name, fitted to its box.
 import { setText, svg } from "../widgets/dom.js";
-import { measure, shortened, shortenedApart } from "./text_widths.js";
+import { shortened, shortenedApart } from "./text_widths.js";
+import { wrapped } from "./wrapping.js";
 
-const [BOLD, LEAST_SHARE] = [700, 0.85];
+/**
+ * @typedef {object} Fit
+ * @property {number[]} sizes of text to try, the largest first
+ * @property {(size: number) => number} lines how many there may be
+ * @property {(line: number) => number} room a line's width
+ * @property {(size: number, line: number, count: number) => number} baseline
+ */
+
+const BOLD = 700;
+const LONGEST = 240; // letters that could ever show
+const LEADING = 1.08;
+
+/**
+ * For a name that is to be as large as it can be in the middle of a rectangle.
+ * @param {number} width
+ * @param {number} top
+ * @param {number} height
+ * @param {number[]} sizes
+ * @returns {Fit}
+ */
+export const filling = (width, top, height, sizes) => ({
+  sizes,
+  lines: (size) => Math.max(1, Math.floor(height / (size * LEADING))),
+  room: () => width,
+  baseline: (size, line, count) => top + height / 2 + size * (0.35 + LEADING * (line - (count - 1) / 2)),
+});
 
 export class Title {
   element;
-  /** The line above the last, or nothing. */
-  first = "";
+  /** The lines above the last, joined. */
+  first;
   last;
   #lastElement;
 
   /**
    * @param {string} name
-   * @param {{class: string, x: number, y: number, "font-size"?: number}} attributes
-   * @param {number} size of the text, as it is measured
-   * @param {number} room the width of a line
-   * @param {number} secondLine how far below the first it lies; 0 for none
+   * @param {string} className
+   * @param {number} x
+   * @param {Fit} fit
    */
-  constructor(name, attributes, size, room, secondLine = 0) {
-    this.size = size;
-    this.room = room;
-    if (secondLine) this.first = firstLine(name, room, size);
+  constructor(name, className, x, fit) {
+    /** @param {number} size */
+    const wrap = (size) => wrapped(name.slice(0, LONGEST), fit.room, size, BOLD);
+    /** @param {number} size */
+    const fits = (size, { lines, splitsWord } = wrap(size)) => !splitsWord && lines.length <= fit.lines(size);
+    this.size = fit.sizes.find((size) => fits(size)) ?? Math.min(...fit.sizes);
+    const above = wrap(this.size).lines.slice(0, fit.lines(this.size)).slice(0, -1);
+    this.room = fit.room(above.length);
+    this.first = above.join("");
     this.last = name.slice(this.first.length);
-    // The server can only guess a name's width, so one that just misses is drawn a little smaller.
-    const share = secondLine || attributes["font-size"] ? 1 : room / measure(name, size, BOLD);
-    const isShrunk = share >= LEAST_SHARE && share < 1;
-    this.cut = isShrunk ? name : shortened(this.last, room, size, BOLD);
-    const below = secondLine > 0 && svg("tspan", { x: attributes.x, dy: secondLine }, this.cut);
-    this.element = svg("text", attributes, this.first, below || this.cut);
-    if (isShrunk) this.element.style.fontSize = `${size * share}px`;
-    this.#lastElement = below || this.element;
+    this.cut = shortened(this.last, this.room + 1, this.size, BOLD);
+    const lines = [...above, this.cut].map((text, line) =>
+      svg("tspan", { x, y: fit.baseline(this.size, line, above.length + 1).toFixed(1) }, text),
+    );
+    this.element = svg("text", { class: className, "font-size": this.size }, lines);
+    this.#lastElement = lines[above.length];
   }
 
   /** @param {string} text */
   endWith(text) {
     setText(this.#lastElement, text);
   }
-}
-
-/**
- * As many words as fit, with the space after them; or else as many letters.
- * @param {string} name
- * @param {number} room
- * @param {number} size
- */
-function firstLine(name, room, size) {
-  const starts = [...name.slice(0, 120).matchAll(/ /g)].map(({ index }) => name.slice(0, index + 1));
-  const words = starts.findLast((start) => measure(start.trimEnd(), size, BOLD) <= room);
-  return words ?? shortened(name, room, size, BOLD).slice(0, -1);
 }
 
 /**

@@ -8,7 +8,7 @@ import { rounded } from "./points.js";
 const [SMALLEST, LARGEST, MARGIN, SETTLE_MS] = [0.01, 3, 26, 200];
 const SPARE = 300; // pixels beyond the window in which nodes are drawn in full
 const MOST_STRETCH = 2; // of a picture, before it is drawn again
-const [FAR, DISTANT] = [0.5, 0.2]; // scales below which names grow, and below which smaller text is not drawn
+const [FAR, DISTANT] = [0.5, 0.13]; // scales below which a node shows little but its name, and then only its box
 
 /** Fires "change". */
 export class Viewport extends EventTarget {
@@ -19,7 +19,7 @@ export class Viewport extends EventTarget {
   #scene;
   #settling = 0;
 
-  /** @param {Pick<Scene, "element" | "sheet" | "world" | "detail">} scene */
+  /** @param {Pick<Scene, "element" | "sheet" | "world" | "detail" | "dress">} scene */
   constructor(scene) {
     super();
     this.#scene = scene;
@@ -99,17 +99,23 @@ export class Viewport extends EventTarget {
     this.#set((width - (left + right) * scale) / 2, (height - (top + bottom) * scale) / 2, scale);
   }
 
+  /** @returns {Bounds} what is on screen, in the world */
+  get inView() {
+    const frame = this.#frame;
+    const [[left, top], [right, bottom]] = [
+      this.toWorld([frame.left, frame.top]),
+      this.toWorld([frame.right, frame.bottom]),
+    ];
+    return { left, top, right, bottom };
+  }
+
   /**
    * What is on screen, or null if that is all of `bounds`.
    * @param {Bounds | null} bounds
    * @returns {View | null}
    */
   partOf(bounds) {
-    const frame = this.#frame;
-    const [left, top, right, bottom] = [
-      ...this.toWorld([frame.left, frame.top]),
-      ...this.toWorld([frame.right, frame.bottom]),
-    ];
+    const { left, top, right, bottom } = this.inView;
     const showsAll =
       !bounds || (left <= bounds.left && top <= bounds.top && right >= bounds.right && bottom >= bounds.bottom);
     return showsAll ? null : [...rounded([left, top]), ...rounded([right, bottom])];
@@ -157,6 +163,7 @@ export class Viewport extends EventTarget {
     this.#drawn = { x, y, scale };
     scene.sheet.style.transform = "";
     scene.world.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+    scene.dress.frames.style.setProperty("--scale", String(scale));
     setAttribute(scene.element, "data-far", scale < FAR);
     setAttribute(scene.element, "data-distant", scale < DISTANT);
     // The window's size, which bounds the canvas's, can be read without laying the page out.

@@ -1,9 +1,7 @@
 // Everything that the user can ask for by name. Buttons, menus and keys all come through here.
 import { isChange } from "../sync/unsaved.js";
+import { arcKey } from "./selection.js";
 
-/** @import {Framing} from "../canvas/framing.js" */
-/** @import {Layout} from "../canvas/layout.js" */
-/** @import {NameBox} from "../canvas/name_box.js" */
 /** @import {Point} from "../canvas/points.js" */
 /** @import {Scene} from "../canvas/scene.js" */
 /** @import {Viewport} from "../canvas/viewport.js" */
@@ -13,17 +11,23 @@ import { isChange } from "../sync/unsaved.js";
 /** @import {Queue, Send} from "../sync/channel.js" */
 /** @import {Connection} from "../sync/connection.js" */
 /** @import {Action} from "../widgets/action.js" */
+/** @import {Menu} from "../widgets/menu.js" */
 /** @import {clipboardActions} from "./clipboard.js" */
+/** @import {arrangeActions, groupActions, markActions} from "./dress_actions.js" */
 /** @import {Nodes} from "./expected_nodes.js" */
 /** @import {Files} from "./files.js" */
 /** @import {findActions, PickNode} from "./find.js" */
 /** @import {GraphEdits} from "./graph_edits.js" */
+/** @import {Guide} from "./guide.js" */
 /** @import {Selection} from "./selection.js" */
+/** @import {presetActions} from "./state_presets.js" */
+/** @import {lookActions, zoomActions} from "./view_actions.js" */
 /**
  * @typedef {ReturnType<typeof historyActions> & ReturnType<typeof fileActions> & ReturnType<typeof networkActions>
  *   & ReturnType<typeof nodeActions> & ReturnType<typeof arcActions> & ReturnType<typeof selectionActions>
- *   & ReturnType<typeof inspectorActions> & ReturnType<typeof viewActions> & ReturnType<typeof findActions>
- *   & ReturnType<typeof clipboardActions>} Actions
+ *   & ReturnType<typeof inspectorActions> & ReturnType<typeof zoomActions> & ReturnType<typeof findActions>
+ *   & ReturnType<typeof clipboardActions> & ReturnType<typeof lookActions> & ReturnType<typeof groupActions>
+ *   & ReturnType<typeof markActions> & ReturnType<typeof arrangeActions> & ReturnType<typeof presetActions>} Actions
  */
 
 /**
@@ -79,32 +83,46 @@ export function fileActions(send, files, connection, saveMirrored) {
  * @param {Send} send
  * @param {() => Nodes} nodes
  * @param {() => Status} status
- * @param {Pick<Layout, "tidy">} layout
+ * @param {() => void} tidy
  * @param {Pick<PresentingMode, "set">} mode
  */
-export function networkActions(send, nodes, status, layout, mode) {
+export function networkActions(send, nodes, status, tidy, mode) {
   const hasNodes = () => nodes().size > 0;
   const hasFindings = () => status().findings.length > 0;
   return {
     retractAll: { label: "Clear all findings", isEnabled: hasFindings, run: () => send("Retract") },
     present: { label: "Present", keys: ["P"], isEnabled: hasNodes, run: () => mode.set(true) },
     share: { label: "Share", isEnabled: hasNodes, run: () => send("MakeLink", { is_lesson: false }) },
-    tidy: { label: "Tidy", isEnabled: hasNodes, run: () => layout.tidy() },
+    tidy: { label: "Tidy", isEnabled: hasNodes, run: tidy },
   };
 }
 
 /**
- * @param {Pick<GraphEdits, "addNode">} edits
+ * @param {Pick<GraphEdits, "addNode" | "addNote" | "widenNote">} edits
  * @param {Selection} selection
- * @param {Pick<NameBox, "open">} nameBox
+ * @param {Record<"nodes" | "notes" | "groups", (name: string) => void>} write lets the user type a name or a text
  * @param {Pick<Viewport, "centre">} viewport
+ * @param {Pick<Guide, "narrowTo">} guide
  */
-export function nodeActions(edits, selection, nameBox, viewport) {
-  /** @param {Point} [at] in the world; by default, a free place near the middle of the view */
-  const addNode = (at) => nameBox.open(edits.addNode(at ?? viewport.centre(), !at));
+export function nodeActions(edits, selection, write, viewport, guide) {
+  /**
+   * @param {"nodes" | "notes"} kind
+   * @param {(position: Point, avoidsOthers: boolean) => string} add
+   * @returns {(at?: Point) => void} in the world; by default, a free place near the middle of the view
+   */
+  const adding = (kind, add) => (at) => {
+    const place = guide.narrowTo(null) ? undefined : at; // a neighbourhood's places are not the document's
+    write[kind](add(place ?? viewport.centre(), !place));
+  };
+  const rename = ([kind, name] = selection.things[0]) => write[kind](name);
+  /** @param {number} more */
+  const widening = (more) => () => edits.widenNote(selection.only("notes") ?? "", more);
   return {
-    addNode: { label: "Add a node", keys: ["N"], run: addNode },
-    rename: { label: "Rename", keys: ["F2"], ...onOneNode(selection, (node) => nameBox.open(node)) },
+    addNode: { label: "Add a node", keys: ["N"], run: adding("nodes", edits.addNode.bind(edits)) },
+    addNote: { label: "Add a note", run: adding("notes", edits.addNote.bind(edits)) },
+    rename: { label: "Rename", keys: ["F2"], isEnabled: () => selection.size === 1 && !selection.onlyArc, run: rename },
+    widenNote: { label: "Wider", run: widening(60) },
+    narrowNote: { label: "Narrower", run: widening(-60) },
   };
 }
 
@@ -112,26 +130,42 @@ export function nodeActions(edits, selection, nameBox, viewport) {
  * @param {Send} send
  * @param {Pick<GraphEdits, "addArc">} edits
  * @param {Selection} selection
- * @param {Pick<Scene, "focus">} scene
+ * @param {Pick<Scene, "focus" | "arcs" | "picture">} scene
  * @param {PickNode} pickNode
+ * @param {Pick<Menu, "open">} menu
  */
-export function arcActions(send, edits, selection, scene, pickNode) {
+export function arcActions(send, edits, selection, scene, pickNode, menu) {
   /** @type {(parent: string, child: string) => void} */
   const addArc = (parent, child) => {
     edits.addArc(parent, child);
     scene.focus(selection.onlyNode);
   };
   const reverse = (arc = selection.onlyArc) => arc && send("ReverseArc", { parent: arc[0], child: arc[1] });
+  const straighten = (arc = selection.onlyArc) => arc && send("BendArc", { parent: arc[0], child: arc[1] });
+  const isBent = () =>
+    selection.onlyArc !== null && Boolean(scene.arcs.get(arcKey(...selection.onlyArc))?.turns?.length);
+  /** Those of the selected node. This is how the keyboard reaches an arc. */
+  const arcs = () =>
+    [...(scene.picture?.nesting.nodes.values() ?? [])]
+      .flatMap(({ name, parents }) => parents.map((parent) => /** @type {const} */ ([parent, name])))
+      .filter((arc) => arc.includes(selection.onlyNode ?? "") && scene.arcs.get(arcKey(...arc)))
+      .map((arc) => ({ label: arc.join(" → "), run: () => selection.set([], [arcKey(...arc)]) }));
   return {
+    pickArc: { label: "Select one of its arcs…", isEnabled: () => arcs().length > 0, run: () => menu.open(arcs()) },
+    straighten: { label: "Straighten", isEnabled: isBent, run: straighten },
     arcTo: {
       label: "Add an arc to…",
       keys: ["A"],
-      ...onOneNode(selection, (node) => pickNode(`Add an arc from ${node} to…`, (child) => addArc(node, child), node)),
+      ...onOneNode(selection, (node) =>
+        pickNode(`Add an arc from ${node} to…`, (child) => addArc(node, child), { except: node }),
+      ),
     },
     arcFrom: {
       label: "Add an arc from…",
       keys: ["Shift+A"],
-      ...onOneNode(selection, (node) => pickNode(`Add an arc to ${node} from…`, (other) => addArc(other, node), node)),
+      ...onOneNode(selection, (node) =>
+        pickNode(`Add an arc to ${node} from…`, (other) => addArc(other, node), { except: node }),
+      ),
     },
     reverse: { label: "Reverse the arc", keys: ["R"], isEnabled: () => selection.onlyArc !== null, run: reverse },
   };
@@ -141,10 +175,12 @@ export function arcActions(send, edits, selection, scene, pickNode) {
  * @param {Send} send
  * @param {Pick<GraphEdits, "deleteSelection">} edits
  * @param {Selection} selection
- * @param {() => Nodes} nodes
+ * @param {Pick<Scene, "things">} scene
+ * @param {Pick<Guide, "narrowTo">} guide
  */
-export function selectionActions(send, edits, selection, nodes) {
+export function selectionActions(send, edits, selection, scene, guide) {
   const hasChosenNodes = () => selection.nodes.size > 0;
+  const letGo = () => guide.narrowTo(null) || selection.set();
   const remove = () => edits.deleteSelection();
   return {
     addHidden: {
@@ -156,10 +192,10 @@ export function selectionActions(send, edits, selection, nodes) {
     selectAll: {
       label: "Select all",
       keys: ["Ctrl+A"],
-      isEnabled: () => nodes().size > 0,
-      run: () => selection.set(nodes().keys()),
+      isEnabled: () => scene.things().length > 0,
+      run: () => selection.choose(scene.things().map(({ thing }) => thing)),
     },
-    deselect: { label: "Select nothing", worksWhenLocked: true, keys: ["Escape"], run: () => selection.set() },
+    deselect: { label: "Select nothing", worksWhenLocked: true, keys: ["Escape"], run: letGo },
   };
 }
 
@@ -187,18 +223,6 @@ export function inspectorActions(inspector, selection) {
     },
     describe: { label: "Rename or describe the network", run: describe },
     steps: { label: "Steps", run: () => inspector.showSteps(!inspector.isShowingSteps) },
-  };
-}
-
-/**
- * @param {Pick<Viewport, "zoomBy">} viewport
- * @param {Pick<Framing, "fit">} framing
- */
-export function viewActions(viewport, framing) {
-  return {
-    fit: { label: "Fit", worksWhenLocked: true, keys: ["F"], run: () => framing.fit() },
-    zoomIn: { label: "Zoom in", worksWhenLocked: true, keys: ["+", "="], run: () => viewport.zoomBy(1.25) },
-    zoomOut: { label: "Zoom out", worksWhenLocked: true, keys: ["-"], run: () => viewport.zoomBy(0.8) },
   };
 }
 

@@ -1,13 +1,17 @@
 // The controls around the canvas.
-import { actionButton } from "../widgets/action.js";
+import { legendEntry } from "../side/legend.js";
+import { actionButton, menuButton } from "../widgets/action.js";
 import { button, html, iconButton } from "../widgets/dom.js";
+import { counted } from "../widgets/phrases.js";
 
 /** @import {Drags} from "../canvas/drags.js" */
-/** @import {Status} from "../protocol/types.js" */
+/** @import {LegendEntry, Status} from "../protocol/types.js" */
 /** @import {SaveStatus} from "../sync/autosave.js" */
 /** @import {Queue, Send} from "../sync/channel.js" */
 /** @import {Action} from "../widgets/action.js" */
+/** @import {Content} from "../widgets/dom.js" */
 /** @import {Actions} from "./actions.js" */
+/** @import {Nodes} from "./expected_nodes.js" */
 /** @import {Refining} from "./refining.js" */
 /** @import {Role} from "./role.js" */
 
@@ -28,17 +32,17 @@ const SAVING = {
  * @param {string} title
  * @param {keyof typeof SAVING} saveStatus
  * @param {Actions} actions
- * @param {(anchor: Element) => void} openFileMenu
+ * @param {Record<"file" | "add" | "arrange" | "view", (anchor: Element) => void>} menus
  */
-export function toolbar(title, saveStatus, actions, openFileMenu) {
+export function toolbar(title, saveStatus, actions, menus) {
   return [
     button(title, actions.describe.run, { class: "bb-title", title: actions.describe.label, dir: "auto" }),
-    button("File", ({ currentTarget }) => openFileMenu(currentTarget), { class: "bb-opens", "aria-haspopup": "menu" }),
+    menuButton("File", menus.file),
     actionButton(actions.undo, "Undo"),
     actionButton(actions.redo, "Redo"),
-    actionButton(actions.addNode, "+ Node"),
-    actionButton(actions.tidy),
-    actionButton(actions.fit),
+    menuButton("+ Add", menus.add),
+    menuButton("Arrange", menus.arrange),
+    menuButton("View", menus.view),
     actionButton(actions.find),
     html(
       "span",
@@ -90,14 +94,36 @@ export function behindNotice() {
 }
 
 /**
- * @param {Pick<Actions, "zoomIn" | "zoomOut">} actions
+ * @param {string} centre
+ * @param {Nodes} shown
+ * @param {Action} showAll
+ */
+export function neighbourhoodNotice(centre, shown, showAll) {
+  const parents = shown.get(centre)?.parents.length ?? 0;
+  const others = `${counted(parents, "parent")} and ${counted(shown.size - parents - 1, "child", "children")}`;
+  const words = html("span", { role: "status" }, `Showing only ${centre}, with its ${others}.`);
+  return html("p", { class: "bb-problem is-slim is-calm" }, words, actionButton(showAll, showAll.label, "bb-link"));
+}
+
+/** @param {LegendEntry[]} sets for an audience, who see no side panel */
+export const colourKey = (sets) =>
+  sets.length > 0 &&
+  html(
+    "div",
+    { class: "bb-colours" },
+    sets.map((entry) => html("span", {}, legendEntry(entry))),
+  );
+
+/**
+ * @param {Pick<Actions, "zoomIn" | "zoomOut" | "fit">} actions
  * @param {Pick<Drags, "isSelectingArea" | "toggleArea">} drags
  */
-export function canvasControls({ zoomIn, zoomOut }, drags) {
+export function canvasControls({ zoomIn, zoomOut, fit }, drags) {
   const pressed = { "aria-pressed": String(drags.isSelectingArea) };
   return html(
     "div",
     { class: "bb-controls" },
+    actionButton(fit, fit.label, "bb-quiet"),
     iconButton("+", zoomIn.label, zoomIn.run),
     iconButton("−", zoomOut.label, zoomOut.run),
     iconButton(html("i", { class: "bb-area" }), "Select an area (or Shift+drag)", () => drags.toggleArea(), pressed),
@@ -111,6 +137,7 @@ export function canvasControls({ zoomIn, zoomOut }, drags) {
  * @param {Send} send
  * @param {Action} retractAll
  * @param {string[]} closeUp the nodes of a presented one, which show their own findings
+ * @returns {Content}
  */
 export function findingsBar({ findings, evidence }, hidesBeliefs, role, send, retractAll, closeUp) {
   if (findings.length === 0) return html("span", { class: "bb-hint" }, role.isBoard ? BOARD_HINT : HINT);

@@ -3,7 +3,6 @@
 
 /** @import {Channel} from "../sync/channel.js" */
 /** @import {GraphEdits} from "./graph_edits.js" */
-/** @import {Selection} from "./selection.js" */
 
 const STORAGE_KEY = "beliefboard.clipboard";
 const MOST_STORED_LETTERS = 500_000; // the rest of the room is for unsaved work
@@ -11,10 +10,9 @@ const STAND_IN = "Nodes copied in Beliefboard"; // on the system's clipboard unt
 
 /**
  * @param {Pick<Channel, "send" | "on" | "isPending">} channel
- * @param {Pick<GraphEdits, "cutSelection">} edits
- * @param {Selection} selection
+ * @param {Pick<GraphEdits, "cutSelection" | "chosenNodes">} edits
  */
-export function clipboardActions(channel, edits, selection) {
+export function clipboardActions(channel, edits) {
   let isSystemStale = false;
   /** @type {((text?: string) => void) | null} */
   let finishPaste = null;
@@ -27,7 +25,7 @@ export function clipboardActions(channel, edits, selection) {
 
   /** @param {() => unknown} send */
   const copying = (send) => ({
-    isEnabled: () => selection.nodes.size > 0,
+    isEnabled: () => edits.chosenNodes.length > 0,
     run() {
       isSystemStale = !writeToSystem(STAND_IN);
       send();
@@ -45,7 +43,7 @@ export function clipboardActions(channel, edits, selection) {
     };
   };
   return {
-    copy: { label: "Copy", keys: ["Ctrl+C"], ...copying(() => channel.send("Copy", { nodes: [...selection.nodes] })) },
+    copy: { label: "Copy", keys: ["Ctrl+C"], ...copying(() => channel.send("Copy", { nodes: edits.chosenNodes })) },
     cut: { label: "Cut", keys: ["Ctrl+X"], ...copying(() => edits.cutSelection()) },
     paste: { label: "Paste", keys: ["Ctrl+V"], leavesKey: true, run: paste },
   };

@@ -2,7 +2,7 @@
 
 /** @import {Point} from "../canvas/points.js" */
 /** @import {Send} from "../sync/channel.js" */
-/** @import {MenuAction, MenuItem} from "../widgets/menu.js" */
+/** @import {Menu, MenuAction, MenuItem} from "../widgets/menu.js" */
 /** @import {Target} from "../canvas/scene.js" */
 /** @import {Actions} from "./actions.js" */
 /** @import {Nodes, ShownNode} from "./expected_nodes.js" */
@@ -13,29 +13,65 @@
  * @param {Actions} actions
  * @param {Send} send
  * @param {() => Nodes} nodes
- * @param {Pick<Selection, "onlyNode">} selection
+ * @param {Pick<Selection, "size">} selection
  * @param {Role} role
+ * @param {Pick<Menu, "open">} menu
  * @returns {(target: Target, inWorld: Point) => MenuItem[]}
  */
-export function contextMenu(actions, send, nodes, selection, role) {
+export function contextMenu(actions, send, nodes, selection, role, menu) {
   const viewing = [actions.fit, actions.find, null, actions.retractAll];
   const editing = [actions.copy, actions.cut, actions.remove];
   const changing = [actions.rename, actions.editTable, actions.editStates, actions.arcTo, actions.arcFrom];
-  return ({ node: name, state, arc }, point) => {
+  const grouping = () => [
+    actions.makeGroup,
+    ...[actions.joinGroup, actions.leaveGroup].filter((one) => one.isEnabled()),
+  ];
+  const looks = () => [actions.colour, actions.nameOnly, ...grouping()];
+  const more = { label: "Colour, group and more…", run: () => menu.open([...looks(), actions.pickArc]) };
+  return ({ node: name, state, arc, note, group }, point) => {
     const node = name === undefined ? undefined : nodes().get(name);
+    if (group !== undefined && role.isLocked) return [actions.toggleGroup, null, ...viewing];
     if (!node && role.isLocked) return viewing;
-    if (arc) return [actions.reverse, actions.remove];
-    if (!node) {
-      const addHere = { ...actions.addNode, run: () => actions.addNode.run(point) };
-      return [addHere, actions.paste, actions.selectAll, null, actions.tidy, ...viewing];
+    if (arc) return [actions.reverse, actions.straighten, actions.remove];
+    if (!node && note === undefined && group === undefined) {
+      const here = [actions.addNode, actions.addNote].map((action) => ({ ...action, run: () => action.run(point) }));
+      return [...here, actions.paste, actions.selectAll, null, actions.tidy, ...viewing];
     }
-    const evidence = state === undefined ? [] : stateItems(send, node, state);
-    const label = node.belief?.reach === "set" ? "Stop intervening" : "Retract";
-    if (node.belief?.finding) evidence.push({ label, run: () => send("Retract", { nodes: [node.name] }) });
-    if (role.isLocked) return evidence.length ? evidence : viewing;
-    if (selection.onlyNode === null) return [actions.addHidden, null, ...editing];
-    return [...evidence, actions.likelihood, null, ...changing, null, ...editing];
+    if (selection.size > 1 && !role.isLocked) {
+      return [actions.target, actions.useStates, ...looks(), actions.addHidden, null, ...editing];
+    }
+    if (note !== undefined) return [{ ...actions.rename, label: "Edit the text" }, ...grouping(), null, actions.remove];
+    if (!node) {
+      const remove = { ...actions.remove, label: "Delete, with all that it holds" };
+      return [actions.toggleGroup, actions.rename, actions.ungroup, null, ...grouping(), null, actions.copy, remove];
+    }
+    const evidence = evidenceItems(send, node, state, menu);
+    if (role.isLocked)
+      return [...(evidence.length ? evidence : viewing), ...(role.isBoard ? [] : [actions.neighbourhood])];
+    const reading = [actions.target, actions.neighbourhood, more];
+    return [...evidence, actions.likelihood, null, ...changing, null, ...reading, null, ...editing];
   };
+}
+
+/**
+ * @param {Send} send
+ * @param {ShownNode} node
+ * @param {string | undefined} state the one that was pointed at
+ * @param {Pick<Menu, "open">} menu
+ */
+function evidenceItems(send, node, state, menu) {
+  const { name, states, belief, isNameOnly } = node;
+  const items = state === undefined ? [] : stateItems(send, node, state);
+  const choices = states.map((one, place) => ({
+    label: one,
+    detail: belief?.texts[place],
+    isOn: () => belief?.finding === one,
+    run: () => send("ToggleState", { node: name, state: one }),
+  }));
+  if (isNameOnly) items.push({ label: "Observe…", run: () => menu.open([name, ...choices]) });
+  const label = belief?.reach === "set" ? "Stop intervening" : "Retract";
+  if (belief?.finding) items.push({ label, run: () => send("Retract", { nodes: [name] }) });
+  return items;
 }
 
 /**

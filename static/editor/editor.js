@@ -5,48 +5,65 @@ import { Framing } from "../canvas/framing.js";
 import { Gestures } from "../canvas/gestures.js";
 import { arrowKeys, canvasKeys, clickKeys, menuKeys } from "../canvas/keys.js";
 import { Layout } from "../canvas/layout.js";
+import { Minimap } from "../canvas/minimap.js";
 import { NameBox } from "../canvas/name_box.js";
+import { NoteBox } from "../canvas/note_box.js";
 import { Scene } from "../canvas/scene.js";
 import { keepUncovered } from "../canvas/uncovering.js";
 import { Viewport } from "../canvas/viewport.js";
 import { buildInspector } from "../inspector/assembly.js";
-import { networkPanel, selectionPanel } from "../inspector/overview.js";
 import { InspectorState } from "../inspector/state.js";
 import { stepsPanel } from "../inspector/steps_panel.js";
 import { leftOut } from "../inspector/unentered_texts.js";
-import { enlarged } from "../present/arrangement.js";
 import { presenterBar } from "../present/bar.js";
 import { Presenter } from "../present/presenter.js";
 import { handleDownloads } from "../share/downloads.js";
+import { buildSide } from "../side/assembly.js";
+import { wornColours } from "../side/legend.js";
 import { COPY_MADE } from "../sync/autosave.js";
 import { saveMirrored } from "../sync/offline_notice.js";
 import { Recent } from "../sync/recent.js";
 import { patch } from "../widgets/dom.js";
 import { Menu } from "../widgets/menu.js";
 import * as groups from "./actions.js";
-import { behindNotice, canvasControls, canvasNotice, findingsBar, toolbar } from "./bars.js";
+import {
+  behindNotice,
+  canvasControls,
+  canvasNotice,
+  colourKey,
+  findingsBar,
+  neighbourhoodNotice,
+  toolbar,
+} from "./bars.js";
 import { clipboardActions } from "./clipboard.js";
 import { contextMenu } from "./context_menu.js";
-import { expectedNodes, withoutBeliefs } from "./expected_nodes.js";
+import { arrangeActions, groupActions, markActions } from "./dress_actions.js";
 import { expectedSteps } from "./expected_steps.js";
 import { fileMenu } from "./file_menu.js";
 import { Files } from "./files.js";
 import { findActions, nodePicker } from "./find.js";
 import { Frame, loadLook } from "./frame.js";
 import { GraphEdits } from "./graph_edits.js";
+import { Guide } from "./guide.js";
 import { actionKeys, escapeFrom, listenForKeys, unlessTyping } from "./keys.js";
 import { Messages } from "./messages.js";
+import { Moves } from "./moves.js";
 import { recentRows } from "./recent.js";
 import { Refining } from "./refining.js";
 import { Role } from "./role.js";
+import { scenarioButton } from "./scenario_menu.js";
 import { Selection, selectWhatArrives } from "./selection.js";
+import { Sight } from "./sight.js";
+import { presetActions } from "./state_presets.js";
+import { addItems, arrangeItems, viewItems } from "./toolbar_menus.js";
+import { lookActions, zoomActions } from "./view_actions.js";
 
+/** @import {Kind} from "../canvas/nesting.js" */
 /** @import {PresentingMode} from "../present/mode.js" */
 /** @import {Autosave} from "../sync/autosave.js" */
 /** @import {Channel} from "../sync/channel.js" */
 /** @import {Connection} from "../sync/connection.js" */
 /** @import {Mirror} from "../sync/mirror.js" */
-/** @import {Nodes} from "./expected_nodes.js" */
 /** @import {KeyHandler} from "./keys.js" */
 /** @import {RoleName} from "./role.js" */
 /** @typedef {(parent: Element, role: RoleName) => void} Attach puts the editor on a page */
@@ -62,12 +79,11 @@ import { Selection, selectWhatArrives } from "./selection.js";
 export async function loadEditor(channel, mirror, autosave, connection, mode) {
   await loadLook();
 
-  /** @type {Nodes} */
-  let expected = new Map();
   let drawnWork = "";
   let wasStartingAnew = false;
   const { send } = channel;
-  const nodes = () => expected;
+  const nesting = () => sight.nesting;
+  const nodes = () => sight.nesting.nodes;
   const status = () => mirror.get("status");
   const workId = () => mirror.get("summary").id;
   const title = () => mirror.get("summary").title;
@@ -77,14 +93,19 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const frame = new Frame();
   const menu = new Menu(frame.root);
   const role = new Role(mode);
+  const sight = new Sight(mirror, role);
   const selection = new Selection(redraw);
   const inspecting = new InspectorState(channel);
 
   const scene = new Scene();
   const viewport = new Viewport(scene);
   const framing = new Framing(scene, viewport, role, nodes);
-  const layout = new Layout(send, nodes, workId, scene, framing, redraw);
-  const edits = new GraphEdits(send, nodes, selection, scene);
+  const guide = new Guide(send, sight, selection, scene, viewport, framing, redraw);
+  const moves = new Moves(send, nesting, scene, () => !role.isLocked && sight.centre === null);
+  const metrics = () => mirror.get("nodeStyle").parts;
+  const layout = new Layout(send, { id: workId, nesting, metrics }, scene, framing, moves, redraw);
+  const edits = new GraphEdits(send, nesting, selection, scene);
+  const noteBox = new NoteBox(send, scene, viewport);
   const nameBox = new NameBox(scene, viewport, selection, edits);
   const presenter = new Presenter(channel, steps, role, selection, framing, redraw);
   const refining = new Refining(channel, mirror, role, redraw);
@@ -98,52 +119,77 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const recent = recentRows(new Recent(autosave, send, workId), menu, connection, refuse);
 
   const pickNode = nodePicker(menu, nodes, viewport);
+  /** @type {Record<Kind, (name: string) => void>} */
+  const write = {
+    nodes: (name) => nameBox.open(name),
+    notes: (key) => noteBox.open(key),
+    groups: () => inspecting.enter(),
+  };
+  const tidy = () => {
+    guide.narrowTo(null);
+    layout.tidy();
+  };
   const actions = {
     ...groups.historyActions(send, channel, () => mirror.get("undoing"), mode),
     ...groups.fileActions(send, files, connection, () => saveMirrored(mirror)),
-    ...groups.networkActions(send, nodes, status, layout, mode),
-    ...groups.nodeActions(edits, selection, nameBox, viewport),
-    ...groups.arcActions(send, edits, selection, scene, pickNode),
-    ...groups.selectionActions(send, edits, selection, nodes),
-    ...clipboardActions(channel, edits, selection),
+    ...groups.networkActions(send, nodes, status, tidy, mode),
+    ...groups.nodeActions(edits, selection, write, viewport, guide),
+    ...groups.arcActions(send, edits, selection, scene, pickNode, menu),
+    ...groups.selectionActions(send, edits, selection, scene, guide),
+    ...clipboardActions(channel, edits),
     ...groups.inspectorActions(inspecting, selection),
-    ...groups.viewActions(viewport, framing),
-    ...findActions(nodes, selection, scene, viewport, pickNode),
+    ...zoomActions(viewport, framing),
+    ...lookActions(send, sight, selection, guide, framing, redraw),
+    ...groupActions(send, sight, selection, guide, menu),
+    ...markActions(send, sight, edits, menu),
+    ...arrangeActions(sight, selection, scene, moves),
+    ...presetActions(send, edits, menu),
+    ...findActions(nodes, guide, pickNode),
   };
-  const openFileMenu = fileMenu(menu, actions, files, fileRules, recent);
-  const contextItems = contextMenu(actions, send, nodes, selection, role);
+  /** @type {Parameters<typeof toolbar>[3]} */
+  const menus = {
+    file: fileMenu(menu, actions, files, fileRules, recent),
+    add: (anchor) => menu.open(addItems(actions), anchor),
+    arrange: (anchor) => menu.open(arrangeItems(actions), anchor),
+    view: (anchor) => menu.open(viewItems(actions, sight.dress.groups.length > 0), anchor),
+  };
+  const contextItems = contextMenu(actions, send, nodes, selection, role, menu);
 
+  const { side, panels } = buildSide(
+    { send, mirror, sight, selection, inspecting },
+    { menu, actions, guide, pickNode, redraw },
+  );
   const inspector = buildInspector(inspecting, selection, mirror, channel, menu, actions, edits, show, {
-    belowName: () => null,
-    network: (network) => networkPanel(network, expected, send, show),
-    selection: () => selectionPanel(selection, actions),
+    ...panels,
     steps: () => stepsPanel(steps(), send, inspecting, presenter, selection, () => framing.closeUp(selection.onlyNode)),
   });
 
-  const drags = new Drags(scene, viewport, selection, role, edits, redraw);
-  const clicks = new Clicks(send, selection, role, nameBox, actions.addNode.run, (target, point) =>
+  const drags = new Drags(scene, viewport, selection, moves, edits, redraw);
+  const clicks = new Clicks(send, selection, role, actions, (target, point) =>
     menu.open(contextItems(target, viewport.toWorld(point)), point),
   );
   const gestures = new Gestures(scene, viewport, clicks, drags);
   /** @type {KeyHandler[]} */
   const keyHandlers = [
     (pressed) => presenter.handleKey(pressed),
-    escapeFrom(inspector.element, () => scene.focus(selection.onlyNode)),
+    escapeFrom(side.element, () => scene.focus(selection.onlyNode)),
     escapeFrom(inspector.drawer, () => scene.focus(selection.onlyNode)),
     canvasKeys(scene, selection, [
-      arrowKeys(scene, viewport, selection, role, edits),
+      arrowKeys(scene, viewport, selection, moves),
       menuKeys(scene, gestures),
-      clickKeys(scene, selection, role, clicks, actions.editTable),
+      clickKeys(scene, selection, role, clicks, actions),
     ]),
     actionKeys(Object.values(actions), role),
   ];
   const explainTyping = () => messages.show({ text: "To rename a node, double-click its name or press F2." });
   listenForKeys(frame.root, role, [unlessTyping(keyHandlers, role, explainTyping)]);
 
-  frame.hold(scene.element, [nameBox.element, messages.element], inspector.drawer, [inspector.element, files.input]);
+  side.hold(inspector.element);
+  const overCanvas = [new Minimap(scene, viewport).element, nameBox.element, noteBox.element, messages.element];
+  frame.hold(scene.element, overCanvas, inspector.drawer, [side.element, files.input]);
   keepUncovered(inspector.drawer, scene, viewport, selection);
   files.acceptDrops(frame.root);
-  handleDownloads(channel, scene, title);
+  handleDownloads(channel, scene, title, () => guide.narrowTo(null));
   channel.on("change", redraw);
   channel.on("update", () => isReady() && refining.follow());
   selectWhatArrives(channel, selection, show);
@@ -157,6 +203,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   connection.addEventListener("change", () => isReady() && drawBars());
   mode.addEventListener("change", () => {
     presenter.rewind();
+    sight.centre = null;
     messages.clear();
     if (!frame.root.isConnected) return;
     presenter.begin();
@@ -176,8 +223,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
    * @param {string[]} names
    */
   function show(names) {
-    selection.set(names);
-    viewport.reveal(scene.bounds(names));
+    guide.show(names);
   }
 
   function isReady() {
@@ -194,44 +240,51 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     if (workId() !== drawnWork) {
       drawnWork = workId();
       framing.fitSoon(presenter.view);
-      if (!wasStartingAnew) selection.keepOnly(new Map()); // a new network holds only what the user has added since
+      sight.centre = null;
+      // A new network holds only what the user has added since.
+      if (!wasStartingAnew) selection.keepOnly({ nodes: new Map(), notes: new Map(), groups: new Map() });
       presenter.reselect();
     }
     wasStartingAnew = channel.isPending("New");
-    expected = expectedNodes(mirror, channel.pending);
-    selection.keepOnly(expected);
+    sight.expect(channel.pending);
+    selection.keepOnly(sight.nesting);
+    if (sight.centre !== null && (role.isBoard || !nodes().has(sight.centre))) {
+      sight.centre = role.isBoard ? null : selection.onlyNode; // it may only have been renamed
+      framing.fitSoon();
+    }
     // The bar comes first, since the canvas gets the height that it leaves.
     patch(frame.presenter, role.isPresenting && presenterBar(presenter, steps(), title(), () => mode.set(false)));
+    patch(frame.colourKey, role.isPresenting && colourKey(wornColours(sight)));
     frame.findings.toggleAttribute("data-close-up", presenter.view.length > 0);
     drawScene();
     const isLaidOut = layout.placeNewcomers();
     drawBars();
-    if (!role.isBoard) inspector.render();
-    if (isLaidOut) framing.follow(mirror.get("highlights"));
+    if (!role.isBoard) for (const panel of [side, inspector]) panel.render();
+    if (isLaidOut) framing.follow(mirror.get("highlights"), channel.pending.length === 0);
     nameBox.follow();
+    noteBox.follow();
   }
 
   function drawScene() {
-    const style = mirror.get("nodeStyle");
-    let shown = hidesBeliefs() ? withoutBeliefs(expected, !role.isBoard) : expected;
-    const hasMarks = [...shown.values()].some(({ prior, belief }) => prior && typeof belief?.finding !== "string");
+    const picture = sight.picture(presenter, scene.element);
+    const shown = [...picture.nesting.nodes.values()];
+    const hasMarks = shown.some(({ prior, belief }) => prior && typeof belief?.finding !== "string");
     frame.findings.toggleAttribute("data-marks", hasMarks);
-    // A step that was recorded close up is shown as it was then.
-    if (role.isLocked && presenter.view.length === 0 && !mirror.get("highlights").keepsLayout) {
-      shown = enlarged(shown, style.large, scene.element.getBoundingClientRect(), role.isPresenting);
-    }
-    scene.render(shown, style, selection, status().findings.length > 0);
+    scene.render(picture, selection);
     scene.highlight(presenter.isHiding ? null : mirror.get("highlights"));
   }
 
   function drawBars() {
     const saving = connection.isLost && autosave.status === "saving" ? "waiting" : autosave.status;
-    patch(frame.toolbar, !role.isBoard && toolbar(title(), saving, actions, openFileMenu));
+    patch(frame.toolbar, !role.isBoard && toolbar(title(), saving, actions, menus));
     frame.toolbar.toggleAttribute("data-waiting", channel.pending.length > 0);
-    const notice = canvasNotice(channel, layout.isWorking, status().problem, refining, expected.size === 0, role);
+    const notice = canvasNotice(channel, layout.isWorking, status().problem, refining, nodes().size === 0, role);
     const isBehind = autosave.slot?.isBehind && !role.isPresenting;
-    patch(frame.overlay, [notice ?? (isBehind && behindNotice()), canvasControls(actions, drags)]);
-    patch(frame.findings, findingsBar(status(), hidesBeliefs(), role, send, actions.retractAll, presenter.view));
+    const shown = scene.picture?.nesting.nodes ?? nodes();
+    const narrowed = sight.centre !== null && neighbourhoodNotice(sight.centre, shown, actions.showAll);
+    patch(frame.overlay, [notice ?? (isBehind ? behindNotice() : narrowed), canvasControls(actions, drags)]);
+    const findings = findingsBar(status(), hidesBeliefs(), role, send, actions.retractAll, presenter.view);
+    patch(frame.findings, [scenarioButton(status, send, menu, role), findings]);
   }
 
   return (parent, name) => {

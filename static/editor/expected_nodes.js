@@ -43,8 +43,8 @@ export function expectedNodes(mirror, pending) {
 function anticipate(nodes, command, style) {
   switch (command.type) {
     case "AddNode": {
-      const { name, position = null } = command;
-      if (!nodes.has(name)) nodes.set(name, { ...style.newNode, name, position });
+      const { name, position = null, group = null } = command;
+      if (!nodes.has(name)) nodes.set(name, { ...style.newNode, name, position, group });
       break;
     }
     case "RenameNode":
@@ -57,6 +57,15 @@ function anticipate(nodes, command, style) {
         if (node) node.position = position;
       }
       break;
+    case "SetTargets":
+      for (const name of command.nodes) Object.assign(nodes.get(name) ?? {}, { isTarget: command.are_targets ?? true });
+      break;
+    case "BendArc": {
+      const { parent, turns = [] } = command;
+      const node = nodes.get(command.child);
+      if (node) node.bends = [[parent, turns], ...node.bends];
+      break;
+    }
     case "AddArc":
       addArc(nodes, command.parent, command.child);
       break;
@@ -79,13 +88,13 @@ function anticipate(nodes, command, style) {
  * @param {NodeStyle} style
  * @returns {Partial<ShownNode>}
  */
-function changesTo({ states, table, size: [width, height] }, command, style) {
+function changesTo({ states, table, isNameOnly, size: [width, height] }, command, style) {
   /** @param {string} name */
   const isFree = (name) => name !== "" && !states.includes(name);
   /** @type {(others: string[]) => Partial<ShownNode>} the beliefs no longer fit these */
   const having = (others) => ({
     states: others,
-    size: [width, height + (others.length - states.length) * style.normal.row],
+    size: [width, isNameOnly ? height : height + (others.length - states.length) * style.normal.row],
     belief: undefined,
     prior: undefined,
   });

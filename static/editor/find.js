@@ -1,40 +1,31 @@
 // Finding a node by typing.
 import { matches } from "./search.js";
 
-/** @import {Scene} from "../canvas/scene.js" */
 /** @import {Viewport} from "../canvas/viewport.js" */
-/** @import {Menu} from "../widgets/menu.js" */
+/** @import {Anchor, Menu} from "../widgets/menu.js" */
 /** @import {Nodes} from "./expected_nodes.js" */
-/** @import {Selection} from "./selection.js" */
+/** @import {Guide} from "./guide.js" */
 /**
  * A node is picked by its name or identifier, and with `isThorough` by its states and description too.
- * @typedef {(prompt: string, run: (name: string) => void, except?: string, isThorough?: boolean) => void} PickNode
+ * @typedef {(prompt: string, run: (name: string) => void,
+ *   how?: {except?: string, isThorough?: boolean, at?: Anchor}) => void} PickNode
  */
 
 const MOST_SHOWN = 60;
 
 /**
  * @param {() => Nodes} nodes
- * @param {Selection} selection
- * @param {Pick<Scene, "bounds" | "focus">} scene
- * @param {Pick<Viewport, "centreOn">} viewport
+ * @param {Pick<Guide, "goTo">} guide
  * @param {PickNode} pickNode
  */
-export function findActions(nodes, selection, scene, viewport, pickNode) {
-  /** @param {string} name */
-  const goTo = (name) => {
-    selection.set([name]);
-    const bounds = scene.bounds([name]);
-    if (bounds) viewport.centreOn(bounds);
-    scene.focus(name);
-  };
+export function findActions(nodes, guide, pickNode) {
   return {
     find: {
       label: "Find",
       worksWhenLocked: true,
       keys: ["Ctrl+F", "/"],
       isEnabled: () => nodes().size > 0,
-      run: () => pickNode("Find a node", goTo, undefined, true),
+      run: () => pickNode("Find a node", (name) => guide.goTo(["nodes", name], true), { isThorough: true }),
     },
   };
 }
@@ -46,7 +37,7 @@ export function findActions(nodes, selection, scene, viewport, pickNode) {
  * @returns {PickNode}
  */
 export function nodePicker(menu, nodes, viewport) {
-  return (prompt, run, except, isThorough = false) => {
+  return (prompt, run, { except, isThorough = false, at } = {}) => {
     /** @param {string} text */
     const matching = (text) => {
       const others = [...nodes().values()].filter(({ name }) => name !== except);
@@ -58,6 +49,6 @@ export function nodePicker(menu, nodes, viewport) {
         .map(({ name, why }) => ({ label: name, detail: why, run: () => run(name) }));
       return found.length > MOST_SHOWN ? [...items, `Type to search ${found.length - MOST_SHOWN} more.`] : items;
     };
-    menu.search(prompt, matching, viewport.topOfScreen());
+    menu.search(prompt, matching, at ?? viewport.topOfScreen());
   };
 }

@@ -8,7 +8,7 @@ const OWN_FOCUS =
 /** The canvas measures text as it draws, so it must wait for its fonts too. */
 export function loadLook() {
   return Promise.all([
-    ...["editor", "canvas", "inspector", "drawer", "present"].map(loadStyles),
+    ...["editor", "canvas", "dress", "side", "inspector", "drawer", "present"].map(loadStyles),
     ...["400 1em Inter", "700 1em Inter"].map((font) => document.fonts.load(font).catch(() => {})),
   ]);
 }
@@ -25,6 +25,7 @@ export class Frame {
   root = html("div", { class: "bb", hidden: true });
   toolbar = html("div", { class: "bb-toolbar" });
   overlay = html("div", { class: "bb-overlay" });
+  colourKey = html("div", { class: "bb-colour-key" });
   findings = html("div", { class: "bb-findings" });
   presenter = html("div", { class: "bb-presenter" });
 
@@ -36,7 +37,7 @@ export class Frame {
    */
   hold(canvas, overCanvas, drawer, besideCanvas) {
     const stage = html("div", { class: "bb-stage" }, canvas, this.overlay, overCanvas);
-    const board = html("div", { class: "bb-board" }, stage, this.findings, drawer);
+    const board = html("div", { class: "bb-board" }, this.colourKey, stage, this.findings, drawer);
     this.root.append(this.toolbar, board, this.presenter, ...besideCanvas);
     this.#keepFocusAtWork(canvas);
   }

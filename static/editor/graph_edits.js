@@ -1,28 +1,29 @@
 // Edits to nodes and arcs, each of which leaves the selection and the keyboard's focus where the user will want them.
 import { freePlace } from "../canvas/free_place.js";
 import { rounded } from "../canvas/points.js";
+import { widened } from "./expected_dress.js";
 
+/** @import {Nesting} from "../canvas/nesting.js" */
 /** @import {Point} from "../canvas/points.js" */
 /** @import {Scene} from "../canvas/scene.js" */
 /** @import {Send} from "../sync/channel.js" */
-/** @import {Nodes} from "./expected_nodes.js" */
 /** @import {Selection} from "./selection.js" */
 
 export class GraphEdits {
   #send;
-  #nodes;
+  #nesting;
   #selection;
   #scene;
 
   /**
    * @param {Send} send
-   * @param {() => Nodes} nodes
+   * @param {() => Nesting} nesting
    * @param {Selection} selection
-   * @param {Pick<Scene, "focus">} scene
+   * @param {Pick<Scene, "focus" | "dress" | "things">} scene
    */
-  constructor(send, nodes, selection, scene) {
+  constructor(send, nesting, selection, scene) {
     this.#send = send;
-    this.#nodes = nodes;
+    this.#nesting = nesting;
     this.#selection = selection;
     this.#scene = scene;
   }
@@ -33,14 +34,50 @@ export class GraphEdits {
    * @param {boolean} avoidsOthers
    */
   addNode(position, avoidsOthers) {
-    const nodes = this.#nodes();
+    const { nodes } = this.#nesting();
     let number = nodes.size + 1;
     while (nodes.has(`Node ${number}`)) number += 1;
     const name = `Node ${number}`;
-    const place = rounded(avoidsOthers ? freePlace(position, nodes) : position);
-    this.#send("AddNode", { name, position: place, avoid_others: avoidsOthers });
+    const place = rounded(avoidsOthers ? this.#freePlace(position) : position);
+    const group = this.#scene.dress.groupAt(place) ?? null;
+    this.#send("AddNode", { name, position: place, avoid_others: avoidsOthers, group });
     this.#selection.set([name]);
     return name;
+  }
+
+  /**
+   * Gives the new note's key.
+   * @param {Point} position
+   * @param {boolean} avoidsOthers
+   */
+  addNote(position, avoidsOthers) {
+    const key = Math.random().toString(36).slice(2, 10);
+    const place = rounded(avoidsOthers ? this.#freePlace(position) : position);
+    this.#send("AddNote", { key, position: place, group: this.#scene.dress.groupAt(place) ?? null });
+    this.#selection.choose([["notes", key]]);
+    return key;
+  }
+
+  /**
+   * @param {string} key
+   * @param {number} more pixels
+   */
+  widenNote(key, more) {
+    const note = this.#nesting().notes.get(key);
+    if (note) this.#send("ChangeNote", { key, width: widened(note, note.width + more).width });
+  }
+
+  /** @param {Point} point */
+  #freePlace(point) {
+    return freePlace(
+      point,
+      this.#scene.things(true).map(({ box }) => box),
+    );
+  }
+
+  /** The selected nodes, and those within the selected groups. */
+  get chosenNodes() {
+    return this.#nesting().namesIn("nodes", this.#selection.things);
   }
 
   /**
@@ -58,42 +95,24 @@ export class GraphEdits {
    */
   rename(node, name) {
     if (name === node) return;
-    const isFree = name && !this.#nodes().has(name);
+    const isFree = name && !this.#nesting().nodes.has(name);
     if (isFree) this.#selection.follow(node, name);
     this.#send("RenameNode", { node, name });
   }
 
   deleteSelection() {
-    this.#send("Delete", { nodes: [...this.#selection.nodes], arcs: this.#selection.arcPairs });
+    const notes = this.#nesting().namesIn("notes", this.#selection.things);
+    this.#send("Delete", { nodes: this.chosenNodes, arcs: this.#selection.arcPairs, notes });
     this.#letGo();
   }
 
   cutSelection() {
-    this.#send("Copy", { nodes: [...this.#selection.nodes], is_cut: true });
+    this.#send("Copy", { nodes: this.chosenNodes, is_cut: true });
     this.#letGo();
   }
 
   #letGo() {
     this.#selection.set();
     this.#scene.focus(null);
-  }
-
-  /** @param {Point} shift */
-  moveSelection(shift) {
-    this.#send("MoveNodes", { positions: Object.fromEntries(this.shifted(shift)) });
-  }
-
-  /**
-   * Where the selected nodes would be after a move.
-   * @param {Point} shift
-   */
-  shifted([dx, dy]) {
-    /** @type {Map<string, Point>} */
-    const positions = new Map();
-    for (const name of this.#selection.nodes) {
-      const position = this.#nodes().get(name)?.position;
-      if (position) positions.set(name, rounded([position[0] + dx, position[1] + dy]));
-    }
-    return positions;
   }
 }

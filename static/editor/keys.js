@@ -12,7 +12,7 @@ const WORD_PAUSE_MS = 700;
 const TYPED = /^((Shift\+)?.|Backspace|Enter)$/u;
 const NOT_LATIN = /[^\p{ASCII}\p{Script=Latin}]/u;
 // These need the canvas itself: on a button beside it, they could be meant for the button.
-const ACTS_ON_SELECTION = /^(Delete|Backspace|Ctrl\+X|[TLR]|(Shift\+)?(A|F2))$/;
+const ACTS_ON_SELECTION = /^(Delete|Backspace|Ctrl\+X|[TLRO]|(Shift\+)?(A|F2))$/;
 
 /**
  * Latin layouts go by the letter, wherever they put it. Other alphabets go by the Latin letter on the same key.
@@ -77,7 +77,7 @@ function worksAt(focused, { worksInFields, worksWhenLocked }, pressed) {
   // While there is typing to undo, Ctrl+Z belongs to the field.
   if (dirty.has(focused) && /^Ctrl.*[ZY]$/.test(pressed)) return false;
   // Here a plain key is a slip in typing. Chords that only look, or that concern the whole network, still work.
-  if (isField(focused) || focused.closest(".bb-inspector, .bb-drawer, .bb-messages")) {
+  if (isField(focused) || focused.closest(".bb-side, .bb-drawer, .bb-messages")) {
     return pressed.startsWith("Ctrl+") && (worksInFields || worksWhenLocked);
   }
   return !ACTS_ON_SELECTION.test(pressed);

@@ -1,9 +1,12 @@
-// Which nodes and arcs are selected. This is the browser's own state, and no part of the document.
+// What is selected on the canvas. This is the browser's own state, and no part of the document.
 import { isField } from "../widgets/typing.js";
 
+/** @import {Kind, Nesting, Thing} from "../canvas/nesting.js" */
 /** @import {Channel} from "../sync/channel.js" */
 /** @import {Nodes} from "./expected_nodes.js" */
 /** @typedef {[parent: string, child: string]} ArcPair */
+
+const KINDS = /** @type {const} */ (["nodes", "notes", "groups"]);
 
 /** @type {(parent: string, child: string) => string} */
 export const arcKey = (parent, child) => JSON.stringify([parent, child]);
@@ -30,7 +33,7 @@ export function selectWhatArrives(channel, selection, show) {
   /** @type {number | null} */
   let turnAtAsking = null;
   channel.on("command", ({ type }) => {
-    if (type === "Paste" || type === "AddHiddenNode") turnAtAsking = selection.turn;
+    if (type === "Paste" || type === "AddHiddenNode" || type === "AddListedNodes") turnAtAsking = selection.turn;
   });
   channel.on("select", ({ nodes }) => {
     const hasMovedOn = turnAtAsking !== null && (turnAtAsking !== selection.turn || isField(document.activeElement));
@@ -44,9 +47,15 @@ export class Selection {
   nodes = new Set();
   /** @type {Set<string>} of `arcKey` */
   arcs = new Set();
+  /** @type {Set<string>} of their keys */
+  notes = new Set();
+  /** @type {Set<string>} */
+  groups = new Set();
   turn = 0; // rises when something else is selected, but not when what is selected is renamed
   /** @type {Nodes} */
   #lastNodes = new Map();
+  /** @type {Nesting["groups"]} */
+  #lastGroups = new Map();
   #onChange;
 
   /** @param {() => void} onChange */
@@ -54,8 +63,27 @@ export class Selection {
     this.#onChange = onChange;
   }
 
+  get size() {
+    return this.nodes.size + this.arcs.size + this.notes.size + this.groups.size;
+  }
+
   get isEmpty() {
-    return this.nodes.size + this.arcs.size === 0;
+    return this.size === 0;
+  }
+
+  /** @returns {Thing[]} all but the arcs */
+  get things() {
+    return KINDS.flatMap((kind) => [...this[kind]].map((name) => /** @type {Thing} */ ([kind, name])));
+  }
+
+  /** @param {Thing} thing */
+  has([kind, name]) {
+    return this[kind].has(name);
+  }
+
+  /** @param {Kind} kind */
+  only(kind) {
+    return this[kind].size === 1 && this.size === 1 ? [...this[kind]][0] : null;
   }
 
   /** @returns {ArcPair[]} */
@@ -64,11 +92,11 @@ export class Selection {
   }
 
   get onlyNode() {
-    return this.nodes.size === 1 && this.arcs.size === 0 ? [...this.nodes][0] : null;
+    return this.only("nodes");
   }
 
   get onlyArc() {
-    return this.arcs.size === 1 && this.nodes.size === 0 ? this.arcPairs[0] : null;
+    return this.arcs.size === 1 && this.size === 1 ? this.arcPairs[0] : null;
   }
 
   /**
@@ -76,15 +104,26 @@ export class Selection {
    * @param {Iterable<string>} arcs
    */
   set(nodes = [], arcs = []) {
+    this.choose(
+      [...nodes].map((name) => ["nodes", name]),
+      arcs,
+    );
+  }
+
+  /**
+   * @param {Thing[]} things
+   * @param {Iterable<string>} arcs
+   */
+  choose(things, arcs = []) {
     const before = this.onlyNode;
-    this.nodes = new Set(nodes);
+    for (const kind of KINDS) this[kind] = new Set(things.filter(([own]) => own === kind).map(([, name]) => name));
     this.arcs = new Set(arcs);
     if (before === null || before !== this.onlyNode) this.turn += 1;
     this.#onChange();
   }
 
   /**
-   * @param {"nodes" | "arcs"} kind
+   * @param {Kind | "arcs"} kind
    * @param {string} key
    */
   toggle(kind, key) {
@@ -103,11 +142,15 @@ export class Selection {
 
   /**
    * Let go of what has gone, and stay with what Undo or Redo has renamed.
-   * @param {Nodes} nodes
+   * @param {Pick<Nesting, "nodes" | "notes" | "groups">} drawing
    */
-  keepOnly(nodes) {
-    const before = this.#lastNodes;
-    this.#lastNodes = nodes;
+  keepOnly({ nodes, notes, groups }) {
+    const [before, earlierGroups] = [this.#lastNodes, this.#lastGroups];
+    [this.#lastNodes, this.#lastGroups] = [nodes, groups];
+    const renamed =
+      groups.size === earlierGroups.size ? [...groups.keys()].filter((one) => !earlierGroups.has(one)) : [];
+    this.groups = new Set([...this.groups].flatMap((name) => (groups.has(name) ? [name] : renamed)));
+    this.notes = new Set([...this.notes].filter((key) => notes.has(key)));
     const present = [...this.nodes].map((name) => (nodes.has(name) ? name : newName(name, before, nodes)));
     this.nodes = new Set(present.filter((name) => name !== undefined));
     const remaining = this.arcPairs.filter(([parent, child]) => nodes.get(child)?.parents.includes(parent));

@@ -1,4 +1,5 @@
 // The States tab: add, rename, reorder and remove.
+import { PRESETS } from "../editor/state_presets.js";
 import { readBlock } from "../widgets/blocks.js";
 import { button, html, iconButton } from "../widgets/dom.js";
 import { field, isEditing } from "../widgets/field.js";
@@ -50,9 +51,13 @@ export function statesTab(node, send) {
   const isRanked = node.noisy !== null && node.states.length > 2;
   const meanings = new Map(node.meanings);
   const rows = node.states.map((state, place) => stateRow(node, place, meanings.get(state), send));
+  const presets = PRESETS.filter(({ states }) => String(states) !== String(node.states)).map(({ label, states }) =>
+    button(label, () => send("UseStates", { nodes: [node.name], states }), { key: label, class: "bb-chip" }),
+  );
   return [
     html("ul", { class: "bb-list", onkeydown: moveByArrow }, rows, html("li", { key: "new" }, newState, addButton)),
     html("p", { class: "bb-note" }, "Exactly one state holds at a time. ", isRanked ? RANKED : PLAIN),
+    !node.takesNumbers && html("p", { class: "bb-inline" }, html("span", { class: "bb-note" }, "Or use"), presets),
   ];
 }
 

@@ -50,6 +50,9 @@ export function followNetwork(channel, mirror) {
 function asProse({ place: { node, field }, text }) {
   const step = field.match(/^caption of step (\d+)$/)?.[1];
   if (step) return { type: "DescribeStep", number: Number(step) - 1, caption: text };
+  const [note, group] = [/^note (.+)$/s, /^description of the group (.+)$/s].map((kind) => field.match(kind)?.[1]);
+  if (note) return { type: "ChangeNote", key: note, text };
+  if (group) return { type: "ChangeGroup", group, description: text };
   if (field === "description") return { type: "DescribeNetwork", description: text };
   return node !== null && field === "notes" ? { type: "DescribeNode", node, description: text } : null;
 }

@@ -14,7 +14,6 @@ const [GAP_ACROSS, GAP_DOWN, MARGIN] = [24, 34, 52];
 /** @type {Point} */
 const GRID_GAPS = [GAP_ACROSS + 6, GAP_DOWN];
 const WIDEST = 420;
-const SECOND_LINE = 21; // of a name that does not fit on one
 const READABLE_TEXT = 20.2; // pixels
 const LEGIBLE_TEXT = 9; // beside a page
 const AMPLE_SCALE = 1.5; // beyond this, longer arcs are worth more than larger text
@@ -43,7 +42,8 @@ export function enlarged(nodes, metrics, { width, height }, isProjected) {
     last = { signature, changes: arrangement(nodes, metrics, [width, height], isProjected) };
   const { changes } = last;
   if (!changes) return nodes;
-  return new Map([...nodes].map(([name, node]) => [name, { ...node, ...changes.get(name), isLarge: true }]));
+  const large = { isLarge: true, isNameOnly: false, bends: [] };
+  return new Map([...nodes].map(([name, node]) => [name, { ...node, ...changes.get(name), ...large }]));
 }
 
 /**
@@ -94,11 +94,12 @@ const changesOf = (items) => new Map(items.map(({ name, size, position }) => [na
  * @param {number} widest that its name may make it
  * @returns {Point}
  */
-function largeSize({ name, states, largeHeight }, metrics, widest) {
+function largeSize({ name, states }, metrics, widest) {
   const title = measure(name, metrics.titleSize, 700) + metrics.besideTitle;
   const labels = states.map((state) => measure(state, metrics.fontSize) + metrics.besideLabel);
   const width = Math.ceil(Math.min(WIDEST, Math.max(metrics.leastWidth, Math.min(widest, title), ...labels)));
-  return [width, title > width ? largeHeight + SECOND_LINE : largeHeight];
+  const height = metrics.firstRow + states.length * metrics.row + metrics.foot;
+  return [width, title > width ? height + metrics.titleLine : height];
 }
 
 /**

@@ -15,11 +15,20 @@ export interface RenameNode {
   name: string;
 }
 
+export interface JoinGroup {
+  type: "JoinGroup";
+  group: string | null;
+  nodes?: string[];
+  notes?: string[];
+  groups?: string[];
+}
+
 export interface MoveNodes {
   type: "MoveNodes";
   positions: Record<string, [number, number]>;
   notes?: Record<string, [number, number]>;
   straightens?: boolean;
+  joining?: JoinGroup | null;
 }
 
 export interface Delete {
@@ -117,14 +126,6 @@ export interface MakeGroup {
   groups?: string[];
 }
 
-export interface JoinGroup {
-  type: "JoinGroup";
-  group: string | null;
-  nodes?: string[];
-  notes?: string[];
-  groups?: string[];
-}
-
 export interface ChangeGroup {
   type: "ChangeGroup";
   group: string;
@@ -179,6 +180,18 @@ export interface NameStates {
   first?: string | null;
   numbers?: "ask" | "follow" | "stay";
   asked_of?: string[] | null;
+}
+
+export interface UseStates {
+  type: "UseStates";
+  nodes: string[];
+  states: string[];
+}
+
+export interface AddListedNodes {
+  type: "AddListedNodes";
+  text: string;
+  states?: string[];
 }
 
 export interface ToggleState {
@@ -377,6 +390,8 @@ export type EditCommand =
   | MoveState
   | RemoveState
   | NameStates
+  | UseStates
+  | AddListedNodes
   | ToggleState
   | ToggleRuledOut
   | SetLikelihood
@@ -540,6 +555,8 @@ export type Command =
   | MoveState
   | RemoveState
   | NameStates
+  | UseStates
+  | AddListedNodes
   | ToggleState
   | ToggleRuledOut
   | SetLikelihood
@@ -788,7 +805,7 @@ export interface Message {
   kind: "message";
   text: string;
   isError?: boolean;
-  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | SetTargets | ColourNodes | ChangeColourSet | DeleteColourSet | AddNote | ChangeNote | BendArc | ShowNodes | ShowStrength | MakeGroup | JoinGroup | ChangeGroup | Ungroup | CollapseGroups | AddState | RenameState | MoveState | RemoveState | NameStates | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | SaveScenario | LoadScenario | RenameScenario | DeleteScenario | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | NoteSource | SetCell | PasteBlock | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | Download])[];
+  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | SetTargets | ColourNodes | ChangeColourSet | DeleteColourSet | AddNote | ChangeNote | BendArc | ShowNodes | ShowStrength | MakeGroup | JoinGroup | ChangeGroup | Ungroup | CollapseGroups | AddState | RenameState | MoveState | RemoveState | NameStates | UseStates | AddListedNodes | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | SaveScenario | LoadScenario | RenameScenario | DeleteScenario | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | NoteSource | SetCell | PasteBlock | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | Download])[];
   zeros?: ZeroCell[];
   zeroCount?: number;
   losses?: string[];
@@ -868,11 +885,16 @@ export interface CanvasNode {
   parents: string[];
   position: [number, number] | null;
   size: [number, number];
-  largeHeight: number;
   identifier: string;
   description: string;
   table: "" | "draft" | "unfilled";
   isNoisy: boolean;
+  colourSet: string | null;
+  group: string | null;
+  isNameOnly: boolean;
+  isTarget: boolean;
+  bends: [string, [number, number][]][];
+  strengths: [string, number][];
 }
 
 export interface Belief {
@@ -895,6 +917,35 @@ export interface Sections {
   pieces: ([string, string | null])[];
   history: ([string, string | null])[];
   settings: ([string, string | null])[];
+}
+
+export interface CanvasGroup {
+  name: string;
+  within: string | null;
+  colour: string;
+  description: string;
+  isCollapsed: boolean;
+}
+
+export interface CanvasNote {
+  key: string;
+  text: string;
+  position: [number, number];
+  width: number;
+  within: string | null;
+}
+
+export interface LegendEntry {
+  name: string;
+  colour: string;
+  nodes: string[];
+}
+
+export interface Dress {
+  groups: CanvasGroup[];
+  notes: CanvasNote[];
+  colours: LegendEntry[];
+  showsStrength: boolean;
 }
 
 export interface FileRules {
@@ -1018,10 +1069,39 @@ export interface Metrics {
   leastWidth: number;
 }
 
+export interface PartMetrics {
+  groupMargin: number;
+  groupHeading: number;
+  card: [number, number];
+  noteMargin: number;
+  noteLine: number;
+}
+
 export interface NodeStyle {
   normal: Metrics;
   large: Metrics;
+  parts: PartMetrics;
+  palette: Record<string, string>;
   newNode: CanvasNode;
+}
+
+export interface ResultRow {
+  node: string;
+  state: string;
+  before: string;
+  now: string;
+}
+
+export interface Comparison {
+  targets: ResultRow[];
+  most: ResultRow[];
+  changedCount: number;
+  levels: [string, number][];
+}
+
+export interface Results {
+  byFindings: Comparison;
+  byLastChange: Comparison | null;
 }
 
 export interface Status {
@@ -1029,6 +1109,8 @@ export interface Status {
   evidence: string;
   problem: string;
   isRefining: boolean;
+  scenarios: string[];
+  scenario: string | null;
 }
 
 export interface ListedStep {
@@ -1047,6 +1129,7 @@ export interface Undoing {
 }
 
 export interface Values {
+  dress?: Dress;
   fileRules?: FileRules;
   highlights?: Highlights;
   likeness?: string;
@@ -1055,6 +1138,7 @@ export interface Values {
   nodePanel?: NodePanel | null;
   nodeStyle?: NodeStyle;
   pieceOrder?: string[];
+  results?: Results;
   sketch?: Sketch;
   status?: Status;
   steps?: ListedStep[];

@@ -9,9 +9,13 @@ import { picture } from "./pictures.js";
  * @param {Pick<Channel, "on">} channel
  * @param {Scene} scene
  * @param {() => string} title
+ * @param {() => void} showAll for a report, which tells of the whole network
  */
-export function handleDownloads(channel, scene, title) {
-  channel.on("picture", async (request) => download(request.name, await picture(scene, title(), request)));
+export function handleDownloads(channel, scene, title, showAll) {
+  channel.on("picture", async (request) => {
+    if (request.page) showAll();
+    download(request.name, await picture(scene, title(), request));
+  });
   channel.on("download", ({ name, content }) => {
     download(name, new Blob([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))]));
   });

@@ -1,4 +1,5 @@
 // The canvas as a true SVG, a sharp PNG, or the picture in the report.
+import { measure } from "../canvas/text_widths.js";
 import { setAttribute, svg } from "../widgets/dom.js";
 
 /** @import {Scene} from "../canvas/scene.js" */
@@ -8,8 +9,11 @@ const MARGIN = 30;
 const [PNG_SCALE, MOST_PNG_SIDE, MOST_PNG_PIXELS] = [3, 16_000, 100e6];
 const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "opacity", "paint-order"];
 const TYPE = ["font-size", "font-weight", "text-anchor", "text-decoration-line"];
-const GEOMETRY = ["x", "y", "width", "height", "rx", "d", "transform"];
-const NOT_DRAWN = ".bb-hit, .bb-handle, .bb-sketch, .bb-far-name, .bb-row, title, [display=none]";
+const GEOMETRY = ["x", "y", "width", "height", "rx", "cx", "cy", "r", "d", "transform"];
+const KEY_LINE = 26; // of the legend
+const palette = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+const NOT_DRAWN =
+  ".bb-hit, .bb-handle, .bb-grip, .bb-turns, .bb-halos, .bb-toggle, .bb-sketch, .bb-far-name, .bb-row, title, [display=none]";
 
 /**
  * A Blob of the kind that `name` ends in.
@@ -52,9 +56,10 @@ async function standalone(scene, title) {
   };
   pose(true);
   const layers = [...scene.world.children].map(copy);
+  const legend = legendOf(scene, left, bottom + MARGIN, Math.max(400, right - left));
   pose(false);
   const [x, y] = [left - MARGIN, top - MARGIN].map(Math.floor);
-  const [width, height] = [right + MARGIN - x, bottom + MARGIN - y].map(Math.ceil);
+  const [width, height] = [Math.max(right, legend.right) + MARGIN - x, legend.bottom - y].map(Math.ceil);
   return svg(
     "svg",
     { viewBox: `${x} ${y} ${width} ${height}`, width, height, role: "img", "font-family": "Inter, Arial, sans-serif" },
@@ -62,7 +67,51 @@ async function standalone(scene, title) {
     svg("style", {}, `@font-face { font-family: Inter; font-weight: 100 900; src: url(${font}); }`),
     svg("rect", { x, y, width, height, fill: "#fff" }),
     layers,
+    legend.entries,
   );
+}
+
+/**
+ * What each colour stands for, in lines below the drawing.
+ * @param {Scene} scene
+ * @param {number} left
+ * @param {number} top
+ * @param {number} width
+ */
+function legendOf(scene, left, top, width) {
+  /** @type {Map<string, string>} */
+  const fills = new Map();
+  for (const { name, colourSet } of scene.picture?.nesting.nodes.values() ?? []) {
+    const tab = colourSet && !fills.has(colourSet) && scene.viewOf(["nodes", name])?.element.querySelector(".bb-tab");
+    if (tab) fills.set(colourSet, plainColour(getComputedStyle(tab).fill));
+  }
+  const size = Math.max(14, width / 90); // a wide drawing is printed small
+  const line = (KEY_LINE * size) / 14;
+  let [x, y, right] = [left, top + line / 2, left];
+  const entries = [...fills].map(([name, fill]) => {
+    const length = measure(name, size) + 3 * size;
+    if (x > left && x + length > left + width) [x, y] = [left, y + line];
+    const entry = [
+      svg("circle", { cx: x + size / 2, cy: y - size * 0.35, r: size * 0.45, fill }),
+      svg("text", { x: x + 1.4 * size, y, "font-size": size, fill: "#111827" }, name),
+    ];
+    x += length;
+    right = Math.max(right, x - size);
+    return entry;
+  });
+  return { entries, right, bottom: fills.size > 0 ? y + MARGIN : top };
+}
+
+/**
+ * As red, green and blue, since few programs read other kinds.
+ * @param {string} colour
+ */
+function plainColour(colour) {
+  if (!palette || !/^(oklch|oklab|color)\(/.test(colour)) return colour;
+  palette.clearRect(0, 0, 1, 1);
+  palette.fillStyle = colour;
+  palette.fillRect(0, 0, 1, 1);
+  return `rgb(${palette.getImageData(0, 0, 1, 1).data.slice(0, 3).join(", ")})`;
 }
 
 /**
@@ -73,14 +122,14 @@ function copy(element) {
   if (element.matches(NOT_DRAWN) || (element.tagName === "text" && !element.textContent)) return null;
   const attributes = Object.fromEntries(GEOMETRY.map((name) => [name, element.getAttribute(name)]));
   const style = getComputedStyle(element);
-  const names = element.tagName === "g" ? ["opacity"] : element.tagName === "text" ? [...PAINT, ...TYPE] : PAINT;
+  const names = { g: ["opacity"], text: [...PAINT, ...TYPE], tspan: [] }[element.tagName] ?? PAINT;
   for (const name of names) {
     const value = style.getPropertyValue(name);
     const isDefault = name !== "fill" && ["none", "normal", "start", "1", "1px", "400"].includes(value);
-    attributes[name.replace("-line", "")] = isDefault ? null : value;
+    attributes[name.replace("-line", "")] = isDefault ? null : plainColour(value);
   }
   const tag = /** @type {keyof SVGElementTagNameMap} */ (element.tagName);
-  return svg(tag, attributes, tag === "text" ? element.textContent : [...element.children].map(copy));
+  return svg(tag, attributes, element.children.length > 0 ? [...element.children].map(copy) : element.textContent);
 }
 
 async function fontData() {

@@ -19,6 +19,7 @@ class Editor:
         self.selected = page.locator("[data-node][data-selected]")
         self.canvas = page.locator(".bb-canvas")
         self.inspector = page.locator(".bb-inspector")
+        self.side = page.locator(".bb-side")
         self.messages = page.locator(".bb-messages")
         self.findings = page.locator(".bb-findings")
 
@@ -42,11 +43,15 @@ class Editor:
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def choose(self, name):
-        self.page.get_by_role("menuitem", name=name, exact=True).first.click()
+        named = {"name": name, "exact": True}
+        self.page.get_by_role("menuitem", **named).or_(self.page.get_by_role("menuitemcheckbox", **named)).first.click()
+
+    def menu(self, button, name):
+        self.press(button)
+        self.choose(name)
 
     def file_menu(self, name):
-        self.press("File")
-        self.choose(name)
+        self.menu("File", name)
 
     def open_file(self, path):
         with self.page.expect_file_chooser() as chooser:

@@ -67,7 +67,7 @@ def test_select_move_copy_delete_and_undo_it_all(editor):
     assert moved == [30, 30, 0]
     page.keyboard.press("Delete")
     expect(editor.nodes).to_have_count(8)
-    editor.press("Tidy")
+    editor.menu("Arrange", "Tidy")
     editor.settle()
     expect(editor.node("Smoker")).not_to_have_attribute("transform", "translate(571 119)")
     for _ in range(3):

@@ -140,7 +140,7 @@ def test_a_step_recorded_close_up_shows_the_same_nodes_after_they_have_moved(edi
     assert in_view() == ["D", "E"]
     editor.press("Record a step")
     place = last.get_attribute("transform")
-    editor.settle().press("Tidy")
+    editor.settle().menu("Arrange", "Tidy")
     expect(last).not_to_have_attribute("transform", place)
     editor.settle().inspector.get_by_title("Show step 3").click()
     expect(editor.node("A")).not_to_be_in_viewport()
@@ -151,7 +151,7 @@ def test_a_step_recorded_close_up_shows_the_same_nodes_after_they_have_moved(edi
 def test_a_step_shows_its_nodes_after_tidy_and_is_marked_when_one_is_deleted(editor, tmp_path):
     last = two_steps(editor, tmp_path, shown=("A", "B")).node("E")
     place = last.get_attribute("transform")
-    editor.press("Tidy")
+    editor.menu("Arrange", "Tidy")
     expect(last).not_to_have_attribute("transform", place)
     editor.settle().press("Steps")
     editor.inspector.get_by_title("Show step 2").click()

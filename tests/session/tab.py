@@ -48,7 +48,7 @@ class Tab:
 
     def _reply(self):
         if self.channel.is_restored:
-            publish_editor(self.channel.mirror, self.workspace.work.document, self.workspace.focus.inspected)
+            publish_editor(self.channel.mirror, self.workspace.work.document, self.workspace.focus)
         text = self.channel.reply()
         msgspec.json.decode(text, type=Reply)
         reply = json.loads(text)

@@ -19,7 +19,7 @@ from ui.widgets.components import component
 def editor() -> None:
     channel, work, focus = current_tab.channel(), current_tab.work(), current_tab.focus()
     if channel.is_restored:
-        publish_editor(channel.mirror, work.document, focus.inspected)
+        publish_editor(channel.mirror, work.document, focus)
     _mount(channel, "editor")
     if focus.working:
         show_working(work.document, focus.working, on_close=focus.close_working)

@@ -18,7 +18,7 @@ from engine.model.diagram_parts import Position
 from engine.model.document import Document
 from engine.model.provenance import Provenance
 
-_NOT_NODES = "The clipboard holds no nodes. Copy some first or, to paste numbers, click a cell of a table."
+_NOT_NODES = "The clipboard holds no nodes. Copy some, or a list of names. To paste numbers, click a cell of a table."
 
 
 class _Clip(msgspec.Struct):

@@ -1,0 +1,97 @@
+// The whole drawing in small, while part of it is out of view. A click or a drag on it moves the view.
+import { isOn } from "../editor/preferences.js";
+import { setColour } from "../widgets/colours.js";
+import { setAttribute, svg } from "../widgets/dom.js";
+
+/** @import {Thing} from "./nesting.js" */
+/** @import {Box} from "./points.js" */
+/** @import {Scene} from "./scene.js" */
+/** @import {Viewport} from "./viewport.js" */
+
+const FEWEST = 10; // boxes; fewer are never hard to find
+const MARGIN = 0.05; // of the drawing's size
+
+export class Minimap {
+  #scene;
+  #viewport;
+  #boxes = svg("g");
+  #window = svg("rect", { class: "bb-window" });
+  #isDue = false;
+  #isStale = true;
+  #isHeld = false;
+  element = svg("svg", { class: "bb-minimap", role: "img", "aria-label": "Minimap", hidden: true });
+
+  /**
+   * @param {Pick<Scene, "addEventListener" | "things" | "bounds" | "picture">} scene
+   * @param {Pick<Viewport, "addEventListener" | "inView" | "partOf" | "panBy" | "centre" | "scale">} viewport
+   */
+  constructor(scene, viewport) {
+    this.#scene = scene;
+    this.#viewport = viewport;
+    this.element.append(this.#boxes, this.#window);
+    viewport.addEventListener("change", () => this.#drawSoon());
+    scene.addEventListener("change", () => {
+      this.#isStale = true;
+      this.#drawSoon();
+    });
+    this.element.addEventListener("pointerdown", (event) => {
+      this.element.setPointerCapture(event.pointerId);
+      this.#isHeld = true;
+      this.#goTo(event);
+    });
+    this.element.addEventListener("pointermove", (event) => this.#isHeld && this.#goTo(event));
+    this.element.addEventListener("lostpointercapture", () => {
+      this.#isHeld = false;
+    });
+  }
+
+  /** @param {PointerEvent} event */
+  #goTo({ clientX, clientY }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.element.getScreenCTM()?.inverse());
+    const [[atX, atY], { scale }] = [this.#viewport.centre(), this.#viewport];
+    this.#viewport.panBy((atX - x) * scale, (atY - y) * scale);
+  }
+
+  #drawSoon() {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    requestAnimationFrame(() => {
+      this.#isDue = false;
+      this.#draw();
+    });
+  }
+
+  #draw() {
+    const [things, bounds] = [this.#scene.things(true), this.#scene.bounds()];
+    const isNeeded = things.length >= FEWEST && isOn("minimap") && (this.#isHeld || this.#viewport.partOf(bounds));
+    setAttribute(this.element, "hidden", !isNeeded);
+    if (!isNeeded || !bounds) return;
+    const { left, top, right, bottom } = this.#viewport.inView;
+    for (const [name, value] of Object.entries({ x: left, y: top, width: right - left, height: bottom - top })) {
+      setAttribute(this.#window, name, value);
+    }
+    if (!this.#isStale) return;
+    this.#isStale = false;
+    const [width, height] = [bounds.right - bounds.left, bounds.bottom - bounds.top];
+    const corner = [bounds.left - MARGIN * width, bounds.top - MARGIN * height];
+    setAttribute(this.element, "viewBox", [...corner, width * (1 + 2 * MARGIN), height * (1 + 2 * MARGIN)].join(" "));
+    const paths = [...Map.groupBy(things, ({ thing }) => JSON.stringify(this.#lookOf(thing)))].map(([look, alike]) => {
+      const [kind, colour] = JSON.parse(look);
+      const path = svg("path", { "data-kind": kind, d: alike.map(({ box }) => outline(box)).join("") });
+      setColour(path, colour);
+      return path;
+    });
+    this.#boxes.replaceChildren(...paths);
+  }
+
+  /** @param {Thing} thing */
+  #lookOf([kind, name]) {
+    const { nesting, colours, levels } = this.#scene.picture ?? {};
+    if (kind !== "nodes") return [kind, kind === "groups" && nesting?.groups.get(name)?.colour];
+    return [levels?.has(name) ? "changed" : kind, colours?.get(nesting?.nodes.get(name)?.colourSet ?? "")];
+  }
+}
+
+/** @param {Box} box */
+const outline = ({ x, y, halfWidth, halfHeight }) =>
+  `M${x - halfWidth} ${y - halfHeight}h${2 * halfWidth}v${2 * halfHeight}h${-2 * halfWidth}z`;
