@@ -17,6 +17,7 @@ from engine.model.node import Node
 
 WIDEST_NOTE = 760  # that we choose; longer lines are hard to read
 LETTER = 6.6  # its width in a note
+_ROUND_A_CARD = 36  # room for the many arcs that meet there
 _FARTHEST = 200_000  # from the middle of a sheet
 
 
@@ -26,7 +27,7 @@ class Sketch:
 
     diagram: Diagram
     icons: Mapping[str, Position]  # of the collapsed groups, each on the sheet that it lies in
-    may_shrink: bool = True  # not if it was drawn here
+    is_ours: bool = False  # drawn here, so its spacing is as the user wanted
 
 
 @dataclass
@@ -90,7 +91,7 @@ def _spread(sheet: _Sheet, node_sizes: Mapping[Thing, Size], sketch: Sketch) -> 
         return
     centres = np.array(list(sheet.centres.values()), float)
     sheet.stretch = stretch_for(centres, np.array([*sizes, *map(note_size, sheet.notes)]) / 2)
-    if not sketch.may_shrink:
+    if sketch.is_ours:
         sheet.stretch = np.maximum(sheet.stretch, 1)
     sheet.notes = [_widened(note, sheet.stretch[0]) for note in sheet.notes]
     halves = np.array([*sizes, *map(note_size, sheet.notes)]) / 2
@@ -99,7 +100,8 @@ def _spread(sheet: _Sheet, node_sizes: Mapping[Thing, Size], sketch: Sketch) -> 
         if (is_astray := np.abs(centres).max(axis=1) > _FARTHEST).any():
             centres[is_astray] = centres[~is_astray].max(axis=0, initial=0)
         centres -= centres.min(axis=0)
-    centres = pushed_apart(centres, halves)
+    room = [[_ROUND_A_CARD if thing.kind == "group" and not sketch.is_ours else 0] for thing in sheet.centres]
+    centres = pushed_apart(centres, halves + room)
     edges = (centres - halves).min(axis=0) + (centres + halves).max(axis=0)
     sheet.middle = (edges + np.array([0, PARTS.group_margin - PARTS.group_heading])) / 2
     sheet.centres = {thing: (x, y) for thing, (x, y) in zip(sheet.centres, centres.tolist(), strict=True)}

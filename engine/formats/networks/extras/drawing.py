@@ -39,7 +39,7 @@ def with_drawing(saved: Document, sketch: Sketch, changed: Set[str]) -> Document
     )
     groups = stated.groups if has_groups else opened.groups
     merged = structs.replace(kept, positions=stated.positions, groups=groups, notes=tuple(notes))
-    document = replace(saved, diagram=placed(Sketch(merged, sketch.icons, may_shrink=False), saved.nodes))
+    document = replace(saved, diagram=placed(Sketch(merged, sketch.icons, is_ours=True), saved.nodes))
     was_open = {_as_title(group.name): not group.is_collapsed for group in kept.groups}
     order = outermost_first(document.diagram)
     for name in order if has_groups else reversed(order):
