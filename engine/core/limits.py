@@ -23,6 +23,8 @@ NETWORK_CELLS = _limit(20_000_000, 250_000)  # all tables together
 TREE_CELLS = _limit(60_000_000, 2_000_000)  # at 8 bytes a cell, and as much again for messages and indices
 NETWORK_FILE_BYTES = _limit(50_000_000, 5_000_000)
 DATA_FILE_BYTES = _limit(500_000_000, 10_000_000)
+ANSWERS = 20_000  # numbers that one questionnaire asks for
+QUESTIONNAIRE_BYTES = 10_000_000
 DATA_COLUMNS = _limit(20_000, 2_000)
 DATA_CELLS = _limit(50_000_000, 2_000_000)
 # From the browser: a whole network as text, at up to 25 bytes a number, with the tables that its pages keep.

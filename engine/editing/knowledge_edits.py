@@ -6,19 +6,17 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from engine.core.arrays import Floats, normalised
-from engine.core.errors import TooLarge, UserError
-from engine.core.factor import Factor
+from engine.core.arrays import Floats
+from engine.core.errors import UserError
 from engine.core.phrases import counted, named, quoted, unused_name
 from engine.editing.arc_changes import with_parents
 from engine.editing.edit import Edit, Outcome
 from engine.editing.graph_edits import Delete
+from engine.editing.opinions import with_opinion
 from engine.editing.rows import row_index
 from engine.editing.state_changes import restated
 from engine.learning.parameters.hidden_nodes import hidden_variable
-from engine.model.definitions.definition import Counts
-from engine.model.definitions.table import Table
-from engine.model.definitions.table_annotations import MOST_CASES, MOST_EXPERTS, as_rows
+from engine.model.definitions.table_annotations import MOST_CASES, as_rows
 from engine.model.diagram_parts import Position
 from engine.model.document import Document
 from engine.model.domains import domain_of
@@ -65,13 +63,10 @@ class SetOpinion(Edit, frozen=True):
         table, annotations = document.network.factor(self.node), node.annotations
         row, counts = row_index(table, self.given), np.zeros(annotations.shape) + annotations.opinions.get(expert, 0)
         new = _opinion_row(node, self.cases, self.total)
-        change, as_rows(counts)[row] = new - as_rows(counts)[row], new
-        changed = node.with_annotations(replace(annotations, opinions={**annotations.opinions, expert: counts}))
-        if len(changed.annotations.opinions) > MOST_EXPERTS:
-            raise TooLarge(f"A table takes the opinions of {MOST_EXPERTS} experts at most. Add some of them up.")
+        is_new, as_rows(counts)[row] = (new != as_rows(counts)[row]).any(), new
+        changed = with_opinion(node, table.variables, expert, counts)
         message = f"{'Noted' if self.total else 'Withdrew'} the opinion of {quoted(expert)}."
-        if change.any() and (annotations.cases + annotations.prior_cases).ravel()[row] > 0:
-            changed = _recounted(changed, table, row, change)
+        if is_new and (annotations.cases + annotations.prior_cases).ravel()[row] > 0:
             message += " The row was counted again with the cases behind it."
         elif self.total:
             message += " It counts when the tables are next learnt."
@@ -90,27 +85,6 @@ def _opinion_row(node: Node, cases: Mapping[str, float], total: float) -> Floats
     for state, number in cases.items():
         row[node.variable.index(state)] = number
     return row
-
-
-def _recounted(node: Node, table: Factor, row: int, change: Floats) -> Node:
-    """A learnt row always includes its opinions, so adding a table later counts each of them exactly once."""
-    noted = node.annotations
-    rows, imagined = as_rows(node.definition.counted(table.variables)).copy(), noted.rows("prior_cases").copy()
-    cells = np.maximum(rows[row] * (noted.rows("cases")[row] + imagined[row]) + change, 0)
-    imagined[row] = np.maximum(imagined[row] + change.sum(), 0).round(9)
-    rows[row] = normalised(cells.round(12), rows[row])
-    table = table.with_values(rows)
-    if node.definition.parameters:
-        return node.with_definition(
-            node.definition.learnt(Counts(table, noted.cases, imagined.reshape(noted.cases.shape), noted.gaps))
-        )
-    annotations = replace(
-        noted,
-        prior_cases=imagined.reshape(noted.cases.shape),
-        unfilled=noted.unfilled & (np.arange(len(rows)) != row).reshape(noted.cases.shape),
-        new_zeros=noted.new_zeros & (table.values == 0),
-    )
-    return node.with_definition(Table.of(table, annotations))
 
 
 class AddHiddenNode(Edit, frozen=True, tag="AddHiddenNode"):

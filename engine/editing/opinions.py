@@ -1,10 +1,49 @@
-"""Experts' opinions on one row of a table."""
+"""Experts' opinions on the rows of a table."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from engine.core.arrays import normalised
-from engine.model.definitions.table_annotations import as_rows
+from engine.core.arrays import Bools, Floats, normalised
+from engine.core.errors import TooLarge
+from engine.model.definitions.changes import Family
+from engine.model.definitions.definition import Counts
+from engine.model.definitions.table import Table
+from engine.model.definitions.table_annotations import MOST_EXPERTS, as_rows
 from engine.model.node import Node
+
+
+def with_opinion(node: Node, family: Family, expert: str, counts: Floats, fills: bool = False) -> Node:
+    """With `counts`, shaped like the table, as all that the expert says of it.
+
+    A counted row always includes its opinions, so adding a table later counts each of them exactly once.
+    With `fills`, the unfilled rows of a plain table that the expert speaks of become counted ones.
+    """
+    noted = node.annotations
+    change, opinions = counts - noted.opinions.get(expert, 0), {**noted.opinions, expert: counts}
+    changed = node.with_annotations(replace(noted, opinions=opinions))
+    if len(changed.annotations.opinions) > MOST_EXPERTS:
+        raise TooLarge(f"A table takes the opinions of {MOST_EXPERTS} experts at most. Add some of them up.")
+    is_counted = noted.cases + noted.prior_cases > 0
+    is_due = is_counted & change.any(axis=-1, keepdims=True)
+    if fills and not node.definition.parameters:
+        is_fresh = noted.unfilled & ~is_counted & counts.any(axis=-1, keepdims=True)
+        change, is_due = np.where(is_fresh, np.sum(list(opinions.values()), axis=0), change), is_due | is_fresh
+    return _recounted(changed, family, is_due, change * is_due) if is_due.any() else changed
+
+
+def _recounted(node: Node, family: Family, is_due: Bools, change: Floats) -> Node:
+    noted, shares = node.annotations, node.definition.counted(family)
+    cells = np.maximum(shares * (noted.cases + noted.prior_cases) + change, 0)
+    imagined = np.maximum(noted.prior_cases + change.sum(axis=-1, keepdims=True), 0).round(9)
+    imagined = np.where(is_due, imagined, noted.prior_cases)
+    table = node.definition.table(family).with_values(np.where(is_due, normalised(cells.round(12), shares), shares))
+    if node.definition.parameters:
+        return node.with_definition(node.definition.learnt(Counts(table, noted.cases, imagined, noted.gaps)))
+    unfilled, new_zeros = noted.unfilled & ~is_due, noted.new_zeros & (table.values == 0)
+    return node.with_definition(
+        Table.of(table, replace(noted, prior_cases=imagined, unfilled=unfilled, new_zeros=new_zeros))
+    )
 
 
 def listed_opinions(node: Node, row: int) -> dict[str, list[float]]:

@@ -19,7 +19,7 @@ from engine.model.definitions.weighted_causes import WeightedCauses
 from engine.model.definitions.weighted_fit import fitted
 from engine.model.definitions.weighting import Rule
 
-_CLOSE, _POOR = 0.05, 0.15  # the largest miss
+_CLOSE, _POOR = 0.005, 0.15  # the largest miss
 
 
 def as_weighted(definition: Definition, family: Family) -> WeightedCauses:
@@ -51,7 +51,7 @@ def refitted(weighted: WeightedCauses, rule: Rule | None = None) -> WeightedCaus
 
 def closer_rule(weighted: WeightedCauses) -> WeightedCauses | None:
     """The fit under another rule, if that is plainly closer than this one."""
-    if (own := _misses(weighted).max()) <= _CLOSE / 2:
+    if (own := _misses(weighted).max()) <= _CLOSE:
         return None
     rivals = [refitted(weighted, rule) for rule in get_args(Rule) if rule != weighted.weighting.rule]
     miss, best = min(((_misses(rival).max(), rival) for rival in rivals), key=lambda pair: pair[0])

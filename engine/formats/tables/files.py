@@ -1,12 +1,14 @@
 """Read a table of cases: delimited text, a workbook, or a file of SPSS, Stata, Weka, Orange or Netica."""
 
 import io
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import PurePath
 from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from engine.core import limits
-from engine.core.errors import UserError
+from engine.core.errors import TooLarge, UserError
 from engine.core.phrases import named, quoted
 from engine.core.typed_numbers import DecimalMark
 from engine.data.dataset import Dataset
@@ -16,8 +18,11 @@ from engine.formats.tables.dialect import NO_SEPARATOR, SPACES
 
 if TYPE_CHECKING:
     from engine.formats.tables.reader import Read
+    from engine.formats.tables.workbooks import Sheet
 
 Separator = Literal["comma", "semicolon", "tab", "bar", "spaces", "none"]
+
+_MOST_FORM_CELLS = 2_000_000
 
 SEPARATORS: dict[Separator, str] = {
     "comma": ",",
@@ -40,6 +45,15 @@ class ReadOptions:
     encoding: str | None = None  # of text, by a name that Python knows
     day_first: bool | None = None  # for dates such as 01/02/2025
     header_rows: int | None = None  # the column names, with any rows of descriptions under them
+
+
+@dataclass(frozen=True)
+class SheetCells:
+    """A sheet as it stands, with nothing taken for a heading or a case."""
+
+    name: str
+    rows: dict[int, list[str]]  # by their numbers, from 1. All have the same length, and begin with column A
+    uncalculated: dict[int, str]  # by row: a cell whose formula has no result
 
 
 def read_table(
@@ -92,3 +106,14 @@ def sheet_names(content: bytes, file_name: str) -> list[str]:
     from engine.formats.tables import reader  # noqa: PLC0415
 
     return reader.sheet_names(content, file_name)
+
+
+def sheet_cells(content: bytes, file_name: str) -> Iterator[SheetCells]:
+    """For a form, which is small. Delimited text makes one sheet."""
+    sheets: Iterator[Sheet] = import_module("engine.formats.tables.reader").sheets(content, file_name)
+    for sheet in sheets:
+        if (cells := len(sheet.grid.lines) * (sheet.left + len(sheet.grid.columns))) > _MOST_FORM_CELLS:
+            raise TooLarge(f"{quoted(file_name)} spans {cells:,} cells, far more than a form. Choose another file.")
+        texts = zip(*(column.texts(slice(None)) for column in sheet.grid.columns), strict=True)
+        rows = ([*[""] * sheet.left, *map(str.strip, row)] for row in texts)
+        yield SheetCells(sheet.name, dict(zip(sheet.grid.lines.tolist(), rows, strict=False)), sheet.uncalculated)

@@ -1,7 +1,8 @@
 """Choose the reader by what a file holds, whatever its name, and settle decimal marks and row weights."""
 
+import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, BinaryIO, TextIO
 
@@ -49,11 +50,25 @@ def sheet_names(content: bytes, file_name: str) -> list[str]:
     return workbooks.sheet_names(content, file_name) if content.startswith(_WORKBOOK_SIGNATURES) else []
 
 
-def read(file: BinaryIO, file_name: str, options: "ReadOptions", separator: str | None) -> Read:
-    head, length = file.read(2_000), length_of(file)
+def sheets(content: bytes, file_name: str) -> Iterator[workbooks.Sheet]:
+    """Each of a workbook's, or the one that delimited text makes."""
+    _check_kind(content[:2_000], file_name)
+    if content.startswith(_WORKBOOK_SIGNATURES):
+        yield from (workbooks.read_sheet(content, file_name, name) for name in sheet_names(content, file_name))
+    else:
+        grid, _, _ = delimited.read_grid(as_text(io.BytesIO(content), file_name), len(content), file_name, None)
+        yield workbooks.Sheet(grid, "", [], {}, 0)
+
+
+def _check_kind(head: bytes, file_name: str) -> None:
     for signature, complaint in _NOT_TABLES.items():
         if re.match(signature, head):
             raise UserError(f"{quoted(file_name)} {complaint}.")
+
+
+def read(file: BinaryIO, file_name: str, options: "ReadOptions", separator: str | None) -> Read:
+    head, length = file.read(2_000), length_of(file)
+    _check_kind(head, file_name)
     if head.startswith(_WORKBOOK_SIGNATURES):
         return _from_workbook(file.read(), file_name, options)
     encoding = None if options.encoding is None else known_encoding(options.encoding)

@@ -57,6 +57,7 @@ class Sheet:
     name: str
     names: list[str]  # of all the sheets
     uncalculated: dict[int, str]  # by row: a cell whose formula has no result
+    left: int  # empty columns before the grid's first
 
     def check_formulas(self, file_name: str, case_rows: Ints | None = None) -> None:
         """A few may lack results outside the cases, as in a row of totals."""
@@ -84,7 +85,8 @@ def read_sheet(content: bytes, file_name: str, name: str | None) -> Sheet:
     except _DAMAGE:
         raise _damaged(file_name) from None
     check_size(sheet.height, sheet.width)
-    return Sheet(Grid.of(blocks_of(_rows(sheet, merges.get(sheet.name, [])))), sheet.name, names, formulas)
+    grid = Grid.of(blocks_of(_rows(sheet, merges.get(sheet.name, []))))
+    return Sheet(grid, sheet.name, names, formulas, sheet.start[1] if sheet.start else 0)
 
 
 def _opened(content: bytes, file_name: str) -> tuple[CalamineWorkbook, dict[str, list[Merge]]]:

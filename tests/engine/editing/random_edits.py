@@ -20,6 +20,7 @@ from engine.editing import step_edits as steps
 from engine.editing import table_edits as tables
 from engine.editing import weighted_edits as weighted
 from engine.editing.adoption import Adopt
+from engine.editing.answer_edits import Answer, TakeAnswers
 from engine.editing.node_matching import TakeStates
 from engine.editing.state_naming import NameStates
 from engine.editing.structure_edits import AcceptChanges
@@ -126,6 +127,7 @@ def _gestures(document, random):
         scenarios.RenameScenario(pick([*document.scenarios, "none"]), pick(NAMES)),
         graph.NoteSource(node, pick(["", *NAMES])),
         graph.SetTargets((node,), pick([True, False])),
+        TakeAnswers((Answer(pick(NAMES[-3:]), node, (given,), {state: pick([1, 7.5])}),)),
         weighted.MakeWeighted(node),
         *_weighing(document, random),
         *_dressing(document, random, node, arc),

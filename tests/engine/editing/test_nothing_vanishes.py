@@ -20,6 +20,7 @@ from tests.engine.formats.full_documents import full_document
 
 TYPED_OVER = ("numbers", "unfilled", "drafts", "invented")
 REWEIGHED = ("numbers", "weighted", "weight", "fitted rows")
+RECOUNTED = ("opinion", "numbers", "unfilled", "invented", "weighted", "weight")
 OF_AN_ARC = ("arc", "off", "invented", "weight", "bend")
 STEPS = ("step", "step finding", "step selection", "step detail")
 OF_ITS_NODE = {  # what each edit asks to change, of the nodes that it names
@@ -39,7 +40,8 @@ OF_ITS_NODE = {  # what each edit asks to change, of the nodes that it names
     "SetScale": REWEIGHED,
     "FitWeights": REWEIGHED,
     "Unpin": ("numbers", "pins", "drafts"),
-    "SetOpinion": ("opinion", "numbers", "unfilled", "invented", "weighted", "weight"),
+    "SetOpinion": RECOUNTED,
+    "TakeAnswers": RECOUNTED,
     "AddState": ("drafts",),
     "DescribeNode": ("description",),
     "LockTables": ("locked",),
@@ -155,6 +157,7 @@ def is_asked_for(key, edit, kind, facts):
     what, node, *more = key
     about = {getattr(edit, field, None) for field in ("node", "parent", "child")}
     about |= {*(getattr(edit, "nodes", None) or ()), *getattr(edit, "positions", ())}
+    about |= {answer.node for answer in getattr(edit, "answers", ())}
     if what in OF_ANYTHING.get(kind, ()) or (node in about and what in OF_ITS_NODE.get(kind, ())):
         return True
     if is_asked_of_the_drawing(key, edit, kind, facts):

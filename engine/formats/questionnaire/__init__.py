@@ -1,0 +1,1 @@
+"""A workbook that asks an expert for the rows of tables in plain frequencies, and the reading of the answers."""
