@@ -13,7 +13,7 @@ from engine.model.definitions.weighting import MOST_UNCERTAINTY, MOST_WEIGHT, US
 _MOST_CELLS = 40_000  # a few dozen numbers are settled well by a sample of this many
 _MOST_STEPS = 60
 _LEAST_UNCERTAINTY = 0.02  # less would call states impossible that a few rows merely did not show
-_LEAST_WEIGHT = 0.1  # in a minimum or maximum, where 0 would leave the cause out all at once
+_LEAST_WEIGHT = 1.0  # in a minimum or maximum, where less would make the cause count against the rule
 _TOP_WEIGHT = 5.0  # in a mean, where only the ratios matter
 _SETTLED = 1e-11  # nats per case
 _NUDGE = 1e-6
@@ -25,7 +25,8 @@ def fitted(start: Weighting, cells: Floats, orders: Sequence[Order]) -> Weightin
     start = replace(start, uncertainty=max(start.uncertainty, 0.1))  # a narrow one has no slope to follow
     guess = cases.guess(start)
     best = cases.climbed(start if any(start.weights) else guess)
-    if guess.lowers != best.lowers or not all(best.weights):
+    # A minimum or maximum has corners, at which a climb can stop short.
+    if guess.lowers != best.lowers or not all(best.weights) or start.rule != "mean":
         rival = cases.climbed(guess)
         best = rival if cases.cost(rival) < cases.cost(best) - 1e-6 else best
     if best.rule != "mean":
@@ -63,7 +64,7 @@ class _Cases:
             design = design - totals @ design
         slopes = np.linalg.solve((design.T * totals) @ design + 1e-6 * np.eye(len(pull)), above @ design + pull)
         sizes = np.abs(slopes) / (np.abs(slopes).max() or 1)
-        weights = 0.05 + _TOP_WEIGHT * sizes if start.rule == "mean" else np.full(len(sizes), USUAL_WEIGHT)
+        weights = 0.05 + _TOP_WEIGHT * sizes if start.rule == "mean" else _LEAST_WEIGHT + USUAL_WEIGHT * sizes
         return replace(start, weights=tuple(weights), lowers=tuple(slopes < 0))
 
     def cost(self, weighting: Weighting) -> float:
@@ -81,7 +82,7 @@ class _Cases:
             at = np.append(weighting.weights, math.log(weighting.uncertainty))
             slope, bend = self._slope_and_bend(weighting)
             is_free = np.where(slope > 0, at > least + 1e-12, at < most - 1e-12)
-            # A step is measured against the size of what it changes.
+            # A step is measured against the size of what it changes, and a long one could pass a corner.
             scale = np.append(
                 (np.mean(at[:-1]) if weighting.rule == "mean" else at[:-1] + 1) * np.ones(len(weights)), 1
             )
@@ -89,7 +90,7 @@ class _Cases:
             while gain < 0 and damping < 1e6:
                 damped = bend + np.diag(damping / scale**2)
                 step[is_free] = np.linalg.solve(damped[np.ix_(is_free, is_free)], slope[is_free])
-                *following, log_uncertainty = (at - step).clip(least, most)
+                *following, log_uncertainty = (at - step.clip(-scale / 3, scale / 3)).clip(least, most)
                 tried = replace(weighting, weights=tuple(following), uncertainty=math.exp(log_uncertainty))
                 gain = cost - self.cost(tried) if any(following) else -1.0
                 damping = max(damping / 10, 1e-9) if gain >= 0 else damping * 10
