@@ -40,7 +40,8 @@ class _Sheet:
 
 
 def unwrapped_width(text: str) -> int:
-    return ceil(max(map(len, text.split("\n"))) * LETTER) + 2 * PARTS.note_margin + 1
+    """With room to spare, since some letters are wider than the usual."""
+    return ceil((max(map(len, text.split("\n"))) + 3) * LETTER) + 2 * PARTS.note_margin
 
 
 def placed(sketch: Sketch, nodes: Mapping[str, Node]) -> Diagram:
@@ -90,7 +91,8 @@ def _spread(sheet: _Sheet, node_sizes: Mapping[Thing, Size], sketch: Sketch) -> 
     if not sheet.centres:
         return
     centres = np.array(list(sheet.centres.values()), float)
-    sheet.stretch = stretch_for(centres, np.array([*sizes, *map(note_size, sheet.notes)]) / 2)
+    room = [[_ROUND_A_CARD if thing.kind == "group" and not sketch.is_ours else 0] for thing in sheet.centres]
+    sheet.stretch = stretch_for(centres, np.array([*sizes, *map(note_size, sheet.notes)]) / 2 + room)
     if sketch.is_ours:
         sheet.stretch = np.maximum(sheet.stretch, 1)
     sheet.notes = [_widened(note, sheet.stretch[0]) for note in sheet.notes]
@@ -100,7 +102,6 @@ def _spread(sheet: _Sheet, node_sizes: Mapping[Thing, Size], sketch: Sketch) -> 
         if (is_astray := np.abs(centres).max(axis=1) > _FARTHEST).any():
             centres[is_astray] = centres[~is_astray].max(axis=0, initial=0)
         centres -= centres.min(axis=0)
-    room = [[_ROUND_A_CARD if thing.kind == "group" and not sketch.is_ours else 0] for thing in sheet.centres]
     centres = pushed_apart(centres, halves + room)
     edges = (centres - halves).min(axis=0) + (centres + halves).max(axis=0)
     sheet.middle = (edges + np.array([0, PARTS.group_margin - PARTS.group_heading])) / 2

@@ -8,8 +8,9 @@ from engine.model.geometry import GAP
 _MOST_STRETCH = 3.5  # boxes that need more lie on top of each other, and are only pushed apart
 _SPARSE = 0.25  # a drawing that could shrink by more is in some unit far smaller than a pixel
 _CLEARED = 0.75  # the share of boxes that stretching clears; to clear the most crowded too would leave the rest adrift
-_SHAPES = 1, 1.1, 0.9, 1.2, 1.35  # the stretch across is this times the mean, and that down is the mean over this
-_DISTORTION = 0.25  # the power of a shape by which it must save room
+_SHAPES = 1, 1.1, 0.9, 1.2, 0.8, 1.35, 0.7  # the stretch across is the mean times this; down, the mean over this
+_DISTORTION = 0.5  # the power of a shape by which it must enlarge the picture
+_WINDOW = np.array([1.7, 1])  # the usual shape of the canvas
 _MOST_MEASURED = 150
 
 
@@ -26,10 +27,18 @@ def stretch_for(centres: Floats, halves: Floats) -> Floats:
     if bare.max() > _SPARSE and np.mean(bare <= 1) >= _CLEARED:
         return np.ones(2)
     across, down = (reaches + GAP) * closeness
-    means = {shape: _enough(np.minimum(across / shape, down * shape).max(axis=1)) for shape in _SHAPES}
-    shape = min(means, key=lambda shape: means[shape] * max(shape, 1 / shape) ** _DISTORTION)
-    stretch: Floats = means[shape] * np.array([shape, 1 / shape])
-    return np.maximum(stretch, 1) if means[shape] > _SPARSE else 1.5 * stretch
+    stretches = {
+        shape: _enough(np.minimum(across / shape, down * shape).max(axis=1)) * np.array([shape, 1 / shape])
+        for shape in _SHAPES
+    }
+    spans = np.ptp(centres, axis=0) / _WINDOW
+
+    def cost(shape: float) -> float:
+        """How far one must zoom out to see all of it, with a charge for distortion."""
+        return float((stretches[shape] * spans).max() * max(shape, 1 / shape) ** _DISTORTION)
+
+    stretch: Floats = stretches[min(_SHAPES, key=cost)]
+    return np.maximum(stretch, 1) if stretch.prod() > _SPARSE**2 else 1.5 * stretch
 
 
 def _enough(needed: Floats) -> float:

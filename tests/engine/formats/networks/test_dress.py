@@ -203,7 +203,8 @@ def test_moving_a_node_elsewhere_loses_no_dress(suffix, seed):
         return diagram.colours, groups, len(diagram.notes), bent, diagram.names_only
 
     document = random_dress(Random(seed))
-    nudge = r'(center = \(|position = \(|<node id="V\d">.*?<position>)(\d+)'
+    last = max(document.nodes)  # never alone in its submodel, where it would be centred again
+    nudge = rf'(center = \(|position = \(|<node id="{last}">.*?<position>)(\d+)'
     moved = reopened(document, suffix, (nudge, lambda found: f"{found[1]}{int(found[2]) + 8}"))
     assert moved.diagram.positions != document.diagram.positions
     assert (kept(moved.diagram), moved.targets, moved.notes) == (kept(document.diagram), document.targets, ())

@@ -14,7 +14,7 @@ from engine import UserError
 from engine.formats.native import saved_file
 from engine.formats.networks.files import EXPORTS, dump_network
 from tests.engine.formats.full_documents import full_document
-from tests.engine.formats.networks import pond
+from tests.engine.formats.networks import dressed, pond
 from tests.engine.formats.networks.test_writing import awkward
 
 RELEASED = Path(__file__).parents[3] / "releases/version_1/exports/lambs.bif"
@@ -56,6 +56,16 @@ def test_mutations(suffix):
         *([dump_network(awkward(), f"n{suffix}").content.decode()] if suffix in EXPORTS else []),
     ]
     opened = sum(check(mutated(chance.choice(texts), chance), suffix) for _ in range(ROUNDS))
+    assert 0 < opened < ROUNDS
+
+
+@pytest.mark.parametrize("suffix", dressed.TEXTS)
+def test_mutations_of_dress(suffix):
+    chance = random.Random(suffix)
+    exports = [dump_network(dressed.opened(one), f"n{suffix}").content.decode() for one in dressed.TEXTS]
+    opened = sum(
+        check(mutated(chance.choice([dressed.TEXTS[suffix], *exports]), chance), suffix) for _ in range(ROUNDS)
+    )
     assert 0 < opened < ROUNDS
 
 
