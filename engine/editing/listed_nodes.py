@@ -15,8 +15,8 @@ from engine.editing.graph_edits import AddNodes
 from engine.model.document import Document
 
 _LONGEST_NAME = 120  # characters; a longer line is prose
-_BULLET = re.compile(r"^(?:[-*•·◦▪–]|\d{1,3}[.)])\s+")
-_SEPARATOR = re.compile(r"[,;](?!\d)(?![^()]*\))")  # not within a number or brackets
+_BULLET = re.compile(r"^(?:[-*•·◦▪–]|\d{1,3}[.)])\s+|^\d{1,3}\t(?=[^\W\d])")
+_OUTSIDE_BRACKETS = r"(?![^()]*\))"
 
 
 class AddListedNodes(Edit, frozen=True, tag="AddListedNodes"):
@@ -50,13 +50,15 @@ class AddListedNodes(Edit, frozen=True, tag="AddListedNodes"):
 
 def is_list(text: str) -> bool:
     """A lone word or sentence on the clipboard was hardly meant to become a node."""
-    return not text.lstrip().startswith("{") and len(_entries(text)) > 1
+    is_sentence = "\n" not in text.strip() and text.rstrip().endswith((".", "?", "!"))
+    return not (is_sentence or text.lstrip().startswith("{")) and len(_entries(text)) > 1
 
 
 def _entries(text: str) -> list[tuple[int, list[str]]]:
     """Each with the number of its line: a name, and then its states."""
     if len(text) > limits.NODES * 2 * _LONGEST_NAME:
         raise TooLarge(f"That list is too long. A network can have at most {limits.NODES:,} nodes.")
+    text = text.removeprefix("\ufeff")
     try:
         lines = list(csv.reader(io.StringIO(text, newline=None), delimiter="\t", strict=True))
     except csv.Error:  # its quotation marks are then the user's own, and not a spreadsheet's
@@ -69,12 +71,14 @@ def _entries(text: str) -> list[tuple[int, list[str]]]:
 
 
 def _cells(line: list[str]) -> list[str]:
-    first, *rest = _BULLET.sub("", "\t".join(line).strip()).split("\t")
+    first, *rest = _BULLET.sub("", "\t".join(line).strip().rstrip(",;")).split("\t")
     return [" ".join(cell.split()) for cell in (first, *rest) if cell.strip()]
 
 
 def _parts(text: str) -> list[str]:
-    return [part.strip() for part in _SEPARATOR.split(text) if part.strip()]
+    """A comma parts them only where nothing plainer does, since it may be a decimal comma."""
+    separator = next((mark for mark in (";", ", ") if mark in text), ",")
+    return [part.strip() for part in re.split(separator + _OUTSIDE_BRACKETS, text) if part.strip()]
 
 
 def _with_states(cells: list[str]) -> list[str]:

@@ -2,13 +2,14 @@
 import { isOn } from "../editor/preferences.js";
 import { setColour } from "../widgets/colours.js";
 import { setAttribute, svg } from "../widgets/dom.js";
+import { touches } from "./points.js";
 
 /** @import {Thing} from "./nesting.js" */
 /** @import {Box} from "./points.js" */
 /** @import {Scene} from "./scene.js" */
 /** @import {Viewport} from "./viewport.js" */
 
-const FEWEST = 10; // boxes; fewer are never hard to find
+const FEWEST = 4; // boxes that are out of view; for fewer, it would hide more than it shows
 const MARGIN = 0.05; // of the drawing's size
 
 export class Minimap {
@@ -23,7 +24,7 @@ export class Minimap {
 
   /**
    * @param {Pick<Scene, "addEventListener" | "things" | "bounds" | "picture">} scene
-   * @param {Pick<Viewport, "addEventListener" | "inView" | "partOf" | "panBy" | "centre" | "scale">} viewport
+   * @param {Pick<Viewport, "addEventListener" | "inView" | "panBy" | "centre" | "scale">} viewport
    */
   constructor(scene, viewport) {
     this.#scene = scene;
@@ -63,10 +64,12 @@ export class Minimap {
 
   #draw() {
     const [things, bounds] = [this.#scene.things(true), this.#scene.bounds()];
-    const isNeeded = things.length >= FEWEST && isOn("minimap") && (this.#isHeld || this.#viewport.partOf(bounds));
+    const { inView } = this.#viewport;
+    const unseen = things.filter(({ box }) => !touches(box, inView));
+    const isNeeded = isOn("minimap") && (this.#isHeld || unseen.length >= FEWEST);
     setAttribute(this.element, "hidden", !isNeeded);
     if (!isNeeded || !bounds) return;
-    const { left, top, right, bottom } = this.#viewport.inView;
+    const { left, top, right, bottom } = inView;
     for (const [name, value] of Object.entries({ x: left, y: top, width: right - left, height: bottom - top })) {
       setAttribute(this.#window, name, value);
     }

@@ -17,7 +17,7 @@ import { byKind } from "./moves.js";
  * @param {Send} send
  * @param {Pick<Sight, "nesting">} sight
  * @param {Selection} selection
- * @param {Pick<Guide, "collapse">} guide
+ * @param {Pick<Guide, "collapse" | "revealSoon">} guide
  * @param {Pick<Menu, "open" | "ask">} menu
  */
 export function groupActions(send, sight, selection, guide, menu) {
@@ -27,10 +27,15 @@ export function groupActions(send, sight, selection, guide, menu) {
   const make = (at) => {
     const members = byKind(things());
     /** @param {string} name */
+    const makeInView = (name) => {
+      send("MakeGroup", { name, ...members });
+      guide.revealSoon(["groups", name]);
+    };
+    /** @param {string} name */
     const offer = (name) =>
       sight.nesting.groups.has(name)
         ? { label: `Move into “${name}”`, run: () => send("JoinGroup", { group: name, ...members }) }
-        : { label: `Make the group “${name}”`, run: () => send("MakeGroup", { name, ...members }) };
+        : { label: `Make the group “${name}”`, run: () => makeInView(name) };
     menu.ask("Name of the group", offer, at);
   };
   /** @param {string | null} group */

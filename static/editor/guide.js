@@ -47,6 +47,11 @@ export class Guide {
     else this.#viewport.reveal(this.#scene.bounds(names));
   }
 
+  /** @param {Thing} thing that the server is about to make */
+  revealSoon(thing) {
+    this.#framing.whenAnswered(() => this.#viewport.reveal(this.#scene.boundsOf([thing])));
+  }
+
   /**
    * Select it and bring it to the middle, large enough to read.
    * @param {Thing} thing

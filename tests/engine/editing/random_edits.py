@@ -21,8 +21,9 @@ from engine.editing import table_edits as tables
 from engine.editing import weighted_edits as weighted
 from engine.editing.adoption import Adopt
 from engine.editing.answer_edits import Answer, TakeAnswers
+from engine.editing.listed_nodes import AddListedNodes
 from engine.editing.node_matching import TakeStates
-from engine.editing.state_naming import NameStates
+from engine.editing.state_naming import NameStates, UseStates
 from engine.editing.structure_edits import AcceptChanges
 from engine.formats.native import clipboard
 from engine.inference.sampling import sample_states
@@ -99,6 +100,8 @@ def _gestures(document, random):
         states.MoveState(node, state, pick([-1, 1]), is_ranking=True),
         states.RemoveState(node, state),
         NameStates(node, pick([network.states(node)[::-1], ("pasted",)]), network.states(node)[0], "follow"),
+        UseStates((node, other), pick([("yes", "no"), ("low", "medium", "high")])),
+        AddListedNodes(f"{pick(NAMES)}: on, off") if len(network) < 6 else graph.Delete(nodes=(other,)),
         *[tables.SetCell(node, given, state, pick(NUMBERS))] * 3,
         tables.PasteBlock(node, given, state, f"{pick(NUMBERS)}\t{pick(NUMBERS)}\n{pick(NUMBERS + NAMES)}"),
         tables.SettleDrafts(node, pick(["normalise", "complement", "discard"])),

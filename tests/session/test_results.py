@@ -1,0 +1,71 @@
+import pytest
+
+from tests.session.tab import Tab
+
+
+@pytest.fixture
+def tab():
+    tab = Tab()
+    tab.mail(stored={})
+    return tab
+
+
+def rows(comparison, part):
+    return [tuple(row.values()) for row in comparison[part]]
+
+
+def test_a_target_is_shown_before_and_after_the_findings(tab):
+    tab.send("SetTargets", nodes=["Lung cancer"])
+    assert rows(tab.values["results"]["byFindings"], "targets")[0] == ("Lung cancer", "present", "", "5.5%")
+
+    tab.send("ToggleState", node="Smoker", state="yes")
+
+    results = tab.values["results"]
+    assert rows(results["byFindings"], "targets")[0] == ("Lung cancer", "present", "5.5%", "10.0%")
+    assert rows(results["byFindings"], "most")[0] == ("Bronchitis", "present", "45.0%", "60.0%")
+    levels = dict(results["byFindings"]["levels"])
+    assert (levels["Bronchitis"], levels["Lung cancer"]) == (2, 1)
+    assert levels.keys().isdisjoint({"Smoker", "Visit to Asia", "Tuberculosis"})
+    assert results["byLastChange"] is None
+
+
+def test_the_last_change_can_be_seen_by_itself_until_another_network_is_opened(tab):
+    tab.send("ToggleState", node="Smoker", state="yes")
+    tab.send("ToggleState", node="X-ray", state="abnormal")
+    tab.send("MoveNodes", positions={"Smoker": [0, 0]})
+
+    last = tab.values["results"]["byLastChange"]
+    assert ("Lung cancer", "present", "10.0%", "64.6%") in rows(last, "most")
+    assert "Bronchitis" not in dict(last["levels"])
+
+    tab.send("OpenStored", work="other", text=tab.autosaved())
+    assert tab.values["results"]["byLastChange"] is None
+
+
+def test_many_targets_get_a_line_each(tab):
+    tab.send("SetTargets", nodes=list(tab.document.nodes))
+    assert [row[0] for row in rows(tab.values["results"]["byFindings"], "targets")] == list(tab.document.nodes)
+
+
+def test_the_scenario_in_force_is_known_by_its_findings(tab):
+    tab.send("ToggleState", node="Smoker", state="yes")
+    tab.send("SaveScenario", name="Smokes")
+    assert tab.values["status"]["scenario"] == "Smokes"
+    tab.send("ToggleState", node="X-ray", state="normal")
+    assert (tab.values["status"]["scenario"], tab.values["status"]["scenarios"]) == (None, ["Smokes"])
+
+
+def test_a_group_opens_within_a_presented_step_and_the_step_stays(tab):
+    tab.send("MakeGroup", name="Travel", nodes=["Visit to Asia"])
+    tab.send("CollapseGroups", groups=["Travel"])
+    tab.send("ToggleState", node="Smoker", state="yes")
+    tab.send("RecordStep")
+    tab.send("Retract")
+    stored = tab.autosaved()
+    tab.send("Present", height=720)
+    tab.send("GoToStep", number=0)
+
+    tab.send("CollapseGroups", groups=["Travel"], are_collapsed=False)
+
+    assert (tab.values["dress"]["groups"][0]["isCollapsed"], dict(tab.document.findings)) == (False, {"Smoker": "yes"})
+    assert tab.autosaved() == stored
