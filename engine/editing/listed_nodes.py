@@ -49,9 +49,12 @@ class AddListedNodes(Edit, frozen=True, tag="AddListedNodes"):
 
 
 def is_list(text: str) -> bool:
-    """A lone word or sentence on the clipboard was hardly meant to become a node."""
+    """Numbers, or a lone word or sentence, on the clipboard were hardly meant to become nodes."""
     is_sentence = "\n" not in text.strip() and text.rstrip().endswith((".", "?", "!"))
-    return not (is_sentence or text.lstrip().startswith("{")) and len(_entries(text)) > 1
+    if is_sentence or text.lstrip().startswith("{"):
+        return False
+    names = [cells[0] for _, cells in _entries(text)]
+    return len(names) > 1 and parse_number(names[0]) is None
 
 
 def _entries(text: str) -> list[tuple[int, list[str]]]:

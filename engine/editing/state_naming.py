@@ -13,7 +13,7 @@ from engine.editing.state_changes import restated
 from engine.editing.state_edits import AddState, MoveState, RemoveState, RenameState, told_of_adding
 from engine.model.document import Document
 from engine.model.domains import Ranges
-from engine.model.losses import Lost
+from engine.model.losses import Loss, Lost
 
 _REORDERED = "Put the states in that order, each with its numbers."
 
@@ -63,26 +63,24 @@ class NameStates(Edit, frozen=True, tag="NameStates"):
 
 
 class UseStates(Edit, frozen=True, tag="UseStates"):
-    """Give these nodes just these states. A state that stays keeps its numbers, and the others are renamed in turn."""
-
-    discards = (Lost.DRAFTS,)
+    """Give these nodes just these states. None is renamed, since "false" could so become "yes"."""
 
     nodes: tuple[str, ...]
     states: tuple[str, ...]
 
     def perform(self, document: Document) -> Outcome:
-        sentences = [f"{named(self.nodes, 3)} now {'has' if len(self.nodes) == 1 else 'have'} {listed(self.states)}."]
-        for name in self.nodes:
-            old, has_numbers = document.node(name).domain.names, _has_numbers(document, name)
-            if isinstance(document.node(name).domain, Ranges):
+        nodes, losses = list(dict.fromkeys(self.nodes)), []
+        for name in nodes:
+            if isinstance(domain := document.node(name).domain, Ranges):
                 raise UserError(f"The states of {quoted(name)} are ranges of numbers. Rename them one by one.")
-            spare = [state for state in old if state not in self.states]
-            document = _in_turn(document, name, 0, self.states, spare).document
-            for state in document.network.states(name)[len(self.states) :]:
+            spare = [state for state in domain.names if state not in self.states]
+            touched = (name, *document.network.children(name)) if spare else ()
+            losses += [Loss(Lost.NUMBERS, one) for one in touched if not document.node(one).annotations.never_filled]
+            document = _in_turn(document, name, 0, self.states, []).document
+            for state in spare:
                 document = RemoveState(name, state).perform(document).document
-            if has_numbers and spare:
-                sentences.append(f"Check the numbers of {quoted(name)}, which were for {listed(old)}.")
-        return Outcome(document, " ".join(sentences[:4]))
+        message = f"{named(nodes, 3)} now {'has' if len(nodes) == 1 else 'have'} the states {listed(self.states)}."
+        return Outcome(document, message, losses=tuple(dict.fromkeys(losses)))
 
 
 def _in_turn(document: Document, node: str, start: int, names: Sequence[str], spare: Sequence[str]) -> Outcome:

@@ -71,5 +71,7 @@ def _compared(document: Document, before: Beliefs | None, beliefs: Snapshot) -> 
         if change.node not in entered and not (errors and change.size < 2 * errors[change.node].sum())
     ]
     most = [rows(name)[int(np.argmax(now[name] - before[name]))] for name, _ in changed[:_MOST_LISTED]]
-    levels = [(name, level) for name, size in changed if (level := bisect(_LEVELS, size))]
+    # Where all is rare, as in diagnosis, the largest changes are small, and must still be found.
+    least = min(_LEVELS[0], changed[0].size / 2) if changed else 0
+    levels = [(name, max(1, bisect(_LEVELS, size))) for name, size in changed if size >= least]
     return Comparison(targets, most, len(changed), levels)

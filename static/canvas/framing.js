@@ -10,7 +10,7 @@
 
 export const MOST_BESIDE_A_PAGE = 20; // nodes that the board rearranges, so that all can be read
 const [BOARD_SCALE, PROJECTOR_SCALE] = [0.9, 2.4]; // the largest that a fit takes
-const READABLE_SCALE = 0.7;
+const [READABLE_SCALE, NAMES_SCALE] = [0.7, 0.3]; // at which figures can be read, and at which names still can
 const NEARLY_ALL = 0.75; // of the way from a node's centre to its edge
 const CONTROLS_FOOT = 14; // how far the zoom buttons reach above the margin
 
@@ -30,7 +30,7 @@ export class Framing {
 
   /**
    * @param {Pick<Scene, "bounds" | "boundsOf" | "picture" | "extent" | "box" | "element">} scene
-   * @param {Pick<Viewport, "fit" | "partOf" | "scale">} viewport
+   * @param {Pick<Viewport, "fit" | "partOf" | "scale" | "inView">} viewport
    * @param {Role} role
    * @param {() => Nodes} nodes
    */
@@ -64,10 +64,23 @@ export class Framing {
     this.frame(holder ? this.#scene.boundsOf([["groups", holder]]) : this.#scene.extent());
   }
 
-  /** @param {Thing} thing is framed, unless it is in view already */
+  /**
+   * Frame it, unless it is in view already. If no name could then be read, show its top left part.
+   * @param {Thing} thing
+   */
   keepInView(thing) {
     const bounds = this.#scene.boundsOf([thing]);
-    if (this.#viewport.partOf(bounds)) this.frame(bounds);
+    if (!bounds || !this.#viewport.partOf(bounds)) return;
+    this.frame(bounds);
+    const share = this.#viewport.scale / NAMES_SCALE;
+    if (share > 0.6) return;
+    const { left, top, right, bottom } = this.#viewport.inView;
+    const [width, height] = [(right - left) * share, (bottom - top) * share];
+    const part = {
+      right: Math.min(bounds.right, bounds.left + width),
+      bottom: Math.min(bounds.bottom, bounds.top + height),
+    };
+    this.frame({ ...bounds, ...part });
   }
 
   /** @param {Bounds} bounds */

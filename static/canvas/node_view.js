@@ -74,7 +74,11 @@ export class NodeView {
     );
     this.#parts = {
       tooltip: svg("title"),
-      tag: svg("text", { class: "bb-tag", x: isNameOnly ? 4 : width - 10, y: isNameOnly ? height + 13 : titleBaseline - 1 }),
+      tag: svg("text", {
+        class: "bb-tag",
+        x: isNameOnly ? 4 : width - 10,
+        y: isNameOnly ? height + 13 : titleBaseline - 1,
+      }),
       // Below the box, since arrowheads mostly come from above.
       caption: svg("text", { class: "bb-caption", x: 4, y: height + 18 }),
       flag: svg("text", { class: "bb-flag", x: width - 4, y: height + 13 }),

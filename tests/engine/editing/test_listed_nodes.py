@@ -64,7 +64,7 @@ def test_nodes_that_are_there_already_stay_as_they_are():
     ("text", "words"),
     [
         ("Rain\n\n0.25", "Line 3 has a number"),
-        ("0.2\t0.8\n0.3\t0.7", "Line 1 has a number"),
+        ("Rain\nFog\n0.3\t0.7", "Line 3 has a number"),
         (f"Rain\n{'word ' * 40}", "Line 2 is too long"),
         ("Rain\twet\nFog", "Line 1 gives “Rain” only one state"),
         ("Fog\nRain: wet, wet", "Line 2: "),
@@ -94,4 +94,11 @@ def test_a_preset_gives_just_its_states_and_keeps_the_numbers_of_those_that_stay
     assert network.states("Tide") == network.states("Flood") == LEVELS
     assert network.table("Tide") == pytest.approx([3 / 8, 4 / 8, 1 / 8])
     assert outcome.document.node("Flood").annotations.never_filled
-    assert "Check the numbers of “Tide”" in outcome.message
+    assert "“Tide” no longer has its earlier numbers" in outcome.told
+
+
+def test_a_preset_never_gives_a_states_numbers_to_another():
+    document = apply(Document(), AddListedNodes("Fog: false, true")).document
+    assert apply(document, UseStates(("Fog",), LEVELS)).losses == ()
+    document = apply(document, PasteBlock("Fog", {}, "false", "0.9\t0.1")).document
+    assert apply(document, UseStates(("Fog",), ("yes", "no"))).document.node("Fog").annotations.has("unfilled")

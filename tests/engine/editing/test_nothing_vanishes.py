@@ -13,7 +13,7 @@ import engine
 import engine.editing
 from engine.editing.edit import Edit, apply
 from engine.editing.graph_edits import Delete
-from engine.editing.state_edits import RenameState
+from engine.editing.state_edits import RemoveState, RenameState
 from tests.engine.editing.random_edits import every_edit
 from tests.engine.editing.saved_facts import AMOUNTS, facts_of
 from tests.engine.formats.full_documents import full_document
@@ -177,6 +177,10 @@ def is_asked_for(key, edit, kind, facts):
             is_likelihood = node == edit.node and what.endswith("finding") and isinstance(facts[key], list)
             is_row = ("arc", node, edit.node) in facts and what in ("unfilled", "invented", "off")
             return is_own or is_likelihood or is_row
+        case "UseStates":  # as removing each of the other states, though it must name the numbers that go
+            gone = [RemoveState(own[1], own[2]) for own in facts if own[0] == "state" and own[2] not in edit.states]
+            is_removed = any(is_asked_for(key, one, "RemoveState", facts) for one in gone if one.node in edit.nodes)
+            return is_removed and what != "numbers"
         case "ResizeHiddenNode" | "TakeStates":
             is_own = node == edit.node and what in ("state", "state detail", "invented")
             return is_own or (what in ("off", "invented") and more == [edit.node])
