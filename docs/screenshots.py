@@ -48,6 +48,18 @@ def asking(editor: Editor) -> None:
     take(editor.page, "working")
 
 
+def habitat(editor: Editor) -> None:
+    editor.page.set_viewport_size({"width": 1440, "height": 900})
+    editor.open_file(samples.FOLDER / "networks" / "owl-habitat.beliefboard.json")
+    editor.menu("Scenarios", "Old growth")
+    editor.settle().select("Habitat suitability")
+    editor.page.keyboard.press("T")
+    editor.side.get_by_role("tab", name="Results").click()
+    editor.press("Fit")
+    editor.page.wait_for_timeout(5000)  # until the message has gone
+    take(editor.page, "habitat")
+
+
 def learning(editor: Editor) -> None:
     editor.go_to("Learn from data")
     editor.press("Learn the tables")
@@ -71,7 +83,7 @@ def lesson(editor: Editor) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder, "log")) as server, sync_playwright() as driver:
         browser = chromium.launch(driver)
-        for draw in (first_network, asking, columns, learning, lesson):
+        for draw in (first_network, asking, habitat, columns, learning, lesson):
             page = browser.new_page(viewport={"width": 1280, "height": 720}, base_url=server.url)
             draw(Editor(page).visit())
 

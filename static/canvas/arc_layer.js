@@ -134,6 +134,7 @@ export class ArcLayer {
     const paths = ["bb-hit", "bb-line", "bb-head"].map((name) => svg("path", { class: name }));
     const [tooltip, handles] = [svg("title"), svg("g", { class: "bb-turns" })];
     const element = svg("g", { class: "bb-arc", "data-arc": link.count === 0 && key }, tooltip, paths, handles);
+    setAttribute(element, "data-outward", link.parent[0] !== link.child[0]);
     const arc = { ...link, element, tooltip, handles, paths, number: this.#arcs.size };
     this.element.append(element);
     this.#arcs.set(key, arc);

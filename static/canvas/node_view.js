@@ -24,7 +24,7 @@ const REACH_TAGS = {
 };
 /** @type {Record<CanvasNode["table"], string>} */
 const TABLE_TAGS = { "": "", unfilled: "table to fill", draft: "draft rows" };
-const FAR_SIZES = [44, 39, 34, 30, 26, 23, 20];
+const FAR_SIZES = [39, 34, 30, 26, 23, 20];
 const FAR_ROW = 10;
 const SHRINKING = [1, 0.95, 0.9, 0.85]; // the server can only guess a name's width, so one may just miss
 
@@ -64,7 +64,8 @@ export class NodeView {
     // From afar the name takes most of the box, and the bars, without their words, lie along its foot.
     const farRows = isNameOnly ? 0 : Math.min(FAR_ROW * states.length, height * 0.4);
     const farFit = filling(width - 16, 2, height - farRows - (isNameOnly ? 4 : 9), FAR_SIZES);
-    this.farTitle = new Title(name, "bb-far-name", width / 2, farFit);
+    // A title that a file repeats has had its identifier added, for which there is no room from afar.
+    this.farTitle = new Title(name.replace(` (${node.identifier})`, ""), "bb-far-name", width / 2, farFit);
     const [across, down] = [(width - 2 * margin) / this.#bar.width, farRows / (states.length * metrics.row)];
     const shift = [margin - across * this.#bar.x, height - 6 - farRows - down * firstRow];
     const rows = svg(

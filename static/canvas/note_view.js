@@ -1,11 +1,13 @@
 // A note on the canvas.
 import { setAttribute, svg } from "../widgets/dom.js";
 import { boxOf } from "./points.js";
+import { filling, Title } from "./titles.js";
 import { wrapped } from "./wrapping.js";
 
 /** @import {CanvasNote, PartMetrics} from "../protocol/types.js" */
 
 const [TEXT_SIZE, MOST_LETTERS] = [13, 20_000];
+const FAR_SIZES = [34, 28]; // for as many of its first words as fit
 
 export class NoteView {
   element;
@@ -49,9 +51,11 @@ export class NoteView {
       svg("rect", { class: "bb-paper", width, height, rx: 5 }),
       svg(
         "text",
-        { "font-size": TEXT_SIZE },
+        { class: "bb-prose", "font-size": TEXT_SIZE },
         lines.map((line, place) => svg("tspan", { x: noteMargin, y: noteMargin + 14 + place * noteLine }, line)),
       ),
+      new Title(text.replace(/\s+/g, " "), "bb-far-name", width / 2, filling(width - 12, 4, height - 8, FAR_SIZES))
+        .element,
       svg(
         "g",
         { class: "bb-grip", "data-handle": true, transform: `translate(${width} ${height / 2})` },

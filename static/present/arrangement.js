@@ -1,8 +1,8 @@
 // Larger nodes, moved together until they read from the back of a room, or in a narrow column. The document stays.
 import { MOST_BESIDE_A_PAGE } from "../canvas/framing.js";
-import { extent, grids, movedTo } from "../canvas/grids.js";
 import { measure } from "../canvas/text_widths.js";
 import { isPlaced } from "../editor/expected_nodes.js";
+import { extent, grids, movedTo } from "./grids.js";
 
 /** @import {Point} from "../canvas/points.js" */
 /** @import {Nodes, PlacedNode} from "../editor/expected_nodes.js" */

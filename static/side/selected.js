@@ -45,9 +45,14 @@ export function selectionPanel(selection, nesting, actions, groupPanel) {
       hint("To bend the arc, drag it, or press the arrow keys."),
     ];
   }
-  if (selection.only("notes") !== null) {
+  const note = nesting.notes.get(selection.only("notes") ?? "");
+  if (note) {
     const widths = [actionButton(actions.narrowNote), actionButton(actions.widenNote)];
-    return [html("h2", {}, "Note"), buttons(actionButton(actions.rename, "Edit the text"), widths, remove)];
+    return [
+      html("h2", {}, "Note"),
+      html("p", { class: "bb-note-text", dir: "auto" }, note.text),
+      buttons(actionButton(actions.rename, "Edit the text"), widths, remove),
+    ];
   }
   const counts = /** @type {const} */ (["nodes", "groups", "notes", "arcs"])
     .filter((kind) => selection[kind].size > 0)

@@ -10,10 +10,15 @@ GLOSSARY = {
         "Also called a conditional probability table, or CPT.",
         "Noisy-OR": "A short way to fill a table: one number for how often each cause alone brings about the "
         "effect, and a leak for all other causes.",
+        "Weighted causes": "A short way to fill a table whose states run from low to high: a direction and a weight "
+        "for each cause, and one uncertainty. Also called a ranked node.",
+        "Group": "Nodes that move together, and can be collapsed into one box. Also called a submodel.",
     },
     "Asking it": {
         "Finding": "Something known about one node. All the findings together are the evidence.",
         "Belief": "The probability of a state, given the evidence. Also called the posterior.",
+        "Target": "A node that you care about most. Results, Analyse and the report start from the targets.",
+        "Scenario": "Findings that are saved under a name.",
         "Prior": "The probability of a state before any evidence.",
         "Likelihood": "How probable what you saw would be under each state. It lets you enter an unsure finding.",
         "Intervention": "Making a state true rather than seeing it, written do(…). It tells nothing about its causes.",

@@ -1,6 +1,6 @@
 // Nodes in a grid, for where their layout in rows would be too small to read.
 
-/** @import {Point} from "./points.js" */
+/** @import {Point} from "../canvas/points.js" */
 /** @typedef {{name: string, parents: readonly string[], size: Point, position: Point}} Box */
 
 /** @type {<Item extends Box>(item: Item, x: number, y: number) => Item} */
