@@ -1,16 +1,24 @@
-"""The same nodes' beliefs in several situations, such as seeing beside doing."""
+"""The same nodes' beliefs in several situations, such as the scenarios, or seeing beside doing."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from engine.analysis.queries import posteriors
 from engine.core.errors import ImpossibleEvidence, Unsettled
 from engine.core.findings import Finding
 from engine.core.intervention import intervene
 from engine.core.network import Network
+from engine.core.numerals import percent_from_log, rough_percent_from_log
+from engine.core.phrases import unused_name
+from engine.core.variable import Variable
 from engine.inference.approximate import Estimate
 from engine.inference.solver import solve
+from engine.model.document import Document
+from engine.model.scenarios import Scenario
 
+EVIDENCE = "Chance of the findings"
 _ROUNDING = 1e-9
 
 
@@ -20,6 +28,25 @@ class Outlook:
     log_evidence: float = 0.0
     is_evidence_exact: bool = True
     problem: str = ""  # why there are no beliefs
+    is_impossible: bool = False
+
+    @property
+    def verdict(self) -> str:
+        """`problem` in a word or two."""
+        return "impossible" if self.is_impossible else "not settled"
+
+    @property
+    def evidence(self) -> float | str | None:
+        """The chance of the findings, as text if it is too small for a number."""
+        if self.problem:
+            return 0.0 if self.is_impossible else None
+        return math.exp(self.log_evidence) or self.evidence_text
+
+    @property
+    def evidence_text(self) -> str:
+        if self.problem:
+            return "0%" if self.is_impossible else "–"
+        return (percent_from_log if self.is_evidence_exact else rough_percent_from_log)(self.log_evidence)
 
 
 def outlook(
@@ -31,7 +58,7 @@ def outlook(
         evidence = solve(acted_on, findings, about=())
         return Outlook(posteriors(acted_on, names, findings), evidence.log_evidence, evidence.is_exact)
     except (ImpossibleEvidence, Unsettled) as error:
-        return Outlook(problem=str(error))
+        return Outlook(problem=str(error), is_impossible=isinstance(error, ImpossibleEvidence))
 
 
 @dataclass(frozen=True)
@@ -63,3 +90,47 @@ def seeing_and_doing(
     done = {name: setting for name, setting in interventions.items() if name != cause}
     situations = (seen, done), ({**seen, cause: state}, done), (seen, {**done, cause: state})
     return Contrast(effect, *(outlook(network, [effect], *situation) for situation in situations))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Some nodes' beliefs in each of several named situations."""
+
+    variables: tuple[Variable, ...]
+    situations: Mapping[str, Outlook]
+
+    @property
+    def is_exact(self) -> bool:
+        return all(belief.errors is None for one in self.situations.values() for belief in one.beliefs.values())
+
+    def columns(self) -> dict[str, Collection[Any]]:
+        """A row per state, and a last one for the chance of the findings. Where there is no answer, it says why."""
+        states = [(variable.name, state) for variable in self.variables for state in variable.states]
+        columns: dict[str, Collection[Any]] = {
+            "Node": [*(name for name, _ in states), EVIDENCE],
+            "State": [*(state for _, state in states), None],
+        }
+        for title, one in self.situations.items():
+            beliefs = [] if one.problem else [one.beliefs[variable.name] for variable in self.variables]
+            values = [value for belief in beliefs for value in belief.values.tolist()]
+            cells = [one.verdict] * len(states) if one.problem else values
+            columns[unused_name(title, columns)] = [*cells, one.evidence]
+            if any(belief.errors is not None for belief in beliefs):
+                errors = [error for b in beliefs for error in (0 * b.values if b.errors is None else b.errors).tolist()]
+                columns[unused_name(f"{title}, standard error", columns)] = [*errors, None]
+        return columns
+
+
+def compared_scenarios(document: Document) -> dict[str, Scenario]:
+    """No findings, each scenario, and the findings in force. The first and last are left out if a scenario has them."""
+    columns = dict(document.scenarios)
+    if Scenario() not in columns.values():
+        columns = {unused_name("No findings", columns): Scenario(), **columns}
+    if document.standing not in columns.values():
+        columns[unused_name("Now", columns)] = document.standing
+    return columns
+
+
+def compare(network: Network, names: Sequence[str], scenarios: Mapping[str, Scenario]) -> Comparison:
+    situations = {title: outlook(network, names, one.findings, one.interventions) for title, one in scenarios.items()}
+    return Comparison(tuple(map(network.variable, names)), situations)
