@@ -19,15 +19,17 @@ def known(document: Document) -> dict[str, str]:
 
 
 def suggested(document: Document) -> list[str]:
-    """The nodes, likeliest to be asked about first: uncertain, selected in the editor, between causes and symptoms."""
+    """The nodes, likeliest to be asked about first: uncertain, a target, selected, between causes and symptoms."""
     network, certain, selected = document.network, known(document), current_tab.focus().node
+    ranks = {name: len(document.targets) - place for place, name in enumerate(document.targets)}
 
-    def appeal(name: str) -> tuple[bool, ...]:
+    def appeal(name: str) -> tuple[int, ...]:
         is_formula = network.factor(name).rows.max(axis=1).min() == 1
         children = network.children(name)
         is_deep = any(map(network.children, children))
         return (
             name not in certain,
+            ranks.get(name, 0),
             name == selected,
             not is_formula,
             bool(children),
@@ -38,16 +40,21 @@ def suggested(document: Document) -> list[str]:
     return sorted(network.names, key=appeal)[::-1]
 
 
+def starting_nodes(document: Document, count: int) -> list[str]:
+    """The targets, or else that many suggested nodes."""
+    return list(document.targets) or suggested(document)[:count]
+
+
 def row(alignment: Literal["top", "bottom"] = "bottom") -> Any:
     """A row with a number field is lined up at the top, since a refusal shows below that."""
     return st.container(horizontal=True, vertical_alignment=alignment)
 
 
-def pick(label: str, key: str, options: Sequence[str], default: str | None = None, **more: Any) -> str:
+def pick(label: str, key: str, options: Sequence[str], default: str | None = None, targets: Sequence[str] = (), **more: Any) -> str:
     default = default if default in options else options[0]
     key = f"analyse.{key}"
     held = st.session_state.get(key) or saved_settings.recall(key, str, str(default))
-    if (shown := suited(key, [held], options, [str(default)])[0]) != held:
+    if (shown := suited(key, [held], options, [str(default)], targets)[0]) != held:
         saved_settings.assign(key, shown)
     return saved_settings.widget(st.selectbox, label, key, str(default), options=options, **more)
 
@@ -68,10 +75,10 @@ def pick_from_ranking(label: str, key: str, options: Sequence[str], **more: Any)
     return pick(label, key, options, **more)
 
 
-def pick_several(label: str, key: str, options: Collection[str], default: Sequence[str], **more: Any) -> list[str]:
+def pick_several(label: str, key: str, options: Collection[str], default: Sequence[str], targets: Sequence[str] = (), **more: Any) -> list[str]:
     key = f"analyse.{key}"
     held = st.session_state[key] if key in st.session_state else saved_settings.recall(key, list[str], list(default))
-    st.session_state[key] = suited(key, held, options, default)
+    st.session_state[key] = suited(key, held, options, default, targets)
     return saved_settings.widget(multiselect, label, key, list(default), options=list(options), **more)
 
 
@@ -89,7 +96,7 @@ def pick_view(key: str, views: Sequence[str]) -> str:
 
 def pick_target(document: Document, label: str) -> str:
     """The questions share it, so that one can ask several about the same node."""
-    return pick(label, "target", document.network.names, suggested(document)[0])
+    return pick(label, "target", document.network.names, suggested(document)[0], document.targets)
 
 
 def require_uncertain(document: Document, name: str) -> None:

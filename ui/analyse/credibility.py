@@ -1,5 +1,6 @@
 """How sure are these beliefs?"""
 
+from engine.formats.tables.writing import Columns, columns_of
 import math
 from collections.abc import Collection, Sequence
 
@@ -64,7 +65,7 @@ def _of_belief(document: Document) -> Spotlight:
         f"{text.plain(f'{target} = {states[0]}')} stands at {wording.strong(percents(result.belief.tolist())[0])}."
         f"{supposition} lies between {low} and {high}, with {MASS:.0%} credibility."
     )
-    _show_intervals(states, result)
+    _show_intervals(target, states, result)
     if result.draw_count:
         text.note(f"From {result.draw_count:,} sets of tables, each row drawn according to the cases behind it.")
     else:
@@ -72,16 +73,18 @@ def _of_belief(document: Document) -> Spotlight:
     thin, total = thin_rows(document, bearing, _MOST_THIN_ROWS)
     if thin:
         st.markdown(f"Rows on fewer than {FEW_CASES} cases, in the tables that bear on it: **{total:,}**")
-        rows = ([one.node, network.factor(one.node).row_label(one.row), f"{one.cases:.3g}"] for one in thin)
-        show_table(["Table", "Row", "Cases"], rows, 2)
+        rows = ((one.node, network.factor(one.node).row_label(one.row), number_cell(one.cases, "{:.3g}".format)) for one in thin)
+        show_table(["Table", "Row", "Cases"], rows, 2, name=f"Rows on few cases, for {target}")
     return Spotlight(nodes={**{one.node: "few cases" for one in thin}, target: "asked"})
 
 
-def _show_intervals(states: Sequence[str], result: Intervals) -> None:
-    shares = percents(result.belief.tolist())
+def _show_intervals(target: str, states: Sequence[str], result: Intervals) -> None:
+    name, shares = f"Credible intervals of {target}", percents(result.belief.tolist())
     ranges = [" to ".join(percents_apart(*ends)) for ends in zip(result.low, result.high, strict=True)]
     if len(states) > _MOST_CHARTED_STATES:
-        show_table(["State", "Belief", f"{MASS:.0%} interval"], zip(states, shares, ranges, strict=True))
+        columns: Columns = {"State": states, "Belief": result.belief, "From": result.low, "To": result.high}
+        rows = zip(states, shares, ranges, strict=True)
+        show_table(["State", "Belief", f"{MASS:.0%} interval"], rows, name=name, columns=lambda: columns)
         return
     chart, places = charts.figure(height=100 + 52 * len(states)), list(range(len(states)))
     chart.add_bar(
@@ -111,13 +114,13 @@ def _show_intervals(states: Sequence[str], result: Intervals) -> None:
         xaxis={"range": [-0.015, 1.015], "tickformat": ".0%", "showgrid": True},
         yaxis={"tickvals": places, "ticktext": labels, "range": [len(states) - 0.5, -0.5], "showgrid": False},
     )
-    charts.show(chart, "analyse.sure.chart")
+    charts.show(chart, "analyse.sure.chart", name=name)
 
 
 def _of_row(document: Document) -> Spotlight:
     with controls.row("top"):
         names, default = document.network.names, controls.suggested(document)[0]
-        node = document.node(controls.pick("The table of", "row.node", names, default))
+        node = document.node(controls.pick("The table of", "row.node", names, default, document.targets))
         state = controls.pick("State", "row.state", node.variable.states, width=150)
         typed_cases = _typed_cases(document, [node.name])
     table = document.network.factor(node.name)

@@ -16,6 +16,7 @@ from ui.widgets.downloads import download_table
 from ui.widgets.html_table import show_table
 
 _MOST_ROWS = 256
+_MOST_AT_FIRST = 3  # targets
 
 
 def show_joint(document: Document) -> Spotlight:
@@ -24,10 +25,10 @@ def show_joint(document: Document) -> Spotlight:
     for name in network.names:
         for state in network.states(name):
             options[unused_name(f"{name} = {state}", options)] = name, state
-    first_two = controls.suggested(document)[:2]
-    default = [f"{name} = {network.states(name)[0]}" for name in first_two]
+    default = [f"{name} = {network.states(name)[0]}" for name in controls.starting_nodes(document, 2)[:_MOST_AT_FIRST]]
     hint = "States of different nodes must all hold. Several states of one node mean “either of them”."
-    asked = _event(options, controls.pick_several("The probability of", "joint.of", options, default, help=hint))
+    chosen = controls.pick_several("The probability of", "joint.of", options, default, document.targets, help=hint)
+    asked = _event(options, chosen)
     supposed = controls.pick_several(
         "supposing that", "joint.given", options, [], placeholder="Nothing but the findings on the left"
     )
@@ -76,10 +77,8 @@ def show_joint_table(joint: queries.Joint, event: queries.Event | None = None) -
 
     rows = ([*joint.states_at(cell).values(), probability(cell)] for cell in cells)
     marked = {place for place, cell in enumerate(cells) if event and holds[cell]}
-    show_table([*names, "Probability"], rows, len(names), marked)
+    show_table([*names, "Probability"], rows, len(names), marked, name="Joint table", columns=joint.columns)
     if errors is not None:
         text.note(wording.APPROXIMATE)
     if is_long:
-        with controls.row():
-            st.caption(f"These are the likeliest {len(cells):,} of {len(values):,} combinations.")
-            download_table("analyse.joint.download", "Download all", "joint table", joint.columns())
+        st.caption(f"These are the likeliest {len(cells):,} of {len(values):,} combinations. The download has them all.")

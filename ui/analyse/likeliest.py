@@ -1,5 +1,6 @@
 """What is the most probable explanation?"""
 
+from ui.widgets.number_text import number_from_log
 import math
 
 from engine import Document, TooLarge
@@ -43,10 +44,10 @@ def _of_all(document: Document) -> Spotlight:
     rows, surprising = [], set()
     for place, (name, state) in enumerate(states.items()):
         index, belief = network.variable(name).index(state), beliefs[name]
-        rows.append((name, Cell(state, is_strong=True), wording.chances(belief)[index]))
+        rows.append((name, Cell(state, is_strong=True), Cell(wording.chances(belief)[index], value=belief.values[index])))
         if belief.values[index] < belief.values.max() - 1e-9:
             surprising.add(place)
-    show_table(["Node", "State", "Belief in that state alone"], rows, 2, surprising)
+    show_table(["Node", "State", "Belief in that state alone"], rows, 2, surprising, name="Most probable explanation")
     if surprising:
         text.note("In the tinted rows, the state that fits the whole story best is not the likeliest one taken alone.")
     return Spotlight(states=list(states.items()))
@@ -54,7 +55,7 @@ def _of_all(document: Document) -> Spotlight:
 
 def _of_chosen(document: Document) -> Spotlight:
     network = document.acted_on
-    names = controls.pick_several("The nodes", "likeliest.nodes", network.names, controls.suggested(document)[:3])
+    names = controls.pick_several("The nodes", "likeliest.nodes", network.names, controls.starting_nodes(document, 3), document.targets)
     if not names:
         wording.answer("Choose one or more nodes.")
         return Spotlight()
@@ -68,8 +69,8 @@ def _of_chosen(document: Document) -> Spotlight:
     wording.answer(f"{wording.given(document)}, {claim} {text.plain(combination)}, at {wording.strong(shares[0])}.")
     if ranking.best[1:] and math.isclose(*(found.log_probability for found in ranking.best[:2]), abs_tol=1e-12):
         text.note("It is a tie: the next combination is just as probable.")
-    rows = ([share, *found.states.values()] for found, share in zip(ranking.best, shares, strict=True))
-    show_table(["Probability", *names], rows, len(names) + 1, {0})
+    rows: list[Row] = [[Cell(share, value=number_from_log(found.log_probability)), *found.states.values()] for found, share in zip(ranking.best, shares, strict=True)]
+    show_table(["Probability", *names], rows, len(names) + 1, {0}, name="Most probable combinations")
     if ranking.errors:
         text.note(wording.APPROXIMATE)
     if not ranking.is_proven:

@@ -1,5 +1,6 @@
 """What should I observe next?"""
 
+from engine.analysis.findings_sensitivity import bit_decimals, bits_text
 import math
 from collections.abc import Mapping, Sequence
 
@@ -30,13 +31,13 @@ def show_next_observation(document: Document) -> Spotlight:
         wording.answer(f"{wording.given(document)}, no other node can tell anything about {text.plain(target)}.")
         return Spotlight(nodes={target: "asked"})
     best, shown = useful[0], useful[:_MOST_BARS]
-    decimals = max(4, 2 - math.floor(math.log10(best.bits)))  # three digits of the longest bar
-    amounts = {one.name: _bits(one, decimals) for one in shown}
+    decimals = bit_decimals(best.bits)
+    amounts = {one.name: bits_text(one.bits, one.error, decimals) for one in shown}
     wording.answer(
         f"Observe {wording.strong(best.name)}. It is expected to tell **{text.plain(amounts[best.name])} bits** about "
         f"{text.plain(target)}, of the {prospects.open_bits:.{decimals}f} that are still unknown."
     )
-    _bars(shown, amounts)
+    _bars(target, shown, amounts)
     if best.error is not None:
         text.note(wording.APPROXIMATE)
     if rest := len(prospects.candidates) - len(shown) - len(document.interventions):
@@ -47,22 +48,16 @@ def show_next_observation(document: Document) -> Spotlight:
         by_name = {candidate.name: candidate for candidate in useful}
         chosen = by_name[controls.pick_from_ranking("If you observe", "next.candidate", list(by_name))]
         states, about = network.states(chosen.name), "" if chosen.error is None else "≈"
-        rows = (
-            [states[place], *(about + cell for cell in (percent(chance), *percents(after.tolist())))]
-            for place, chance, after in chosen.outcomes()
-        )
-        show_table(["Result", "Its chance", *(f"{target} = {state}" for state in network.states(target))], rows)
+        rows: list[Row] = []
+        for place, chance, after in chosen.outcomes():
+            texts = (about + share for share in (percent(chance), *percents(after.tolist())))
+            rows.append([states[place], *number_cells((chance, *after), texts)])
+        heads = ["Result", "Its chance", *(f"{target} = {state}" for state in network.states(target))]
+        show_table(heads, rows, name=f"{target} after observing {chosen.name}")
     return Spotlight(nodes={target: "asked", **{name: f"{bits} bits" for name, bits in amounts.items()}})
 
 
-def _bits(candidate: Candidate, decimals: int) -> str:
-    least = 10.0**-decimals
-    if candidate.error is not None:
-        return f"≈{candidate.bits:.{decimals}f} ± {max(2 * candidate.error, least):.{decimals}f}"
-    return f"{candidate.bits:.{decimals}f}" if candidate.bits >= least / 2 else f"<{least:.{decimals}f}"
-
-
-def _bars(candidates: Sequence[Candidate], amounts: Mapping[str, str]) -> None:
+def _bars(target: str, candidates: Sequence[Candidate], amounts: Mapping[str, str]) -> None:
     chart = charts.figure("Expected information, in bits", height=75 + 30 * len(candidates))
     errors = [2 * one.error for one in candidates if one.error is not None]
     chart.add_bar(
@@ -82,4 +77,4 @@ def _bars(candidates: Sequence[Candidate], amounts: Mapping[str, str]) -> None:
         xaxis={"range": [0, candidates[0].bits * room + max(errors, default=0)], "tickformat": ".6~r", "nticks": 5},
         margin_t=4,
     )
-    charts.show(chart, "analyse.next.chart")
+    charts.show(chart, "analyse.next.chart", name=f"Information about {target}")

@@ -19,7 +19,7 @@ _LONGEST_HEAD = 48
 def show_preview(columns: Mapping[str, Any], rows: Collection[int], marked: Collection[int] = ()) -> None:
     shown = dict(islice(columns.items(), _PREVIEW_COLUMNS))
     lines = ([f"{row + 1:,}", *(_cell(cells[row]) for cells in shown.values())] for row in rows)
-    show_table(["Row", *shortened(shown, _LONGEST_HEAD)], lines, len(shown) + 1, marked)
+    show_table(["Row", *shortened(shown, _LONGEST_HEAD)], lines, len(shown) + 1, marked, name=None)
     row_count = len(next(iter(columns.values())))
     if len(rows) < row_count or len(shown) < len(columns):
         text.note(f"The download has all {counted(row_count, 'row')} and {counted(len(columns), 'column')}.")

@@ -36,7 +36,8 @@ def show_scoring(document: Document) -> Spotlight:
             "Predict",
             "score.targets",
             document.network.names,
-            controls.suggested(document)[:1],
+            controls.starting_nodes(document, 1),
+            document.targets,
             help="The columns of all these nodes are withheld from every prediction. "
             "The findings on the left play no part.",
         )
@@ -72,7 +73,7 @@ def show_scoring(document: Document) -> Spotlight:
     if not scores.is_exact:
         text.note(wording.APPROXIMATE.replace("± gives two standard errors.", "The table gives standard errors."))
     with controls.row():
-        download_table("analyse.score.download", "Download the scores", f"{document.title} scores", inputs | results)
+        download_table("Download the scores", f"{document.title} scores", inputs | results)
         is_narrowed = bool(scores.flagged.any()) and st.toggle("Show only flagged rows")
     places = compress(range(data.row_count), scores.flagged) if is_narrowed else range(data.row_count)
     rows = list(islice(places, PREVIEW_ROWS))

@@ -53,7 +53,7 @@ def show_sensitivity(document: Document) -> Spotlight:
         if bar < len(found):  # the click may have been on the chart before this one
             saved_settings.assign(f"analyse.{_ENTRY}", found[bar].label)
 
-    charts.show(_tornado(found[:_BARS], place), "analyse.matter.tornado", choose)
+    charts.show(_tornado(found[:_BARS], place), "analyse.matter.tornado", choose, f"Tornado chart of {target}")
     with controls.row():
         numbered = {label: f"{number}. {label}" for number, label in enumerate(by_label, 1)}
         chosen = by_label[
@@ -71,12 +71,12 @@ def show_sensitivity(document: Document) -> Spotlight:
         st.caption(f"This number {wording.worked_out(node)}. It is varied here as if it stood alone.")
     curve_side, words_side = st.columns([1.6, 1], vertical_alignment="center")
     with curve_side:
-        charts.show(_curve(chosen, variable, place), "analyse.matter.curve")
+        charts.show(_curve(chosen, variable, place), "analyse.matter.curve", name=f"Sensitivity curve of {target}")
     words_side.markdown(_flip_sentence(chosen, variable))
     words_side.caption(f"The slope at the dot is {f'{chosen.slopes[place]:.3g}'.replace('-', '−')}.")
     offer = f"Show the top {len(found)} in one chart"
     if len(found) > _BARS and saved_settings.widget(st.toggle, offer, "analyse.matter.shows_all", False):
-        charts.show(_tornado(found, place), "analyse.matter.all", choose)
+        charts.show(_tornado(found, place), "analyse.matter.all", choose, f"Tornado chart of {target}")
     return Spotlight(nodes={target: "asked", chosen.table.node.name: "its table"})
 
 

@@ -38,6 +38,6 @@ def show_simulation(document: Document) -> Spotlight:
             "Approximate: these findings are too densely connected to draw from exactly. The rows were picked from "
             f"simulated cases that are worth {table.effective_count:,.0f} independent ones, so some may repeat."
         )
-    download_table("analyse.simulate.download", "Download the cases", f"{document.title} cases", table.columns)
+    download_table("Download the cases", f"{document.title} cases", table.columns)
     show_preview(table.columns, list(range(min(count, PREVIEW_ROWS))))
     return Spotlight(nodes=dict.fromkeys(hidden, "hidden"))

@@ -53,8 +53,9 @@ def show(matched: MatchedTable, check: Check, inputs: str) -> None:
             _WORST: lambda: report.cases_table(check, matched.read.table),
         }
         table, words = remembered("learn.check.table", (inputs, view, name), tables[view]), view.lower()
-        label, words = ("Download every case", "cases") if view == _WORST else ("Download", words)
-        download_table("learn.check.download", label, f"Check of {check.target}, {words}", table)
+        labels = {_WORST: ("Download every case", "cases"), _ANSWERS: ("Download the figures", words)}
+        label, words = labels.get(view, ("Download the curve", words))
+        download_table(label, f"Check of {check.target}, {words}", table)
     if view == _ANSWERS:
         _show_answers(check)
     elif view == _THRESHOLD:

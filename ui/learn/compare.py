@@ -1,5 +1,6 @@
 """Candidate networks, by fit and by size."""
 
+from functools import partial
 from collections.abc import Mapping
 
 import streamlit as st
@@ -56,18 +57,17 @@ def compare(matched: MatchedTable) -> None:
 
 
 def _show_results(results: Mapping[str, tuple[Network, Score]], target: str) -> None:
-    figures = [
-        (label, len(candidate.arcs), score.parameter_count, score.log_likelihood, score.bic, score.description_length)
+    rows: list[Row] = [
+        [
+            label,
+            *number_cells((len(candidate.arcs), score.parameter_count), "{:,}".format),
+            *number_cells((score.log_likelihood, score.bic), partial(signed, decimals=1)),
+            number_cell(score.description_length, "{:,.1f}".format),
+        ]
         for label, (candidate, score) in results.items()
     ]
-    rows = [
-        [label, f"{arcs:,}", f"{numbers:,}", signed(fit, 1), signed(bic, 1), f"{bits:,.1f}"]
-        for label, arcs, numbers, fit, bic, bits in figures
-    ]
     heads = ["Best BIC first", "Arcs", "Free numbers", "Log-likelihood", "BIC", "Description length, bits"]
-    show_table(heads, rows, marked=[list(results).index("Your network")])
-    columns = dict(zip(heads, zip(*figures, strict=True), strict=True))
-    download_table("learn.comparison.download", "Download", "Networks compared", columns)
+    show_table(heads, rows, marked=[list(results).index("Your network")], name="Networks compared")
     text.note(
         f"Each gets the tables that suit these cases best, and naive Bayes is built around {quoted(target)}. "
         "Higher BIC and fewer bits are better. To take up a method's arcs, choose it under Arcs."

@@ -76,7 +76,7 @@ def hidden_nodes(matched: MatchedTable) -> None:
             go_to(PROBABILITIES, matched.change(adopting(matched.read, edit(best), [subject])), "learn.fit")
         elif scores:
             st.info("One state has the best BIC, so these cases give no sign of a hidden cause. Nothing was changed.")
-            _show_scores(scores)
+            _show_scores(scores, "Numbers of hidden states")
 
 
 def _node_and_size(hidden: Sequence[str]) -> tuple[str | None, int]:
@@ -109,13 +109,16 @@ def _children(matched: MatchedTable) -> tuple[str, ...]:
     )
 
 
-def _show_scores(scores: dict[int, Score]) -> None:
+def _show_scores(scores: dict[int, Score], name: str) -> None:
     rows = [
-        [str(size), signed(score.log_likelihood, 1), f"{score.parameter_count:,}", signed(score.bic, 1)]
+        number_cells(
+            (size, score.log_likelihood, score.parameter_count, score.bic),
+            (str(size), signed(score.log_likelihood, 1), f"{score.parameter_count:,}", signed(score.bic, 1)),
+        )
         for size, score in scores.items()
     ]
     heads = ["States", "Log-likelihood", "Free numbers", "BIC (higher is better)"]
-    show_table(heads, rows, marked=[list(scores).index(best_state_count(scores))])
+    show_table(heads, rows, marked=[list(scores).index(best_state_count(scores))], name=name)
 
 
 def warn_if_undetermined(matched: MatchedTable) -> None:
@@ -159,10 +162,14 @@ def show_profiles(matched: MatchedTable, fit: Fit) -> dict[str, tuple[str, ...]]
                     or state
                     for at, state in enumerate(states)
                 )
-            rows = [[f"{t.column} = {t.value}", *map(percent, t.probabilities.tolist())] for t in profile.traits]
-            show_table(["", *states], [["Share of the cases", *percents(profile.shares.tolist())], *rows], marked=[0])
+            shares = profile.shares.tolist()
+            rows: list[Row] = [
+                ["Share of the cases", *number_cells(shares, percents(shares))],
+                *([f"{t.column} = {t.value}", *number_cells(t.probabilities, percent)] for t in profile.traits),
+            ]
+            show_table(["", *states], rows, marked=[0], name=f"States of {name}")
             digest, scores = shelf().get(f"learn.states.{name}", (None, None))
             if digest == matched.read.table.digest and best_state_count(scores) == len(states):
                 st.caption("How the number of states was chosen:")
-                _show_scores(scores)
+                _show_scores(scores, f"Numbers of states of {name}")
     return names

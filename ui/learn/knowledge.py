@@ -1,5 +1,6 @@
 """Lock tables against learning, and record experts' opinions."""
 
+from functools import partial
 import streamlit as st
 
 from engine.core.numerals import cell_text
@@ -85,10 +86,10 @@ def _show_opinions(matched: MatchedTable, node: Node, row: int, given: dict[str,
     if not held:
         return
     counts, shares = pooled_row(node, row)
-    lines: list[list[str | Cell]] = [[name, *map(cases, row), cases(sum(row))] for name, row in held.items()]
-    lines.append(["Together", *(Cell(cases(n), True) for n in (*counts, sum(counts)))])
-    lines.append(["As probabilities", *(cell_text(share, digits=3) for share in shares), ""])
-    show_table(["Expert", *node.variable.states, "Out of"], lines, marked=[len(held)])
+    lines: list[list[str | Cell]] = [[name, *number_cells((*row, sum(row)), cases)] for name, row in held.items()]
+    lines.append(["Together", *(number_cell(n, cases, True) for n in (*counts, sum(counts)))])
+    lines.append(["As probabilities", *number_cells(shares, partial(cell_text, digits=3)), ""])
+    show_table(["Expert", *node.variable.states, "Out of"], lines, marked=[len(held)], name=f"Opinions on {node.name}")
     with st.container(horizontal=True):
         for place, expert in enumerate(held):
             if st.button(text.plain(f"Withdraw {quoted(expert, 24)}"), key=f"learn.withdraw.{place}", type="tertiary"):

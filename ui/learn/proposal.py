@@ -1,5 +1,8 @@
 """The proposed arcs as a picture and a list, for the user to accept or decline."""
 
+from ui.widgets.downloads import downloadable
+from engine.formats.tables.writing import Columns, columns_of
+from functools import partial
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -51,7 +54,8 @@ def show_proposal(
         progress = st.empty()
         if proposal.kept:
             with st.expander("The arcs that stay", expanded=not proposal.changes):
-                show_table(_HEADS, (_described(change, job.latest, short) for change in proposal.kept[:_MOST_KEPT]))
+                rows = (_described(change, job.latest, short) for change in proposal.kept[:_MOST_KEPT])
+                show_table(_HEADS, rows, name="Arcs that stay", columns=partial(_columns, proposal.kept, job.latest))
     with picture:
         show_picture(proposal, chosen, discovery.settings.drawing)
         legend = "Two heads, or “Either way”: the data cannot tell the direction. No arc proves a cause."
@@ -90,6 +94,14 @@ def _described(change: Change, confidence: Confidence | None, short: Mapping[str
     ]
 
 
+def _columns(changes: Sequence[Change], confidence: Confidence | None) -> Columns:
+    rows = (
+        (_VERBS[one.kind], *one.arc, one.bits_saved, confidence.of(one) if confidence else None, _DIRECTIONS[one.direction])
+        for one in changes
+    )
+    return columns_of([_HEADS[0], "From", "To", *_HEADS[1:]], rows)
+
+
 def _support(change: Change, confidence: Confidence | None) -> str:
     if change.rule is None:
         share = confidence.of(change) if confidence else None
@@ -114,7 +126,7 @@ def _choose(changes: Sequence[Change], confidence: Confidence | None, short: Map
     rows = [[change.arc not in at_first, *_described(change, confidence, short)] for change in changes]
     frame, column = pd.DataFrame(rows, columns=["Accept", *_HEADS]), st.column_config
     confidence_width = 250 if any(change.rule for change in changes) else 84
-    edited = st.data_editor(
+    edited = downloadable("Proposed arcs", partial(_columns, changes, confidence)).data_editor(
         frame,
         key=key,
         hide_index=True,

@@ -1,5 +1,7 @@
 """The learnt tables beside the present ones."""
 
+from engine.formats.tables.writing import Columns, columns_of
+from functools import partial
 import math
 from itertools import islice
 
@@ -78,9 +80,9 @@ def offer_filling(matched: MatchedTable, fit: Fit) -> None:
         if filled.impossible_count:
             words += f" The network rules out {counted(filled.impossible_count, 'row')}, which it left as they were."
         text.note(words)
-        download_table("learn.filled.download", "Download the filled table", "filled table", filled.columns)
+        download_table("Download the filled table", "filled table", filled.columns)
         rows = islice(zip(*filled.columns.values(), strict=True), _PREVIEW_ROWS)
-        show_table(list(filled.columns), ([*map(_preview, row)] for row in rows), label_columns=len(filled.columns))
+        show_table(list(filled.columns), ([*map(_preview, row)] for row in rows), len(filled.columns), name=None)
 
 
 def _preview(cell: str | float) -> str:
@@ -92,6 +94,15 @@ def _cases(count: float) -> str:
 
 
 def _show_comparison(before: Factor, after: Factor, cases: list[float] | None) -> None:
+    def columns() -> Columns:
+        heads = [f"{state}, {when}" for when in ("before", "after") for state in before.node.states]
+        rows = (
+            [*before.row_states(row), *old, *new, cases[row] if cases else None]
+            for row, (old, new) in enumerate(zip(before.rows.tolist(), after.rows.tolist(), strict=True))
+        )
+        return columns_of([*before.names[:-1], *heads, "Cases"], rows)
+
+    show = partial(show_table, name=f"{before.node.name}, before and after learning", columns=columns)
     rows: list[list[str | Cell]] = []
     for row, (old, new) in enumerate(zip(before.rows[:_MOST_ROWS].tolist(), after.rows.tolist(), strict=False)):
         cells = [
@@ -102,7 +113,7 @@ def _show_comparison(before: Factor, after: Factor, cases: list[float] | None) -
         heads = [f"{before.names[0]} = {row[0]}" if before.parents else "Probability" for row in rows]
         cells_by_state = list(zip(*rows, strict=True))[len(before.parents) :]
         labels = [*before.node.states, "Cases"]
-        show_table([before.node.name, *heads], [[a, *b] for a, b in zip(labels, cells_by_state, strict=True)])
+        show([before.node.name, *heads], [[a, *b] for a, b in zip(labels, cells_by_state, strict=True)])
         return
     empty = {row for row, count in enumerate((cases or [])[:_MOST_ROWS]) if count < _NO_CASES}
-    show_table([*before.names[:-1], *before.node.states, "Cases"], rows, len(before.parents), marked=empty)
+    show([*before.names[:-1], *before.node.states, "Cases"], rows, len(before.parents), marked=empty)

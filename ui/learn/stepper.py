@@ -150,12 +150,12 @@ def _show_augmented(moment: Moment) -> None:
         for line in row.lines:
             filled = line.states or ["other"] * len(known)
             cells = [given or Cell(state, True) for given, state in zip(row.states, filled, strict=True)]
-            count = _amount(row.count) if len(lines) == first else ""
-            lines.append([count, Cell(_amount(line.expected_count), True), *cells])
+            count = number_cell(row.count, _amount) if len(lines) == first else ""
+            lines.append([count, number_cell(line.expected_count, _amount, True), *cells])
         if not row.lines:
-            lines.append([_amount(row.count), "?", *known])
+            lines.append([number_cell(row.count, _amount), "?", *known])
         marked += range(first, len(lines)) if number % 2 else []
-    show_table(["Cases", "Expected", *moment.columns], lines, label_columns=0, marked=marked)
+    show_table(["Cases", "Expected", *moment.columns], lines, label_columns=0, marked=marked, name="Augmented table")
     part = f", for the {len(rows)} most common of {total:,} rows with gaps" if total > len(rows) else ""
     st.caption(f"The augmented table{part}. Values in bold fill the gaps.")
 
@@ -167,7 +167,7 @@ def _show_entries(moment: Moment) -> None:
     entries = moment.entries(names, _MOST_ENTRIES)
     with table:
         rows = [(entry.label, _fraction(entry), _probability(entry)) for entry in entries]
-        show_table(["Probability", "Expected cases", "Value"], rows)
+        show_table(["Probability", "Expected cases", "Value"], rows, name="Probabilities at this step")
     if moment.iteration and not moment.is_after_e:
         note = "Each value is its share of the expected cases, with the prior's imagined ones added."
         if any(entry.is_fitted for entry in entries):
@@ -187,4 +187,4 @@ def _fraction(entry: Entry) -> str:
 
 def _probability(entry: Entry) -> Cell:
     before = "" if entry.before is None else f"{cell_text(entry.before, digits=3)} →"
-    return Cell(cell_text(entry.value, digits=3), entry.before is not None, before)
+    return Cell(cell_text(entry.value, digits=3), entry.before is not None, before, entry.value)

@@ -112,7 +112,7 @@ def _show_table(table: Factor) -> None:
     given = f" | {', '.join(table.names[:-1])}" if table.parents else ""
     st.markdown(wording.strong(f"P({table.node.name}{given})"))
     rows = ([*table.row_states(at), *map(cell_text, row)] for at, row in enumerate(table.rows.tolist()))
-    show_table([*table.names[:-1], *table.node.states], rows, label_columns=len(table.parents))
+    show_table([*table.names[:-1], *table.node.states], rows, len(table.parents), name=None)
 
 
 def _show_solution(question: PosteriorQuestion) -> None:

@@ -1,5 +1,6 @@
 """The one chart style. Pass users' text through `ui.widgets.text.in_chart`."""
 
+from engine.formats.tables.writing import file_stem
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -75,8 +76,11 @@ def _enlarged(chart: dict[str, Any], screen_height: int) -> dict[str, Any]:
     return parts
 
 
-def show(chart: go.Figure, key: str, on_click: Callable[[int], None] | None = None) -> None:
-    """`on_click` gets the clicked point's place in its trace, before the next run."""
+def show(chart: go.Figure, key: str, on_click: Callable[[int], None] | None = None, name: str = "") -> None:
+    """`on_click` gets the clicked point's place in its trace, before the next run.
+
+    It downloads as a picture called `name`, or else named after the page.
+    """
 
     def clicked(events: Mapping[str, int | None]) -> None:
         if on_click and (place := events.get("clicked")) is not None:
@@ -85,6 +89,6 @@ def show(chart: go.Figure, key: str, on_click: Callable[[int], None] | None = No
     parts = chart.to_plotly_json()
     if screen_height := current_tab.presenting_height():
         parts = _enlarged(parts, screen_height)
-    data = {"figure": to_json_plotly(parts), "version": plotly.__version__, "isClickable": bool(on_click)}
+    data = {"figure": to_json_plotly(parts), "version": plotly.__version__, "isClickable": bool(on_click), "name": file_stem(name, "")}
     draw = component("chart", "chart.js")
     draw(key=key, data=data, height=parts["layout"]["height"], on_clicked_change=with_value(key, clicked))

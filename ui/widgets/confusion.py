@@ -21,7 +21,7 @@ def show_confusion(confusion: Confusion) -> None:
     rows: list[list[str | Cell]] = [
         [
             name,
-            *(Cell(_cases(cases), is_strong=predicted == actual) for predicted, cases in enumerate(counts)),
+            *(number_cell(cases, _cases, predicted == actual) for predicted, cases in enumerate(counts)),
             _percent(recall),
         ]
         for actual, (name, counts, recall) in enumerate(
@@ -29,7 +29,7 @@ def show_confusion(confusion: Confusion) -> None:
         )
     ]
     rows.append([Cell("", lead="Right when predicted"), *map(_percent, confusion.precisions), ""])
-    show_table(["Actual ↓  Predicted →", *confusion.classes, "Found"], rows)
+    show_table(["Actual ↓  Predicted →", *confusion.classes, "Found"], rows, name="Confusion matrix")
 
 
 def _cases(count: float) -> str:
@@ -37,4 +37,4 @@ def _cases(count: float) -> str:
 
 
 def _percent(share: float | None) -> Cell:
-    return Cell("", lead="–" if share is None else percent(share))
+    return Cell("", lead="–" if share is None else percent(share), value=share)

@@ -1,34 +1,42 @@
 """The one way for a page to hand a table to the user."""
 
-import re
+from streamlit.delta_generator import DeltaGenerator
+from collections.abc import Callable
 
 import streamlit as st
 
-from engine.formats.tables.writing import Columns, csv_bytes, fits_workbook, workbook_bytes
+from engine.core.arrays import digest_of
+from engine.formats.tables.writing import Columns, csv_bytes, file_stem, fits_workbook, workbook_bytes
 
-_WORKBOOK_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_WORKBOOK = "Excel workbook", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_CSV = "CSV file", "csv", "text/csv"
 
 
-def download_table(key: str, label: str, name: str, columns: Columns) -> None:
-    """A button that offers `name`.xlsx and `name`.csv. A file is only made when it is asked for."""
-    stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]+', " ", name).strip(" .")[:100] or "table"
+def _key_of(name: str) -> str:
+    return digest_of([name]).hex()[:10]
+
+
+def download_table(label: str, name: str, columns: Columns | Callable[[], Columns]) -> None:
+    """A button that offers `name`.xlsx and `name`.csv. No two on a page may have the same name.
+
+    A file is only made when it is asked for. So are `columns`, if they come from a function, and then they must fit a
+    workbook.
+    """
+    kinds = {_WORKBOOK: workbook_bytes} if callable(columns) or fits_workbook(columns) else {}
+
+    def maker(write: Callable[[Columns], bytes]) -> Callable[[], bytes]:
+        return lambda: write(columns() if callable(columns) else columns)
+
     with st.popover(label, icon=":material/download:"):
-        if fits_workbook(columns):
-            st.download_button(
-                "Excel workbook",
-                lambda: workbook_bytes(columns),
-                f"{stem}.xlsx",
-                _WORKBOOK_TYPE,
-                key=f"{key}.xlsx",
-                on_click="ignore",
-                width="stretch",
-            )
-        st.download_button(
-            "CSV file",
-            lambda: csv_bytes(columns),
-            f"{stem}.csv",
-            "text/csv",
-            key=f"{key}.csv",
-            on_click="ignore",
-            width="stretch",
-        )
+        for (words, suffix, kind), write in {**kinds, _CSV: csv_bytes}.items():
+            file_name, key = f"{file_stem(name)}.{suffix}", f"download.{_key_of(name)}.{suffix}"
+            st.download_button(words, maker(write), file_name, kind, key=key, on_click="ignore", width="stretch")
+
+
+def downloadable(name: str, columns: Callable[[], Columns]) -> DeltaGenerator:
+    """A place for a table, beside which app.css puts that button as a small icon."""
+    frame = st.container(key=f"downloadable-{_key_of(name)}", gap=None)
+    place = frame.container()
+    with frame:
+        download_table("Download this table", name, columns)
+    return place

@@ -62,3 +62,8 @@ def from_log(log_value: float, decimals: int = 7, latex: bool = False) -> str:
     if latex:
         return rf"{10**rest:.2f} \times 10^{{{exponent:.0f}}}"
     return f"{10**rest:.2f} × 10{f'{exponent:.0f}'.translate(_RAISED)}"
+
+
+def number_from_log(log_value: float) -> float | str:
+    """For a download: the number itself, or its text if floating point cannot hold it."""
+    return math.exp(log_value) if abs(log_value) < math.log(1e300) or log_value == -math.inf else from_log(log_value)

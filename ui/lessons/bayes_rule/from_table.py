@@ -62,8 +62,9 @@ def from_a_table(controls: DeltaGenerator) -> None:
         f"  \n{verdicts(update)}"
     )
     charts.show(pictures.prior_to_posterior(update), "bars")
-    rows = zip(names, map(cases, found.counts.sum(axis=1)), map(cases, found.counts[:, outcome]), strict=True)
-    show_table([heading, "Cases", f"Of those, with {seen}"], rows, marked=[best])
+    counts = (number_cells(column, cases) for column in (found.counts.sum(axis=1), found.counts[:, outcome]))
+    rows = zip(name_cells(update.names), *counts, strict=True)
+    show_table([heading, "Cases", f"Of those, with {seen}"], rows, marked=[best], name="Cases counted")
     drawn = f" The {pictures.MOST_BARS} most probable are drawn." if len(names) > pictures.MOST_BARS else ""
     st.caption(f"Counted in the {counted(found.counts.sum(), 'case')} with a value in both columns.{drawn}")
     with lesson.formula():

@@ -133,14 +133,14 @@ def several(controls: DeltaGenerator) -> None:
             [
                 [
                     name,
-                    figure(one.a, 12),
-                    figure(one.b, 12),
-                    mode_text(one),
-                    mean_text(one),
-                    *interval_texts(one, mass),
+                    *number_cells((one.a, one.b), (figure(one.a, 12), figure(one.b, 12))),
+                    Cell(mode_text(one), value=one.mode),
+                    Cell(mean_text(one), value=one.mean),
+                    *number_cells(one.interval(mass), interval_texts(one, mass)),
                 ]
                 for name, one in beliefs
             ],
+            name="Beta curves",
         )
 
 

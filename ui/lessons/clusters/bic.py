@@ -54,8 +54,8 @@ def bic_curves(found: Sequence[Scored], best: Scored, crossed: Container[int] = 
 
 
 def show_bic_table(found: Sequence[Scored], best: Scored) -> None:
-    rows = [[str(one.k), signed(one.log_likelihood), str(one.parameter_count), signed(one.bic)] for one in found]
-    show_table(["Clusters", "Log-likelihood", "Free numbers", "BIC"], rows, marked=[best.k - 1])
+    rows = [list(map(number_cell, (one.k, one.log_likelihood, one.parameter_count, one.bic), (str, signed, str, signed))) for one in found]
+    show_table(["Clusters", "Log-likelihood", "Free numbers", "BIC"], rows, marked=[best.k - 1], name="Numbers of clusters")
 
 
 def show_bic_formula(fit: Scored) -> None:

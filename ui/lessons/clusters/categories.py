@@ -101,7 +101,7 @@ def categories_part(controls: DeltaGenerator) -> None:
         if st.button("Open as a network", icon=":material/account_tree:"):
             open_as_network(found.fit, f"{counted(k, 'cluster')}, found by EM")
         columns = remembered("clusters.categories.rows", job, lambda: found.labelled(setup.data, setup.categories))
-        download_table("clusters.download", "Download with clusters", "clusters", columns)
+        download_table("Download with clusters", "clusters", columns)
     lesson.result(
         f"With the class hidden, EM finds **{counted(k, 'kind')}** of case: {listed(percents(found.shares.tolist()))} "
         "of the table."

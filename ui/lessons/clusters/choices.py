@@ -48,11 +48,12 @@ def show_restarts(points: Points, found: Restarts, other: int) -> None:
         st.caption(_PINCHED)
     with lesson.formula():
         st.latex(rf"\ln L = \sum_j \ln \sum_i \pi_i\, N(x_j \mid \mu_i, \Sigma_i) = {ends[best]:.4f}")
-        rows = []
+        rows: list[Row] = []
         for peak in found.peaks:
             starts = ", ".join(str(at + 1) for at in peak)
-            rows.append([f"{starts} (squeezed)" if peak[0] in found.pinched else starts, signed(ends[peak[0]])])
-        show_table(["Starts", "Log-likelihood"], rows, marked=[0])
+            label = f"{starts} (squeezed)" if peak[0] in found.pinched else starts
+            rows.append([label, number_cell(ends[peak[0]], signed)])
+        show_table(["Starts", "Log-likelihood"], rows, marked=[0], name="Restarts")
 
 
 def _restarts_chart(points: Points, found: Restarts, other: int) -> go.Figure:

@@ -1,5 +1,8 @@
 """EM one step at a time: a mixture of Gaussians beside k-means, from the same start."""
 
+from collections.abc import Collection
+from engine.formats.tables.writing import Columns, columns_of
+from functools import partial
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -143,7 +146,18 @@ def show_clusters(mixture: Mixture, k_means: Mixture | None = None) -> None:
         row = [str(at + 1), decimal(mixture.shares[at]), _point(mean), _point(spreads[at].tolist())]
         row += [] if is_flat else [signed(mixture.covariances[at, 0, 1] / spreads[at].prod(), 3)]
         rows.append(row + ([_point(k_means.means[at].tolist())] if k_means else []))
-    show_table(heads, rows)
+    show_table(heads, rows, name="Clusters found", columns=partial(_cluster_columns, mixture, k_means))
+
+
+def _cluster_columns(mixture: Mixture, k_means: Mixture | None) -> Columns:
+    """With a column for each axis."""
+    axes, spreads = ("",) if mixture.means.shape[1] == 1 else (", x", ", y"), mixture.spreads
+    columns: dict[str, Collection[float]] = {"Cluster": range(1, len(spreads) + 1), "Share": mixture.shares}
+    points = {"Mean": mixture.means, "Standard deviation": spreads} | ({"Mean in k-means": k_means.means} if k_means else {})
+    columns |= {head + axis: values[:, at] for head, values in points.items() for at, axis in enumerate(axes)}
+    if len(axes) > 1:
+        columns["Correlation"] = mixture.covariances[:, 0, 1] / spreads.prod(axis=1)
+    return columns
 
 
 def _show_formulas(points: Points, mixture: Mixture, is_shape_fixed: bool) -> None:
@@ -190,4 +204,9 @@ def _show_numbers(points: Points, soft: Panel, hard: Panel) -> None:
         for at in places
     ]
     shares = [f"z, cluster {at + 1}" for at in range(len(soft.memberships))]
-    show_table([", ".join(shortened(points.names)), *shares, "Cluster in k-means"], rows)
+    figures = [*points.values.T, *soft.memberships, hard.memberships.argmax(axis=0) + 1]
+
+    def columns() -> Columns:
+        return columns_of([*points.names, *shares, "Cluster in k-means"], zip(*figures, strict=True))
+
+    show_table([", ".join(shortened(points.names)), *shares, "Cluster in k-means"], rows, name="The last E step", columns=columns)

@@ -112,5 +112,5 @@ def _working(cases: Cases, gain: Gain, name: str) -> None:
         rf"\text{{gain}} &= {cases.entropy:.5f} - {gain.remaining:.5f} = {gain.bits:.5f}",
     )
     classes = cases.target.states
-    rows = [[state, *map(number_text.cases, row), f"{bits:.5f}"] for state, row, bits in seen]
-    show_table([name, *shortened(classes), "Entropy"], rows)
+    rows: list[Row] = [[state, *number_cells(row, number_text.cases), number_cell(bits, "{:.5f}".format)] for state, row, bits in seen]
+    show_table([name, *name_cells(classes), "Entropy"], rows, name="Entropy after asking")

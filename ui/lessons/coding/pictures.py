@@ -1,5 +1,7 @@
 """Pictures of a source of symbols and its codes."""
 
+from engine.formats.tables.writing import Columns, columns_of
+from functools import partial
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
@@ -24,6 +26,7 @@ HEIGHT = lesson.PLOT_HEIGHT - 10
 _MOST_OUTLINED = 200
 _MOST_LINES, _LONGEST_LINE = 7, 64  # of a message; the second in bits
 _PLOT_WIDTH, _LETTER_WIDTH = 760, 0.66  # pixels at 1280×720, and as a share of the font's size
+_HEADS = "Symbol", "Codeword", "Chance", "Ideal bits"
 _MOST_ROWS = 500
 _ROOMY_BRANCHES, _ROOMY_NAME = 15, 16
 
@@ -57,11 +60,16 @@ def show_code(source: Source, code: Code, key: str) -> None:
     ]
     start = "none" if chosen is None else branches[chosen].prefix
     marked = {place for place, symbol in enumerate(source.probabilities) if code[symbol].startswith(start)}
+
+    def columns() -> Columns:
+        chances = source.probabilities.items()
+        return columns_of(_HEADS, ((symbol, code[symbol], chance, source.ideal_bits[symbol]) for symbol, chance in chances))
+
     with table:
         if not is_small:
             more = f" The table has the first {_MOST_ROWS} symbols." if len(code) > _MOST_ROWS else ""
             st.caption(f"At each fork the left or upper branch is a 0, and the other a 1.{more}")
-        show_table(["Symbol", "Codeword", "Chance", "Ideal bits"], rows, label_columns=2, marked=marked)
+        show_table(_HEADS, rows, label_columns=2, marked=marked, name="Code", columns=columns)
 
 
 def _items(branches: Sequence[Branch], short_names: Mapping[str, str], is_small: bool) -> list[Item]:

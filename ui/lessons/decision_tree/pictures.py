@@ -157,12 +157,11 @@ def show_ranking(forest: Forest, trees: Sequence[Tree], posteriors: Sequence[flo
     rows: list[list[str | Cell]] = [
         [
             Cell(title, lead=str(rank)),
-            f"{len(tree.root.leaves):,}",
-            f"{tree.fitted_bits:,.4f}",
-            f"{tree.data_bits:,.4f}",
-            figure(price * tree.root.splits),
-            f"{tree.data_bits + price * tree.root.splits:,.4f}",
-            Cell(posterior(share), is_strong=True),
+            number_cell(len(tree.root.leaves), "{:,}".format),
+            *number_cells((tree.fitted_bits, tree.data_bits), "{:,.4f}".format),
+            number_cell(price * tree.root.splits, figure),
+            number_cell(tree.data_bits + price * tree.root.splits, "{:,.4f}".format),
+            number_cell(share, posterior, is_strong=True),
         ]
         for rank, (tree, title, share) in enumerate(
             zip(trees, _distinct_titles(forest, trees), posteriors, strict=True), 1
@@ -179,7 +178,7 @@ def show_ranking(forest: Forest, trees: Sequence[Tree], posteriors: Sequence[flo
     charts.show(chart.update_layout(margin_t=4, **axes), "tree.ranking")
     heads = ["Questions asked", "Leaves", "Bits at ML leaves", "Data bits", "Tree bits", "Total", "Posterior"]
     with st.container(key="tree-ranks"):
-        show_table(heads, rows, marked={0})
+        show_table(heads, rows, marked={0}, name="Trees ranked")
 
 
 def price_chart(forest: Forest, leaders: Sequence[Tree], price: float) -> go.Figure:

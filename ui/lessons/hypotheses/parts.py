@@ -173,23 +173,24 @@ def _step_labels(space: Space, examples: Examples, numbers: range) -> dict[int, 
 
 def _ranking(update: Update, wrong: Floats) -> None:
     order, posterior = np.argsort(-update.log_scores, kind="stable")[:_MOST_LISTED], update.posterior
-    names = shortened([update.names[at] for at in order], _LONGEST_LISTED)
+    names = name_cells([update.names[at] for at in order], _LONGEST_LISTED)
     show_table(
         [_heading("Hypothesis", len(wrong)), "Wrong answers", "Prior", "Posterior"],
         [
-            [name, cases(wrong[at]), decimal(update.prior[at]), decimal(posterior[at])]
+            [name, number_cell(wrong[at], cases), *number_cells((update.prior[at], posterior[at]), decimal)]
             for name, at in zip(names, order, strict=True)
         ],
+        name="Hypotheses ranked",
     )
 
 
 def _verdicts(space: Space, posterior: Floats) -> None:
-    rows = []
-    for case, name in enumerate(shortened(space.cases[:_MOST_LISTED], _LONGEST_LISTED)):
+    rows: list[Row] = []
+    for case, name in enumerate(name_cells(space.cases[:_MOST_LISTED], _LONGEST_LISTED)):
         by_map, by_vote, gibbs = classifiers.vote_on(space, posterior, case).answers[:, 1]
         words = ({0: "no", 1: "yes"}.get(chance, f"tied: yes {percent(chance)}") for chance in (by_map, by_vote))
-        rows.append([name, *words, percent(gibbs)])
-    show_table([_heading("Case", len(space.cases)), "MAP", "Bayes-optimal", "Gibbs: chance of yes"], rows)
+        rows.append([name, *words, number_cell(gibbs, percent)])
+    show_table([_heading("Case", len(space.cases)), "MAP", "Bayes-optimal", "Gibbs: chance of yes"], rows, name="Verdicts")
 
 
 def _heading(noun: str, total: int) -> str:

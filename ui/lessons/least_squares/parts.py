@@ -1,5 +1,6 @@
 """The parts of the lesson on least squares."""
 
+from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -212,9 +213,10 @@ def _weights_table(fits: dict[str, Fit]) -> None:
     show_table(
         ["", *fits],
         [
-            [weight_name(power).capitalize(), *(figure(weight, digits) for weight in row)]
+            [weight_name(power).capitalize(), *number_cells(row, partial(figure, digits=digits))]
             for power, row in enumerate(rows)
         ],
+        name="Weights",
     )
     if None in needs:
         middle = figure(next(iter(fits.values())).points.x.mean())

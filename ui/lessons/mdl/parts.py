@@ -186,7 +186,11 @@ def _working(now: Contest, model: str, data: str) -> None:
         rf"= 2^{{-{now.totals[best]:.4f}}}",
     )
     rows: list[list[str | Cell]] = [
-        [name, *(f"{bits:,.4f}" if math.isfinite(bits) else "∞" for bits in lengths), Cell(share, is_strong=True)]
-        for name, share, *lengths in zip(now.names, shares, now.model_bits, now.data_bits, now.totals, strict=True)
+        [
+            name,
+            *(Cell(f"{bits:,.4f}", value=bits) if math.isfinite(bits) else "∞" for bits in lengths),
+            Cell(shares[at], is_strong=True, value=now.posteriors[at]),
+        ]
+        for at, (name, *lengths) in enumerate(zip(now.names, now.model_bits, now.data_bits, now.totals, strict=True))
     ]
-    show_table(["Model", "Model bits", "Data bits", "Total", "Posterior"], rows, marked=now.winners)
+    show_table(["Model", "Model bits", "Data bits", "Total", "Posterior"], rows, marked=now.winners, name="Description lengths")

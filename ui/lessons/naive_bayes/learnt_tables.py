@@ -1,5 +1,6 @@
 """What naive Bayes has learnt: each feature's counts and probabilities, or its bell curves."""
 
+from functools import partial
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -78,10 +79,10 @@ def _show_rows(model: NaiveBayes, rows: list[Row]) -> None:
     total = cases(model.class_cases.sum())
     prior: Row = [Cell("", lead="All cases (the prior)")]
     prior += [
-        Cell(cell_text(p), lead=f"{cases(n)}/{total} =") for n, p in zip(model.class_cases, model.prior, strict=True)
+        Cell(cell_text(p), lead=f"{cases(n)}/{total} =", value=p) for n, p in zip(model.class_cases, model.prior, strict=True)
     ]
-    heads = [short(model.target.name), *shortened(model.target.states, 20)]
-    show_table(heads[: _MOST_CLASSES + 1], [row[: _MOST_CLASSES + 1] for row in (prior, *rows)])
+    heads: Row = [short(model.target.name), *name_cells(model.target.states, 20)]
+    show_table(heads[: _MOST_CLASSES + 1], [row[: _MOST_CLASSES + 1] for row in (prior, *rows)], name="What was learnt")
     if model.target.size > _MOST_CLASSES or len(rows) >= _MOST_STATES:
         st.caption(f"At most {_MOST_CLASSES} classes and {_MOST_STATES} values show here. The network has them all.")
 
@@ -95,7 +96,7 @@ def _count_rows(feature: Categorical, name: str) -> list[Row]:
             top, bottom = f"({top} + {cases(feature.imagined[at, state])})", f"({bottom} + {cases(imagined[at])})"
         probability = feature.table.values[at, state]
         lead = f"{top}/{bottom} =" if totals[at] + imagined[at] else "no cases, so"
-        return Cell(cell_text(probability), probability == 0, lead)
+        return Cell(cell_text(probability), probability == 0, lead, probability)
 
     node, shown = feature.table.node, range(min(len(totals), _MOST_CLASSES))
     return [
@@ -106,9 +107,9 @@ def _count_rows(feature: Categorical, name: str) -> list[Row]:
 
 def _bell_rows(feature: Gaussian, name: str) -> list[Row]:
     return [
-        [f"Cases that give {name}", *map(cases, feature.cases)],
-        ["Mean", *(figure(mean, 5) for mean in feature.means)],
-        ["Standard deviation", *(figure(spread, 5) for spread in feature.spreads)],
+        [f"Cases that give {name}", *number_cells(feature.cases, cases)],
+        ["Mean", *number_cells(feature.means, partial(figure, digits=5))],
+        ["Standard deviation", *number_cells(feature.spreads, partial(figure, digits=5))],
     ]
 
 

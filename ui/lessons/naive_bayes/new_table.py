@@ -42,7 +42,7 @@ def new_table(setup: Setup) -> None:
         with headline:
             lesson.result(_summary(found, setup.model.target.states))
         _preview(found)
-        download_table("naive-bayes.download", "Download with the answers", "classified", found.columns)
+        download_table("Download with the answers", "classified", found.columns)
         for note in found.notes[:5]:
             text.note(note)
 
@@ -72,4 +72,4 @@ def _preview(found: Classified) -> None:
         shortened((cell if isinstance(cell, str) else decimal(cell) if cell >= 0 else "" for cell in column), 40)
         for column in columns
     ]
-    show_table(shortened(names), zip(*texts, strict=True), label_columns=len(names))
+    show_table(shortened(names), zip(*texts, strict=True), label_columns=len(names), name=None)

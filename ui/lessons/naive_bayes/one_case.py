@@ -1,5 +1,8 @@
 """One case worked factor by factor."""
 
+from ui.widgets.number_text import number_from_log
+from engine.formats.tables.writing import Columns, columns_of
+from functools import partial
 import math
 
 import numpy as np
@@ -100,7 +103,23 @@ def _show_factors(case: WorkedCase, shown: list[int], setup: Setup) -> None:
         cells = [*factors, score, belief] if fits else [belief, score, *factors, *rest]
         rows.append([classes[at], *cells])
     heads = [*heads, "Score", "Probability"] if fits else ["Probability", "Score", *heads]
-    show_table([short(terms[0].name, 20), *heads], rows, marked=[row for row, at in enumerate(shown) if at in winners])
+    marked = [row for row, at in enumerate(shown) if at in winners]
+    show_table([short(terms[0].name, 20), *heads], rows, marked=marked, name="Scores", columns=partial(_columns, case))
+
+
+def _columns(case: WorkedCase) -> Columns:
+    """Every class and every factor."""
+    heads = [case.terms[0].name, "Prior", *(f"{term.name}: {term.value}" for term in case.terms[1:])]
+    rows = (
+        [
+            name,
+            *(number_from_log(term.logs[at]) for term in case.terms),
+            number_from_log(case.scores[at]),
+            case.beliefs[at] if case.winners else None,
+        ]
+        for at, name in enumerate(case.classes)
+    )
+    return columns_of([*heads, "Score", "Probability"], rows)
 
 
 def _running_chart(case: WorkedCase, shown: list[int], setup: Setup, height: int) -> go.Figure:

@@ -1,5 +1,6 @@
 """One use of Bayes' rule, worked out as a table and as a formula."""
 
+from ui.widgets.number_text import number_from_log
 import math
 from collections.abc import Sequence
 
@@ -28,23 +29,24 @@ def movement(update: Update, place: int) -> str:
 
 
 def score_table(update: Update) -> None:
-    def marked(figure: str, rule: str, is_winner: bool) -> Cell:
-        return Cell(figure, is_winner, rule if is_winner else "")
+    def marked(figure: str, value: float | str, rule: str, is_winner: bool) -> Cell:
+        return Cell(figure, is_winner, rule if is_winner else "", value)
 
     likeliest, most_probable = set(update.ml_names), set(update.map_names)
-    shown, scores, posterior = shortened(update.names, 36), update.log_scores, update.posterior
+    shown, scores, posterior = name_cells(update.names, 36), update.log_scores, update.posterior
     show_table(
-        ["Hypothesis", "Prior", "× Likelihood", "= Score", f"÷ {amount(update.log_evidence)} = Posterior"],
+        ["Hypothesis", "Prior", Cell("× Likelihood", value="Likelihood"), Cell("= Score", value="Score"), Cell(f"÷ {amount(update.log_evidence)} = Posterior", value="Posterior")],
         [
             [
                 shown[at],
-                _probability(update.prior[at]),
-                marked(amount(update.log_likelihood[at]), "ML", name in likeliest),
-                amount(scores[at]),
-                marked(decimal(posterior[at]), "MAP", name in most_probable),
+                number_cell(update.prior[at], _probability),
+                marked(amount(fit), number_from_log(fit), "ML", name in likeliest),
+                Cell(amount(scores[at]), value=number_from_log(scores[at])),
+                marked(decimal(posterior[at]), posterior[at], "MAP", name in most_probable),
             ]
-            for at, name in enumerate(update.names)
+            for at, (name, fit) in enumerate(zip(update.names, update.log_likelihood, strict=True))
         ],
+        name="Prior to posterior",
     )
 
 

@@ -1,5 +1,6 @@
 """The spam filter's pictures and formula."""
 
+from engine.formats.tables.writing import Columns, columns_of
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -127,7 +128,13 @@ def show_formula(model: TextModel, verdict: Verdict) -> None:
         [name, str(word.times), *(f"({cases(word.counts[at])} + {imagined})/{totals[at]}" for at in rivals)]
         for name, word in zip(shortened(word.word for word in listed), listed, strict=True)
     ]
-    show_table(["Word", "Times", *(f"{classes[at]} ({shares[at]})" for at in rivals)], rows)
+
+    def columns() -> Columns:
+        words = model.class_words + model.imagined * size
+        heads = ["Word", "Times", *(f"P(word | {name})" for name in model.texts.target.states)]
+        return columns_of(heads, ([w.word, w.times, *((w.counts + model.imagined) / words)] for w in verdict.pulls))
+
+    show_table(["Word", "Times", *(f"{classes[at]} ({shares[at]})" for at in rivals)], rows, name="Words", columns=columns)
 
 
 def telling_chart(classes: Sequence[str], lists: dict[int, list[TellingWord]]) -> go.Figure:
