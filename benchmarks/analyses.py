@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pyagrum
 
 import engine
 from benchmarks.peers import random_network, standard_network, to_pyagrum
@@ -98,8 +99,6 @@ def pyagrum_sensitivity(inference: Any, document: engine.Document, target: str) 
 
 def sensitivity_seconds(network: engine.Network, model: Any, seed: int) -> list[float]:
     """Ours and the faster of pyAgrum's two engines: from nothing, and then for another target."""
-    import pyagrum
-
     names = [str(name) for name in np.random.default_rng(seed).permutation(network.names)]
     case = simulate(network, 1, seed=seed).columns
     document = engine.Document(network, findings={name: case[name][0] for name in names[:FINDINGS]})

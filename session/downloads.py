@@ -1,26 +1,21 @@
-"""The document as a file for the user: our own, an export, a picture or the report."""
-
-import re
+"""The document as a file for the user: our own, an export or a picture."""
 
 from engine import Document
 from engine.core.phrases import named
 from engine.formats.networks.experts import experts_named_in
 from engine.formats.networks.files import EXPORTS, dump_network
-from engine.formats.report import PICTURE, report
+from engine.formats.tables.writing import file_stem
 from session.outbox import Outbox
 from session.protocol.commands import Download
 from session.protocol.effects import Message, SaveFile, SavePicture
 
 
 def send_file(request: Download, document: Document, outbox: Outbox) -> None:
-    """The browser draws the picture: all of an .svg or .png, and part of the report."""
+    """The browser draws a picture itself."""
     suffix = request.suffix
-    name = (re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", document.title).strip(" .")[:80] or "network") + suffix
+    name = file_stem(document.title, "network") + suffix
     if suffix in (".svg", ".png"):
         outbox.send(SavePicture(name))
-    elif suffix == ".html":
-        before, _, after = report(document).partition(PICTURE)
-        outbox.send(SavePicture(name, (before, after)))
     elif suffix in EXPORTS and request.names_experts is None and (experts := experts_named_in(document)):
         outbox.send(_question(experts, suffix))
     else:

@@ -58,7 +58,10 @@ class Chart {
     "div",
     { class: "bb-chart" },
     this.#plot,
-    downloadMenu("Download this chart", { "SVG drawing": () => this.#save("svg"), "PNG picture": () => this.#save("png") }),
+    downloadMenu("Download this chart", {
+      "SVG drawing": () => this.#save("svg"),
+      "PNG picture": () => this.#save("png"),
+    }),
   );
   #watcher = new ResizeObserver(() => this.#draw());
   #drawn = "";
@@ -117,7 +120,11 @@ export async function update({ data, parentElement, setTriggerValue }) {
   const chart = charts.get(parentElement) ?? new Chart(parentElement);
   charts.set(parentElement, chart);
   /** @type {Wanted} */
-  const wanted = { figure: data.figure, name: data.name, onClick: data.isClickable ? (at) => setTriggerValue("clicked", at) : null };
+  const wanted = {
+    figure: data.figure,
+    name: data.name,
+    onClick: data.isClickable ? (at) => setTriggerValue("clicked", at) : null,
+  };
   chart.show(wanted);
   return () => chart.leave();
 }

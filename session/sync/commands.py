@@ -6,7 +6,7 @@ from engine.editing.edit import Edit
 from engine.editing.rows import row_index
 from engine.formats.native import saved_file
 from engine.formats.networks.files import load_network
-from session import downloads, sharing
+from session import downloads, reports, sharing
 from session.protocol import commands
 from session.sync.table_commands import carry_out_on_table
 from session.workspace import Workspace
@@ -54,6 +54,8 @@ def carry_out(command: commands.Command, workspace: Workspace) -> None:
             workspace.clipboard.copy(command, work)
         case commands.Paste():
             workspace.clipboard.paste(command, work)
+        case commands.Download(".html"):
+            reports.send_report(work.document, workspace.settings, workspace.outbox)
         case commands.Download():
             downloads.send_file(command, work.document, workspace.outbox)
         case commands.MakeLink(is_lesson=True):

@@ -20,7 +20,10 @@ class Panel(StreamlitPage):
         return self
 
     def ask(self, question):
-        self.choose("Ask a question", question)
+        """By any words that find it."""
+        self.settle()
+        self.page.get_by_role("combobox", name="Ask a question").fill(question)
+        self.page.get_by_role("option", selected=True).click()
 
     def says(self, words):
         expect(self.answer).to_contain_text([words])  # as a list, since the last answer may linger briefly

@@ -45,9 +45,9 @@ def test_either_of_two_states_lights_both(editor):
     expect(editor.node("Smoker").locator("[data-chosen]")).to_have_count(2)
 
 
-def test_a_deleted_set_can_be_had_back_at_once(opened):
+def test_a_deleted_scenario_can_be_had_back_at_once(opened):
     editor = opened(engine.Document(oracles.collider(), scenarios={"Wet": Scenario({"C": "yes"})}))
-    panel = Panel(editor).open("sets of findings compare")
+    panel = Panel(editor).open("scenario")
     panel.press("Delete")
     editor.messages.get_by_role("button", name="Undo").click()
     expect(panel.all.get_by_role("button", name="Load")).to_be_visible()
@@ -104,18 +104,18 @@ def test_a_clique_shows_its_table(editor):
     expect(panel.all).to_contain_text("It shares TB or cancer with the clique above")
 
 
-def test_sets_are_saved_compared_and_loaded(editor):
-    panel = Panel(editor).open("sets of findings")
+def test_scenarios_are_saved_compared_and_loaded(editor):
+    panel = Panel(editor).open("scenario")
     editor.state("Smoker", "yes").click()
     panel.says("10.0% (Now)")
     panel.all.get_by_role("textbox").fill("![a](http://localhost:1/x) <b>smoker</b>")
-    editor.press("Save these findings")
+    editor.press("Save as a scenario")
     panel.says("10.0% (![a](http")
     expect(panel.all.locator("img")).to_have_count(0)
     editor.state("X-ray", "abnormal").click()
     panel.says("64.6% (Now)")
     panel.all.get_by_role("textbox").fill("![a](http://localhost:1/x) <b>smoker</b>")
-    editor.press("Save these findings")
+    editor.press("Save as a scenario")
     expect(panel.all).to_contain_text("with Smoker = yes. Replace it?")
     expect(panel.all.locator("img")).to_have_count(0)
     editor.press("Cancel")
@@ -185,7 +185,7 @@ def test_enter_in_a_list_takes_the_top_match(editor):
 def test_the_question_about_a_used_name_is_in_view_below_a_long_table(editor, opened):
     tables = {"Degree": (list("abcde"), [], [0.2] * 5), "Offer": (list("wxyz"), ["Degree"], [[0.25] * 4] * 5)}
     opened(engine.Document(engine.Network.from_tables(tables)))
-    panel = Panel(editor).open("sets of findings")
+    panel = Panel(editor).open("scenario")
     for state in "ab":
         editor.state("Degree", state).click()
         expect(panel.all.get_by_role("columnheader", name="Now")).to_be_visible()
@@ -222,10 +222,10 @@ def test_the_axes_of_rare_events_have_plain_numbers_that_differ(editor, opened):
 
 
 @pytest.mark.parametrize("length", [10, 45, 70])
-def test_a_sets_buttons_stay_beside_it(editor, opened, length):
+def test_a_scenarios_buttons_stay_beside_it(editor, opened, length):
     network = oracles.binary_network(Bag=([], 0.5), Coin=(["Bag"], 0.4, 0.8))
     opened(engine.Document(network, scenarios={("Monday " * 10)[:length].strip(): Scenario({"Bag": "yes"})}))
-    panel = Panel(editor).open("sets of findings")
+    panel = Panel(editor).open("scenario")
     load, delete = (panel.all.get_by_role("button", name=name).bounding_box() for name in ("Load", "Delete"))
     assert load["y"] == delete["y"]
     assert load["x"] > 1000

@@ -157,7 +157,7 @@ def test_names_stay_text_on_every_page_and_part(new_context, tmp_path):
 
     panel = Panel(editor).open()
     check("Analyse")
-    for question, _ in list(QUESTIONS.values())[1:]:
+    for question in [question.plain for key, question in QUESTIONS.items() if key != "next"]:
         before = panel.answer.inner_text()
         panel.ask(question)
         expect(panel.answer.first).not_to_have_text(before, use_inner_text=True)

@@ -130,7 +130,7 @@ def test_an_ecologist_builds_the_fish_kill_and_questions_it(clicks, page):
     panel.says("Observe Survey. It is expected to tell 0.3477 bits about Kill")
     for bits in ("0.1839", "0.0775"):
         expect(panel.all).to_contain_text(bits)
-    panel.ask("sets of findings")
+    panel.ask("scenario")
     for node, name in (("Survey", "Dead fish"), ("Drought", "In a drought")):
         editor.state(node, "yes").click()
         expect(panel.all.get_by_role("columnheader", name="Now")).to_be_visible()

@@ -42,6 +42,7 @@ B_IS_KNOWN = Refusal("“B” is already known for certain")
 ANSWERS = {  # per network: by question, or by the name of a question's other view
     "one node with one state": {
         "next": "no other node can tell anything about A",
+        "findings": "no finding on another node could move A",
         "likeliest": "Its probability is **100%**",
         "Chosen nodes": "A = a, at **100%**",
         "joint": "A = a is **100%**",
@@ -58,6 +59,7 @@ ANSWERS = {  # per network: by question, or by the name of a question's other vi
     },
     "no arcs": {
         "next": "no other node can tell anything about A",
+        "findings": "no finding on another node could move A",
         "likeliest": "Its probability is **80.0%**",
         "Chosen nodes": "A = no and B = yes, at **80.0%**",
         "joint": "A = yes and B = yes is **20.0%**",
@@ -74,6 +76,7 @@ ANSWERS = {  # per network: by question, or by the name of a question's other vi
     },
     "all known": {
         "next": B_IS_KNOWN,
+        "findings": B_IS_KNOWN,
         "likeliest": "nothing is left to explain",
         "Chosen nodes": "B = no, A = yes and C = no, at **100%**",
         "joint": "B = yes and A = yes is **0%**",
@@ -90,6 +93,7 @@ ANSWERS = {  # per network: by question, or by the name of a question's other vi
     },
     "a likelihood": {  # X = yes weighs 0.8 × (0.9 + 0.1 / 4) = 0.74, and X = no 0.2 × (0.7 + 0.3 / 4) = 0.155
         "next": "Observe **Y**",
+        "findings": "take X = yes from 82.7% to between **57.1%** and **83.7%**",  # 0.08 / 0.14 and 0.72 / 0.86
         "likeliest": "Its probability is **80.4%**",
         "Chosen nodes": "X = yes, Y = yes and Z = yes, at **80.4%**",
         "joint": "X = yes and Y = yes is **80.4%**",
@@ -106,6 +110,7 @@ ANSWERS = {  # per network: by question, or by the name of a question's other vi
     },
     "unfilled": {
         "next": "no other node can tell anything about A",
+        "findings": "no finding on another node could move A",
         "likeliest": "Its probability is **6.25%**",
         "Chosen nodes": "A = t, H = t and C = t, at **12.5%**",
         "joint": "A = t and H = t is **25.0%**",
@@ -127,7 +132,8 @@ ANSWERS = {  # per network: by question, or by the name of a question's other vi
 def test_every_question_answers_or_says_why_not(name):
     page = ask("next", AWKWARD[name])
     for question in QUESTIONS:
-        assert_says(page.selectbox("analyse.question").set_value(question).run(), ANSWERS[name][question])
+        page.session_state["workspace"].settings.values["analyse.question"] = json.dumps(question)
+        assert_says(page.run(), {"report": "one file", **ANSWERS[name]}[question])
     for question, view in OTHER_VIEWS.items():
         assert_says(ask(question, AWKWARD[name], **{f"{question}_view": view}), ANSWERS[name][view])
 
@@ -155,7 +161,7 @@ def test_textbook_queries(file, asked, supposed, answer):
     assert f"({answer})" in words(ask("joint", document, joint_of=asked, joint_given=supposed))
 
 
-def test_a_set_that_has_become_impossible_spoils_no_other():
+def test_a_scenario_that_has_become_impossible_spoils_no_other():
     clash = Scenario({"Lung cancer": "present", "TB or cancer": "false"})
     sets = {"Clash": clash, "Smoker": Scenario({"Smoker": "yes"})}
     text = words(ask("sets", replace(Document(chest_clinic()), scenarios=sets)))

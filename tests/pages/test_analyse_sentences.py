@@ -311,13 +311,13 @@ def test_tables_behind_a_blocked_finding_do_not_bear_on_a_belief():
 def test_a_used_name_is_only_taken_when_the_user_agrees():
     old, new = Scenario({"Smoker": "yes"}), Scenario({"Smoker": "no"})
     document = replace(Document(chest_clinic()).with_standing(new), scenarios={"Mine": old})
-    outcomes = {"Cancel": {"Mine": old}, "Replace it": {"Mine": new}, "Save as": {"Mine": old, "Mine 2": new}}
+    outcomes = {"Cancel": {"Mine": old}, "Replace it": {"Mine": new}, "Save as “": {"Mine": old, "Mine 2": new}}
     for label, expected in outcomes.items():
         page = ask("sets", document)
         work = page.session_state["workspace"].work
         labelled(page.text_input, "A name").set_value(" Mine")
-        labelled(page.button, "Save these").click().run()
-        assert said(page, "There is already a set called “Mine”, with Smoker = yes. Replace it?")
+        labelled(page.button, "Save as a scenario").click().run()
+        assert said(page, "There is already a scenario called “Mine”, with Smoker = yes. Replace it?")
         assert work.document.scenarios == {"Mine": old}
         labelled(page.button, label).click().run()
         assert work.document.scenarios == expected

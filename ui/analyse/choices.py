@@ -24,7 +24,9 @@ class _Record(msgspec.Struct, frozen=True):
     shown: list[str] | None = None
 
 
-def suited(key: str, held: Sequence[str], options: Collection[str], default: Sequence[str], targets: Sequence[str] = ()) -> list[str]:
+def suited(
+    key: str, held: Sequence[str], options: Collection[str], default: Sequence[str], targets: Sequence[str] = ()
+) -> list[str]:
     """`held` is what the list holds now. A choice whose node is gone waits for that to come back.
 
     A list that starts from the network's `targets` goes back to its default when those change.

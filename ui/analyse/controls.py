@@ -50,7 +50,9 @@ def row(alignment: Literal["top", "bottom"] = "bottom") -> Any:
     return st.container(horizontal=True, vertical_alignment=alignment)
 
 
-def pick(label: str, key: str, options: Sequence[str], default: str | None = None, targets: Sequence[str] = (), **more: Any) -> str:
+def pick(
+    label: str, key: str, options: Sequence[str], default: str | None = None, targets: Sequence[str] = (), **more: Any
+) -> str:
     default = default if default in options else options[0]
     key = f"analyse.{key}"
     held = st.session_state.get(key) or saved_settings.recall(key, str, str(default))
@@ -75,7 +77,9 @@ def pick_from_ranking(label: str, key: str, options: Sequence[str], **more: Any)
     return pick(label, key, options, **more)
 
 
-def pick_several(label: str, key: str, options: Collection[str], default: Sequence[str], targets: Sequence[str] = (), **more: Any) -> list[str]:
+def pick_several(
+    label: str, key: str, options: Collection[str], default: Sequence[str], targets: Sequence[str] = (), **more: Any
+) -> list[str]:
     key = f"analyse.{key}"
     held = st.session_state[key] if key in st.session_state else saved_settings.recall(key, list[str], list(default))
     st.session_state[key] = suited(key, held, options, default, targets)
@@ -92,6 +96,10 @@ def pick_view(key: str, views: Sequence[str]) -> str:
         required=True,
         label_visibility="collapsed",
     )
+
+
+def wants_chart(key: str) -> bool:
+    return pick_view(key, ["Table", "Chart"]) == "Chart"
 
 
 def pick_target(document: Document, label: str) -> str:

@@ -1,6 +1,5 @@
 """How sure are these beliefs?"""
 
-from engine.formats.tables.writing import Columns, columns_of
 import math
 from collections.abc import Collection, Sequence
 
@@ -13,12 +12,13 @@ from engine.analysis.reach import bearing_tables
 from engine.core.factor import Factor
 from engine.core.numerals import cell_text, percents, percents_apart
 from engine.core.phrases import counted
+from engine.formats.tables.writing import Columns
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
 from ui.state import saved_settings
 from ui.widgets import charts, number_field, text, wording
 from ui.widgets.beta_chart import beta_chart
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import number_cell, show_table
 
 _BELIEF, _ROW = "A belief", "One row"  # the editor opens the second by this name, with the "row." settings
 _MOST_THIN_ROWS = 50
@@ -73,7 +73,10 @@ def _of_belief(document: Document) -> Spotlight:
     thin, total = thin_rows(document, bearing, _MOST_THIN_ROWS)
     if thin:
         st.markdown(f"Rows on fewer than {FEW_CASES} cases, in the tables that bear on it: **{total:,}**")
-        rows = ((one.node, network.factor(one.node).row_label(one.row), number_cell(one.cases, "{:.3g}".format)) for one in thin)
+        rows = (
+            (one.node, network.factor(one.node).row_label(one.row), number_cell(one.cases, "{:.3g}".format))
+            for one in thin
+        )
         show_table(["Table", "Row", "Cases"], rows, 2, name=f"Rows on few cases, for {target}")
     return Spotlight(nodes={**{one.node: "few cases" for one in thin}, target: "asked"})
 

@@ -12,7 +12,6 @@ from engine.core.phrases import counted, listed, unused_name
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
 from ui.widgets import text, wording
-from ui.widgets.downloads import download_table
 from ui.widgets.html_table import show_table
 
 _MOST_ROWS = 256
@@ -81,4 +80,6 @@ def show_joint_table(joint: queries.Joint, event: queries.Event | None = None) -
     if errors is not None:
         text.note(wording.APPROXIMATE)
     if is_long:
-        st.caption(f"These are the likeliest {len(cells):,} of {len(values):,} combinations. The download has them all.")
+        st.caption(
+            f"These are the likeliest {len(cells):,} of {len(values):,} combinations. The download has them all."
+        )

@@ -1,6 +1,5 @@
 """What is the most probable explanation?"""
 
-from ui.widgets.number_text import number_from_log
 import math
 
 from engine import Document, TooLarge
@@ -12,7 +11,8 @@ from engine.inference.solver import solve
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
 from ui.widgets import text, wording
-from ui.widgets.html_table import Cell, show_table
+from ui.widgets.html_table import Cell, Row, show_table
+from ui.widgets.number_text import number_from_log
 
 _ALL, _CHOSEN = "All nodes", "Chosen nodes"
 
@@ -44,7 +44,9 @@ def _of_all(document: Document) -> Spotlight:
     rows, surprising = [], set()
     for place, (name, state) in enumerate(states.items()):
         index, belief = network.variable(name).index(state), beliefs[name]
-        rows.append((name, Cell(state, is_strong=True), Cell(wording.chances(belief)[index], value=belief.values[index])))
+        rows.append(
+            (name, Cell(state, is_strong=True), Cell(wording.chances(belief)[index], value=belief.values[index]))
+        )
         if belief.values[index] < belief.values.max() - 1e-9:
             surprising.add(place)
     show_table(["Node", "State", "Belief in that state alone"], rows, 2, surprising, name="Most probable explanation")
@@ -55,7 +57,9 @@ def _of_all(document: Document) -> Spotlight:
 
 def _of_chosen(document: Document) -> Spotlight:
     network = document.acted_on
-    names = controls.pick_several("The nodes", "likeliest.nodes", network.names, controls.starting_nodes(document, 3), document.targets)
+    names = controls.pick_several(
+        "The nodes", "likeliest.nodes", network.names, controls.starting_nodes(document, 3), document.targets
+    )
     if not names:
         wording.answer("Choose one or more nodes.")
         return Spotlight()
@@ -69,7 +73,10 @@ def _of_chosen(document: Document) -> Spotlight:
     wording.answer(f"{wording.given(document)}, {claim} {text.plain(combination)}, at {wording.strong(shares[0])}.")
     if ranking.best[1:] and math.isclose(*(found.log_probability for found in ranking.best[:2]), abs_tol=1e-12):
         text.note("It is a tie: the next combination is just as probable.")
-    rows: list[Row] = [[Cell(share, value=number_from_log(found.log_probability)), *found.states.values()] for found, share in zip(ranking.best, shares, strict=True)]
+    rows: list[Row] = [
+        [Cell(share, value=number_from_log(found.log_probability)), *found.states.values()]
+        for found, share in zip(ranking.best, shares, strict=True)
+    ]
     show_table(["Probability", *names], rows, len(names) + 1, {0}, name="Most probable combinations")
     if ranking.errors:
         text.note(wording.APPROXIMATE)

@@ -1,18 +1,17 @@
 """What should I observe next?"""
 
-from engine.analysis.findings_sensitivity import bit_decimals, bits_text
-import math
 from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
 from engine import Document
+from engine.analysis.findings_sensitivity import bit_decimals, bits_text
 from engine.analysis.next_observation import Candidate, rank_observations
 from engine.core.numerals import percent, percents
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls
 from ui.widgets import charts, text, wording
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import Row, number_cells, show_table
 
 _MOST_BARS = 9
 

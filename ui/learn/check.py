@@ -4,7 +4,9 @@ import streamlit as st
 
 from engine.core.numerals import percent
 from engine.editing.check_plans import CheckPlan, Relearn
+from engine.formats.report.checks import DataCheck
 from engine.learning.validation.checks import Check
+from session import reports
 from ui.learn import check_views, runs
 from ui.learn.fit_settings import FitSettings, seed_input
 from ui.learn.matched_table import MatchedTable
@@ -48,6 +50,7 @@ def predict(matched: MatchedTable) -> None:
         f"Learning and testing. {jobs.COMPILING}" if plan.search else "Learning and testing.",
     )
     if check:
+        reports.keep_check(current_tab.settings(), _for_report(check, matched))
         note_check(matched, f"{text.plain(text.short(target, 14))}: {percent(check.accuracy)} right")
         st.container(key="lesson-result").markdown(text.plain(_verdict(check, matched)))
         check_views.show(matched, check, inputs)
@@ -78,3 +81,16 @@ def _verdict(check: Check, matched: MatchedTable) -> str:
     confusion = check.predictions.confusion
     words = verdict(confusion, matched.data.is_survey, f"; 95% interval {percent(low)} to {percent(high)}")
     return words if low > check.baseline else f"{words} So these cases do not show that the network does better."
+
+
+def _for_report(check: Check, matched: MatchedTable) -> DataCheck:
+    confusion = check.predictions.confusion
+    is_small = len(confusion.classes) <= check_views.MOST_CLASSES_SHOWN
+    return DataCheck(
+        matched.read.drawn.network.digest.hex(),
+        check.target,
+        matched.data.name,
+        (_verdict(check, matched), check.method, check_views.loss_sentences(check)),
+        confusion.classes if is_small else (),
+        confusion.counts.tolist() if is_small else [],
+    )

@@ -20,7 +20,7 @@ from ui.widgets.confusion import show_confusion
 from ui.widgets.downloads import download_table
 
 _ANSWERS, _THRESHOLD, _CALIBRATION, _WORST = _VIEWS = "Right and wrong", "Threshold", "Calibration", "Worst cases"
-_MOST_CLASSES_SHOWN = 30
+MOST_CLASSES_SHOWN = 30
 _MOST_WORST = 10
 
 
@@ -68,8 +68,13 @@ def show(matched: MatchedTable, check: Check, inputs: str) -> None:
 
 def _show_answers(check: Check) -> None:
     predictions = check.predictions
-    if len(predictions.classes) <= _MOST_CLASSES_SHOWN:
+    if len(predictions.classes) <= MOST_CLASSES_SHOWN:
         show_confusion(predictions.confusion)
+    text.note(loss_sentences(check))
+
+
+def loss_sentences(check: Check) -> str:
+    predictions = check.predictions
     is_infinite = math.isinf(predictions.log_loss)
     loss = "infinite, as a case had probability 0" if is_infinite else f"{predictions.log_loss:.3f} bits a case"
     words = f"Log loss, the surprise at what happened, is {loss}"
@@ -82,7 +87,7 @@ def _show_answers(check: Check) -> None:
         words += (
             f" The model ruled out {counted(impossible, 'case')}, which got its overall guess. A prior avoids that."
         )
-    text.note(words)
+    return words
 
 
 def _show_threshold(predictions: Predictions, name: str) -> None:

@@ -1,7 +1,7 @@
 """Candidate networks, by fit and by size."""
 
-from functools import partial
 from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
@@ -15,8 +15,7 @@ from ui.learn.matched_table import MatchedTable
 from ui.learn.structure_options import METHODS, target_choice
 from ui.state.shelf import shelf
 from ui.widgets import jobs, text
-from ui.widgets.downloads import download_table
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import Row, number_cell, number_cells, show_table
 from ui.widgets.number_text import signed
 
 _MOST_SET_ASIDE = 8

@@ -27,7 +27,7 @@ from ui.state.saved_settings import key_for
 from ui.state.session_cache import remembered
 from ui.state.shelf import shelf
 from ui.widgets import jobs, text
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import Row, number_cells, show_table
 from ui.widgets.multiselect import multiselect
 from ui.widgets.number_text import signed
 

@@ -1,6 +1,7 @@
 """Lock tables against learning, and record experts' opinions."""
 
 from functools import partial
+
 import streamlit as st
 
 from engine.core.numerals import cell_text
@@ -14,7 +15,7 @@ from ui.state import current_tab
 from ui.state.saved_settings import key_for
 from ui.widgets import number_field, text
 from ui.widgets.callbacks import with_value
-from ui.widgets.html_table import Cell, show_table
+from ui.widgets.html_table import Cell, number_cell, number_cells, show_table
 from ui.widgets.multiselect import multiselect
 from ui.widgets.number_text import cases
 

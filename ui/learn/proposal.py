@@ -1,10 +1,8 @@
 """The proposed arcs as a picture and a list, for the user to accept or decline."""
 
-from ui.widgets.downloads import downloadable
-from engine.formats.tables.writing import Columns, columns_of
-from functools import partial
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 import streamlit as st
@@ -13,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.core.numerals import percent
 from engine.core.phrases import counted, listed
 from engine.editing.structure_edits import AcceptChanges
+from engine.formats.tables.writing import Columns, columns_of
 from engine.learning.structure.confidence import Confidence, bootstrapping
 from engine.learning.structure.discovery import Discovery
 from engine.learning.structure.proposal import Change, Proposal
@@ -20,6 +19,7 @@ from engine.model.provenance import Arc
 from ui.learn.picture import show_picture
 from ui.state import current_tab, saved_settings
 from ui.widgets import jobs, text
+from ui.widgets.downloads import downloadable
 from ui.widgets.html_table import show_table
 from ui.widgets.number_text import signed
 from ui.widgets.shortening import short_forms
@@ -96,7 +96,13 @@ def _described(change: Change, confidence: Confidence | None, short: Mapping[str
 
 def _columns(changes: Sequence[Change], confidence: Confidence | None) -> Columns:
     rows = (
-        (_VERBS[one.kind], *one.arc, one.bits_saved, confidence.of(one) if confidence else None, _DIRECTIONS[one.direction])
+        (
+            _VERBS[one.kind],
+            *one.arc,
+            one.bits_saved,
+            confidence.of(one) if confidence else None,
+            _DIRECTIONS[one.direction],
+        )
         for one in changes
     )
     return columns_of([_HEADS[0], "From", "To", *_HEADS[1:]], rows)

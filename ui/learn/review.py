@@ -1,8 +1,7 @@
 """The learnt tables beside the present ones."""
 
-from engine.formats.tables.writing import Columns, columns_of
-from functools import partial
 import math
+from functools import partial
 from itertools import islice
 
 import streamlit as st
@@ -10,6 +9,7 @@ import streamlit as st
 from engine import Factor, Network
 from engine.core.numerals import cell_text
 from engine.core.phrases import counted, listed, named
+from engine.formats.tables.writing import Columns, columns_of
 from engine.learning.em import peaks
 from engine.learning.imputation import filling
 from engine.learning.parameters.comparison import largest_changes

@@ -19,7 +19,7 @@ from ui.state import saved_settings
 from ui.state.current_tab import go_to_editor
 from ui.state.shelf import shelf
 from ui.widgets import charts, text
-from ui.widgets.html_table import Cell, show_table
+from ui.widgets.html_table import Cell, number_cell, show_table
 from ui.widgets.number_text import signed
 
 _FRAME_SECONDS = 0.35
@@ -171,7 +171,7 @@ def _show_entries(moment: Moment) -> None:
     if moment.iteration and not moment.is_after_e:
         note = "Each value is its share of the expected cases, with the prior's imagined ones added."
         if any(entry.is_fitted for entry in entries):
-            note += " A noisy table instead takes the parameters that fit those cases best."
+            note += " A table made from parameters instead takes those that fit the cases best."
         text.note(note)
 
 

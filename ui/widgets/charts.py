@@ -1,6 +1,5 @@
 """The one chart style. Pass users' text through `ui.widgets.text.in_chart`."""
 
-from engine.formats.tables.writing import file_stem
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
 from engine.core.arrays import Floats
+from engine.formats.tables.writing import file_stem
 from ui.state import current_tab
 from ui.widgets.callbacks import with_value
 from ui.widgets.components import component
@@ -89,6 +89,11 @@ def show(chart: go.Figure, key: str, on_click: Callable[[int], None] | None = No
     parts = chart.to_plotly_json()
     if screen_height := current_tab.presenting_height():
         parts = _enlarged(parts, screen_height)
-    data = {"figure": to_json_plotly(parts), "version": plotly.__version__, "isClickable": bool(on_click), "name": file_stem(name, "")}
+    data = {
+        "figure": to_json_plotly(parts),
+        "version": plotly.__version__,
+        "isClickable": bool(on_click),
+        "name": file_stem(name, ""),
+    }
     draw = component("chart", "chart.js")
     draw(key=key, data=data, height=parts["layout"]["height"], on_clicked_change=with_value(key, clicked))

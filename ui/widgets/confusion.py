@@ -3,7 +3,7 @@
 from engine.core.numerals import percent
 from engine.core.phrases import counted, quoted
 from engine.learning.validation.folds import Confusion
-from ui.widgets.html_table import Cell, show_table
+from ui.widgets.html_table import Cell, number_cell, show_table
 
 
 def verdict(confusion: Confusion, is_survey: bool = False, aside: str = "") -> str:

@@ -1,9 +1,9 @@
 """The one way for a page to hand a table to the user."""
 
-from streamlit.delta_generator import DeltaGenerator
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.core.arrays import digest_of
 from engine.formats.tables.writing import Columns, csv_bytes, file_stem, fits_workbook, workbook_bytes

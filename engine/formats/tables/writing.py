@@ -40,7 +40,7 @@ def columns_of(heads: Sequence[str], rows: Iterable[Sequence[Any]]) -> Columns:
 
 def file_stem(name: str, fallback: str = "table") -> str:
     """`name` without what a file's name cannot hold."""
-    return re.sub(r'[\\/:*?"<>|\x00-\x1f]+', " ", name).strip(" .")[:100] or fallback
+    return re.sub(r'[\\/:*?"<>|\x00-\x1f]+', " ", name).strip(" .")[:80] or fallback
 
 
 def csv_bytes(columns: Columns) -> bytes:

@@ -13,7 +13,7 @@ from ui.lessons.shared.class_picker import pick_columns
 from ui.state import saved_settings
 from ui.state.saved_settings import key_for
 from ui.widgets import charts, text
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import name_cells, number_cells, show_table
 from ui.widgets.number_text import cases
 from ui.widgets.shortening import short_forms, shortened
 from ui.widgets.table_picker import NO_TABLE

@@ -18,7 +18,7 @@ from ui.lessons.beta.working import estimates, interval_texts, mean_text, mode_t
 from ui.lessons.shared import fields
 from ui.state import saved_settings
 from ui.widgets import beta_chart, charts, text
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import Cell, number_cells, show_table
 from ui.widgets.number_text import figure
 from ui.widgets.shortening import shortened
 from ui.widgets.table_columns import categorical_columns

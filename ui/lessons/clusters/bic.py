@@ -7,7 +7,7 @@ from engine.core.phrases import counted
 from engine.lessons.cluster_search import Candidate
 from engine.lessons.latent_classes import LatentClasses
 from ui.widgets import charts
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import number_cell, show_table
 from ui.widgets.latex import equations
 from ui.widgets.number_text import signed
 
@@ -54,8 +54,13 @@ def bic_curves(found: Sequence[Scored], best: Scored, crossed: Container[int] = 
 
 
 def show_bic_table(found: Sequence[Scored], best: Scored) -> None:
-    rows = [list(map(number_cell, (one.k, one.log_likelihood, one.parameter_count, one.bic), (str, signed, str, signed))) for one in found]
-    show_table(["Clusters", "Log-likelihood", "Free numbers", "BIC"], rows, marked=[best.k - 1], name="Numbers of clusters")
+    rows = [
+        list(map(number_cell, (one.k, one.log_likelihood, one.parameter_count, one.bic), (str, signed, str, signed)))
+        for one in found
+    ]
+    show_table(
+        ["Clusters", "Log-likelihood", "Free numbers", "BIC"], rows, marked=[best.k - 1], name="Numbers of clusters"
+    )
 
 
 def show_bic_formula(fit: Scored) -> None:

@@ -14,7 +14,7 @@ from ui.lessons.clusters.bic import K_TITLE, bic_curves, bic_verdict, show_bic_f
 from ui.lessons.clusters.pictures import Board, Panel, title
 from ui.lessons.clusters.steps import show_clusters
 from ui.widgets import charts
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import Row, number_cell, show_table
 from ui.widgets.number_text import signed
 
 _PINCHED = "A fit with a cluster squeezed onto a few points scores well but describes nothing, so it ranks last."

@@ -1,15 +1,14 @@
 """EM one step at a time: a mixture of Gaussians beside k-means, from the same start."""
 
-from collections.abc import Collection
-from engine.formats.tables.writing import Columns, columns_of
-from functools import partial
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from engine.core.phrases import listed
+from engine.formats.tables.writing import Columns, columns_of
 from engine.lessons.cluster_search import Moment, Path
 from engine.lessons.mixtures import Clustering, MeansOnly, Mixture
 from engine.lessons.points import Points
@@ -153,7 +152,9 @@ def _cluster_columns(mixture: Mixture, k_means: Mixture | None) -> Columns:
     """With a column for each axis."""
     axes, spreads = ("",) if mixture.means.shape[1] == 1 else (", x", ", y"), mixture.spreads
     columns: dict[str, Collection[float]] = {"Cluster": range(1, len(spreads) + 1), "Share": mixture.shares}
-    points = {"Mean": mixture.means, "Standard deviation": spreads} | ({"Mean in k-means": k_means.means} if k_means else {})
+    points = {"Mean": mixture.means, "Standard deviation": spreads} | (
+        {"Mean in k-means": k_means.means} if k_means else {}
+    )
     columns |= {head + axis: values[:, at] for head, values in points.items() for at, axis in enumerate(axes)}
     if len(axes) > 1:
         columns["Correlation"] = mixture.covariances[:, 0, 1] / spreads.prod(axis=1)
@@ -209,4 +210,9 @@ def _show_numbers(points: Points, soft: Panel, hard: Panel) -> None:
     def columns() -> Columns:
         return columns_of([*points.names, *shares, "Cluster in k-means"], zip(*figures, strict=True))
 
-    show_table([", ".join(shortened(points.names)), *shares, "Cluster in k-means"], rows, name="The last E step", columns=columns)
+    show_table(
+        [", ".join(shortened(points.names)), *shares, "Cluster in k-means"],
+        rows,
+        name="The last E step",
+        columns=columns,
+    )

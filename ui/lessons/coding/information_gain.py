@@ -15,9 +15,9 @@ from ui.lessons.shared.class_picker import cases_in, pick_columns
 from ui.state import saved_settings
 from ui.state.session_cache import remembered
 from ui.widgets import charts, number_text, text
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import Row, name_cells, number_cell, number_cells, show_table
 from ui.widgets.latex import equations, series
-from ui.widgets.shortening import short_forms, shortened
+from ui.widgets.shortening import short_forms
 from ui.widgets.text import short
 
 SETTINGS = ("coding.table.", "coding.target.", "coding.columns.", "coding.known", "coding.worked")
@@ -112,5 +112,7 @@ def _working(cases: Cases, gain: Gain, name: str) -> None:
         rf"\text{{gain}} &= {cases.entropy:.5f} - {gain.remaining:.5f} = {gain.bits:.5f}",
     )
     classes = cases.target.states
-    rows: list[Row] = [[state, *number_cells(row, number_text.cases), number_cell(bits, "{:.5f}".format)] for state, row, bits in seen]
+    rows: list[Row] = [
+        [state, *number_cells(row, number_text.cases), number_cell(bits, "{:.5f}".format)] for state, row, bits in seen
+    ]
     show_table([name, *name_cells(classes), "Entropy"], rows, name="Entropy after asking")

@@ -1,7 +1,5 @@
 """Pictures of a source of symbols and its codes."""
 
-from engine.formats.tables.writing import Columns, columns_of
-from functools import partial
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
@@ -12,6 +10,7 @@ import streamlit as st
 
 from engine.core.numerals import percent
 from engine.core.phrases import counted, listed
+from engine.formats.tables.writing import Columns, columns_of
 from engine.lessons.codes import Branch, Code, Source, code_tree
 from ui.frames import lesson
 from ui.widgets import charts
@@ -63,7 +62,9 @@ def show_code(source: Source, code: Code, key: str) -> None:
 
     def columns() -> Columns:
         chances = source.probabilities.items()
-        return columns_of(_HEADS, ((symbol, code[symbol], chance, source.ideal_bits[symbol]) for symbol, chance in chances))
+        return columns_of(
+            _HEADS, ((symbol, code[symbol], chance, source.ideal_bits[symbol]) for symbol, chance in chances)
+        )
 
     with table:
         if not is_small:

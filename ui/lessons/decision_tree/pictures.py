@@ -15,7 +15,7 @@ from ui.frames import lesson
 from ui.widgets import charts, text
 from ui.widgets.beta_chart import beta_chart
 from ui.widgets.charts import colour, ticks
-from ui.widgets.html_table import Cell, show_table
+from ui.widgets.html_table import Cell, number_cell, number_cells, show_table
 from ui.widgets.number_text import cases, figure
 from ui.widgets.shortening import shortened
 from ui.widgets.tree_view import Item, show_tree

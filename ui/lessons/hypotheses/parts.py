@@ -17,7 +17,7 @@ from ui.lessons.shared import fields
 from ui.lessons.shared.bayes_working import worked_posterior
 from ui.state import saved_settings
 from ui.widgets import charts, text
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import Row, name_cells, number_cell, number_cells, show_table
 from ui.widgets.latex import equations
 from ui.widgets.number_text import cases, decimal
 from ui.widgets.shortening import shortened
@@ -190,7 +190,9 @@ def _verdicts(space: Space, posterior: Floats) -> None:
         by_map, by_vote, gibbs = classifiers.vote_on(space, posterior, case).answers[:, 1]
         words = ({0: "no", 1: "yes"}.get(chance, f"tied: yes {percent(chance)}") for chance in (by_map, by_vote))
         rows.append([name, *words, number_cell(gibbs, percent)])
-    show_table([_heading("Case", len(space.cases)), "MAP", "Bayes-optimal", "Gibbs: chance of yes"], rows, name="Verdicts")
+    show_table(
+        [_heading("Case", len(space.cases)), "MAP", "Bayes-optimal", "Gibbs: chance of yes"], rows, name="Verdicts"
+    )
 
 
 def _heading(noun: str, total: int) -> str:

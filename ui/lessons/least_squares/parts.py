@@ -1,6 +1,7 @@
 """The parts of the lesson on least squares."""
 
 from functools import partial
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -16,7 +17,7 @@ from ui.lessons.shared import fields
 from ui.lessons.shared.scatter_picker import Reader, pick_scatter
 from ui.state import saved_settings
 from ui.widgets import charts
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import number_cells, show_table
 from ui.widgets.latex import equations
 from ui.widgets.number_text import figure
 from ui.widgets.text_grid import text_grid

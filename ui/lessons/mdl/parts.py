@@ -193,4 +193,6 @@ def _working(now: Contest, model: str, data: str) -> None:
         ]
         for at, (name, *lengths) in enumerate(zip(now.names, now.model_bits, now.data_bits, now.totals, strict=True))
     ]
-    show_table(["Model", "Model bits", "Data bits", "Total", "Posterior"], rows, marked=now.winners, name="Description lengths")
+    show_table(
+        ["Model", "Model bits", "Data bits", "Total", "Posterior"], rows, marked=now.winners, name="Description lengths"
+    )

@@ -1,6 +1,7 @@
 """What naive Bayes has learnt: each feature's counts and probabilities, or its bell curves."""
 
 from functools import partial
+
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -13,7 +14,7 @@ from ui.lessons.naive_bayes.controls import Setup
 from ui.state import saved_settings
 from ui.widgets import charts, text
 from ui.widgets.charts import colour, ticks
-from ui.widgets.html_table import Cell, show_table
+from ui.widgets.html_table import Cell, name_cells, number_cells, show_table
 from ui.widgets.latex import equations
 from ui.widgets.number_text import cases, figure
 from ui.widgets.shortening import short_forms, shortened
@@ -79,7 +80,8 @@ def _show_rows(model: NaiveBayes, rows: list[Row]) -> None:
     total = cases(model.class_cases.sum())
     prior: Row = [Cell("", lead="All cases (the prior)")]
     prior += [
-        Cell(cell_text(p), lead=f"{cases(n)}/{total} =", value=p) for n, p in zip(model.class_cases, model.prior, strict=True)
+        Cell(cell_text(p), lead=f"{cases(n)}/{total} =", value=p)
+        for n, p in zip(model.class_cases, model.prior, strict=True)
     ]
     heads: Row = [short(model.target.name), *name_cells(model.target.states, 20)]
     show_table(heads[: _MOST_CLASSES + 1], [row[: _MOST_CLASSES + 1] for row in (prior, *rows)], name="What was learnt")

@@ -1,9 +1,7 @@
 """One case worked factor by factor."""
 
-from ui.widgets.number_text import number_from_log
-from engine.formats.tables.writing import Columns, columns_of
-from functools import partial
 import math
+from functools import partial
 
 import numpy as np
 import plotly.graph_objects as go
@@ -12,6 +10,7 @@ import streamlit as st
 from engine.core.latex import latex_text
 from engine.core.numerals import percents
 from engine.core.phrases import counted, listed, quoted
+from engine.formats.tables.writing import Columns, columns_of
 from engine.lessons.naive_bayes import Gaussian
 from engine.lessons.naive_bayes_uses import Term, WorkedCase, work_case
 from ui.frames import lesson
@@ -21,7 +20,7 @@ from ui.widgets import charts, text
 from ui.widgets.charts import ticks
 from ui.widgets.html_table import Cell, show_table
 from ui.widgets.latex import equations, series
-from ui.widgets.number_text import cases, decimal, from_log
+from ui.widgets.number_text import cases, decimal, from_log, number_from_log
 from ui.widgets.shortening import short_forms, shortened
 from ui.widgets.text import bold_names, in_chart, labels, short
 

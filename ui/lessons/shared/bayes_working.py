@@ -1,6 +1,5 @@
 """One use of Bayes' rule, worked out as a table and as a formula."""
 
-from ui.widgets.number_text import number_from_log
 import math
 from collections.abc import Sequence
 
@@ -8,10 +7,9 @@ import streamlit as st
 
 from engine.core.latex import latex_text
 from engine.lessons.bayes_rule import Update
-from ui.widgets.html_table import Cell, show_table
+from ui.widgets.html_table import Cell, name_cells, number_cell, show_table
 from ui.widgets.latex import equations
-from ui.widgets.number_text import decimal, figure, fine_percent, from_log
-from ui.widgets.shortening import shortened
+from ui.widgets.number_text import decimal, figure, fine_percent, from_log, number_from_log
 from ui.widgets.text import bold_names, short
 
 
@@ -35,7 +33,13 @@ def score_table(update: Update) -> None:
     likeliest, most_probable = set(update.ml_names), set(update.map_names)
     shown, scores, posterior = name_cells(update.names, 36), update.log_scores, update.posterior
     show_table(
-        ["Hypothesis", "Prior", Cell("× Likelihood", value="Likelihood"), Cell("= Score", value="Score"), Cell(f"÷ {amount(update.log_evidence)} = Posterior", value="Posterior")],
+        [
+            "Hypothesis",
+            "Prior",
+            Cell("× Likelihood", value="Likelihood"),
+            Cell("= Score", value="Score"),
+            Cell(f"÷ {amount(update.log_evidence)} = Posterior", value="Posterior"),
+        ],
         [
             [
                 shown[at],

@@ -1,6 +1,5 @@
 """The spam filter's pictures and formula."""
 
-from engine.formats.tables.writing import Columns, columns_of
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -10,6 +9,7 @@ import streamlit as st
 
 from engine.core.latex import latex_text
 from engine.core.numerals import percents
+from engine.formats.tables.writing import Columns, columns_of
 from engine.lessons.text_bayes import TellingWord, TextModel, Verdict
 from ui.frames import lesson
 from ui.lessons.shared.class_colours import distinct_colours
@@ -134,7 +134,9 @@ def show_formula(model: TextModel, verdict: Verdict) -> None:
         heads = ["Word", "Times", *(f"P(word | {name})" for name in model.texts.target.states)]
         return columns_of(heads, ([w.word, w.times, *((w.counts + model.imagined) / words)] for w in verdict.pulls))
 
-    show_table(["Word", "Times", *(f"{classes[at]} ({shares[at]})" for at in rivals)], rows, name="Words", columns=columns)
+    show_table(
+        ["Word", "Times", *(f"{classes[at]} ({shares[at]})" for at in rivals)], rows, name="Words", columns=columns
+    )
 
 
 def telling_chart(classes: Sequence[str], lists: dict[int, list[TellingWord]]) -> go.Figure:

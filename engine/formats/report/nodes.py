@@ -1,0 +1,127 @@
+"""Each node: what it means, its states, how its table is defined, where that came from, and the table."""
+
+from itertools import product
+
+from engine.analysis.snapshot import Snapshot
+from engine.core.factor import Factor
+from engine.core.numerals import cell_text, number_text, percents
+from engine.core.phrases import counted, listed, named
+from engine.editing.weighted_wording import described_weights
+from engine.formats.report.markup import Cell, Shaded, labelled, lead, note, section, table, tag
+from engine.model.definitions.noisy_max import NoisyMax
+from engine.model.definitions.weighted_causes import WeightedCauses
+from engine.model.document import Document
+from engine.model.domains import Ranges
+from engine.model.node import Node
+
+_MOST_CELLS = 4_000  # of one table
+_MOST_IN_ALL = 100_000
+
+
+def nodes_part(document: Document, beliefs: Snapshot, with_words: bool, with_tables: bool) -> str:
+    factors = document.network.factors
+    most_cells = _allowance([factor.values.size for factor in factors])
+    parts = []
+    if with_tables and (cut := sum(factor.values.size > most_cells for factor in factors if len(factor.rows) > 1)):
+        parts.append(
+            lead(
+                f"{counted(cut, 'table has', 'tables have')} over {most_cells:,} numbers, and only the first rows are "
+                "printed. The network's own file has them all."
+            )
+        )
+    for node in document.nodes.values():
+        factor = document.network.factor(node.name)
+        words, tables = [tag("h3", node.name)], []
+        if with_words:
+            words.append(tag("p", node.description))
+            words.append(labelled("Definition", _definition(node, factor)))
+            words.append(labelled("Source", _source(document, node)))
+            tables.append(_states(node, beliefs, bool(document.standing.nodes)))
+            tables.append(_causes(node.definition, factor) if isinstance(node.definition, NoisyMax) else "")
+        tables.append(_probabilities(node, factor, most_cells) if with_tables else "")
+        parts.append(section([*words, "<div class=beside>", *tables, "</div>"], "node"))
+    return "".join(parts)
+
+
+def _allowance(sizes: list[int]) -> int:
+    """The cells that any one table may print."""
+    most = _MOST_CELLS
+    while most > 20 and sum(min(size, most) for size in sizes) > _MOST_IN_ALL:
+        most //= 2
+    return most
+
+
+def _definition(node: Node, factor: Factor) -> str:
+    parents = listed(node.parents, len(node.parents))
+    if isinstance(node.definition, WeightedCauses):
+        words = described_weights(node.definition, factor.variables)
+    elif isinstance(node.definition, NoisyMax):
+        words = f"Noisy-{'OR' if factor.node.size == 2 else 'MAX'} of {parents or 'no causes'}."
+    else:
+        words = (
+            f"A table of {counted(len(factor.rows), 'row')}, given {parents}."
+            if parents
+            else "A prior, with no parents."
+        )
+    if unfilled := int(node.annotations.unfilled.sum()):
+        words += f" {counted(unfilled, 'row is', 'rows are')} not filled: the numbers are stand-ins."
+    return words
+
+
+def _source(document: Document, node: Node) -> str:
+    sentences = []
+    if cases := float(node.annotations.cases.sum()):
+        files = dict.fromkeys(one.name for one in document.provenance.sources if one.name and node.name in one.tables)
+        sentences.append(f"Learnt from {counted(cases, 'case')}{f' in {named(files)}' if files else ''}.")
+    if experts := len(node.annotations.opinions):  # not by name, since a report is passed around
+        sentences.append(f"It holds the opinions of {counted(experts, 'expert')}.")
+    return f"{node.source_note.strip()}\n{' '.join(sentences)}"
+
+
+def _states(node: Node, beliefs: Snapshot, has_evidence: bool) -> str:
+    domain = node.domain
+    if isinstance(domain, Ranges):
+        numbers = [domain.numbers_of(at, at) for at in range(len(domain.names))]
+    else:
+        numbers = ["" if number is None else number_text(number) for number in domain.numbers]
+    labels = {"State": domain.names, "Stands for": numbers, "Meaning": domain.descriptions}
+    labels = {head: texts for head, texts in labels.items() if any(texts)}
+    before = percents(beliefs.before[node.name].tolist()) if beliefs.before and has_evidence else []
+    figures = {"Before": before, "Now" if has_evidence else "Belief": beliefs.texts(node.name)}
+    columns = labels | {head: texts for head, texts in figures.items() if texts}
+    return table(list(columns), list(zip(*columns.values(), strict=True)), len(labels), "States")
+
+
+def _causes(noisy: NoisyMax, factor: Factor) -> str:
+    rows = [
+        [f"{parent.name} = {state}", *map(cell_text, row)]
+        for parent, cause in zip(factor.parents, noisy.causes, strict=True)
+        for state, row in zip(parent.states, cause.tolist(), strict=True)
+    ]
+    rows.append(["Leak (anything else)", *map(cell_text, noisy.leak.tolist())])
+    return table(["Cause", *factor.node.states], rows, 1, "Each cause acting alone")
+
+
+def _probabilities(node: Node, factor: Factor, most_cells: int) -> str:
+    if not factor.parents:
+        shares = [
+            [state, _shaded(value)] for state, value in zip(factor.node.states, factor.rows[0].tolist(), strict=True)
+        ]
+        return table(["State", "Probability"], shares, 1, f"P({node.name})")
+    count = min(len(factor.rows), max(1, most_cells // factor.node.size))
+    unfilled, pinned = (marks.ravel()[:count] for marks in (node.annotations.unfilled, node.definition.pinned))
+    combinations = product(*(parent.states for parent in factor.parents))
+    rows: list[list[Cell]] = [
+        [*states, *map(_shaded, row)] for row, states in zip(factor.rows[:count].tolist(), combinations, strict=False)
+    ]
+    heads = [*node.parents, *factor.node.states]
+    if unfilled.any() or pinned.any():
+        heads.append("")
+        for at, row in enumerate(rows):
+            row.append("not filled" if unfilled[at] else "pinned" if pinned[at] else "")
+    cut = note(f"These are the first {count:,} of {len(factor.rows):,} rows.") if count < len(factor.rows) else ""
+    return table(heads, rows, len(node.parents), f"P({node.name} | {', '.join(node.parents)})") + cut
+
+
+def _shaded(probability: float) -> Shaded:
+    return Shaded(cell_text(probability), probability)

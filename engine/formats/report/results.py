@@ -1,0 +1,107 @@
+"""What the network says: beliefs given the findings, the scenarios side by side, and sensitivity to findings."""
+
+from engine.analysis.comparing import EVIDENCE, Outlook, compare, compared_scenarios
+from engine.analysis.findings_sensitivity import sensitivity_to_findings
+from engine.analysis.snapshot import Snapshot, belief_texts
+from engine.core.errors import Unsettled
+from engine.core.numerals import percents
+from engine.core.phrases import counted, listed
+from engine.core.variable import Variable
+from engine.formats.report.markup import Bar, Cell, Rows, bullets, labelled, lead, note, section, table, tag
+from engine.model.document import Document
+
+_MOST_WITHOUT_TARGETS = 12  # nodes. Up to this many are all compared, if none is a target
+_MOST_TARGETS = 20  # with a table of sensitivity
+_MOST_TELLING = 20  # rows in each
+
+
+def beliefs_part(document: Document, beliefs: Snapshot) -> str:
+    evidence = document.standing.described(document.network).values()
+    parts = [bullets(evidence) if evidence else tag("p", "No findings are entered.")]
+    if document.findings and beliefs.now:
+        parts.append(tag("p", f"The probability of the findings is {beliefs.evidence_text}."))
+    if document.targets and (now := beliefs.now):
+        before = beliefs.before if evidence else None
+        groups: dict[str, Rows] = {}
+        for name in document.targets:
+            earlier = before[name].tolist() if before else []
+            bars = [Bar(value, mark=earlier[at] if earlier else None) for at, value in enumerate(now[name].tolist())]
+            figures = [percents(earlier), beliefs.texts(name)] if earlier else [beliefs.texts(name)]
+            groups[name] = list(zip(document.network.states(name), *figures, bars, strict=True))
+        parts.append(table(["Target", *(["Before", "Now"] if before else ["Belief"]), ""], groups))
+        parts.append(note("The mark on each bar is the belief before the findings.") if before else "")
+    return section(parts)
+
+
+def scenarios_part(document: Document) -> str:
+    if not document.scenarios:
+        return ""
+    network, scenarios = document.network, compared_scenarios(document)
+    names = document.targets or (network.names if len(network) <= _MOST_WITHOUT_TARGETS else ())
+    comparison = compare(network, names, scenarios)
+    situations = comparison.situations.values()
+    groups: dict[str, Rows] = {
+        variable.name: list(zip(variable.states, *(_beliefs(variable, one) for one in situations), strict=True))
+        for variable in comparison.variables
+    }
+    groups[""] = [[EVIDENCE, *(one.evidence_text for one in situations)]]
+    parts = [table(["", *scenarios], groups, is_full=len(scenarios) > 3)]
+    for title, scenario in scenarios.items():
+        if phrases := scenario.described(network).values():
+            parts.append(labelled(title, f"{listed(phrases, len(phrases))}."))
+            parts.append(note(comparison.situations[title].problem))
+    parts.append("" if comparison.is_exact else note("Figures marked ≈ are estimated from simulated cases."))
+    parts.append("" if names else note("No node is marked as a target, so no beliefs are compared."))
+    return section(parts)
+
+
+def _beliefs(variable: Variable, situation: Outlook) -> list[Cell]:
+    if situation.problem:
+        return [situation.verdict] * variable.size
+    belief = situation.beliefs[variable.name]
+    values = belief.values.tolist()
+    texts = belief_texts(values, None if belief.errors is None else belief.errors.tolist())
+    return [Bar(value, text=text) for value, text in zip(values, texts, strict=True)]
+
+
+def sensitivity_part(document: Document) -> str:
+    if not document.targets:
+        return ""
+    given = "the findings in force" if document.standing.nodes else "no findings"
+    parts = [
+        lead(
+            f"What one more finding could do, given {given}. Mutual information is how much it is expected to tell "
+            "about the target. Least and Most are the lowest and highest belief that it could bring."
+        ),
+        *(section([tag("h3", name), _sensitivity(document, name)]) for name in document.targets[:_MOST_TARGETS]),
+    ]
+    if document.targets[_MOST_TARGETS:]:
+        parts.append(note(f"These are the first {_MOST_TARGETS} of {len(document.targets):,} targets."))
+    return "".join(parts)
+
+
+def _sensitivity(document: Document, target: str) -> str:
+    try:
+        found = sensitivity_to_findings(document, target)
+    except Unsettled:
+        return tag("p", "The network is too densely connected for an exact table, and simulation has not settled.")
+    if not found.telling_count:
+        return tag("p", "No finding on another node could move it." if found.open_bits else "Its state is certain.")
+    state, count = found.liveliest_state, min(found.telling_count, _MOST_TELLING)
+    at, texts = found.target.index(state), found.texts(state, count)
+    now = texts.pop("Now")[0]
+    bars = [Bar(found.most[row, at], found.least[row, at], found.belief[at]) for row in range(count)]
+    variance = "" if found.variance_reductions is None else f", and its variance {found.variance:,.5g}"
+    rest = [
+        f"{counted(number, 'other node')} would tell {amount}."
+        for number, amount in (
+            (found.telling_count - count, "less"),
+            (len(found.names) - found.telling_count, "nothing"),
+        )
+        if number
+    ]
+    return (
+        lead(f"Its entropy is {found.open_bits:.4g} bits{variance}. The range is of {target} = {state}, now {now}.")
+        + table([*texts, ""], list(zip(*texts.values(), bars, strict=True)), is_full=True)
+        + note(" ".join(rest))
+    )

@@ -1,0 +1,107 @@
+"""How do my scenarios compare?"""
+
+from collections.abc import Mapping
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine import Document
+from engine.analysis.comparing import Comparison, Outlook, compare, compared_scenarios
+from engine.core.numerals import percents_apart
+from engine.core.variable import Variable
+from session.editor.spotlight import Spotlight
+from ui.analyse import controls, scenario_list
+from ui.analyse.side_by_side import show_comparison, show_footnotes
+from ui.widgets import charts, text, wording
+
+_MOST_CHARTS = 12
+_MOST_CHARTED_STATES = 18  # each with its own colour and pattern
+
+
+def show_scenarios(document: Document) -> Spotlight:
+    network = document.network
+    with controls.row():
+        default = controls.starting_nodes(document, 2)
+        names = controls.pick_several("Compare", "sets.nodes", network.names, default, document.targets)
+        is_charted = controls.wants_chart("sets")
+    comparison = compare(network, names, compared_scenarios(document))
+    wording.answer(_highest(comparison))
+    if is_charted:
+        _show_charts(comparison)
+    else:
+        show_comparison(comparison, f"{document.title} scenarios", with_evidence=True)
+    show_footnotes(comparison)
+    scenario_list.offer_to_save(document)
+    scenario_list.show_list(document)
+    return Spotlight(nodes=dict.fromkeys(names, "compared"))
+
+
+def _show_charts(comparison: Comparison) -> None:
+    charted = [variable for variable in comparison.variables if variable.size <= _MOST_CHARTED_STATES][:_MOST_CHARTS]
+    for place, variable in enumerate(charted):
+        st.markdown(wording.strong(variable.name))
+        chart = _stacks(variable, comparison.situations)
+        charts.show(chart, f"analyse.sets.chart.{place}", name=f"{variable.name} in each scenario")
+    if len(charted) < len(comparison.variables):
+        text.note(
+            f"Up to {_MOST_CHARTS} nodes of up to {_MOST_CHARTED_STATES} states are drawn. The table has them all."
+        )
+
+
+def _stacks(variable: Variable, situations: Mapping[str, Outlook]) -> go.Figure:
+    """One bar per situation, divided among the states."""
+    states = text.labels(variable.states, 18)
+    legend_lines = 1 + sum(len(state) + 7 for state in states) // 60
+    chart = charts.figure(height=40 + 22 * legend_lines + 30 * len(situations))
+    beliefs = {at: one.beliefs[variable.name] for at, one in enumerate(situations.values()) if not one.problem}
+    shares = [wording.chances(belief) for belief in beliefs.values()]
+    for place, state in enumerate(states):
+        texts = [text.in_chart(row[place]) for row in shares]
+        chart.add_bar(
+            x=[float(belief.values[place]) for belief in beliefs.values()],
+            y=list(beliefs),
+            orientation="h",
+            width=0.8,
+            name=state,
+            marker={"color": charts.colour(place), "pattern_shape": ("", "/", ".")[place // len(charts.SERIES)]},
+            marker_pattern_fillmode="overlay",
+            text=texts,
+            textposition="inside",
+            insidetextanchor="middle",
+            textangle=0,
+            textfont={"color": "#fff", "size": 13},
+            hovertext=[f"{state}: {share}" for share in texts],
+            hoverinfo="text",
+            showlegend=True,
+        )
+    for at, one in enumerate(situations.values()):
+        if one.problem:
+            chart.add_annotation(x=0, y=at, text=one.verdict, showarrow=False, xanchor="left")
+    return chart.update_layout(
+        barmode="stack",
+        margin={"t": 8 + 22 * legend_lines, "r": 20},
+        uniformtext={"minsize": 13, "mode": "hide"},
+        legend={"traceorder": "normal", "itemclick": False, "itemdoubleclick": False},
+        xaxis={"range": [0, 1], "tickformat": ".0%", "dtick": 0.25},
+        yaxis={**charts.ticks(text.labels(situations)), "range": [len(situations) - 0.5, -0.5]},
+    )
+
+
+def _highest(comparison: Comparison) -> str:
+    """About the first node's first state, or else the first of its states that moves."""
+    possible = {title: situation for title, situation in comparison.situations.items() if not situation.problem}
+    if len(possible) < 2 or not comparison.variables:
+        return "Click states on the left and save them under a name. Each scenario gets a column here."
+    name, states = comparison.variables[0].name, comparison.variables[0].states
+    shares = {title: wording.chances(situation.beliefs[name]) for title, situation in possible.items()}
+    place = next((at for at, row in enumerate(zip(*shares.values(), strict=True)) if len(set(row)) > 1), 0)
+    lowest, *_, highest = sorted(possible, key=lambda title: possible[title].beliefs[name].values[place])
+    low, high = shares[lowest][place], shares[highest][place]
+    least, most = (possible[title].beliefs[name] for title in (lowest, highest))
+    if low == high and least.errors is None and most.errors is None:
+        low, high = percents_apart(least.values[place], most.values[place])
+    subject = text.plain(f"{name} = {states[place]}")
+    if low == high:
+        return f"{subject} stays at {wording.strong(low)} throughout."
+    ends = (f"{wording.strong(share)} ({text.plain(title)})" for share, title in ((low, lowest), (high, highest)))
+    return f"{subject} ranges from {' to '.join(ends)}."
