@@ -1,3 +1,7 @@
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
 import pytest
 from playwright.sync_api import expect
 
@@ -5,6 +9,7 @@ import engine
 from engine.model.definitions.table_annotations import Annotations
 from engine.model.node import Node
 from engine.model.scenarios import Scenario
+from session import samples
 from tests import oracles
 from tests.browser.analyse_page import Panel
 from tests.engine.analysis.questions import fish_kill
@@ -229,3 +234,73 @@ def test_a_scenarios_buttons_stay_beside_it(editor, opened, length):
     load, delete = (panel.all.get_by_role("button", name=name).bounding_box() for name in ("Load", "Delete"))
     assert load["y"] == delete["y"]
     assert load["x"] > 1000
+
+
+def test_questions_are_grouped_and_found_by_the_fields_terms_from_the_keyboard(editor):
+    page, panel = editor.page, Panel(editor).open()
+    box, options = page.get_by_role("combobox", name="Ask a question"), page.get_by_role("option")
+    box.press("ArrowDown")
+    expect(page.get_by_role("group", name="Find what matters").get_by_role("option")).to_have_count(4)
+    expect(options.last).to_be_in_viewport(ratio=1)
+    for words, found in {
+        "sensitivity": ["Which findings", "Which numbers"],
+        "scenarios": ["How do my scenarios"],
+        "Mutual information": ["Which findings", "What should I observe"],
+        "tornado": ["Which numbers"],
+        "MPE": ["most probable explanation"],
+        "d-separation": ["two nodes independent"],
+        "zebra": [],
+    }.items():
+        box.fill(words)
+        expect(options).to_have_count(len(found))
+        expect(options).to_contain_text(found)
+    box.press("Escape")
+    expect(box).to_have_value("What should I observe next?")
+    page.keyboard.type("sensitivity findings\n")
+    panel.says("could take Lung cancer = present from 5.5% to between 0% and 84.8%")
+
+
+def test_a_table_and_a_chart_download_from_the_keyboard(editor):
+    page, panel = editor.page, Panel(editor).open("sensitivity to findings")
+    panel.says("tells most")
+    rows = {row["Node"]: row for row in panel.downloaded("Download this table")}
+    assert float(rows["TB or cancer"]["Most P(Lung cancer = present)"]) == pytest.approx(0.055 / 0.064828, abs=1e-12)
+    page.emulate_media(color_scheme="dark")
+    page.get_by_role("radio", name="Chart").click()
+    expect(panel.all.locator(".bb-chart")).to_contain_text("84.8%")
+    files = {}
+    for tabs in range(2):
+        page.get_by_role("button", name="Download this chart").press("Enter")
+        with page.expect_download() as download:
+            for key in ["Tab"] * tabs + ["Enter"]:
+                page.keyboard.press(key)
+        files[download.value.suggested_filename] = download.value.path().read_bytes()
+    drawing = ElementTree.fromstring(files["Sensitivity of Lung cancer to findings.svg"])
+    assert "TB or cancer" in drawing.itertext()
+    assert b"rgb(232, 235, 240)" not in ElementTree.tostring(drawing)  # the dark theme's text
+    assert files["Sensitivity of Lung cancer to findings.png"].startswith(b"\x89PNG")
+
+
+def test_the_report_has_the_users_own_drawing_and_fits_the_paper(editor, opened, new_context):
+    def downloaded(ask_for):
+        with editor.page.expect_download() as download:
+            ask_for()
+        return download.value.path().read_text()
+
+    scenarios = {f"A scenario with a long name, {at}": Scenario({"Smoker": "yes"}) for at in range(10)}
+    opened(replace(samples.open_network(samples.FIRST_NETWORK), title="Clinic", scenarios=scenarios))
+    direct = downloaded(lambda: editor.file_menu("Download a report"))
+    panel = Panel(editor).open("report")
+    panel.choose("Targets", "Bronchitis")
+    editor.page.keyboard.press("Escape")
+    expect(panel.all).to_contain_text("for each target")
+    panel.all.get_by_text("Each node's table").click()
+    panel.settle()
+    text = downloaded(lambda: panel.press("Download the report"))
+    assert re.findall('viewBox=".*?"', text) == re.findall('viewBox=".*?"', direct)
+    assert ("P(Smoker)" in direct, "P(Smoker)" in text) == (True, False)
+    report = new_context(viewport={"width": 665, "height": 900}).new_page()  # what A4 leaves within its margins
+    report.emulate_media(media="print")
+    report.set_content(text)
+    expect(report.get_by_role("row", name="Short of breath 0.")).to_be_visible()
+    assert report.evaluate("document.documentElement.scrollWidth") == 665

@@ -164,9 +164,9 @@ def show_profiles(matched: MatchedTable, fit: Fit) -> dict[str, tuple[str, ...]]
                 )
             shares = profile.shares.tolist()
             rows: list[Row] = [
-                ["Share of the cases", *number_cells(shares, percents(shares))],
-                *([f"{t.column} = {t.value}", *number_cells(t.probabilities, percent)] for t in profile.traits),
+                [f"{t.column} = {t.value}", *number_cells(t.probabilities, percent)] for t in profile.traits
             ]
+            rows.insert(0, ["Share of the cases", *number_cells(shares, percents(shares))])
             show_table(["", *states], rows, marked=[0], name=f"States of {name}")
             digest, scores = shelf().get(f"learn.states.{name}", (None, None))
             if digest == matched.read.table.digest and best_state_count(scores) == len(states):

@@ -7,7 +7,7 @@ from engine.core.factor import Factor
 from engine.core.numerals import cell_text, number_text, percents
 from engine.core.phrases import counted, listed, named
 from engine.editing.weighted_wording import described_weights
-from engine.formats.report.markup import Cell, Shaded, labelled, lead, note, section, table, tag
+from engine.formats.report.markup import Cell, Rows, Shaded, labelled, lead, note, section, table, tag
 from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.definitions.weighted_causes import WeightedCauses
 from engine.model.document import Document
@@ -104,7 +104,7 @@ def _causes(noisy: NoisyMax, factor: Factor) -> str:
 
 def _probabilities(node: Node, factor: Factor, most_cells: int) -> str:
     if not factor.parents:
-        shares = [
+        shares: Rows = [
             [state, _shaded(value)] for state, value in zip(factor.node.states, factor.rows[0].tolist(), strict=True)
         ]
         return table(["State", "Probability"], shares, 1, f"P({node.name})")

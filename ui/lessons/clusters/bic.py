@@ -55,7 +55,12 @@ def bic_curves(found: Sequence[Scored], best: Scored, crossed: Container[int] = 
 
 def show_bic_table(found: Sequence[Scored], best: Scored) -> None:
     rows = [
-        list(map(number_cell, (one.k, one.log_likelihood, one.parameter_count, one.bic), (str, signed, str, signed)))
+        [
+            number_cell(one.k, str),
+            number_cell(one.log_likelihood, signed),
+            number_cell(one.parameter_count, str),
+            number_cell(one.bic, signed),
+        ]
         for one in found
     ]
     show_table(

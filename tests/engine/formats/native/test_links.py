@@ -5,15 +5,10 @@ from random import Random
 import pytest
 
 import engine
-from engine.editing.graph_edits import DescribeNetwork, DescribeNode, RenameNode
-from engine.editing.noisy_edits import MakeNoisy, SetNoisyCell
-from engine.editing.state_edits import RenameState
 from engine.formats.native import links
-from engine.formats.report import PICTURE, report
 from session import samples
-from tests.engine.editing.helpers import edited
 from tests.engine.formats.networks.test_fuzzing import ROUNDS
-from tests.oracles import binary_network, collider
+from tests.oracles import binary_network
 
 # This stands for the links that users have sent. It must never be changed.
 VERSION_1 = (
@@ -70,23 +65,3 @@ def test_any_mutated_link_opens_or_gives_a_user_error():
 def test_too_much_for_a_link_is_refused():
     with pytest.raises(engine.TooLarge, match="too large for a link"):
         links.pack({"beta.x": Random(0).randbytes(800_000).hex()})
-
-
-def test_the_report_keeps_text_as_text():
-    nasty = f"<script>x</script>{PICTURE}"
-    edits = (
-        RenameState("A", "yes", nasty),
-        DescribeNode("B", nasty),
-        RenameNode("C", nasty),
-        DescribeNetwork(nasty, nasty),
-    )
-    page = report(edited(collider(), *edits).document)
-    assert ("<script>" in page, page.count(PICTURE)) == (False, 1)
-    assert "35.4%" in page
-
-
-def test_the_report_gives_the_numbers_behind_a_noisy_table():
-    typed = SetNoisyCell("C", ("A", "yes"), "yes", "0.8125"), SetNoisyCell("C", None, "yes", "0.0625")
-    page = report(edited(collider(), MakeNoisy("C"), *typed).document)
-    assert "A = yes</td><td" in page.partition("Each cause acting alone")[2].partition("0.8125")[0]
-    assert "0.0625" in page.partition("Leak (anything else)")[2][:60]

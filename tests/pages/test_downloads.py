@@ -1,0 +1,77 @@
+import csv
+import io
+import json
+import re
+from dataclasses import replace
+
+import pytest
+import streamlit as st
+from python_calamine import CalamineWorkbook
+
+from app import LESSONS
+from engine import Document
+from engine.model.scenarios import Scenario
+from tests.engine.analysis.questions import chest_clinic
+from tests.pages.driver import labelled, open_page
+from tests.pages.figures import NUMBER, tables
+from tests.pages.test_analyse import ask
+from ui.analyse.questions import QUESTIONS
+
+LABELS = {"Codeword", "Starts", "Symbol", ""}  # columns whose digits are names
+
+
+@pytest.fixture
+def offered(monkeypatch):
+    """What makes each file on offer, by the file's name."""
+    makers, button = {}, st.download_button
+
+    def watched(label, data, file_name, *rest, **options):
+        makers[file_name] = data
+        return button(label, data, file_name, *rest, **options)
+
+    monkeypatch.setattr(st, "download_button", watched)
+    return makers
+
+
+def sheet(make):
+    return CalamineWorkbook.from_filelike(io.BytesIO(make())).get_sheet_by_index(0).to_python()
+
+
+def assert_every_table_downloads_as_numbers(page, offered):
+    assert not page.exception
+    workbooks = [make for name, make in offered.items() if name.endswith(".xlsx")]
+    assert len(workbooks) >= len(tables(page))
+    for heads, *rows in map(sheet, workbooks):
+        figures = [cell for row in rows for head, cell in zip(heads, row, strict=True) if head not in LABELS]
+        assert [cell for cell in figures if isinstance(cell, str) and re.fullmatch(f"{NUMBER}%?", cell)] == []
+    offered.clear()
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_the_tables_of_each_lesson(lesson, offered):
+    page = open_page(lesson.replace("-", "_"))
+    for part in labelled(page.button_group, "Part").options:
+        offered.clear()
+        assert_every_table_downloads_as_numbers(labelled(page.button_group, "Part").set_value(part).run(), offered)
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_the_tables_of_each_question(question, offered):
+    page = ask(question, Document(chest_clinic(), findings={"X-ray": "abnormal"}))
+    assert_every_table_downloads_as_numbers(page, offered)
+
+
+def test_scenarios_download_at_full_precision_and_no_name_is_a_formula(offered):
+    scenarios = {
+        "=1+1": Scenario({"Smoker": "yes", "X-ray": "abnormal"}),
+        "Node": Scenario({"Lung cancer": "present", "TB or cancer": "false"}),
+    }
+    document = replace(Document(chest_clinic()), title="a/b", scenarios=scenarios, targets=["Lung cancer"])
+    open_page("analyse", document, **{"analyse.question": json.dumps("sets")})
+    heads, present, _, evidence = sheet(offered["a b scenarios.xlsx"])
+    assert heads == ["Node", "State", "No findings", "=1+1", "Node 2"]
+    belief = pytest.approx(0.5 * 0.1 * 0.98 / 0.0758524, abs=1e-14)
+    assert present == ["Lung cancer", "present", pytest.approx(0.055), belief, "impossible"]
+    assert evidence[2:] == [1, pytest.approx(0.0758524), 0]
+    heads, present, *_ = csv.reader(offered["a b scenarios.csv"]().decode("utf-8-sig").splitlines())
+    assert (heads[3], float(present[3])) == ("'=1+1", belief)
