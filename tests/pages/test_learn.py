@@ -1,4 +1,5 @@
 import json
+import re
 from collections import defaultdict
 from random import Random
 
@@ -6,10 +7,13 @@ import pytest
 
 from engine import Document, Network, UserError, Variable
 from engine.editing.edit import apply
-from engine.editing.graph_edits import AddNodes, RenameNode
+from engine.editing.finding_edits import ToggleState
+from engine.editing.graph_edits import AddNodes, RenameNode, ReverseArc
 from engine.editing.knowledge_edits import AddHiddenNode
 from engine.editing.state_edits import RenameState
 from session.protocol.columns import FeedFromColumn, SetCutting, TypeCuts, UseColumn
+from session.protocol.commands import Download
+from session.sync.commands import carry_out
 from tests.oracles import as_csv, collider, simulated_cells
 from tests.pages.driver import change_columns, column_rows, labelled, open_page, reloaded, words
 from ui.learn.steps import PROBABILITIES
@@ -172,6 +176,21 @@ def test_each_method_keeps_to_a_rule_and_is_used_again_by_the_check(method):
     assert "the arcs and the tables are learnt without" in words(press(page, "Apply, then check"))
     assert "of 300 cases" in words(page)
     assert present(page).provenance.sources[0].search.method == method
+
+
+def test_the_check_goes_into_the_report_until_the_network_changes():
+    page = press(pasted(as_csv(simulated_cells(collider(), 300)), Document(collider())), "5 · Check")
+    verdict = re.search(r"Right in \d+ of 300 cases", words(press(page, "Check the predictions")))[0]
+    workspace = page.session_state["workspace"]
+
+    def report():
+        carry_out(Download(".html"), workspace)
+        return workspace.outbox.take()[-1].page[1]
+
+    workspace.work.dispatch(ToggleState("A", "yes"))
+    assert verdict in report()
+    workspace.work.dispatch(ReverseArc("A", "C"))
+    assert "no check of predictions" in report()
 
 
 def test_a_table_with_a_word_in_common_with_the_first_sample_starts_a_new_network():
