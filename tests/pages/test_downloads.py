@@ -17,7 +17,7 @@ from tests.pages.figures import NUMBER, tables
 from tests.pages.test_analyse import ask
 from ui.analyse.questions import QUESTIONS
 
-LABELS = {"Codeword", "Starts", "Symbol", ""}  # columns whose digits are names
+LABELS = {"Case", "Codeword", "Starts", "Symbol", ""}  # columns whose digits are names
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def offered(monkeypatch):
 
 
 def sheet(make):
-    return CalamineWorkbook.from_filelike(io.BytesIO(make())).get_sheet_by_index(0).to_python()
+    return CalamineWorkbook.from_filelike(io.BytesIO(make()), load_merged_cells=False).get_sheet_by_index(0).to_python()
 
 
 def assert_every_table_downloads_as_numbers(page, offered):

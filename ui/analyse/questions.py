@@ -50,7 +50,7 @@ PURPOSES = {
             doing.show_seeing_and_doing,
         ),
         "report": Question(
-            "Can I have it all in one document?",
+            "Can I have it all in a report?",
             "Report",
             "print, PDF, HTML, export, download, documentation, summary",
             report.show_report,

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import plotly.graph_objects as go
-import streamlit as st
 
 from engine import Document
 from engine.analysis.comparing import Comparison, Outlook, compare, compared_scenarios
@@ -39,7 +38,6 @@ def show_scenarios(document: Document) -> Spotlight:
 def _show_charts(comparison: Comparison) -> None:
     charted = [variable for variable in comparison.variables if variable.size <= _MOST_CHARTED_STATES][:_MOST_CHARTS]
     for place, variable in enumerate(charted):
-        st.markdown(wording.strong(variable.name))
         chart = _stacks(variable, comparison.situations)
         charts.show(chart, f"analyse.sets.chart.{place}", name=f"{variable.name} in each scenario")
     if len(charted) < len(comparison.variables):
@@ -52,7 +50,8 @@ def _stacks(variable: Variable, situations: Mapping[str, Outlook]) -> go.Figure:
     """One bar per situation, divided among the states."""
     states = text.labels(variable.states, 18)
     legend_lines = 1 + sum(len(state) + 7 for state in states) // 60
-    chart = charts.figure(height=40 + 22 * legend_lines + 30 * len(situations))
+    top = 30 + 24 * legend_lines  # for the title and the legend
+    chart = charts.figure(height=top + 50 + 30 * len(situations))
     beliefs = {at: one.beliefs[variable.name] for at, one in enumerate(situations.values()) if not one.problem}
     shares = [wording.chances(belief) for belief in beliefs.values()]
     for place, state in enumerate(states):
@@ -79,8 +78,9 @@ def _stacks(variable: Variable, situations: Mapping[str, Outlook]) -> go.Figure:
             chart.add_annotation(x=0, y=at, text=one.verdict, showarrow=False, xanchor="left")
     return chart.update_layout(
         barmode="stack",
-        margin={"t": 8 + 22 * legend_lines, "r": 20},
-        uniformtext={"minsize": 13, "mode": "hide"},
+        title={"text": f"<b>{text.label(variable.name, 60)}</b>", "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 8, "l": 4}, "font_size": 15},
+        margin={"t": top, "r": 20},
+        uniformtext={"minsize": 12, "mode": "hide"},
         legend={"traceorder": "normal", "itemclick": False, "itemdoubleclick": False},
         xaxis={"range": [0, 1], "tickformat": ".0%", "dtick": 0.25},
         yaxis={**charts.ticks(text.labels(situations)), "range": [len(situations) - 0.5, -0.5]},
