@@ -73,7 +73,7 @@ class Sensitivity:
         decimals = bit_decimals(float(self.bits.max(initial=0)))
         figures = {"Of entropy": list(map(percent, self.bit_shares[:count].tolist()))}
         if self.variance_reductions is not None and self.variance_shares is not None:
-            figures["Variance reduction"] = [_significant(value) for value in self.variance_reductions[:count].tolist()]
+            figures["Variance reduction"] = _amounts(self.variance_reductions[:count])
             figures["Of variance"] = list(map(percent, self.variance_shares[:count].tolist()))
         now = float(self.belief[at])
         figures["Least"] = [percents_apart(value, now)[0] for value in self.least[:count, at].tolist()]
@@ -119,8 +119,13 @@ def bits_text(bits: float, error: float | None, decimals: int) -> str:
     return f"{bits:.{decimals}f}" if bits >= least / 2 else f"<{least:.{decimals}f}"
 
 
-def _significant(value: float) -> str:
-    return f"{value:,.0f}" if 1_000 <= value < 1e12 else f"{value:.4g}"
+def _amounts(values: Floats) -> list[str]:
+    """In any unit, to four digits of the largest."""
+    decimals = max(0, 3 - math.floor(math.log10(values.max()))) if values.any() else 0
+    least = 10.0**-decimals
+    return [
+        f"<{least:.{decimals}f}" if 0 < value < least / 2 else f"{value:,.{decimals}f}" for value in values.tolist()
+    ]
 
 
 def _shares(parts: Floats, whole: float) -> Floats:

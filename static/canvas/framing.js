@@ -25,6 +25,7 @@ export class Framing {
   /** @type {string[] | null} */
   #wanted = null;
   #framedNames = "";
+  #keepsLayout = false;
   /** @type {(() => void) | null} */
   #onceAnswered = null;
 
@@ -136,6 +137,8 @@ export class Framing {
    * @param {boolean} isAnswered
    */
   follow(highlights, isAnswered) {
+    if (highlights.keepsLayout !== this.#keepsLayout) this.#wanted ??= [];
+    this.#keepsLayout = highlights.keepsLayout;
     if (this.#wanted) this.fit(this.#wanted);
     this.#wanted = null;
     if (isAnswered) {

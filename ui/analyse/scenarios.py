@@ -78,7 +78,14 @@ def _stacks(variable: Variable, situations: Mapping[str, Outlook]) -> go.Figure:
             chart.add_annotation(x=0, y=at, text=one.verdict, showarrow=False, xanchor="left")
     return chart.update_layout(
         barmode="stack",
-        title={"text": f"<b>{text.label(variable.name, 60)}</b>", "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 8, "l": 4}, "font_size": 15},
+        title={
+            "text": f"<b>{text.label(variable.name, 60)}</b>",
+            "x": 0,
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 8, "l": 4},
+            "font_size": 15,
+        },
         margin={"t": top, "r": 20},
         uniformtext={"minsize": 12, "mode": "hide"},
         legend={"traceorder": "normal", "itemclick": False, "itemdoubleclick": False},

@@ -6,7 +6,7 @@ from html import escape
 
 _MOST_FIGURES = 8  # columns that fit across a page beside their labels. Further ones go into another table
 _ROOMY_LETTERS = 88  # across a page, at the usual size
-_MOST_KEPT_TOGETHER = 24  # rows
+_MOST_KEPT_TOGETHER = 16  # rows
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def _body(title: str, rows: Rows, places: Sequence[int], label_columns: int) -> 
 
 def _cell(cell: Cell, is_figure: bool) -> str:
     if isinstance(cell, Shaded):
-        return f"<td class=number style='background:#5b8def{round(130 * cell.share):02x}'>{escape(cell.text)}</td>"
+        return f"<td class='number shaded' style='background:#5b8def{round(130 * cell.share):02x}'>{escape(cell.text)}</td>"
     if isinstance(cell, str):
         return f"<td{' class=number' if is_figure else ' class=prose' if len(cell) > 40 else ''}>{escape(cell)}</td>"
     stretch = f"<i style='left:{cell.start:.1%};width:{cell.end - cell.start:.1%}'></i>" if cell.end else ""

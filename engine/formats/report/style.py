@@ -35,8 +35,9 @@ td.number { white-space: nowrap; }
 .bar { position: relative; display: block; min-width: 4.5em; height: 0.75em; background: #eef1f5; }
 .bar i { position: absolute; inset-block: 0; min-width: 1px; background: #5b8def; }
 .bar b { position: absolute; inset-block: -2px; width: 1.5px; background: #111827; }
-.number .bar { min-width: 3.5em; height: 0.3em; margin-bottom: 0.15em; }
-td:not(.number):has(> .bar) { width: 11em; }
+.number .bar { width: 4.2em; min-width: 0; height: 0.35em; margin: 0 0 0.15em auto; }
+td:not(.number):has(> .bar) { width: 9em; vertical-align: middle; }
+table:has(.shaded) .number { text-align: left; } /* so that the decimal points line up */
 @page { margin: 1.7cm 1.7cm 1.9cm; @bottom-center { content: counter(page); font: 9pt system-ui, sans-serif; } }
 @page wide { size: landscape; }
 @media print {
