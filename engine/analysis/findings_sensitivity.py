@@ -9,10 +9,12 @@ import numpy as np
 
 from engine.analysis.state_numbers import state_numbers
 from engine.analysis.target_joints import target_joints
-from engine.core.arrays import Floats
+from engine.core.arrays import Bools, Floats
 from engine.core.numerals import percent, percents_apart
 from engine.core.variable import Variable
 from engine.model.document import Document
+
+_NOTICEABLE = 1e-6  # of a belief, as a change in it
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Sensitivity:
     @property
     def telling_count(self) -> int:
         """The nodes after these tell nothing."""
-        return int(np.count_nonzero(self.bits))
+        return int(np.count_nonzero(_are_telling(self.bits, self.least, self.most)))
 
     @property
     def bit_shares(self) -> Floats:
@@ -91,8 +93,9 @@ def sensitivity_to_findings(document: Document, target: str) -> Sensitivity:
     """Given the document's findings and interventions. Nodes whose state is known, or set, are left out."""
     node = document.node(target)
     joints = target_joints(document.acted_on, node.name, document.findings, document.interventions)
-    order, belief, numbers = joints.ranking, joints.belief, state_numbers(node.domain)
-    least, most = joints.extremes()
+    belief, numbers, (least, most) = joints.belief, state_numbers(node.domain), joints.extremes()
+    is_silent = (~_are_telling(joints.bits, least, most)).tolist()
+    order = sorted(joints.ranking, key=is_silent.__getitem__)
     return Sensitivity(
         node.variable,
         belief,
@@ -105,6 +108,11 @@ def sensitivity_to_findings(document: Document, target: str) -> Sensitivity:
         0.0 if numbers is None else float(belief @ (numbers - belief @ numbers) ** 2),
         None if numbers is None else joints.variance_reductions(numbers)[order],
     )
+
+
+def _are_telling(bits: Floats, least: Floats, most: Floats) -> Bools:
+    """A finding can be too rare to be worth any bits, and still move the target if it comes."""
+    return np.asarray((bits > 0) | (most - least > _NOTICEABLE * most).any(axis=1))
 
 
 def bit_decimals(largest: float) -> int:

@@ -44,6 +44,6 @@ table:has(.shaded) .number { text-align: left; } /* so that the decimal points l
   body { max-width: none; margin: 0; padding: 0; font-size: 10pt; }
   svg { max-height: 19cm; }
   .wide { page: wide; }
-  .wide svg { max-height: 13.5cm; }
+  .wide svg { max-height: 15cm; }
 }
 """

@@ -75,6 +75,12 @@ def test_a_copy_of_the_target_has_all_its_entropy():
     }
 
 
+def test_a_finding_too_rare_for_any_bits_keeps_its_range_of_effect():
+    network = oracles.binary_network(Idle=([], 0.5), A=([], 0.5), Rare=(["A"], 9e-15, 1e-15))
+    found = sensitivity_to_findings(Document(network), "A")
+    assert (found.names, found.telling_count, found.most[0, 0]) == (("Rare", "Idle"), 1, pytest.approx(0.9))
+
+
 def test_a_lone_node_has_an_empty_table():
     found = sensitivity_to_findings(Document(Network.from_tables({"A": (["1", "3"], [], [0.5, 0.5])})), "A")
     assert (found.variance, {len(cells) for cells in found.columns().values()}) == (1, {0})
