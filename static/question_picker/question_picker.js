@@ -19,7 +19,7 @@ const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
  */
 function matches(typed, text) {
   const words = [...wordsOf(text), ...wordsOf(text.replaceAll("-", ""))];
-  return wordsOf(typed).every((start) => words.some((word) => `${word}s`.startsWith(start)));
+  return wordsOf(typed).every((start) => words.some((word) => (word.length > 3 ? `${word}s` : word).startsWith(start)));
 }
 
 class Picker {

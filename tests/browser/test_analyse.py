@@ -55,7 +55,7 @@ def test_a_deleted_scenario_can_be_had_back_at_once(opened):
     panel = Panel(editor).open("scenario")
     panel.press("Delete")
     editor.messages.get_by_role("button", name="Undo").click()
-    expect(panel.all.get_by_role("button", name="Load")).to_be_visible()
+    expect(panel.all.get_by_role("button", name="Load", exact=True)).to_be_visible()
     expect(editor.messages).to_contain_text("Undone")
 
 
@@ -231,7 +231,7 @@ def test_a_scenarios_buttons_stay_beside_it(editor, opened, length):
     network = oracles.binary_network(Bag=([], 0.5), Coin=(["Bag"], 0.4, 0.8))
     opened(engine.Document(network, scenarios={("Monday " * 10)[:length].strip(): Scenario({"Bag": "yes"})}))
     panel = Panel(editor).open("scenario")
-    load, delete = (panel.all.get_by_role("button", name=name).bounding_box() for name in ("Load", "Delete"))
+    load, delete = (panel.all.get_by_role("button", name=name, exact=True).bounding_box() for name in ("Load", "Delete"))
     assert load["y"] == delete["y"]
     assert load["x"] > 1000
 

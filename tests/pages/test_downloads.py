@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 import streamlit as st
-from python_calamine import CalamineWorkbook
+from openpyxl import load_workbook
 
 from app import LESSONS
 from engine import Document
@@ -34,7 +34,9 @@ def offered(monkeypatch):
 
 
 def sheet(make):
-    return CalamineWorkbook.from_filelike(io.BytesIO(make()), load_merged_cells=False).get_sheet_by_index(0).to_python()
+    cells = list(load_workbook(io.BytesIO(make())).active.rows)
+    assert not any(cell.data_type == "f" for row in cells for cell in row)
+    return [["" if cell.value is None else cell.value for cell in row] for row in cells]
 
 
 def assert_every_table_downloads_as_numbers(page, offered):

@@ -100,7 +100,8 @@ def _body(title: str, rows: Rows, places: Sequence[int], label_columns: int) -> 
 
 def _cell(cell: Cell, is_figure: bool) -> str:
     if isinstance(cell, Shaded):
-        return f"<td class='number shaded' style='background:#5b8def{round(130 * cell.share):02x}'>{escape(cell.text)}</td>"
+        tint = f"#5b8def{round(130 * cell.share):02x}"
+        return f"<td class='number shaded' style='background:{tint}'>{escape(cell.text)}</td>"
     if isinstance(cell, str):
         return f"<td{' class=number' if is_figure else ' class=prose' if len(cell) > 40 else ''}>{escape(cell)}</td>"
     stretch = f"<i style='left:{cell.start:.1%};width:{cell.end - cell.start:.1%}'></i>" if cell.end else ""

@@ -19,7 +19,7 @@ _MOST_IN_ALL = 100_000
 
 
 def nodes_part(document: Document, beliefs: Snapshot, with_words: bool, with_tables: bool) -> str:
-    factors = document.network.factors
+    factors, nesting = document.network.factors, document.diagram.nesting
     most_cells = _allowance([factor.values.size for factor in factors])
     parts = []
     if with_tables and (cut := sum(factor.values.size > most_cells for factor in factors if len(factor.rows) > 1)):
@@ -34,6 +34,7 @@ def nodes_part(document: Document, beliefs: Snapshot, with_words: bool, with_tab
         words, tables = [tag("h3", node.name)], []
         if with_words:
             words.append(tag("p", node.description))
+            words.append(labelled("Group", ", in ".join(nesting.chain(nesting.group_of.get(node.name)))))
             words.append(labelled("Definition", _definition(node, factor)))
             words.append(labelled("Source", _source(document, node)))
             tables.append(_states(node, beliefs, bool(document.standing.nodes)))

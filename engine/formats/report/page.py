@@ -58,6 +58,7 @@ def report(document: Document, parts: Collection[Part] = PARTS, checks: Sequence
 
 def _is_wide(document: Document) -> bool:
     """Whether the drawing prints better with its page turned."""
-    positions = document.diagram.positions.values()
+    nesting, places = document.diagram.nesting, document.diagram.positions
+    positions = [place for name, place in places.items() if not nesting.hider(nesting.group_of.get(name))]
     width, height = (max(axis) - min(axis) for axis in zip(*positions, strict=True)) if positions else (0, 0)
     return width > max(_UPRIGHT_WIDTH, 1.3 * height)
