@@ -231,7 +231,9 @@ def test_a_scenarios_buttons_stay_beside_it(editor, opened, length):
     network = oracles.binary_network(Bag=([], 0.5), Coin=(["Bag"], 0.4, 0.8))
     opened(engine.Document(network, scenarios={("Monday " * 10)[:length].strip(): Scenario({"Bag": "yes"})}))
     panel = Panel(editor).open("scenario")
-    load, delete = (panel.all.get_by_role("button", name=name, exact=True).bounding_box() for name in ("Load", "Delete"))
+    load, delete = (
+        panel.all.get_by_role("button", name=name, exact=True).bounding_box() for name in ("Load", "Delete")
+    )
     assert load["y"] == delete["y"]
     assert load["x"] > 1000
 

@@ -7,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.core.arrays import Floats
 from engine.core.numerals import percent
 from engine.core.phrases import counted
+from engine.formats.tables.writing import Columns, columns_of
 from engine.lessons import classifiers, concepts
 from engine.lessons.bayes_rule import Update
 from engine.lessons.concepts import Examples, Space
@@ -17,7 +18,7 @@ from ui.lessons.shared import fields
 from ui.lessons.shared.bayes_working import worked_posterior
 from ui.state import saved_settings
 from ui.widgets import charts, text
-from ui.widgets.html_table import Row, name_cells, number_cell, number_cells, show_table
+from ui.widgets.html_table import show_table
 from ui.widgets.latex import equations
 from ui.widgets.number_text import cases, decimal
 from ui.widgets.shortening import shortened
@@ -172,26 +173,39 @@ def _step_labels(space: Space, examples: Examples, numbers: range) -> dict[int, 
 
 
 def _ranking(update: Update, wrong: Floats) -> None:
-    order, posterior = np.argsort(-update.log_scores, kind="stable")[:_MOST_LISTED], update.posterior
-    names = name_cells([update.names[at] for at in order], _LONGEST_LISTED)
+    ranking, posterior = np.argsort(-update.log_scores, kind="stable"), update.posterior
+    order, heads = ranking[:_MOST_LISTED], ["Wrong answers", "Prior", "Posterior"]
+    names = shortened([update.names[at] for at in order], _LONGEST_LISTED)
     show_table(
-        [_heading("Hypothesis", len(wrong)), "Wrong answers", "Prior", "Posterior"],
+        [_heading("Hypothesis", len(wrong)), *heads],
         [
-            [name, number_cell(wrong[at], cases), *number_cells((update.prior[at], posterior[at]), decimal)]
+            [name, cases(wrong[at]), decimal(update.prior[at]), decimal(posterior[at])]
             for name, at in zip(names, order, strict=True)
         ],
         name="Hypotheses ranked",
+        columns=lambda: columns_of(
+            ["Hypothesis", *heads], ((update.names[at], wrong[at], update.prior[at], posterior[at]) for at in ranking)
+        ),
     )
 
 
 def _verdicts(space: Space, posterior: Floats) -> None:
-    rows: list[Row] = []
-    for case, name in enumerate(name_cells(space.cases[:_MOST_LISTED], _LONGEST_LISTED)):
+    def columns() -> Columns:
+        chances = (
+            [name, *classifiers.vote_on(space, posterior, at).answers[:, 1]] for at, name in enumerate(space.cases)
+        )
+        return columns_of(["Case", *(f"{way}: chance of yes" for way in ("MAP", "Bayes-optimal", "Gibbs"))], chances)
+
+    rows = []
+    for case, name in enumerate(shortened(space.cases[:_MOST_LISTED], _LONGEST_LISTED)):
         by_map, by_vote, gibbs = classifiers.vote_on(space, posterior, case).answers[:, 1]
         words = ({0: "no", 1: "yes"}.get(chance, f"tied: yes {percent(chance)}") for chance in (by_map, by_vote))
-        rows.append([name, *words, number_cell(gibbs, percent)])
+        rows.append([name, *words, percent(gibbs)])
     show_table(
-        [_heading("Case", len(space.cases)), "MAP", "Bayes-optimal", "Gibbs: chance of yes"], rows, name="Verdicts"
+        [_heading("Case", len(space.cases)), "MAP", "Bayes-optimal", "Gibbs: chance of yes"],
+        rows,
+        name="Verdicts",
+        columns=columns,
     )
 
 
