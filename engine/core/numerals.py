@@ -73,6 +73,13 @@ def _times_ten(scientific: str) -> str:
     return f"{mantissa} × 10{exponent.translate(str.maketrans('-0123456789', '⁻⁰¹²³⁴⁵⁶⁷⁸⁹'))}"
 
 
+def rounded_cell(value: float, unit: Unit) -> str:
+    """A table entry in six letters at most: 0.414 or 41.4%. Only 0 and 1 themselves read as those."""
+    shown = value if value in (0, 1) else min(max(value, 0.001), 0.999)
+    sign = "" if abs(value - shown) < 0.0005 else "<" if value < shown else ">"
+    return f"{sign}{shown:.1%}" if unit == "percent" else f"{sign}{shown:.3f}"
+
+
 def cell_text(value: float, unit: Unit = "decimal", digits: int = 4) -> str:
     """A table entry to `digits` significant digits: 0.10, 0.3333, 0.99999, or 10% in percent."""
     if 0.5 < value < 1:

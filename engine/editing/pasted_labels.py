@@ -24,7 +24,7 @@ def state_in(cell: str, variable: Variable) -> int | None:
     """The state that a header names: 'yes', 'Yes (%)', 'Rain = yes' or 'P(yes)'."""
     if cell in variable.states:
         return variable.states.index(cell)
-    bare = re.sub(r"\s*(\(%\)|\[%\]|%)$", "", cell)
+    bare = re.sub(r"\s*(\(%\)|\[%\]|%)$", "", cell.removeprefix("'"))  # which keeps a copied name from being a formula
     bare = re.sub(r"^P\((.*?)(\|.*)?\)$", r"\1", bare)
     bare = re.sub(rf"(?i)^{re.escape(variable.name)}\s*[=:]", "", bare)
     for candidate in (cell, bare):

@@ -1,10 +1,12 @@
 """Where in a table a pasted block's numbers go: by its labels, or else by its shape."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
 
+from engine.core.arrays import Ints
 from engine.core.factor import Factor
 from engine.core.phrases import counted, named, quoted
 from engine.editing.pasted_cells import Grid, is_number, number_in
@@ -16,16 +18,26 @@ SUM_TOLERANCE = 0.02  # rounded numbers still tell which way a block runs
 
 
 @dataclass(frozen=True)
+class Target:
+    """Where the user pasted."""
+
+    shown: Ints  # the table's row at each position on the screen
+    position: int
+    state: int
+    height: int = 1  # of the selection
+
+
+@dataclass(frozen=True)
 class Placement:
     orientation: Orientation
     rows: list[int]
     states: list[int]
-    body: Grid
+    body: Grid  # one line for each of the rows, or one for them all
     headers: int  # how many of its two directions were found by name
     says_percent: bool
 
 
-def placed(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orientation) -> Placement:
+def placed(table: Factor, grid: Grid, target: Target, orientation: Orientation) -> Placement:
     """Read `grid` with one distribution per line."""
     node = table.node
     header_line, columns = find_header(table, grid)
@@ -64,27 +76,42 @@ def placed(table: Factor, grid: Grid, anchor: tuple[int, int], orientation: Orie
             f"{quoted(node.name)}. Make them match, or copy the numbers alone.",
             headers,
         )
-    row_count = len(table.rows)
-    first_row = 0 if len(lines) == row_count else anchor[0]
-    first_state = 0 if len(value_columns) == node.size else anchor[1]
-    rows = rows or list(range(first_row, first_row + len(lines)))
+    row_count = len(target.shown)
+    first_row = 0 if len(lines) == row_count else target.position
+    first_state = 0 if len(value_columns) == node.size else target.state
+    height = max(target.height, 1) if len(lines) == 1 and orientation == "rows" else len(lines)
+    rows = rows or target.shown[first_row : first_row + height].tolist()
     states = list(columns.values()) or list(range(first_state, first_state + len(value_columns)))
-    if max(rows) >= row_count or max(states) >= node.size:
+    if len(rows) < len(lines) or max(states) >= node.size:
+        has = "has" if row_count == len(table.rows) else "is filtered to"
         raise MisfitError(
             f"A block of {len(lines)} × {len(value_columns)} numbers does not fit here: {quoted(node.name)} "
-            f"has {counted(row_count, 'row')} of {node.size}. Copy fewer, or make room for them.",
+            f"{has} {counted(row_count, 'row')} of {node.size}. Copy fewer, or make room for them.",
             headers,
         )
     body = [[line[place] for place in value_columns] for line in lines]
-    if wrong := next((cell for line in body for cell in line if cell and not is_number(cell)), None):
-        raise MisfitError(f"{quoted(wrong)} in the block is not a number. Correct it, and paste again.", headers)
+    if wrong := {cell for cell in set(chain.from_iterable(body)) if cell and not is_number(cell)}:
+        cell, place = first_of(wrong, table, body, rows, states)
+        raise MisfitError(f"{cell} in the block is not a number. It is {place}. Correct it, and paste again.", headers)
     percent = any("%" in cell and cell not in node.states for head in heads for cell in head)
     return Placement(orientation, rows, states, body, headers, percent)
 
 
-def is_the_table_itself(table: Factor, grid: Grid) -> bool:
-    """Numbers alone, in the table's shape, with rows that add up. None of them is a label, whatever it looks like."""
-    if (len(grid), len(grid[0])) != table.rows.shape:
+def first_of(wrong: set[str], table: Factor, body: Grid, rows: list[int], states: list[int]) -> tuple[str, str]:
+    """The first such cell in quotes, and where it was to go."""
+    row, state, cell = next(
+        (row, state, cell)
+        for row, line in zip(rows, body, strict=False)
+        for state, cell in zip(states, line, strict=True)
+        if cell in wrong
+    )
+    given = f" given {table.row_label(row)}" if table.parents else ""
+    return quoted(cell), f"the cell for {table.node.name} = {table.node.states[state]}{given}"
+
+
+def is_the_table_itself(table: Factor, grid: Grid, row_count: int) -> bool:
+    """Numbers alone, in the shape on show, with rows that add up. None of them is a label, whatever it looks like."""
+    if (len(grid), len(grid[0])) != (row_count, table.node.size):
         return False
     sums = np.array([[number_in(cell, "percent") for cell in line] for line in grid]).sum(axis=1)
     return any(bool((np.abs(sums / whole - 1) <= SUM_TOLERANCE).all()) for whole in (1, 0.01))
@@ -108,7 +135,7 @@ def _without_extras(table: Factor, lines: Grid, columns: list[int]) -> list[int]
     if len(columns) > size and all(map(are_totals, lines)):
         columns = columns[:-1]
     is_listed = len(table.parents) == 1 and tuple(line[0] for line in lines) == table.parents[0].states
-    if is_listed and columns == [0, 1] and not is_the_table_itself(table, lines):
+    if is_listed and columns == [0, 1] and not is_the_table_itself(table, lines, len(table.rows)):
         return [1]
     if len(columns) > size and columns[-size] == len(table.parents):
         cells = (pair for line in lines for pair in zip(line, table.parents, strict=False))

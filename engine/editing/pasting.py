@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
@@ -12,9 +12,17 @@ from engine.core.factor import Factor
 from engine.core.numerals import Unit
 from engine.editing.pasted_cells import grid_of, number_in
 from engine.editing.pasted_labels import MisfitError
-from engine.editing.pasted_placement import SUM_TOLERANCE, Orientation, Placement, is_the_table_itself, placed
+from engine.editing.pasted_placement import (
+    SUM_TOLERANCE,
+    Orientation,
+    Placement,
+    Target,
+    first_of,
+    is_the_table_itself,
+    placed,
+)
 
-__all__ = ["Orientation", "Reading", "readings"]
+__all__ = ["Orientation", "Reading", "Target", "readings"]
 
 _ORIENTATIONS: tuple[Orientation, ...] = ("rows", "columns")
 _UNITS: tuple[Unit, ...] = ("decimal", "percent")
@@ -52,18 +60,18 @@ class Reading:
         return ", ".join(parts).capitalize()
 
 
-def readings(table: Factor, text: str, anchor: tuple[int, int], unit_on_show: Unit) -> list[Reading]:
+def readings(table: Factor, text: str, target: Target, unit_on_show: Unit) -> list[Reading]:
     """The best way to read `text` into `table`, or several if only the user can tell."""
     grid = grid_of(text)
     placements, problems = [], []
     for orientation in _ORIENTATIONS:
         try:
             turned = grid if orientation == "rows" else [list(column) for column in zip(*grid, strict=True)]
-            placements.append(placed(table, turned, anchor, orientation))
+            placements.append(placed(table, turned, target, orientation))
         except MisfitError as misfit:
             problems.append(misfit)
     most_headers = max((placement.headers for placement in placements), default=-1)
-    if is_the_table_itself(table, grid):
+    if is_the_table_itself(table, grid, len(target.shown)):
         most_headers, problems = 0, []
     if problems and (worst := max(problems, key=lambda problem: problem.headers)).headers > most_headers:
         raise UserError(str(worst))
@@ -76,7 +84,7 @@ def readings(table: Factor, text: str, anchor: tuple[int, int], unit_on_show: Un
             if is_new and not ((cells < 0) | (cells > 1)).any():
                 found.append(Reading(placement.orientation, unit, cells))
     if not found:
-        raise UserError("The block holds numbers below 0 or above 100%, which are no probabilities. Correct them.")
+        raise _out_of_range(table, max(placements, key=lambda placement: placement.headers))
     likeliest = _likeliest(found, unit_on_show)
     # With nothing to show that it was meant, turning a block would only spoil the rows that it crosses.
     is_guess = all(reading.orientation == "columns" and not reading.sums_fit for reading in likeliest)
@@ -85,6 +93,16 @@ def readings(table: Factor, text: str, anchor: tuple[int, int], unit_on_show: Un
     # Numbers that are all under 1 are seldom percentages, so without sums to go by that is a question.
     doubted = {reading.orientation for reading in likeliest if reading.unit == "percent" and not reading.sums_fit}
     return likeliest + [reading for reading in found if reading.unit == "decimal" and reading.orientation in doubted]
+
+
+def _out_of_range(table: Factor, placement: Placement) -> UserError:
+    cells = set(chain.from_iterable(placement.body))
+    wrong = {cell for cell in cells if cell and not 0 <= number_in(cell, "percent") <= 1}
+    cell, place = first_of(wrong, table, placement.body, placement.rows, placement.states)
+    return UserError(
+        f"{cell} in the block is below 0 or above 100%, so it is no probability. It is {place}. "
+        "Correct it, and paste again."
+    )
 
 
 def _likeliest(found: list[Reading], unit_on_show: Unit) -> list[Reading]:
@@ -103,6 +121,7 @@ def _likeliest(found: list[Reading], unit_on_show: Unit) -> list[Reading]:
 
 def _cells(table: Factor, placement: Placement, unit: Unit) -> Floats:
     cells = np.full(table.rows.shape, np.nan)
-    numbers = [[number_in(cell, unit) for cell in line] for line in placement.body]
+    read = {cell: number_in(cell, unit) for cell in set(chain.from_iterable(placement.body))}
+    numbers = [[read[cell] for cell in line] for line in placement.body]
     cells[np.ix_(placement.rows, placement.states)] = np.array(numbers, dtype=np.float64)
     return cells

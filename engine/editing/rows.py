@@ -51,8 +51,9 @@ def with_typed(node: Node, family: Family, typed: Floats) -> Node:
     """`typed` is (rows, states), with NaN where nothing was typed. With two states the other cell follows."""
     drafts = np.where(np.isnan(typed), node.annotations.rows("drafts"), typed)
     if node.variable.size == 2:
-        for row, state in np.argwhere(np.isnan(typed) & ~np.isnan(typed[:, ::-1])):
-            drafts[row, state] = remainder([typed[row, 1 - state]])
+        follows = np.isnan(typed) & ~np.isnan(typed[:, ::-1])
+        numbers, places = np.unique(typed[:, ::-1][follows], return_inverse=True)
+        drafts[follows] = np.array([remainder([number]) for number in numbers])[places]
     return settled(with_drafts(node, drafts), family)
 
 

@@ -5,6 +5,7 @@ from functools import reduce
 from typing import Literal
 
 import numpy as np
+from msgspec import structs
 
 from engine.core.arrays import Floats, normalised
 from engine.core.errors import UserError
@@ -13,7 +14,8 @@ from engine.core.numerals import Unit
 from engine.core.phrases import counted
 from engine.core.typed_numbers import parse_probability
 from engine.editing.edit import Ambiguous, Edit, Outcome
-from engine.editing.pasting import Orientation, readings
+from engine.editing.pasting import Orientation, Target, readings
+from engine.editing.row_order import RowOrder, ordered_rows
 from engine.editing.rows import as_plain_table, complemented, row_index, settled, shown_rows, with_drafts, with_typed
 from engine.model.definitions.off_states import likely_off
 from engine.model.definitions.table import Table
@@ -22,13 +24,13 @@ from engine.model.losses import Lost
 from engine.model.node import Node
 
 
-class _TableEdit(Edit, frozen=True):
+class TableEdit(Edit, frozen=True):
     discards = (Lost.DRAFTS,)  # by settling them, or by typing over them
 
     node: str
 
 
-class SetCell(_TableEdit, frozen=True, tag="SetCell"):
+class SetCell(TableEdit, frozen=True, tag="SetCell"):
     given: dict[str, str]  # each parent's state
     state: str
     text: str
@@ -46,7 +48,7 @@ class SetCell(_TableEdit, frozen=True, tag="SetCell"):
         return Outcome(_typed_over(document, with_typed(node, table.variables, typed)))
 
 
-class PasteBlock(_TableEdit, frozen=True, tag="PasteBlock"):
+class PasteBlock(TableEdit, frozen=True, tag="PasteBlock"):
     """Cells from a spreadsheet, pasted at the cell that `given` and `state` name."""
 
     given: dict[str, str]
@@ -54,34 +56,34 @@ class PasteBlock(_TableEdit, frozen=True, tag="PasteBlock"):
     text: str
     unit: Unit = "decimal"  # the one on show
     chosen: tuple[Orientation, Unit] | None = None  # the user's answer, when asked
+    order: RowOrder | None = None  # of the rows on show. Numbers without labels run down these
+    height: int = 1  # how many rows are selected. A block of one row is repeated in them
 
     def perform(self, document: Document) -> Outcome:
-        node, table = document.node(self.node), document.network.factor(self.node)
-        anchor = row_index(table, self.given), node.variable.index(self.state)
-        found = readings(table, self.text, anchor, self.unit)
+        table = document.network.factor(self.node)
+        anchor = row_index(table, self.given), table.node.index(self.state)
+        shown = ordered_rows(table, self.order)
+        if anchor[0] not in shown:
+            raise UserError("That cell is not among the rows on show. Click a cell, and paste again.")
+        target = Target(shown, int(np.argmax(shown == anchor[0])), anchor[1], self.height)
+        found = readings(table, self.text, target, self.unit)
         found = [reading for reading in found if self.chosen in (None, (reading.orientation, reading.unit))] or found
         if len(found) > 1:
             choices: dict[str, Edit] = {
-                reading.label(found): PasteBlock(
-                    self.node, self.given, self.state, self.text, self.unit, (reading.orientation, reading.unit)
-                )
+                reading.label(found): structs.replace(self, chosen=(reading.orientation, reading.unit))
                 for reading in found
             }
             raise Ambiguous("These cells can be read in more than one way. Which did you mean?", choices)
         reading = found[0]
-        changed = with_typed(node, table.variables, reading.cells)
-        pasted = np.flatnonzero((~np.isnan(reading.cells)).any(axis=1))
-        row_count = len(pasted)
+        row_count = int((~np.isnan(reading.cells)).any(axis=1).sum())
         message = f"Pasted {counted(row_count, 'row')}"
         if reading.orientation == "columns":
             message += ", turned on its side" if row_count == 1 else ", turned on their side"
         message += ", read as percentages." if reading.unit == "percent" else "."
-        if drafts := set(changed.annotations.draft_rows) & set(pasted.tolist()):
-            message += f" {counted(len(drafts), 'row does', 'rows do')} not sum to 1, and will wait as a draft."
-        return Outcome(_typed_over(document, changed), message)
+        return with_block(document, self.node, reading.cells, message)
 
 
-class SettleDrafts(_TableEdit, frozen=True, tag="SettleDrafts"):
+class SettleDrafts(TableEdit, frozen=True, tag="SettleDrafts"):
     how: Literal["normalise", "complement", "discard"]
     given: dict[str, str] | None = None  # one row, or else all drafts
 
@@ -106,7 +108,7 @@ class SettleDrafts(_TableEdit, frozen=True, tag="SettleDrafts"):
         return result
 
 
-class ChooseState(_TableEdit, frozen=True, tag="ChooseState"):
+class ChooseState(TableEdit, frozen=True, tag="ChooseState"):
     """Make one state certain in one row, or else in all."""
 
     state: str
@@ -120,7 +122,7 @@ class ChooseState(_TableEdit, frozen=True, tag="ChooseState"):
         return Outcome(_typed_over(document, with_typed(node, table.variables, typed)))
 
 
-class QuickFill(_TableEdit, frozen=True, tag="QuickFill"):
+class QuickFill(TableEdit, frozen=True, tag="QuickFill"):
     how: Literal["uniform", "and", "or"]
 
     def perform(self, document: Document) -> Outcome:
@@ -161,6 +163,14 @@ class MakePlain(Edit, frozen=True, tag="MakePlain"):
             return Outcome(document.with_changed(plain), "Your earlier table is back.")
         plain = as_plain_table(node, table.variables)
         return Outcome(document.with_changed(plain), "The numbers are the same, and each can now be edited.")
+
+
+def with_block(document: Document, name: str, typed: Floats, message: str) -> Outcome:
+    """`typed` is (rows, states), with NaN outside the block."""
+    changed = with_typed(document.node(name), document.network.factor(name).variables, typed)
+    if drafts := int((~np.isnan(typed[changed.annotations.draft_rows])).any(axis=1).sum()):
+        message += f" {counted(drafts, 'row does', 'rows do')} not sum to 1, and will wait as a draft."
+    return Outcome(_typed_over(document, changed), message)
 
 
 def _typed_over(document: Document, node: Node) -> Document:

@@ -75,4 +75,8 @@ class Copied(_Effect, frozen=True, tag="copied"):
     text: str
 
 
-Effect = Message | Select | Shelve | SaveFile | SavePicture | ShowLink | Copied
+class CopiedCells(_Effect, frozen=True, tag="cells"):
+    rows: list[list[str]]
+
+
+Effect = CopiedCells | Message | Select | Shelve | SaveFile | SavePicture | ShowLink | Copied

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from engine.core.numerals import Unit
+from engine.model.definitions.weighting import Rule
 from session.protocol.base import Value
 
 RunStyle = Literal["", "strong", "state", "predictive", "diagnostic", "both", "unreached"]
@@ -15,6 +16,8 @@ class Cell(Value, frozen=True):
 
 
 class TableCell(Cell, frozen=True):
+    brief: str  # for a column that is too narrow for the text
+    shade: float  # from 0 to 1
     is_new_zero: bool
     is_sought: bool
     is_stand_in: bool  # its row was never filled, and is no draft that has a number here
@@ -26,16 +29,32 @@ class TableRow(Value, frozen=True):
     draft_sum: str  # empty unless the row is a draft
     certain: str | None  # the state that has probability 1
     is_in_force: bool
+    is_pinned: bool
+    is_against: bool  # a cause pushes the other way here
     cases: str
     has_few_cases: bool
 
 
-class TablePage(Value, frozen=True):
+class BothWays(Value, frozen=True):
+    parent: str
+    sentence: str
+    given: tuple[str, ...]  # one of the rows that the sentence compares
+
+
+class OneWayCheck(Value, frozen=True):
+    summary: str
+    faults: list[BothWays]
+
+
+class TableWindow(Value, frozen=True):
+    """The rows and states that were asked for, and what holds for the whole table."""
+
     rows: list[TableRow]
-    page: int
-    page_count: int
-    range: str
+    first_state: int  # that of each row's first cell
     draft_count: int
+    unfilled_count: int  # drafts too
+    next_row: int | None  # the position of the one that was asked for, if there is one
+    check: OneWayCheck | None  # if it was asked for, and there are rows to compare
     shows_stand_ins: bool  # in some row that is neither filled nor a draft
     has_cases: bool
     never_filled: bool
@@ -67,6 +86,28 @@ class NoisyPanel(Value, frozen=True):
     fit: str  # how close it is to the rows that it was fitted to; empty if there are none
 
 
+class WeightedCause(Value, frozen=True):
+    name: str
+    weight: str
+    lowers: bool
+
+
+class Scale(Value, frozen=True):
+    of: str
+    states: tuple[str, ...]  # from the lowest to the highest
+    words: str
+
+
+class WeightedPanel(Value, frozen=True):
+    causes: list[WeightedCause]
+    scales: list[Scale]  # each parent's, and then the node's
+    rule: Rule
+    uncertainty: str
+    pinned_count: int
+    fit: str  # how close it is to the pinned rows, or to those that it was fitted to; empty if there are none
+    can_go_back: bool  # to the rows that it was fitted to
+
+
 class Why(Value, frozen=True):
     """A paragraph is a list of runs of text, so that names never become markup."""
 
@@ -78,14 +119,17 @@ class Why(Value, frozen=True):
 class NodePanel(Value, frozen=True):
     name: str
     description: str
+    source: str  # of its numbers
     states: tuple[str, ...]
     meanings: list[tuple[str, str]]  # for the states that have one: what they stand for, beyond their names
     parents: tuple[str, ...]
+    parent_states: list[tuple[str, ...]]
     children: tuple[str, ...]
     is_locked: bool
     unit: Unit
-    table: TablePage
+    table: TableWindow
     noisy: NoisyPanel | None
+    weighted: WeightedPanel | None
     takes_numbers: bool
     has_finding: bool
     intervention: str  # what to know if the node is set

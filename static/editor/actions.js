@@ -75,6 +75,7 @@ export function fileActions(send, files, connection, saveMirrored) {
   return {
     newNetwork: { label: "New network", isEnabled, run: () => send("New") },
     open: { label: "Open…", keys: ["Ctrl+O"], worksInFields: true, isEnabled, run: () => files.choose() },
+    readAnswers: { label: "Read the answers…", isEnabled, run: () => files.choose("ReadAnswers") },
     save: { label: "Save to a file", keys: ["Ctrl+S"], worksInFields: true, run: save },
   };
 }

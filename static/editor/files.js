@@ -4,11 +4,14 @@ import { commit } from "../widgets/typing.js";
 
 /** @import {FileRules} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
+/** @typedef {"OpenFile" | "ReadAnswers"} Opener the command that takes a file */
 
 export class Files {
   #send;
   #rules;
   #refuse;
+  /** @type {Opener} */
+  #opener = "OpenFile";
   input = html("input", { type: "file", hidden: true, "aria-label": "Network file", onchange: () => this.#chosen() });
 
   /**
@@ -22,8 +25,12 @@ export class Files {
     this.#refuse = refuse;
   }
 
-  /** Any file can be chosen: iOS greys out those whose suffix it does not know, and the content tells the format. */
-  choose() {
+  /**
+   * Any file can be chosen: iOS greys out those whose suffix it does not know, and the content tells the format.
+   * @param {Opener} opener
+   */
+  choose(opener = "OpenFile") {
+    this.#opener = opener;
     this.input.click();
   }
 
@@ -42,26 +49,28 @@ export class Files {
       const file = event.dataTransfer?.files[0];
       if (!file) return;
       event.preventDefault();
-      this.#open(file);
+      this.#open(file, "OpenFile");
     });
   }
 
   #chosen() {
     const file = this.input.files?.[0];
-    if (file) this.#open(file);
-    this.input.value = "";
+    if (file) this.#open(file, this.#opener);
+    [this.input.value, this.#opener] = ["", "OpenFile"];
   }
 
-  /** @param {File} file */
-  #open(file) {
+  /**
+   * @param {File} file
+   * @param {Opener} opener
+   */
+  #open(file, opener) {
     commit(); // to the network that it was typed in
     const most = /\.json$/i.test(file.name) ? this.#rules().mostSavedBytes : this.#rules().mostBytes;
     if (file.size > most) {
       return this.#refuse(`“${file.name}” has ${megabytes(file.size)}; the limit is ${megabytes(most)}. Split it up.`);
     }
     const reader = new FileReader();
-    reader.onload = () =>
-      this.#send("OpenFile", { name: file.name, content: String(reader.result).split(",")[1] ?? "" });
+    reader.onload = () => this.#send(opener, { name: file.name, content: String(reader.result).split(",")[1] ?? "" });
     reader.onerror = () => this.#refuse(`The browser could not read “${file.name}”. Choose it again.`);
     reader.readAsDataURL(file);
   }

@@ -12,7 +12,7 @@ const SHORTEST_NOTICE_MS = 2000;
 /** @type {Set<Tag>} these are sent unasked, so they are no sign that the user has moved on */
 const UNPROMPTED = new Set(["Inspect", "Arrange", "Present", "Refine", "OpenLink", "TakeHistory"]);
 /** @type {Set<Tag>} these take back what a notice was about, try it again, or leave it behind */
-const SUPERSEDING = new Set(["Undo", "Redo", "Paste", "PasteBlock", "New", "OpenFile", "OpenStored"]);
+const SUPERSEDING = new Set(["Undo", "Redo", "Paste", "PasteBlock", "ReadAnswers", "New", "OpenFile", "OpenStored"]);
 
 /** @type {(isError: boolean, isQuestion: boolean, isLoss: boolean) => string} empty for mere news */
 function kindOf(isError, isQuestion, isLoss) {

@@ -4,26 +4,37 @@ import { isField, isTextField } from "../widgets/typing.js";
 import { unentered } from "../widgets/unentered.js";
 
 /** @import {InspectorState} from "./state.js" */
-/** @typedef {{key: string, shiftKey?: boolean, pasted?: string}} Stroke a key, or a paste */
+/** @typedef {{key: string, shiftKey?: boolean, ctrlKey?: boolean, pasted?: string}} Stroke a key, or a paste */
 
 export const OVERTAKEN = "its field was not ready";
+const TABLE_CHORDS = /^(d|Enter|Arrow.+)$/; // these act on the cell that has the cursor
 
 export class Cursor {
   #panel;
+  #drawer;
   #state;
   /** @type {Stroke[]} */
   #typedAhead = [];
 
   /**
    * @param {HTMLElement} panel
-   * @param {Pick<InspectorState, "wantsCursor" | "arriving" | "request">} state
+   * @param {HTMLElement} drawer
+   * @param {Pick<InspectorState, "wantsCursor" | "arriving" | "request" | "tab" | "isDrawerOpen" | "isShowingSteps">} state
    */
-  constructor(panel, state) {
+  constructor(panel, drawer, state) {
     this.#panel = panel;
+    this.#drawer = drawer;
     this.#state = state;
-    panel.addEventListener("keydown", (event) => this.#keep(event), true);
+    for (const host of [panel, drawer]) host.addEventListener("keydown", (event) => this.#keep(event), true);
     addEventListener("paste", (event) => this.#keepPaste(event), true);
     addEventListener("pointerdown", () => this.#giveUp(), true);
+  }
+
+  /** Where the field will be. */
+  get #host() {
+    const { isDrawerOpen, isShowingSteps, tab, arriving, request } = this.#state;
+    const isForTable = arriving !== null || (tab === "Table" && !isShowingSteps && request.node !== null);
+    return isDrawerOpen && isForTable ? this.#drawer : this.#panel;
   }
 
   get #isWaiting() {
@@ -38,7 +49,7 @@ export class Cursor {
     if (!this.#isWaiting) return;
     const field = this.#wanted(isSettled);
     if (!isField(field)) {
-      if (!this.#panel.contains(document.activeElement)) this.#panel.focus({ preventScroll: true });
+      if (!this.#host.contains(document.activeElement)) this.#host.focus({ preventScroll: true });
       if (isSettled) this.#giveUp();
       return;
     }
@@ -50,18 +61,21 @@ export class Cursor {
 
   /** @param {boolean} isSettled */
   #wanted(isSettled) {
-    const [panel, { arriving, request }] = [this.#panel, this.#state];
+    const [panel, { arriving, request }] = [this.#host, this.#state];
     if ((arriving || request.cell) && !isSettled) return null;
     if (arriving) return panel.querySelector(arriving);
+    const part = panel.querySelector("[role=tabpanel], .bb-drawer-body") ?? panel;
     return (
       panel.querySelector(".is-sought input") ??
-      (panel.querySelector("[role=tabpanel]") ?? panel).querySelector("input, textarea, .bb-grid select")
+      part.querySelector("input:not(.bb-weights *), textarea, .bb-grid select")
     );
   }
 
   /** The field will not come, or the user has gone elsewhere. What they typed for it is shown to them. */
   #giveUp() {
-    const letters = this.#stopWaiting().map(({ key, pasted }) => pasted ?? ([...key].length === 1 ? key : " "));
+    const letters = this.#stopWaiting().map(
+      ({ key, ctrlKey, pasted }) => pasted ?? ([...key].length === 1 && !ctrlKey ? key : " "),
+    );
     const [typed, place] = [letters.join("").trim(), { node: this.#state.request.node ?? null, field: OVERTAKEN }];
     if (typed) unentered.keep({ place, text: `${unentered.at(place)?.text ?? ""} ${typed}`.trim() });
   }
@@ -75,10 +89,11 @@ export class Cursor {
   /** @param {KeyboardEvent} event */
   #keep(event) {
     const { key, shiftKey, ctrlKey, metaKey } = event;
-    if (!this.#isWaiting || ctrlKey || metaKey) return;
+    const isChord = ctrlKey || metaKey;
+    if (!this.#isWaiting || (isChord && !TABLE_CHORDS.test(key))) return;
     if (key === "Escape") return void this.#stopWaiting();
     if (key === "Backspace") this.#typedAhead.pop();
-    else if (/^(.|Enter|Tab|Arrow.+)$/u.test(key)) this.#typedAhead.push({ key, shiftKey });
+    else if (/^(.|Enter|Tab|F3|Arrow.+|Page.+)$/u.test(key)) this.#typedAhead.push({ key, shiftKey, ctrlKey: isChord });
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -105,7 +120,7 @@ function eventOf({ pasted, ...pressed }) {
 /** @param {Stroke} stroke */
 function type(stroke) {
   const field = document.activeElement;
-  if (!isTextField(field) || !field.dispatchEvent(eventOf(stroke))) return;
+  if (!isTextField(field) || !field.dispatchEvent(eventOf(stroke)) || stroke.ctrlKey) return;
   const text = stroke.pasted ?? (stroke.key === "Enter" && field instanceof HTMLTextAreaElement ? "\n" : stroke.key);
   if (!stroke.pasted && [...text].length !== 1) return;
   field.setRangeText(text, field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");

@@ -2,21 +2,20 @@
 // once, under the names that the server will know by the time that it reads what is typed in them.
 import { expectedNodes } from "../editor/expected_nodes.js";
 
-/** @import {Nodes, ShownNode} from "../editor/expected_nodes.js" */
-/** @import {NodePanel, Numbered, TablePage} from "../protocol/types.js" */
+/** @import {ShownNode} from "../editor/expected_nodes.js" */
+/** @import {NodePanel, Numbered, TableWindow} from "../protocol/types.js" */
 /** @import {Fields} from "../sync/channel.js" */
 /** @import {Mirror} from "../sync/mirror.js" */
-/** @typedef {NodePanel & {isOutline?: boolean}} ShownPanel an outline has no numbers yet */
+/** @typedef {NodePanel & {isOutline?: boolean, hasParameters?: boolean}} ShownPanel an outline has no numbers yet */
 /** @typedef {Pick<ShownNode, "states" | "parents" | "isNoisy">} Shaped */
 
-const MOST_OUTLINED_CELLS = 96; // the rest would be out of sight, and slow to draw twice
-const BLANK_CELL = { text: "", exact: "", isNewZero: false, isSought: false, isStandIn: false };
-const BLANK_ROW = { draftSum: "", certain: null, isInForce: false, cases: "", hasFewCases: false };
-/** @type {Omit<TablePage, "rows">} */
-const BLANK_PAGE = {
-  page: 0,
-  pageCount: 1,
-  range: "",
+/** @type {TableWindow} */
+const NO_NUMBERS = {
+  rows: [],
+  firstState: 0,
+  unfilledCount: 0,
+  nextRow: null,
+  check: null,
   draftCount: 0,
   showsStandIns: false,
   hasCases: false,
@@ -41,7 +40,7 @@ export class ExpectedPanel {
    * @param {Fields["Inspect"]} request
    * @returns {ShownPanel | null}
    */
-  get(name, pending, { unit = "decimal", page, cell }) {
+  get(name, pending, { unit = "decimal" }) {
     const isAnswered = this.#takeAnswer(name, pending);
     if (this.answer && isAnswered && pending.length === 0) return this.answer.panel;
     const nodes = expectedNodes(this.#mirror, pending);
@@ -49,15 +48,19 @@ export class ExpectedPanel {
     if (!node) return null;
     const { description, states, parents } = node;
     const children = [...nodes.values()].filter((other) => other.parents.includes(name)).map((other) => other.name);
-    const known = { name, description, states, parents, children, unit };
+    const parentStates = parents.map((parent) => nodes.get(parent)?.states ?? []);
+    const noted = pending.flatMap(({ body }) => (body.type === "NoteSource" && body.node === name ? body.text : []));
+    const source = noted.at(-1) ?? this.answer?.panel.source ?? "";
+    const known = { name, description, source, states, parents, parentStates, children, unit };
     if (this.answer?.shape === shapeOf(node, nodes)) return { ...this.answer.panel, ...known };
-    const rows = node.isNoisy || page || cell ? [] : firstRows(node, nodes);
     return {
       ...known,
       isOutline: true,
+      hasParameters: node.isNoisy,
       meanings: this.answer?.panel.meanings ?? [],
-      table: { ...BLANK_PAGE, rows },
+      table: NO_NUMBERS,
       noisy: null,
+      weighted: null,
       why: null,
       isLocked: false,
       takesNumbers: false,
@@ -92,20 +95,4 @@ export class ExpectedPanel {
  */
 function shapeOf({ states, parents, isNoisy }, nodes) {
   return JSON.stringify([isNoisy, states, parents.map((parent) => [parent, nodes.get(parent)?.states])]);
-}
-
-/**
- * The last parent's state changes fastest, as in the server's tables.
- * @param {ShownNode} node
- * @param {Nodes} nodes
- */
-function firstRows({ states, parents }, nodes) {
-  const most = Math.ceil(MOST_OUTLINED_CELLS / states.length);
-  /** @type {string[][]} */
-  let givens = [[]];
-  for (const parent of parents) {
-    const choices = nodes.get(parent)?.states.slice(0, most) ?? [];
-    givens = givens.flatMap((given) => choices.map((state) => [...given, state])).slice(0, most);
-  }
-  return givens.map((given) => ({ ...BLANK_ROW, given, cells: states.map(() => BLANK_CELL) }));
 }

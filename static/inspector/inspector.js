@@ -1,10 +1,13 @@
-// The panel beside the canvas. It follows the selection, and is otherwise only patched, so that the focus stays.
-import { html, patch, setAttribute } from "../widgets/dom.js";
+// The panel beside the canvas and the drawer below it. They follow the selection, and are otherwise only patched, so
+// that the focus stays.
+import { html, patch } from "../widgets/dom.js";
 import { watchEdges } from "../widgets/grid_edges.js";
 import { awaited, commit } from "../widgets/typing.js";
 import { unentered } from "../widgets/unentered.js";
 import { Cursor } from "./cursor.js";
+import { grip } from "./drawer.js";
 import { ExpectedPanel } from "./expected_panel.js";
+import { fitsPanel } from "./table_sizes.js";
 import { followNetwork } from "./unentered_texts.js";
 
 /** @import {Selection} from "../editor/selection.js" */
@@ -12,11 +15,14 @@ import { followNetwork } from "./unentered_texts.js";
 /** @import {Channel, Queue} from "../sync/channel.js" */
 /** @import {Mirror} from "../sync/mirror.js" */
 /** @import {Content} from "../widgets/dom.js" */
+/** @import {ShownPanel} from "./expected_panel.js" */
 /** @import {InspectorState} from "./state.js" */
 /**
  * @typedef {{node: (node: NodePanel) => Content, network: (network: NetworkPanel) => Content}
- *   & Record<"selection" | "steps", () => Content>} Panels
+ *   & {drawer: (node: NodePanel | null) => Content} & Record<"selection" | "steps", () => Content>} Panels
  */
+
+const MOST_DRAWINGS = 4; // in a row, while the table finds out how much room it has
 
 export class Inspector {
   // It takes the focus from a click on anything in it that does not, so that keys pressed here stay here.
@@ -33,11 +39,10 @@ export class Inspector {
   #turn = null;
   /** @type {Set<Numbered> | null} while a button is held down, the commands that have been drawn */
   #held = null;
-  /** @type {{key?: string, tab?: string, node?: NodePanel | null}} */
-  #measured = {};
-  #overflow = 0; // pixels
   #isRendering = false;
-  #markEdges = watchEdges(this.element);
+  #hosts = [this.element, this.drawer];
+  #edgeMarkers = this.#hosts.map(watchEdges);
+  #inDrawer = html("div", { class: "bb-drawer-content" });
 
   /**
    * @param {InspectorState} state
@@ -52,23 +57,27 @@ export class Inspector {
     this.#mirror = mirror;
     this.#queue = queue;
     this.#panels = panels;
-    this.#cursor = new Cursor(this.element, state);
+    this.#cursor = new Cursor(this.element, this.drawer, state);
     this.#expected = new ExpectedPanel(mirror);
     state.addEventListener("change", () => this.render());
     followNetwork(queue, mirror);
     // Texts come and go in the middle of an edit, which must be whole before it is drawn.
     unentered.addEventListener("change", () => queueMicrotask(() => this.#isShown && this.render()));
-    // A list keeps the user's choice until it is answered, as a text field keeps what was entered.
-    this.element.addEventListener(
-      "change",
-      ({ target }) => target instanceof HTMLSelectElement && awaited.add(target),
-      true,
-    );
-    this.#holdStillUnderClicks();
+    for (const host of this.#hosts) {
+      // A list keeps the user's choice until it is answered, as a text field keeps what was entered.
+      host.addEventListener("change", ({ target }) => target instanceof HTMLSelectElement && awaited.add(target), true);
+      this.#holdStillUnderClicks(host);
+    }
+    this.drawer.append(grip(this.drawer), this.#inDrawer);
+    new ResizeObserver(() => this.#isShown && state.table.follow()).observe(this.drawer);
   }
 
   get #isShown() {
-    return this.#mirror.has("networkPanel") && this.element.checkVisibility();
+    return this.#mirror.has("networkPanel") && this.#hosts.some((host) => host.checkVisibility());
+  }
+
+  get #focusedHost() {
+    return this.#hosts.find((host) => host.contains(document.activeElement));
   }
 
   render() {
@@ -85,9 +94,12 @@ export class Inspector {
     this.#held &&= new Set(this.#queue.pending);
   }
 
-  /** A reply that came between the press and the release could move the button away, or give it another job. */
-  #holdStillUnderClicks() {
-    this.element.addEventListener("pointerdown", ({ target, button }) => {
+  /**
+   * A reply that came between the press and the release could move the button away, or give it another job.
+   * @param {HTMLElement} host
+   */
+  #holdStillUnderClicks(host) {
+    host.addEventListener("pointerdown", ({ target, button }) => {
       if (button === 0 && target instanceof Element && target.closest("button")) {
         this.#held = new Set(this.#queue.pending);
       }
@@ -104,32 +116,62 @@ export class Inspector {
     const node = this.#selection.onlyNode;
     const turn = node === null ? null : this.#selection.turn;
     if (turn !== this.#turn) {
-      if (this.element.contains(document.activeElement)) commit();
+      if (this.#focusedHost) commit();
       [this.#turn, this.#expected] = [turn, new ExpectedPanel(this.#mirror)];
       this.#state.turnTo(node);
     } else if (node !== this.#state.request.node) this.#state.look({ node });
   }
 
   #draw() {
-    const [{ isShowingSteps, isWide, request }, { onlyNode, isEmpty }] = [this.#state, this.#selection];
-    const [{ pending }, focused] = [this.#queue, document.activeElement];
-    const hadFocus = this.element.contains(focused);
-    const node = onlyNode === null || isShowingSteps ? null : this.#expected.get(onlyNode, pending, request);
-    const overview = isShowingSteps ? "steps" : isEmpty ? "network" : "selection";
-    const key = node ? `node ${this.#turn}` : overview;
-    const content = node ? this.#panels.node(node) : this.#panels[overview](this.#network());
-    if (node && pending.length === 0) request.page = node.table.page; // the server may have had to choose another
-    const isTurning = node !== null && node.table.page !== request.page;
-    const attributes = { key, "aria-busy": node?.isOutline && "true", "data-turning": isTurning };
-    patch(this.element, html("div", attributes, content), pending.length === 0);
-    if (hadFocus && (!focused?.isConnected || focused.matches(":disabled"))) {
+    const [state, { onlyNode }] = [this.#state, this.#selection];
+    const [host, focused] = [this.#focusedHost, document.activeElement];
+    const node = onlyNode === null ? null : this.#expected.get(onlyNode, this.#queue.pending, state.request);
+    if (node && state.wantsCursor && state.tab === "Table" && !state.isShowingSteps)
+      state.isDrawerOpen ||= !fitsPanel(node);
+    if (node && state.sought) state.table.seek(node, state.sought);
+    state.sought = null;
+    this.#drawPanel(state.isShowingSteps ? null : node);
+    this.#drawDrawer(node);
+    for (let count = 1; count < MOST_DRAWINGS && state.table.settle(this.#isSettled); count++) this.#drawDrawer(node);
+    if (host && (!focused?.isConnected || focused.matches(":disabled"))) {
       commit(focused);
-      this.element.focus({ preventScroll: true });
+      this.#refuge(host)?.focus({ preventScroll: true });
     }
-    setAttribute(this.element, "data-wide", isWide && node !== null);
-    if (!node?.isOutline) this.#makeRoom(key, node && (this.#expected.answer?.panel ?? null));
-    this.#markEdges();
-    this.#cursor.place(this.#queue.pending.length === 0);
+    for (const mark of this.#edgeMarkers) mark();
+    // One window of rows at a time, so that a long scroll leaves no queue behind it.
+    if (node && !this.#queue.isPending("Inspect")) state.table.askAhead();
+    this.#cursor.place(this.#isSettled);
+  }
+
+  get #isSettled() {
+    return this.#queue.pending.length === 0;
+  }
+
+  /**
+   * What takes the focus when its element has gone. The drawer may have closed, and the panel may be out of sight.
+   * @param {HTMLElement} host
+   */
+  #refuge(host) {
+    const canvas = host.closest(".bb")?.querySelector(".bb-canvas");
+    return [host, this.element, canvas]
+      .filter((one) => one instanceof HTMLElement)
+      .find((one) => one.checkVisibility());
+  }
+
+  /** @param {ShownPanel | null} node */
+  #drawPanel(node) {
+    const overview = this.#state.isShowingSteps ? "steps" : this.#selection.isEmpty ? "network" : "selection";
+    const content = node ? this.#panels.node(node) : this.#panels[overview](this.#network());
+    const attributes = { key: node ? `node ${this.#turn}` : overview, "aria-busy": node?.isOutline && "true" };
+    patch(this.element, html("div", attributes, content), this.#isSettled);
+  }
+
+  /** @param {ShownPanel | null} node */
+  #drawDrawer(node) {
+    const { isDrawerOpen } = this.#state;
+    this.drawer.hidden = !isDrawerOpen;
+    const attributes = { key: `node ${this.#turn}`, "aria-busy": node?.isOutline && "true" };
+    patch(this.#inDrawer, isDrawerOpen && html("div", attributes, this.#panels.drawer(node)), this.#isSettled);
   }
 
   /** The network's panel, with what has been typed in it but not yet answered. */
@@ -141,21 +183,5 @@ export class Inspector {
       network.description = body.description ?? network.description;
     }
     return network;
-  }
-
-  /**
-   * Grow a little for a table that would not fit. Measuring is slow, so it waits for a new node, tab or numbers.
-   * @param {string} key
-   * @param {NodePanel | null} node
-   */
-  #makeRoom(key, node) {
-    const { tab } = this.#state;
-    if (this.#measured.key === key && this.#measured.tab === tab && this.#measured.node === node) return;
-    if (this.#measured.key !== key) this.#overflow = 0;
-    this.#measured = { key, tab, node };
-    this.element.style.setProperty("--overflow", `${this.#overflow}px`);
-    const grid = this.element.querySelector(".bb-grid");
-    if (grid) this.#overflow = Math.min(innerWidth, this.#overflow + grid.scrollWidth - grid.clientWidth);
-    this.element.style.setProperty("--overflow", `${this.#overflow}px`);
   }
 }

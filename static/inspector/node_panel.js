@@ -1,11 +1,12 @@
 // One node in the inspector: its name, and its tabs.
-import { button, html, iconButton } from "../widgets/dom.js";
+import { button, html } from "../widgets/dom.js";
 import { field, longField } from "../widgets/field.js";
 import { unentered } from "../widgets/unentered.js";
 import { arcsTab } from "./arcs_tab.js";
 import { OVERTAKEN } from "./cursor.js";
 import { evidenceTab } from "./evidence_tab.js";
 import { statesTab } from "./states_tab.js";
+import { sourceField } from "./table_remarks.js";
 import { tableTab } from "./table_tab.js";
 import { unenteredList } from "./unentered_texts.js";
 import { whySection } from "./why_section.js";
@@ -14,27 +15,25 @@ import { whySection } from "./why_section.js";
 /** @import {NodePanel} from "../protocol/types.js" */
 /** @import {Send} from "../sync/channel.js" */
 /** @import {Content} from "../widgets/dom.js" */
-/** @import {Menu} from "../widgets/menu.js" */
 /** @import {ArcActions} from "./arcs_tab.js" */
+/** @import {TableParts} from "./assembly.js" */
 /** @import {InspectorState, TabName} from "./state.js" */
-/** @import {TableView} from "./table_tab.js" */
 /** @typedef {ReadonlyMap<TabName, (node: NodePanel) => Content>} Tabs */
 
 /**
- * @param {Send} send
- * @param {TableView & Pick<InspectorState, "explain">} view
- * @param {Pick<Menu, "open">} menu
+ * @param {TableParts} parts
  * @param {ArcActions} actions
  * @param {(names: string[]) => void} show
  */
-export function nodeTabs(send, view, menu, actions, show) {
+export function nodeTabs(parts, actions, show) {
+  const { send, state } = parts;
   /** @type {[TabName, (node: NodePanel) => Content][]} */
   const tabs = [
-    ["Table", (node) => [tableTab(node, send, view, menu), whySection(node, send, view)]],
+    ["Table", (node) => [tableTab(node, parts), whySection(node, send, state)]],
     ["States", (node) => statesTab(node, send)],
     ["Arcs", (node) => arcsTab(node, send, actions, show)],
     ["Evidence", (node) => evidenceTab(node, send)],
-    ["Notes", (node) => notesTab(node, send)],
+    ["Notes", (node) => [notesTab(node, send), !state.isDrawerOpen && sourceField(node, send)]],
   ];
   return new Map(tabs);
 }
@@ -42,12 +41,12 @@ export function nodeTabs(send, view, menu, actions, show) {
 /**
  * @param {NodePanel} node
  * @param {Tabs} tabs
- * @param {Pick<InspectorState, "tab" | "showTab" | "isWide" | "toggleWidth">} state
+ * @param {Pick<InspectorState, "tab" | "showTab">} state
  * @param {Pick<GraphEdits, "rename">} edits
  * @param {Content} belowName
  */
 export function nodePanel(node, tabs, state, edits, belowName) {
-  const { tab, isWide } = state;
+  const { tab } = state;
   const names = [...tabs.keys()].map((name) =>
     button(name, () => state.showTab(name), { role: "tab", "aria-selected": String(name === tab) }),
   );
@@ -60,7 +59,6 @@ export function nodePanel(node, tabs, state, edits, belowName) {
         class: "bb-panel-title",
         "aria-label": "Name",
       }),
-      iconButton(isWide ? "»" : "«", isWide ? "Narrow this panel" : "Widen this panel", () => state.toggleWidth()),
     ),
     belowName,
     html("div", { role: "tablist" }, names),
@@ -77,6 +75,6 @@ function notesTab({ name, description }, send) {
   return longField(description, (text) => send("DescribeNode", { node: name, description: text }), {
     place: { node: name, field: "notes" },
     "aria-label": "Node description",
-    placeholder: "What this node means, and where its numbers come from",
+    placeholder: "What this node means",
   });
 }

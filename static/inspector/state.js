@@ -1,19 +1,26 @@
 // What the inspector is turned to. The server is told whatever it needs in order to fill the panel.
 import { browserNotes } from "../sync/notes.js";
+import { commit } from "../widgets/typing.js";
+import { TableView } from "./table_view.js";
 
 /** @import {Channel, Fields} from "../sync/channel.js" */
 /** @typedef {"Table" | "States" | "Arcs" | "Evidence" | "Notes"} TabName */
 
+/** @type {Fields["Inspect"]} enough for the panel, and for the drawer when it opens */
+const FIRST_CELLS = { order: null, row_span: [0, 48], state_span: [0, 24], is_checked: false, next_row: null };
+
 /** Fires "change" when the panel must be drawn again, though the server has nothing new to say. */
 export class InspectorState extends EventTarget {
   /** @type {Fields["Inspect"]} */
-  request = { node: null, unit: browserNotes.get("unit") === "percent" ? "percent" : "decimal", page: 0 };
+  request = { node: null, unit: browserNotes.get("unit") === "percent" ? "percent" : "decimal" };
   /** @type {TabName} */
   tab = "Table";
   isChoosing = false; // the table shows one state per row
   isShowingSteps = false;
-  isWide = false;
   isDrawerOpen = false;
+  table = new TableView(this);
+  /** @type {[row: number, state: string] | null} a cell to scroll to at the next drawing */
+  sought = null;
   wantsCursor = false; // in the first field, as soon as there is one
   /** @type {string | null} selects a field that the next answer will bring, and that then gets the cursor */
   arriving = null;
@@ -35,7 +42,7 @@ export class InspectorState extends EventTarget {
   }
 
   /**
-   * Ask for another node, unit or page of rows.
+   * Ask for another node, unit or part of the table.
    * @param {Fields["Inspect"]} changes
    */
   look(changes) {
@@ -47,7 +54,8 @@ export class InspectorState extends EventTarget {
   /** @param {string | null} node */
   turnTo(node) {
     this.isChoosing = false;
-    this.look({ node, page: 0, state: this.#explained.get(node) ?? null });
+    this.table = new TableView(this);
+    this.look({ node, ...FIRST_CELLS, state: this.#explained.get(node) ?? null });
   }
 
   /** @param {string} state */
@@ -61,6 +69,7 @@ export class InspectorState extends EventTarget {
    * @param {[row: number, state: string]} cell
    */
   seek(cell) {
+    this.sought = cell;
     this.look({ cell });
     this.enter("Table");
   }
@@ -74,19 +83,19 @@ export class InspectorState extends EventTarget {
   /** @param {TabName} tab */
   showTab(tab) {
     this.tab = tab;
-    this.#changed();
+    this.redraw();
   }
 
   /** @param {boolean} isShowingSteps */
   showSteps(isShowingSteps) {
     this.isShowingSteps = isShowingSteps;
-    this.#changed();
+    this.redraw();
   }
 
   /** @param {boolean} isChoosing */
   choose(isChoosing) {
     this.isChoosing = isChoosing;
-    this.#changed();
+    this.redraw();
   }
 
   /**
@@ -101,12 +110,16 @@ export class InspectorState extends EventTarget {
     return earlier;
   }
 
-  toggleWidth() {
-    this.isWide = !this.isWide;
-    this.#changed();
+  /** @param {boolean} isOpen */
+  showDrawer(isOpen) {
+    commit();
+    this.isDrawerOpen = isOpen;
+    this.table = new TableView(this); // the panel has no filters
+    if (isOpen) this.enter("Table");
+    else this.redraw();
   }
 
-  #changed() {
+  redraw() {
     this.dispatchEvent(new Event("change"));
   }
 }

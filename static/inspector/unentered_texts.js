@@ -90,7 +90,13 @@ async function read() {
  */
 function followEdit(command, { nodes }) {
   const { type } = command;
-  if (type === "PasteBlock" || type === "QuickFill" || type === "MakeNoisy") {
+  if (
+    type === "PasteBlock" ||
+    type === "FillCells" ||
+    type === "FillDown" ||
+    type === "QuickFill" ||
+    type === "MakeNoisy"
+  ) {
     unentered.dropAll(({ node, field }) => node === command.node && field === "table");
   }
   if (type === "ToggleState" || type === "ToggleIntervention") {

@@ -315,6 +315,29 @@ export interface PasteBlock {
   text: string;
   unit?: "decimal" | "percent";
   chosen?: ["columns" | "rows", "decimal" | "percent"] | null;
+  order?: [string, string[]][] | null;
+  height?: number;
+}
+
+export interface CellRange {
+  order: [string, string[]][] | null;
+  first: number;
+  last: number;
+  states: string[];
+}
+
+export interface FillCells {
+  type: "FillCells";
+  node: string;
+  cells: CellRange;
+  text: string;
+  unit?: "decimal" | "percent";
+}
+
+export interface FillDown {
+  type: "FillDown";
+  node: string;
+  cells: CellRange;
 }
 
 export interface SettleDrafts {
@@ -360,6 +383,55 @@ export interface MakePlain {
   type: "MakePlain";
   node: string;
   is_unfitted?: boolean;
+}
+
+export interface MakeWeighted {
+  type: "MakeWeighted";
+  node: string;
+}
+
+export interface SetWeight {
+  type: "SetWeight";
+  node: string;
+  parent: string;
+  text: string;
+}
+
+export interface SetDirection {
+  type: "SetDirection";
+  node: string;
+  parent: string;
+  lowers: boolean;
+}
+
+export interface SetRule {
+  type: "SetRule";
+  node: string;
+  rule: "maximum" | "mean" | "minimum";
+}
+
+export interface SetUncertainty {
+  type: "SetUncertainty";
+  node: string;
+  text: string;
+}
+
+export interface SetScale {
+  type: "SetScale";
+  node: string;
+  of: string;
+  states: string[];
+}
+
+export interface Unpin {
+  type: "Unpin";
+  node: string;
+  rows?: Record<string, string>[] | null;
+}
+
+export interface FitWeights {
+  type: "FitWeights";
+  node: string;
 }
 
 export type EditCommand =
@@ -411,12 +483,22 @@ export type EditCommand =
   | NoteSource
   | SetCell
   | PasteBlock
+  | FillCells
+  | FillDown
   | SettleDrafts
   | ChooseState
   | QuickFill
   | MakeNoisy
   | SetNoisyCell
-  | MakePlain;
+  | MakePlain
+  | MakeWeighted
+  | SetWeight
+  | SetDirection
+  | SetRule
+  | SetUncertainty
+  | SetScale
+  | Unpin
+  | FitWeights;
 
 export interface Undo {
   type: "Undo";
@@ -525,6 +607,35 @@ export interface Inspect {
   page?: number;
   state?: string | null;
   cell?: [number, string] | null;
+  order?: [string, string[]][] | null;
+  row_span?: [number, number];
+  state_span?: [number, number];
+  is_checked?: boolean;
+  next_row?: ["against" | "unfilled", number] | null;
+}
+
+export interface CopyCells {
+  type: "CopyCells";
+  node: string;
+  cells: CellRange;
+  unit?: "decimal" | "percent";
+}
+
+export interface Preview {
+  type: "Preview";
+  edit: SetWeight | SetUncertainty;
+}
+
+export interface MakeQuestionnaire {
+  type: "MakeQuestionnaire";
+  nodes?: string[] | null;
+  noun?: string;
+}
+
+export interface ReadAnswers {
+  type: "ReadAnswers";
+  name: string;
+  content: string;
 }
 
 export type Command =
@@ -576,12 +687,22 @@ export type Command =
   | NoteSource
   | SetCell
   | PasteBlock
+  | FillCells
+  | FillDown
   | SettleDrafts
   | ChooseState
   | QuickFill
   | MakeNoisy
   | SetNoisyCell
   | MakePlain
+  | MakeWeighted
+  | SetWeight
+  | SetDirection
+  | SetRule
+  | SetUncertainty
+  | SetScale
+  | Unpin
+  | FitWeights
   | Undo
   | Redo
   | ShowWorking
@@ -600,7 +721,11 @@ export type Command =
   | OpenLink
   | Present
   | Refine
-  | Inspect;
+  | Inspect
+  | CopyCells
+  | Preview
+  | MakeQuestionnaire
+  | ReadAnswers;
 
 export interface Numbered {
   number: number;
@@ -794,6 +919,11 @@ export interface ColumnsView {
   heard: number;
 }
 
+export interface CopiedCells {
+  kind: "cells";
+  rows: string[][];
+}
+
 export interface ZeroCell {
   node: string;
   row: number;
@@ -805,7 +935,7 @@ export interface Message {
   kind: "message";
   text: string;
   isError?: boolean;
-  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | SetTargets | ColourNodes | ChangeColourSet | DeleteColourSet | AddNote | ChangeNote | BendArc | ShowNodes | ShowStrength | MakeGroup | JoinGroup | ChangeGroup | Ungroup | CollapseGroups | AddState | RenameState | MoveState | RemoveState | NameStates | UseStates | AddListedNodes | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | SaveScenario | LoadScenario | RenameScenario | DeleteScenario | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | NoteSource | SetCell | PasteBlock | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | Download])[];
+  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | SetTargets | ColourNodes | ChangeColourSet | DeleteColourSet | AddNote | ChangeNote | BendArc | ShowNodes | ShowStrength | MakeGroup | JoinGroup | ChangeGroup | Ungroup | CollapseGroups | AddState | RenameState | MoveState | RemoveState | NameStates | UseStates | AddListedNodes | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | SaveScenario | LoadScenario | RenameScenario | DeleteScenario | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | NoteSource | SetCell | PasteBlock | FillCells | FillDown | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | MakeWeighted | SetWeight | SetDirection | SetRule | SetUncertainty | SetScale | Unpin | FitWeights | Download])[];
   zeros?: ZeroCell[];
   zeroCount?: number;
   losses?: string[];
@@ -867,6 +997,7 @@ export interface Copied {
 }
 
 export type Effect =
+  | CopiedCells
   | Message
   | Select
   | Shelve
@@ -972,6 +1103,8 @@ export interface NetworkPanel {
 export interface TableCell {
   text: string;
   exact: string;
+  brief: string;
+  shade: number;
   isNewZero: boolean;
   isSought: boolean;
   isStandIn: boolean;
@@ -983,16 +1116,30 @@ export interface TableRow {
   draftSum: string;
   certain: string | null;
   isInForce: boolean;
+  isPinned: boolean;
+  isAgainst: boolean;
   cases: string;
   hasFewCases: boolean;
 }
 
-export interface TablePage {
+export interface BothWays {
+  parent: string;
+  sentence: string;
+  given: string[];
+}
+
+export interface OneWayCheck {
+  summary: string;
+  faults: BothWays[];
+}
+
+export interface TableWindow {
   rows: TableRow[];
-  page: number;
-  pageCount: number;
-  range: string;
+  firstState: number;
   draftCount: number;
+  unfilledCount: number;
+  nextRow: number | null;
+  check: OneWayCheck | null;
   showsStandIns: boolean;
   hasCases: boolean;
   neverFilled: boolean;
@@ -1026,6 +1173,28 @@ export interface NoisyPanel {
   fit: string;
 }
 
+export interface WeightedCause {
+  name: string;
+  weight: string;
+  lowers: boolean;
+}
+
+export interface Scale {
+  of: string;
+  states: string[];
+  words: string;
+}
+
+export interface WeightedPanel {
+  causes: WeightedCause[];
+  scales: Scale[];
+  rule: "maximum" | "mean" | "minimum";
+  uncertainty: string;
+  pinnedCount: number;
+  fit: string;
+  canGoBack: boolean;
+}
+
 export interface Why {
   title: string;
   paragraphs: (([string, "" | "both" | "diagnostic" | "predictive" | "state" | "strong" | "unreached"])[])[];
@@ -1035,14 +1204,17 @@ export interface Why {
 export interface NodePanel {
   name: string;
   description: string;
+  source: string;
   states: string[];
   meanings: [string, string][];
   parents: string[];
+  parentStates: string[][];
   children: string[];
   isLocked: boolean;
   unit: "decimal" | "percent";
-  table: TablePage;
+  table: TableWindow;
   noisy: NoisyPanel | null;
+  weighted: WeightedPanel | null;
   takesNumbers: boolean;
   hasFinding: boolean;
   intervention: string;

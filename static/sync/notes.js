@@ -14,6 +14,8 @@
  *   "off.snapping": true,
  *   "off.minimap": true,
  *   "off.halos": true,
+ *   caseWord: string,
+ *   drawerHeight: number,
  *   unit: NodePanel["unit"],
  *   [work: `unsaved.${string}`]: Numbered[],
  *   [record: `taken.${string}`]: number,

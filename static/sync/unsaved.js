@@ -9,7 +9,19 @@ import { browserNotes } from "./notes.js";
 /** @type {Set<Tag>} these replace the document, so what follows them is about another */
 const SWITCHES = new Set(["New", "OpenFile", "OpenStored", "OpenLink", "RestoreVersion"]);
 /** @type {Set<Tag>} */
-const PASSING = new Set(["Inspect", "ShowWorking", "ShowRow", "Ask", "MakeLink", "Present", "Refine", "Download"]);
+const PASSING = new Set([
+  "Inspect",
+  "CopyCells",
+  "Preview",
+  "MakeQuestionnaire",
+  "ShowWorking",
+  "ShowRow",
+  "Ask",
+  "MakeLink",
+  "Present",
+  "Refine",
+  "Download",
+]);
 
 /** @param {Command} command */
 export const isChange = (command) => (command.type === "Copy" ? command.is_cut === true : !PASSING.has(command.type));

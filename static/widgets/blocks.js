@@ -19,7 +19,10 @@ export function readBlock(text) {
   return rows.slice(0, -1);
 }
 
-/** @param {Rows} rows */
+/**
+ * Says whether the browser allowed it.
+ * @param {Rows} rows
+ */
 export function copyBlock(rows) {
   /** @param {string} cell */
   const written = (cell) => {
@@ -33,8 +36,9 @@ export function copyBlock(rows) {
   };
   // Plain http has no navigator.clipboard.
   addEventListener("copy", fill, true);
-  document.execCommand("copy");
+  const isCopied = document.execCommand("copy");
   removeEventListener("copy", fill, true);
+  return isCopied;
 }
 
 /**

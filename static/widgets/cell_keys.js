@@ -36,3 +36,20 @@ export function cellsOn({ currentTarget: input, key, shiftKey }, column, width) 
   forget();
   return steps[key];
 }
+
+/**
+ * The cell that a key leads to, counted row by row. Null if it is not for moving, or is a Tab that leaves the grid.
+ * @param {KeyboardEvent & {currentTarget: HTMLInputElement}} event
+ * @param {number} place
+ * @param {number} width
+ * @param {number} count
+ */
+export function nextPlace(event, place, width, count) {
+  const wanted = cellsOn(event, place % width, width);
+  if (wanted === null) return null;
+  // With no row to go to, the next number would be typed over this one. Of two states, one number is all it takes.
+  const isOnlyRow = count === width && width > 2;
+  const next = place + (event.key === "Enter" && isOnlyRow && Math.abs(wanted) === width ? Math.sign(wanted) : wanted);
+  if (next >= 0 && next < count) return next;
+  return event.key === "Tab" ? null : place;
+}

@@ -5,7 +5,7 @@ import { awaited, dirty, isField, isTextField } from "./typing.js";
 /** @typedef {string | number | boolean | null | undefined} AttributeValue */
 /**
  * @typedef {"autocomplete" | "checked" | "class" | "colspan" | "dir" | "disabled" | "download" | "hidden" | "href"
- *   | "placeholder" | "readonly" | "rel" | "role" | "scope" | "size" | "style" | "tabindex" | "title" | "type"
+ *   | "max" | "step" | "placeholder" | "readonly" | "rel" | "role" | "scope" | "size" | "style" | "tabindex" | "title" | "type"
  *   | `aria-${string}` | `data-${string}`} AttributeName
  */
 /**
@@ -76,6 +76,12 @@ export function svg(tag, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) setAttribute(element, name, value);
   return element;
 }
+
+/**
+ * A small line drawing, for a button.
+ * @param {string} path in a square of 16
+ */
+export const symbol = (path) => svg("svg", { class: "bb-symbol", viewBox: "0 0 16 16" }, svg("path", { d: path }));
 
 /**
  * Set an attribute only if it differs. `false`, `null` and `undefined` remove it.
@@ -215,7 +221,7 @@ function update(node, next, isSettled) {
   if (!isField(node) || dirty.has(node) || (awaited.has(node) && !isSettled)) return;
   awaited.delete(node);
   if (node.value === value) return;
-  if (node === document.activeElement && isTextField(node)) replaceText(node, value);
+  if (node === document.activeElement && isTextField(node) && node.type !== "range") replaceText(node, value);
   else node.value = value;
 }
 

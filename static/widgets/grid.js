@@ -1,6 +1,6 @@
 // A small spreadsheet: label columns, then cells that take typing, arrow keys and pasted blocks.
 import { readBlock } from "./blocks.js";
-import { cellsOn } from "./cell_keys.js";
+import { nextPlace } from "./cell_keys.js";
 import { classes, html } from "./dom.js";
 import { field } from "./field.js";
 import { moreColumns, rowInHand } from "./grid_edges.js";
@@ -12,26 +12,43 @@ import { unentered } from "./unentered.js";
 /** @import {Content} from "./dom.js" */
 /** @import {Enter} from "./field.js" */
 /** @import {Place} from "./unentered.js" */
-/** @typedef {(isForward: boolean, column: number) => boolean} Overrun goes on past the rows in view, if it can */
 /**
  * @typedef {object} GridCell
  * @property {string} text
+ * @property {Element} [content] in place of the text
  * @property {string} [exact] the tooltip
  * @property {string} [label]
  * @property {string} [className]
+ * @property {number} [shade] from 0 to 1
+ * @property {string | null} [edges] if it is selected, the sides of the selection that it lies on
+ * @property {number} [key]
+ * @property {number} [column]
  * @property {Place} [place]
  * @property {Enter} [enter] without it and a place, the cell is read-only
- * @property {(text: string) => void} [paste] takes a block of several cells
- * @property {Overrun} [overrun]
+ * @property {(text: string, isBlock: boolean) => void} [paste] takes a block of several cells
+ * @property {boolean} [pastesOne] it takes a single number too
+ * @property {typeof moveFocus} [onkeydown] by default, keys move among the cells that are drawn
  */
 /**
  * @typedef {object} GridRow
  * @property {string[]} labels
- * @property {(GridCell | Element)[]} cells
+ * @property {GridCell[]} cells
+ * @property {number} [key]
+ * @property {number} [position]
  * @property {string} [className]
- * @property {Content} [tail] one more cell
+ * @property {Content[]} [tails] more cells, which need no heads
  * @property {Content} [after] a line below the row
  */
+/**
+ * For a grid that is only the part in view of a larger one. Lengths are in pixels.
+ * @typedef {object} Sheet
+ * @property {number[]} widths of the columns that are drawn
+ * @property {number} rowHeight
+ * @property {number} rowCount of the whole
+ * @property {number[]} margins what is not drawn: above, to the right, below and to the left
+ * @property {boolean} areLabelsFixed
+ */
+/** @typedef {{className?: string, sheet?: Sheet, heading?: (place: number) => Content}} Extras */
 
 const MISFIT =
   "Nothing was pasted. Copy numbers alone, or under these headings, and no more than fit from this cell on.";
@@ -44,39 +61,79 @@ const MOST_LETTERS = 24; // that a cell grows for, which any number fits
  * @param {string[]} valueHeads
  * @param {GridRow[]} rows
  * @param {string} name
+ * @param {Extras} extras
  */
-export function grid(labelHeads, valueHeads, rows, name) {
+export function grid(labelHeads, valueHeads, rows, name, { className, sheet, heading } = {}) {
+  /** @param {number} place */
+  const before = (place) => sheet?.widths.slice(0, place).reduce((total, width) => total + width, 0);
+  const lefts = labelHeads.map((_, place) => sheet?.areLabelsFixed && `left: ${before(place)}px`);
   const heads = [
-    labelHeads.map((text) => html("th", { scope: "col", title: text }, text)),
-    valueHeads.map((text) => html("th", { scope: "col", class: "is-number", title: text }, text)),
+    ...labelHeads.map((text, place) =>
+      html("th", { scope: "col", title: text, style: lefts[place] }, heading?.(place) ?? text),
+    ),
+    ...valueHeads.map((text) => html("th", { scope: "col", class: "is-number", title: text }, html("span", {}, text))),
   ];
-  const body = rows.map((row) => [
+  while (heads.length < labelHeads.length + (rows[0]?.cells.length ?? 0) + (rows[0]?.tails?.length ?? 0)) {
+    heads.push(html("th", { scope: "col", class: "is-mark", "aria-label": "Marks" }));
+  }
+  const body = rows.map(({ key = "", position, labels, cells, className, tails, after }) => [
     html(
       "tr",
-      { subject: JSON.stringify(row.labels), class: row.className },
-      row.labels.map((text) => html("th", { scope: "row" }, html("span", {}, text))),
-      row.cells.map((one, place) => cell(one, valueHeads[place])),
-      row.tail && html("td", { key: "tail", class: "is-number" }, row.tail),
-    ),
-    row.after &&
-      html(
-        "tr",
-        { key: "after", subject: JSON.stringify(row.labels) },
-        html("td", { colspan: heads.flat().length }, row.after),
+      {
+        key,
+        subject: JSON.stringify(labels),
+        class: className,
+        "data-row": position,
+        "aria-rowindex": sheet && (position ?? 0) + 2,
+      },
+      labels.map((text, place) =>
+        html("th", { scope: "row", style: lefts[place], title: sheet && text }, html("span", {}, text)),
       ),
+      cells.map((one, place) => cell(one, valueHeads[place], !sheet)),
+      tails?.map((tail) => html("td", { key: "tail", class: "is-tail" }, tail)),
+    ),
+    after &&
+      html("tr", { key: "after", subject: JSON.stringify(labels) }, html("td", { colspan: heads.length }, after)),
   ]);
   const table = html(
     "table",
-    { "aria-label": name },
+    {
+      "aria-label": name,
+      "aria-rowcount": sheet && sheet.rowCount + 1,
+      style: sheet && `width: ${before(heads.length)}px`,
+    },
+    sheet &&
+      html(
+        "colgroup",
+        {},
+        sheet.widths.map((width) => html("col", { style: `width: ${width}px` })),
+      ),
     html("thead", {}, html("tr", {}, heads)),
     html("tbody", {}, body),
   );
   table.addEventListener("focusin", noteFocus);
-  const places = rows.flatMap(({ cells }) => cells.map((one) => (one instanceof Element ? undefined : one.place)));
+  const places = rows.flatMap(({ cells }) => cells.map(({ place }) => place));
+  const isCrowded = !sheet && labelHeads.length > MOST_ROOMY_LABELS;
+  const box = html(
+    "div",
+    {
+      class: classes(
+        "bb-grid",
+        className,
+        isCrowded && "is-crowded",
+        sheet && "bb-sheet",
+        sheet?.areLabelsFixed && "has-fixed-labels",
+      ),
+      style:
+        sheet &&
+        `--row: ${sheet.rowHeight}px; scroll-padding-left: ${sheet.areLabelsFixed ? before(labelHeads.length) : 0}px`,
+    },
+    sheet ? html("div", { style: `padding: ${sheet.margins.join("px ")}px` }, table) : table,
+  );
   return html(
     "div",
-    { key: name },
-    html("div", { class: classes("bb-grid", labelHeads.length > MOST_ROOMY_LABELS && "is-crowded") }, table),
+    { key: name, class: "bb-gridded" },
+    box,
     moreColumns(),
     rowInHand(),
     refusals(places),
@@ -110,14 +167,27 @@ function leftUnentered(places) {
 }
 
 /**
- * @param {GridCell | Element} content
+ * @param {GridCell} content
  * @param {string} subject its column's head
+ * @param {boolean} grows to fit its text
  */
-function cell(content, subject) {
-  if (content instanceof Element) return html("td", { subject, class: "is-number is-fixed" }, content);
-  const { text, exact, label, className, place, enter, paste } = content;
+function cell(content, subject, grows) {
+  const { text, exact, label, className, place, enter, paste, key = "", shade } = content;
   const title = exact === text ? null : exact;
-  if (!enter || !place) return html("td", { subject, class: classes("is-number is-fixed", className), title }, text);
+  const attributes = {
+    key,
+    subject,
+    style: Boolean(shade) && `--share: ${shade}`,
+    "data-column": content.column,
+    "data-edges": content.edges,
+  };
+  if (!enter || !place) {
+    return html(
+      "td",
+      { ...attributes, class: classes("is-number is-fixed", className), title },
+      content.content ?? text,
+    );
+  }
   /** @type {Enter} the text as it was shown stands for the number in full */
   const attempt = (typed, input) => {
     const entered = typed === text && exact ? exact : typed;
@@ -132,20 +202,21 @@ function cell(content, subject) {
     title,
     dir: "ltr",
     size: 1,
-    style: `min-width: calc(${Math.max(4, Math.min(MOST_LETTERS, letters))}ch + 14px)`,
+    style: grows && `min-width: calc(${Math.max(4, Math.min(MOST_LETTERS, letters))}ch + 14px)`,
     "aria-label": label,
-    onkeydown: (event) => moveFocus(event, content.overrun),
+    onkeydown: content.onkeydown ?? moveFocus,
     onpaste(event) {
       const pasted = event.clipboardData?.getData("text/plain") ?? "";
       if (!paste) return pasteByCells(event, pasted, place);
-      if (!/[\t\n;]|[\d%],? +[\d.]|\.\d+,/.test(pasted.trim())) return;
+      const isBlock = /[\t\n;]|[\d%],? +[\d.]|\.\d+,/.test(pasted.trim());
+      if (!isBlock && !content.pastesOne) return;
       event.preventDefault();
       markEntered(event.currentTarget);
       unentered.drop(place);
-      paste(pasted);
+      paste(pasted, isBlock);
     },
   });
-  return html("td", { subject, class: classes("is-number", className) }, input);
+  return html("td", { ...attributes, class: classes("is-number", className) }, input);
 }
 
 /**
@@ -162,25 +233,15 @@ function pasteByCells(event, pasted, place) {
   unentered.keep({ place, text: `${block.flat().join("; ").slice(0, MOST_REFUSED)}…`, refusal: MISFIT });
 }
 
-/**
- * @param {KeyboardEvent & {currentTarget: HTMLInputElement}} event
- * @param {Overrun} [overrun]
- */
-function moveFocus(event, overrun) {
-  const { currentTarget: input, key } = event;
+/** @param {KeyboardEvent & {currentTarget: HTMLInputElement}} event */
+function moveFocus(event) {
+  const { currentTarget: input } = event;
   /** @param {string} selector */
   const inputsOf = (selector) => [...(input.closest(selector)?.querySelectorAll("input") ?? [])];
-  const [inputs, width] = [inputsOf("table"), inputsOf("tr").length];
-  const wanted = cellsOn(event, inputs.indexOf(input) % width, width);
-  if (wanted === null) return;
-  // With no row to go to, the next number would be typed over this one. Of two states, one number is all it takes.
-  const isOnlyRow = inputs.length === width && width > 2;
-  const step = key === "Enter" && isOnlyRow && Math.abs(wanted) === width ? Math.sign(wanted) : wanted;
-  const place = inputs.indexOf(input) + step;
-  const next = inputs[place];
-  if (!next && overrun?.(place > 0, (place + width) % width)) return event.preventDefault();
-  if (!next && key === "Tab") return;
+  const inputs = inputsOf("table");
+  const place = nextPlace(event, inputs.indexOf(input), inputsOf("tr").length, inputs.length);
+  if (place === null) return;
   event.preventDefault();
-  (next ?? input).focus();
-  (next ?? input).select();
+  inputs[place].focus();
+  inputs[place].select();
 }

@@ -15,7 +15,9 @@ export function moreColumns() {
       `More columns to the ${side}`,
       ({ currentTarget }) => {
         const grid = currentTarget.parentElement?.previousElementSibling;
-        grid?.scrollBy({ left: (sign * grid.clientWidth) / 2 });
+        grid?.scrollBy({
+          left: (sign * (grid.clientWidth - (Number.parseFloat(getComputedStyle(grid).scrollPaddingLeft) || 0))) / 2,
+        });
       },
       { class: `bb-link is-${side}` },
     );
@@ -39,7 +41,7 @@ export function watchEdges(panel) {
   panel.addEventListener("scroll", markSoon, true);
   panel.addEventListener("focusin", ({ target }) => {
     if (!(target instanceof HTMLInputElement)) return;
-    target.closest("td")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (!target.closest(".bb-sheet")) target.closest("td")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     markSoon();
   });
   new ResizeObserver(markSoon).observe(panel);
@@ -75,9 +77,13 @@ function mark(grid) {
   const { scrollLeft, scrollWidth, clientWidth, clientLeft } = grid;
   const sides = [scrollLeft > PADDING && "left", scrollWidth - clientWidth - scrollLeft > PADDING && "right"];
   const left = grid.getBoundingClientRect().left + clientLeft;
+  const lastFixed = grid.matches(".has-fixed-labels")
+    ? grid.querySelector("thead th:has(+ .is-number):not(.is-number)")
+    : null;
+  const start = lastFixed?.getBoundingClientRect().right ?? left;
   const cuts = [...grid.querySelectorAll("thead th")].map((head) => {
     const box = head.getBoundingClientRect();
-    if (box.left < left - 1 && box.right > left) return "left";
+    if (box.left < start - 1 && box.right > start) return "left";
     return box.right > left + clientWidth + PADDING && box.left < left + clientWidth && "right";
   });
   setAttribute(grid, MEASURED, sides.filter(Boolean).join(" "));

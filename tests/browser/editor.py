@@ -20,6 +20,7 @@ class Editor:
         self.canvas = page.locator(".bb-canvas")
         self.inspector = page.locator(".bb-inspector")
         self.side = page.locator(".bb-side")
+        self.drawer = page.locator(".bb-drawer")
         self.messages = page.locator(".bb-messages")
         self.findings = page.locator(".bb-findings")
 
@@ -113,7 +114,20 @@ class Editor:
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def cell(self, label):
-        return self.inspector.get_by_label(label, exact=True)
+        return self.inspector.or_(self.drawer).get_by_label(label, exact=True)
+
+    def open_table(self, name):
+        """In the drawer, with the cursor in its first field."""
+        self.press("Find")
+        self.page.keyboard.type(f"{name}\n")
+        if not self.drawer.is_visible():
+            self.press("Open the table")
+        expect(self.drawer.locator("h3")).to_have_text(name)
+        return self.settle()
+
+    def copied(self):
+        self.page.context.grant_permissions(["clipboard-read"])
+        return self.page.evaluate("navigator.clipboard.readText()")
 
     def type_column(self, name, *texts):
         """Type down the first column of a node's table."""

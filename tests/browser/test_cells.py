@@ -18,10 +18,11 @@ STATES = {
     "Verdict": ["faultless", "slightly off, still saleable", "clearly faulty", "undrinkable", "not tasted"],
 }
 CUT_TEXTS = """panel => [...panel.querySelectorAll("th, th *, input:not(.bb-panel-title), .bb-link")]
-    .filter((element) => element.scrollWidth > element.clientWidth + 1)
+    .filter((one) => one.scrollWidth > one.clientWidth + 1 || one.scrollHeight > one.clientHeight + 2)
     .map((element) => element.value || element.textContent)"""
 NUMBERS_IN_SIGHT = """grid => {
-    const { left, right } = grid.getBoundingClientRect();
+    const left = [...grid.querySelectorAll("tbody tr:first-child th")].at(-1).getBoundingClientRect().right;
+    const right = grid.getBoundingClientRect().left + grid.clientLeft + grid.clientWidth;
     return [...grid.querySelectorAll("tbody tr:first-child input")]
         .filter((input) => getComputedStyle(input).color !== "rgba(0, 0, 0, 0)")
         .map((input) => [input.value, input.getBoundingClientRect()])
@@ -171,8 +172,9 @@ def test_keys_that_a_click_overtakes_are_kept(slow):
 
 
 def test_long_labels_are_shown_whole(wine):
-    wine.select("Verdict")
-    assert wine.inspector.evaluate(CUT_TEXTS) == []
+    assert wine.open_table("Verdict").drawer.evaluate(CUT_TEXTS) == []
+    wine.press("Close the table")
+    wine.press("Fit")
     wine.make_noisy("Verdict", "Noisy-MAX")
     assert wine.inspector.evaluate(CUT_TEXTS) == []
     wine.state(RAIN, "under 5").click()
@@ -184,9 +186,9 @@ def test_long_labels_are_shown_whole(wine):
 
 
 def test_a_wide_table_shows_no_part_of_a_number_and_says_that_there_is_more(wine):
-    wine.select("Verdict")
-    grid, seen = wine.inspector.locator(".bb-grid"), set()
-    more = wine.inspector.get_by_role("button", name="More columns to the right")
+    wine.page.set_viewport_size({"width": 1000, "height": 720})
+    grid, seen = wine.open_table("Verdict").drawer.locator(".bb-grid"), set()
+    more = wine.drawer.get_by_role("button", name="More columns to the right")
     expect(more).to_be_in_viewport()
     for left in range(0, 400, 20):
         grid.evaluate("(grid, left) => new Promise((done) => { grid.scrollLeft = left; setTimeout(done, 100) })", left)
@@ -215,9 +217,9 @@ def test_a_drafts_buttons_share_a_line(slow):
 def test_a_table_with_many_parents_opens_with_its_numbers_in_sight(slow, tmp_path, count):
     causes = {f"Disease_{number}": ([], 0.5) for number in range(count)}
     network = binary_network(**causes, Effect=(list(causes), *[0.25] * 2**count))
-    opened(slow, engine.Document(network), tmp_path).select("Effect")
+    opened(slow, engine.Document(network), tmp_path).open_table("Effect")
     for place in range(2):
-        expect(slow.inspector.locator(".bb-grid input").nth(place)).to_be_in_viewport(ratio=0.95)
+        expect(slow.drawer.locator(".bb-grid input").nth(place)).to_be_in_viewport(ratio=0.95)
 
 
 def test_states_show_the_numbers_and_descriptions_that_their_names_leave_out(slow, tmp_path):

@@ -126,19 +126,20 @@ def test_a_hundred_percent_is_not_clipped(editor):
 
 
 @pytest.mark.parametrize("key", ["Enter", "Tab"])
-def test_typing_goes_on_over_the_end_of_a_page_of_rows(editor, tmp_path, key):
+def test_typing_goes_on_below_the_rows_in_view(editor, tmp_path, key):
     parents = [engine.Variable(name, list("abcdefghij")) for name in "PQ"]
     nodes = [*(Node.unfilled([p]) for p in parents), Node.unfilled([*parents, engine.Variable("R", list("xyz"))])]
     engine.write_network(engine.Document(nodes), tmp_path / "long.json")
     editor.open_file(tmp_path / "long.json")
     expect(editor.nodes).to_have_count(3)
-    editor.settle().select("R")
-    expect(editor.inspector).to_contain_text("Rows 1 to 66 of 100")
-    editor.cell("x given P = g, Q = f").click()
+    editor.settle().open_table("R")
+    for _ in range(65):
+        editor.page.keyboard.press("ArrowDown")
+    expect(editor.cell("x given P = g, Q = f")).to_be_focused()
     for text in [".1", ".2", ".7", ".3", ".3", ".4"]:
         editor.page.keyboard.type(text)
         editor.page.keyboard.press(key)
-    expect(editor.inspector).to_contain_text("Rows 67 to 100")
+    expect(editor.drawer.locator("input:focus")).to_be_in_viewport(ratio=1)
     document = editor.settle().document()
     rows = shown_rows(document.node("R"), document.network.factor("R"))
     assert (rows[65:71, 0] if key == "Enter" else rows[65:67].ravel()).tolist() == [0.1, 0.2, 0.7, 0.3, 0.3, 0.4]

@@ -3,11 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-import engine
 from tests.browser.editor import Editor
 from tests.browser.slow_line import SlowLine
 from tests.browser.test_presenting import two_steps
-from tests.oracles import binary_network
 
 
 class SlowEditor(Editor):
@@ -335,43 +333,6 @@ def test_the_networks_description_is_still_there_on_coming_back_to_it(slow):
     slow.cell("Network description").click()
     slow.keys.type(" first week")
     assert slow.catch_up().document().description == "For the first week"
-
-
-def test_rows_take_no_click_while_their_page_is_being_turned(slow, tmp_path):
-    causes = {f"c{number}": ([], 0.5) for number in range(6)}
-    network = binary_network(**causes, Effect=(list(causes), *[0.5] * 64))
-    engine.write_network(engine.Document(network), tmp_path / "wide.beliefboard.json")
-    slow.open_file(tmp_path / "wide.beliefboard.json")
-    expect(slow.nodes).to_have_count(7)
-    slow.settle().press("Find")
-    slow.keys.type("Effect\n")
-    slow.settle().line.hold()
-    slow.press("Later rows")
-    first = slow.inspector.locator(".bb-grid input").first
-    first.scroll_into_view_if_needed()
-    slow.point_at(first)
-    expect(first).not_to_be_focused()
-    slow.catch_up()
-    slow.cell("Name").fill("Outcome")
-    first.click()
-    slow.keys.type("0.25\n")
-    assert slow.column("Outcome").index(0.25) == 42
-    expect(slow.inspector).to_contain_text("Rows 43 to 64")
-
-
-def test_a_paste_waits_for_the_next_page_of_rows(slow, tmp_path):
-    causes = {f"c{number}": ([], 0.5) for number in range(6)}
-    network = binary_network(**causes, Effect=(list(causes), *[0.5] * 64))
-    engine.write_network(engine.Document(network), tmp_path / "wide.beliefboard.json")
-    slow.open_file(tmp_path / "wide.beliefboard.json")
-    expect(slow.nodes).to_have_count(7)
-    slow.settle().press("Find")
-    slow.keys.type("Effect\n")
-    slow.settle().inspector.locator(".bb-grid tbody tr").last.locator("input").first.click()
-    slow.line.hold()
-    slow.keys.type("0.1\n")
-    slow.paste("0.2\n0.3")
-    assert slow.catch_up().settle().column("Effect")[41:44] == [0.1, 0.2, 0.3]
 
 
 def test_typing_in_a_new_network_goes_on_when_it_arrives(slow):

@@ -88,9 +88,9 @@ def test_a_close_up_step_lists_its_findings(editor, tmp_path):
 def test_a_node_comes_out_from_under_its_wide_table(editor, tmp_path):
     wide = Node.unfilled([engine.Variable("Grade", [f"Classification {letter}" for letter in "ABCDEF"])])
     other = Node.unfilled([engine.Variable(name(0), ["yes", "no"])])
-    show(editor, engine.Document([other, wide], diagram=Diagram({name(0): (0, 0), "Grade": (700, 0)})), tmp_path)
+    show(editor, engine.Document([other, wide], diagram=Diagram({name(0): (0, 0), "Grade": (0, 300)})), tmp_path)
     editor.select("Grade")
-    editor.inspector.locator(".bb-grid input").first.click()
+    editor.press("Open the table")
     expect(editor.node("Grade").locator(".bb-box")).to_be_in_viewport(ratio=1)
 
 

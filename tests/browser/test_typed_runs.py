@@ -127,22 +127,17 @@ def test_no_part_of_a_doubtful_noisy_block_is_pasted(noisy):
 
 
 def test_the_row_being_filled_stays_readable_when_its_labels_scroll_away(slow, tmp_path):
-    parents = {
-        "Soil": ["acid (pH under 6)", "alkaline (pH over 7.5)"],
-        "Fertiliser": ["none", "100 kg"],
-        "Weeds": ["present", "absent"],
-        "Sowing": ["before 15 September", "after 15 October"],
-    }
+    parents = {f"P{number}": ["before_September", "after_October"] for number in range(7)}
     open_effect(slow, tmp_path, LEVELS, **parents)
-    slow.inspector.locator(".bb-grid input").first.click()
+    slow.press("Open the table")
     type_along(slow, *[".1", ".2", ".3", ".4"] * 15, ".1", ".2", ".3")
-    line = slow.settle().inspector.locator(".bb-row-in-hand")
+    line = slow.settle().drawer.locator(".bb-row-in-hand")
     expect(line).to_be_in_viewport(ratio=1)
-    assert line.evaluate("line => getComputedStyle(line, '::after').content") == (
-        '"Soil = alkaline (pH over 7.5), Fertiliser = 100 kg, Weeds = absent, Sowing = after 15 October"'
-    )
-    cell = slow.inspector.locator("input:focus").bounding_box()
-    assert cell["y"] + cell["height"] <= line.bounding_box()["y"] + 1
+    labels = [f"{name} = {states[place > 2]}" for place, (name, states) in enumerate(parents.items())]
+    assert line.evaluate("line => getComputedStyle(line, '::after').content") == f'"{", ".join(labels)}"'
+    cell = slow.drawer.locator("input:focus")
+    expect(cell).to_be_in_viewport(ratio=0.99)
+    assert cell.bounding_box()["y"] + cell.bounding_box()["height"] <= line.bounding_box()["y"] + 1
 
 
 def test_moving_a_noisy_state_changes_its_rank_until_that_is_undone(noisy):

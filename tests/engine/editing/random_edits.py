@@ -23,6 +23,8 @@ from engine.editing.adoption import Adopt
 from engine.editing.answer_edits import Answer, TakeAnswers
 from engine.editing.listed_nodes import AddListedNodes
 from engine.editing.node_matching import TakeStates
+from engine.editing.range_edits import FillCells, FillDown
+from engine.editing.row_order import CellRange
 from engine.editing.state_naming import NameStates, UseStates
 from engine.editing.structure_edits import AcceptChanges
 from engine.formats.native import clipboard
@@ -104,6 +106,8 @@ def _gestures(document, random):
         AddListedNodes(f"{pick(NAMES)}: on, off") if len(network) < 6 else graph.Delete(nodes=(other,)),
         *[tables.SetCell(node, given, state, pick(NUMBERS))] * 3,
         tables.PasteBlock(node, given, state, f"{pick(NUMBERS)}\t{pick(NUMBERS)}\n{pick(NUMBERS + NAMES)}"),
+        FillCells(node, CellRange(None, 0, pick([0, 1]), (state,)), pick(NUMBERS)),
+        FillDown(node, CellRange(None, 0, 1, network.states(node))),
         tables.SettleDrafts(node, pick(["normalise", "complement", "discard"])),
         tables.ChooseState(node, state, given),
         tables.QuickFill(node, pick(["uniform", "and", "or"])),

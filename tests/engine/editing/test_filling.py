@@ -169,7 +169,7 @@ def test_pasted_rows_that_do_not_sum_to_one_are_drafts():
         ("Rain\twet\tdry\nlots\t0.8\t0.2\nnone\t0.3\t0.7", "“lots”"),
         ("Rain\twet\tdry\nnone\t0.8\t0.2\nnone\t0.3\t0.7", "twice"),
         ("0.8\t0.2\n0.3\toops", "“oops”"),
-        ("800\t200\n300\t700", "no probabilities"),
+        ("800\t200\n300\t700", "no probability"),
         ("\n\t\n", "nothing to paste"),
     ],
 )

@@ -1,0 +1,105 @@
+// The drawer below the canvas, which gives a table the whole width.
+import { browserNotes } from "../sync/notes.js";
+import { button, html, iconButton } from "../widgets/dom.js";
+import { counted } from "../widgets/phrases.js";
+import { noisyParameters } from "./noisy_parameters.js";
+import { note } from "./notes.js";
+import { probabilities } from "./probabilities.js";
+import { questionnaireMenu } from "./questionnaire.js";
+import { remarks, sourceField } from "./table_remarks.js";
+import { clamped } from "./table_sizes.js";
+import { definitionMenu, fillMenu, unitSwitch } from "./table_tools.js";
+import { pins, weights } from "./weights.js";
+
+/** @import {TableParts} from "./assembly.js" */
+/** @import {ShownPanel} from "./expected_panel.js" */
+
+const [LEAST, USUAL, MOST, KEY_STEP] = [25, 52, 80, 5]; // percent of the board's height
+
+/**
+ * @param {ShownPanel | null} node
+ * @param {TableParts} parts
+ */
+export function drawerContent(node, parts) {
+  const { state, send, ranges } = parts;
+  const close = iconButton("✕", "Close the table", () => state.showDrawer(false), { key: "close" });
+  if (!node) return html("div", { class: "bb-heading" }, note("Click a node's name to see its table here."), close);
+  const table = probabilities(node, parts, true);
+  const tools = html(
+    "div",
+    { class: "bb-tools" },
+    unitSwitch(node, parts),
+    definitionMenu(node, parts),
+    fillMenu(node, parts, true),
+    questionnaireMenu(node, parts),
+    button("Copy", () => ranges.copyAll(), { title: "Copy these rows with their headings, for a spreadsheet" }),
+    close,
+  );
+  const { noisy, weighted } = node;
+  const parameters = noisy
+    ? noisyParameters(node, noisy, send)
+    : weighted && [weights(node, weighted, parts), pins(node, weighted, parts)];
+  return [
+    html("div", { class: "bb-heading" }, html("h3", { title: node.name }, node.name), size(node, parts), tools),
+    html(
+      "div",
+      { class: "bb-drawer-body" },
+      parameters && html("div", { key: "parameters", class: "bb-parameters" }, parameters),
+      table,
+    ),
+    html("div", { class: "bb-drawer-foot" }, remarks(node, parts, true), sourceField(node, send)),
+  ];
+}
+
+/**
+ * @param {ShownPanel} node
+ * @param {TableParts} parts
+ */
+function size({ weighted }, { state: { table } }) {
+  const { count, total, order } = table.rows;
+  return note(
+    count < total && `${count.toLocaleString("en")} of `,
+    counted(total, "row"),
+    weighted && !order && `, from ${weighted.causes.length + 1} numbers`,
+    order && button(count < total ? "Show all" : "Unsort", () => table.showAll(), { class: "bb-link" }),
+  );
+}
+
+/**
+ * The drawer's top edge, which sets its height.
+ * @param {HTMLElement} drawer
+ */
+export function grip(drawer) {
+  let height = USUAL;
+  /** @param {number} percent */
+  const resize = (percent) => {
+    height = clamped(percent, LEAST, MOST);
+    drawer.style.height = `${height}%`;
+    edge.setAttribute("aria-valuenow", height.toFixed());
+  };
+  const remember = () => browserNotes.set("drawerHeight", height);
+  const edge = html("div", {
+    class: "bb-grip",
+    role: "separator",
+    tabindex: 0,
+    title: "Drag to change the table's height",
+    "aria-label": "Height of the table",
+    "aria-valuemin": LEAST,
+    "aria-valuemax": MOST,
+    onpointerdown: ({ pointerId }) => edge.setPointerCapture(pointerId),
+    onpointermove({ pointerId, clientY }) {
+      const board = drawer.parentElement?.getBoundingClientRect();
+      if (board && edge.hasPointerCapture(pointerId)) resize((100 * (board.bottom - clientY)) / board.height);
+    },
+    onpointerup: remember,
+    onkeydown(event) {
+      const to = { ArrowUp: height + KEY_STEP, ArrowDown: height - KEY_STEP, Home: LEAST, End: MOST }[event.key];
+      if (to === undefined) return;
+      event.preventDefault();
+      resize(to);
+      remember();
+    },
+  });
+  resize(Number(browserNotes.get("drawerHeight")) || USUAL);
+  return edge;
+}
