@@ -79,7 +79,7 @@ export function grip(drawer) {
   };
   const remember = () => browserNotes.set("drawerHeight", height);
   const edge = html("div", {
-    class: "bb-grip",
+    class: "bb-drawer-edge",
     role: "separator",
     tabindex: 0,
     title: "Drag to change the table's height",

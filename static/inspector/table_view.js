@@ -225,7 +225,7 @@ export class TableView {
   }
 
   #measured() {
-    const box = this.box?.matches(".bb-sheet") ? this.box : null;
+    const box = this.box?.matches(".bb-scroller") ? this.box : null;
     const { scrollTop: top, scrollLeft: left, clientWidth: width, clientHeight } = box ?? UNMEASURED;
     const height = clientHeight - (box?.querySelector("thead")?.offsetHeight ?? 0);
     const firsts = this.#strips && [

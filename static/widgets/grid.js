@@ -121,7 +121,7 @@ export function grid(labelHeads, valueHeads, rows, name, { className, sheet, hea
         "bb-grid",
         className,
         isCrowded && "is-crowded",
-        sheet && "bb-sheet",
+        sheet && "bb-scroller",
         sheet?.areLabelsFixed && "has-fixed-labels",
       ),
       style:

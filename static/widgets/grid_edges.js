@@ -41,7 +41,7 @@ export function watchEdges(panel) {
   panel.addEventListener("scroll", markSoon, true);
   panel.addEventListener("focusin", ({ target }) => {
     if (!(target instanceof HTMLInputElement)) return;
-    if (!target.closest(".bb-sheet")) target.closest("td")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (!target.closest(".bb-scroller")) target.closest("td")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     markSoon();
   });
   new ResizeObserver(markSoon).observe(panel);

@@ -107,7 +107,7 @@ def test_typing_reaches_any_row_of_a_very_long_table_without_waiting(slow, tmp_p
     opened(slow, unfilled(parents, engine.Variable("Long", ["yes", "no"])), tmp_path).open_table("Long")
     slow.line.hold()
     slow.keys.type("0.1\n" * 20 + "0.2")
-    sheet, half_typed = slow.drawer.locator(".bb-sheet"), slow.drawer.locator("input:focus")
+    sheet, half_typed = slow.drawer.locator(".bb-scroller"), slow.drawer.locator("input:focus")
     sheet.evaluate("sheet => sheet.scrollTo(0, sheet.scrollHeight)")
     expect(slow.cell("no given a = a69, b = b69, c = c69")).to_be_in_viewport(ratio=0.9)
     expect(half_typed).not_to_be_in_viewport()
@@ -137,7 +137,7 @@ def test_weights_make_the_table_and_typed_rows_are_pinned_checked_and_fitted(hab
     habitat.menu("Defined by: a typed table", "Weighted causes")
     expect(habitat.drawer).to_contain_text("81 rows, from 5 numbers")
     expect(habitat.drawer).to_contain_text("Every cause pushes one way only")
-    assert habitat.drawer.locator(".bb-sheet").evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
+    assert habitat.drawer.locator(".bb-scroller").evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
     assert habitat.drawer.evaluate(CUT_TEXTS) == []
     habitat.press("Disturbance raises it")
     start, cell = table(habitat), habitat.cell(label("low", 0, 0, 0, 0))
