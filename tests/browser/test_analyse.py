@@ -283,6 +283,14 @@ def test_a_table_and_a_chart_download_from_the_keyboard(editor):
     assert files["Sensitivity of Lung cancer to findings.png"].startswith(b"\x89PNG")
 
 
+def test_the_canvas_leads_straight_to_the_comparison_with_the_last_click_kept(editor, opened):
+    opened(engine.Document(oracles.collider(), scenarios={"Wet": Scenario({"B": "yes"})}, targets=["C"]))
+    editor.state("A", "yes").click()
+    editor.press("Scenarios")
+    editor.choose("Compare scenarios…")
+    Panel(editor).says("C = yes ranges from 35.4% (No findings) to 81.0% (Now)")
+
+
 def test_the_report_has_the_users_own_drawing_and_fits_the_paper(editor, opened, new_context):
     def downloaded(ask_for):
         with editor.page.expect_download() as download:

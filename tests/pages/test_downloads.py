@@ -17,7 +17,7 @@ from tests.pages.figures import NUMBER, tables
 from tests.pages.test_analyse import ask
 from ui.analyse.questions import QUESTIONS
 
-LABELS = {"Case", "Codeword", "Starts", "Symbol", ""}  # columns whose digits are names
+LABELS = {"Case", "Codeword", "Hypothesis", "Starts", "Symbol", ""}  # columns whose digits are names
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Which findings could move a belief most?"""
 
 import plotly.graph_objects as go
+import streamlit as st
 
 from engine import Document
 from engine.analysis.findings_sensitivity import Sensitivity, sensitivity_to_findings
@@ -44,7 +45,8 @@ def show_findings_sensitivity(document: Document) -> Spotlight:
     if is_charted:
         charts.show(_ranges(found, state, count), "analyse.findings.chart", name=name)
     else:
-        show_table(list(texts), zip(*texts.values(), strict=True), name=name, columns=found.columns)
+        with st.container(key="analyse-sensitivity"):
+            show_table(list(texts), zip(*texts.values(), strict=True), name=name, columns=found.columns)
     text.note(_footnote(found, count, is_charted))
     if found.errors is not None:
         text.note(f"{wording.APPROXIMATE} The ranges leave out findings that are too rare to estimate.")
