@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from msgspec import structs
 
 from engine.core.errors import UserError
@@ -13,8 +12,7 @@ from engine.editing.graph_edits import check_arc
 from engine.editing.group_edits import unused_colour
 from engine.model.diagram_parts import Bend, Colour, ColourSet, Note, NoteWidth, Position, Turns
 from engine.model.document import Document
-from engine.model.geometry import NAMES_SCALE
-from engine.model.room import places_with_room
+from engine.model.rescaling import with_all_bars, with_only_names
 
 
 class ColourNodes(Edit, frozen=True, tag="ColourNodes"):
@@ -108,22 +106,9 @@ class ShowNodes(Edit, frozen=True, tag="ShowNodes"):
         diagram, nodes = document.diagram, {document.node(name).name for name in self.nodes}
         before = set(diagram.names_only)
         after = before | nodes if self.as_names else before - nodes
-        changed = _drawn(document, names_only=tuple(after)).document
         if len(before ^ after) < len(document.nodes) or len(diagram.positions) < 2:
-            return Outcome(changed)
-        scale = np.array(NAMES_SCALE) ** (1 if self.as_names else -1)
-        middle = np.mean(list(diagram.positions.values()), axis=0)
-
-        def scaled(position: Position) -> Position:
-            x, y = np.round(middle + (position - middle) * scale, 3).tolist()
-            return x, y
-
-        positions = {name: scaled(at) for name, at in diagram.positions.items()}
-        notes = {note.key: scaled(note.position) for note in diagram.notes}
-        changed = replace(changed, diagram=changed.diagram.moved(positions, notes))
-        if diagram.notes or diagram.groups:  # notes and cards keep their size
-            changed = replace(changed, diagram=changed.diagram.moved(places_with_room(changed, list(positions))))
-        return Outcome(changed)
+            return _drawn(document, names_only=tuple(after))
+        return Outcome(with_only_names(document) if self.as_names else with_all_bars(document))
 
 
 class ShowStrength(Edit, frozen=True, tag="ShowStrength"):

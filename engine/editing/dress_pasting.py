@@ -1,19 +1,24 @@
 """The colours, groups, notes and bends that travel with copied nodes."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
+import numpy as np
 from msgspec import structs
 
 from engine.core.phrases import unused_name
 from engine.model.diagram import Diagram
-from engine.model.diagram_parts import Bend, ColourSet, Group, Note
+from engine.model.diagram_parts import Bend, ColourSet, Group, Note, Position
+from engine.model.document import Document
+from engine.model.footprints import Footprints, Thing, around
+from engine.model.nesting import Nesting
+from engine.model.room import free_offset
 
 
 def dress_of(diagram: Diagram, copied: Collection[str], is_cut: bool) -> Diagram:
     """A copy takes the groups that it holds whole, with their notes. A cut leaves notes, and remembers every group."""
     nesting, names = diagram.nesting, set(copied)
-    touched = {group for name in names for group in nesting.chain(nesting.group_of.get(name))}
-    taken = touched if is_cut else {group for group in touched if names.issuperset(nesting.nodes_in(group))}
+    taken = _touched(nesting, names) if is_cut else _whole(nesting, names)
     groups = (
         structs.replace(group, within=group.within if group.within in taken else None)
         for group in diagram.groups
@@ -41,6 +46,31 @@ def with_dress(diagram: Diagram, source: Diagram, renamed: Mapping[str, str], is
     )
 
 
+def with_room_for_groups(document: Document, before: Diagram, pasted: Collection[str], step: Position) -> Document:
+    """Frames and notes take more room than their nodes. All that was pasted moves on until it covers nothing."""
+    diagram = document.diagram
+    if len(diagram.groups) == len(before.groups):
+        return document
+    footprints = Footprints(document)
+    new = {Thing("node", name) for name in pasted}
+    new |= {Thing("group", name) for name in diagram.nesting.groups if name not in before.nesting.groups}
+    if not (moving := [thing for thing in footprints.contents[None] if thing in new]):
+        return document
+    fixed = np.reshape([footprints.boxes[thing] for thing in footprints.contents[None] if thing not in new], (-1, 2, 2))
+    offset = free_offset(around(footprints.boxes[thing] for thing in moving), fixed, step)
+    return replace(document, diagram=footprints.moved((thing, offset) for thing in moving))
+
+
+def _touched(nesting: Nesting, names: Collection[str]) -> set[str]:
+    return {group for name in names for group in nesting.chain(nesting.group_of.get(name))}
+
+
+def _whole(nesting: Nesting, names: Collection[str]) -> set[str]:
+    """The groups whose nodes are all among these, with any inside them that hold only notes."""
+    whole = {group for group in _touched(nesting, names) if all(name in names for name in nesting.nodes_in(group))}
+    return {group for group in nesting.groups if not whole.isdisjoint(nesting.chain(group))}
+
+
 def _pasted(names: Collection[str], renamed: Mapping[str, str]) -> tuple[str, ...]:
     return tuple(renamed[name] for name in names if name in renamed)
 
@@ -58,7 +88,7 @@ def _with_groups(
     diagram: Diagram, source: Diagram, renamed: Mapping[str, str], is_return: bool
 ) -> tuple[tuple[Group, ...], tuple[Note, ...]]:
     groups, notes, nesting = dict(diagram.nesting.groups), {note.key: note for note in diagram.notes}, source.nesting
-    touched = {group for name in renamed for group in nesting.chain(nesting.group_of.get(name))}
+    touched = _touched(nesting, renamed) if is_return else _whole(nesting, renamed)
     names: dict[str | None, str] = {}
     for name in filter(touched.__contains__, nesting.groups):
         names[name] = name if is_return else unused_name(name, {*groups, *names.values()})

@@ -8,7 +8,7 @@ from msgspec import structs
 from engine.core.errors import UserError
 from engine.core.phrases import counted, quoted
 from engine.editing.edit import Edit, Outcome
-from engine.model.collapsing import with_group_open
+from engine.model.collapsing import with_group_open, with_groups_open
 from engine.model.diagram import Diagram
 from engine.model.diagram_parts import PALETTE, Colour, Group
 from engine.model.document import Document
@@ -27,7 +27,8 @@ class JoinGroup(Edit, frozen=True, tag="JoinGroup"):
         return Outcome(replace(document, diagram=self.within(document, document.diagram)))
 
     def within(self, document: Document, diagram: Diagram) -> Diagram:
-        diagram.nesting.chain(self.group)
+        for name in (self.group, *self.groups):
+            diagram.nesting.chain(name)
         nodes = {document.node(name).name for name in self.nodes}
         groups = []
         for group in diagram.groups:
@@ -39,7 +40,7 @@ class JoinGroup(Edit, frozen=True, tag="JoinGroup"):
 
 
 class MakeGroup(Edit, frozen=True, tag="MakeGroup"):
-    """It lies in the innermost group that held all of these."""
+    """It lies in the innermost group that held all of these. What lies in one of `groups` stays there."""
 
     name: str
     nodes: tuple[str, ...] = ()
@@ -48,18 +49,22 @@ class MakeGroup(Edit, frozen=True, tag="MakeGroup"):
 
     def perform(self, document: Document) -> Outcome:
         diagram, nesting = document.diagram, document.diagram.nesting
-        holders = [
-            *(nesting.group_of.get(name) for name in self.nodes),
-            *(note.within for note in diagram.notes if note.key in self.notes),
-            *(nesting.group(name).within for name in self.groups),
-        ]
+        nodes, notes, groups = (
+            {name: holder for name, holder in held if set(nesting.chain(holder)).isdisjoint(self.groups)}
+            for held in (
+                ((name, nesting.group_of.get(name)) for name in self.nodes),
+                ((note.key, note.within) for note in diagram.notes if note.key in self.notes),
+                ((name, nesting.group(name).within) for name in self.groups),
+            )
+        )
+        holders = [*nodes.values(), *notes.values(), *groups.values()]
         if not holders or not (name := self.name.strip()):
             raise UserError("A group needs a name, and something to hold. Select some nodes, and group them.")
         first, *others = map(nesting.chain, holders)
         within = next((outer for outer in first if all(outer in chain for chain in others)), None)
         group = Group(name, within=within, colour=unused_colour(one.colour for one in diagram.groups))
         diagram = structs.replace(diagram, groups=(*diagram.groups, group))
-        joining = JoinGroup(name, self.nodes, self.notes, self.groups)
+        joining = JoinGroup(name, tuple(nodes), tuple(notes), tuple(groups))
         return Outcome(replace(document, diagram=joining.within(document, diagram)))
 
 
@@ -108,10 +113,7 @@ class CollapseGroups(Edit, frozen=True, tag="CollapseGroups"):
     are_collapsed: bool = True
 
     def perform(self, document: Document) -> Outcome:
-        nesting, before = document.diagram.nesting, document
-        outermost_first = sorted(self.groups, key=lambda name: len(nesting.chain(name)))
-        for name in outermost_first[::-1] if self.are_collapsed else outermost_first:
-            document = with_group_open(document, name, not self.are_collapsed)
+        before, document = document, with_groups_open(document, self.groups, not self.are_collapsed)
         if self.are_collapsed or document.diagram.positions == before.diagram.positions:
             return Outcome(document)
         what = quoted(self.groups[0]) if len(self.groups) == 1 else counted(len(self.groups), "group")

@@ -13,7 +13,7 @@ from engine.core.phrases import counted, named, quoted, unused_name
 from engine.editing.arc_changes import averaged, with_parents, without_parents
 from engine.editing.counterparts import Layout, counterparts, state_sources
 from engine.editing.differences import losses_of_node
-from engine.editing.dress_pasting import with_dress
+from engine.editing.dress_pasting import with_dress, with_room_for_groups
 from engine.editing.edit import Outcome
 from engine.editing.state_changes import restated
 from engine.model.document import Document
@@ -23,6 +23,7 @@ from engine.model.room import covers_any, free_places
 from engine.model.scenarios import Scenario, Step
 
 Evidence = TypeVar("Evidence", bound=Scenario)
+_STEP = 40, 12  # pixels, by which copies move until they cover nothing
 
 
 def pasted(
@@ -56,7 +57,7 @@ def pasted(
     drawn = [(copy.variable, source.diagram.positions.get(old)) for old, copy in zip(renamed, copies, strict=True)]
     places = {variable.name: place for variable, place in drawn if place}
     if remains is None or covers_any(document, drawn, except_at=layout.values()):
-        places = free_places(document, drawn, step=(40, 12))
+        places = free_places(document, drawn, step=_STEP)
     nodes = [*document.nodes.values(), *copies]
     if remains and layout:
         today = present | renamed
@@ -70,6 +71,8 @@ def pasted(
         if children:
             effect = f" {named(children, 4)} got back {'their' if children[1:] else 'its'} earlier numbers.{effect}"
     changed = replace(changed, diagram=with_dress(changed.diagram, source.diagram, renamed, remains is not None))
+    if remains is None:
+        changed = with_room_for_groups(changed, document.diagram, renamed.values(), _STEP)
     return Outcome(changed, f"Pasted {counted(len(copies), 'node')}.{effect}", tuple(renamed.values()), tuple(losses))
 
 

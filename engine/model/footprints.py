@@ -1,14 +1,17 @@
 """The rectangles that a document's nodes, notes and groups take up."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Bools, Floats
+from engine.model.diagram import Diagram
 from engine.model.diagram_parts import Position
 from engine.model.document import Document
 from engine.model.geometry import PARTS, Size, node_size, note_size
+
+ROUNDING = 1e-6  # pixels
 
 
 class Thing(NamedTuple):
@@ -26,6 +29,13 @@ def around(boxes: Iterable[Floats]) -> Floats:
     return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
+def overlapping(boxes: Floats) -> Bools:
+    """Shape (boxes, boxes). Each overlaps itself."""
+    across, down = (np.less.outer(boxes[:, 0, axis], boxes[:, 1, axis] - ROUNDING) for axis in (0, 1))
+    begins_in_time = across & down
+    return np.asarray(begins_in_time & begins_in_time.T)
+
+
 def size_in(document: Document, name: str) -> Size:
     return node_size(document.nodes[name].variable, name in document.diagram.names_only)
 
@@ -35,7 +45,7 @@ class Footprints:
 
     def __init__(self, document: Document) -> None:
         diagram = document.diagram
-        self._nesting = diagram.nesting
+        self._diagram, self._nesting = diagram, diagram.nesting
         self.boxes: dict[Thing, Floats] = {}  # of a collapsed group, its card
         self.frames: dict[str, Floats] = {}  # of each group, as if it were open
         self.contents: dict[str | None, list[Thing]] = {None: [], **{group.name: [] for group in diagram.groups}}
@@ -64,6 +74,16 @@ class Footprints:
                 yield from self.in_sight(thing.name)
             else:
                 yield thing
+
+    def moved(self, moves: Iterable[tuple[Thing, Sequence[float]]]) -> Diagram:
+        """The diagram with each of those things shifted, across and down."""
+        notes = {note.key: note.position for note in self._diagram.notes}
+        places = {"node": dict(self._diagram.positions), "note": notes}
+        for thing, (dx, dy) in moves:
+            for kind, key in self.leaves(thing):
+                x, y = places[kind][key]
+                places[kind][key] = x + dx, y + dy
+        return self._diagram.moved(places["node"], notes)
 
     def leaves(self, thing: Thing) -> Iterator[Thing]:
         """The nodes and notes that move when it does."""

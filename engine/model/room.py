@@ -24,11 +24,15 @@ def free_places(document: Document, newcomers: Newcomers, step: Position = (0, 2
     footprints = Footprints(document)
     fixed = _stacked(footprints.boxes[thing] for thing in footprints.in_sight())
     # As one box, which is quicker and keeps them apart from the rest
-    moving, offset = around(box_at(position, node_size(variable)) for variable, position in placed), np.zeros(2)
+    dx, dy = free_offset(around(box_at(position, node_size(variable)) for variable, position in placed), fixed, step)
+    return {variable.name: (x + dx, y + dy) for variable, (x, y) in placed}
+
+
+def free_offset(moving: Floats, fixed: Floats, step: Position) -> list[float]:
+    offset = np.zeros(2)
     while overlaps(moving + offset, fixed, GAP):
         offset += step
-    dx, dy = offset.tolist()
-    return {variable.name: (x + dx, y + dy) for variable, (x, y) in placed}
+    return [*map(float, offset)]
 
 
 def covers_any(document: Document, newcomers: Newcomers, except_at: Iterable[Position | None]) -> bool:

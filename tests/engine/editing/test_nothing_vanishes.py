@@ -246,6 +246,10 @@ def unaccounted(document, edit, outcome):
         edit = RenameState(edit.node, " pad", "pad")
     kind, after = type(edit).__name__, facts_of(outcome.document)
     before = dict(expected_facts(facts_of(document), edit, kind))
+    if kind == "RenameState":  # a range that moves a cut renames its neighbour, and says so
+        for old, new in zip(*(one.network.states(edit.node) for one in (document, outcome.document)), strict=True):
+            if old not in (new, edit.state) and f"“{new}” holds" in outcome.told:
+                before = dict(expected_facts(before, RenameState(edit.node, old, new), kind))
     if kind == "AdoptFit":  # numbers that came from imagined cases alone were learnt too
         imagined = (node.name for node in document.nodes.values() if node.annotations.has("prior_cases"))
         before = {("cases", name): 0 for name in imagined} | before
