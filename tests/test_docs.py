@@ -26,6 +26,8 @@ LIMIT_ROWS = {
     "TREE_CELLS": "Cells of a junction tree",
     "NETWORK_FILE_BYTES": "Another program's network file",
     "MESSAGE_BYTES": "Saved file from Python, or one WebSocket message",
+    "ANSWERS": "Numbers that a questionnaire asks for",
+    "QUESTIONNAIRE_BYTES": "Filled questionnaire",
     "DATA_FILE_BYTES": "File of cases",
     "DATA_COLUMNS": "Columns of a table of cases",
     "DATA_CELLS": "Cells of a table of cases",

@@ -10,7 +10,7 @@ from engine.core.arrays import Floats
 from engine.model.definitions.state_order import Order
 from engine.model.definitions.weighting import MOST_UNCERTAINTY, MOST_WEIGHT, USUAL_WEIGHT, Weighting, levels_of, shares
 
-_MOST_CELLS = 40_000  # a few dozen numbers are settled well by a sample of this many
+_MOST_WORK = 100_000  # cells times parents; a few dozen numbers are settled well by a sample of that size
 _MOST_STEPS = 60
 _LEAST_UNCERTAINTY = 0.02  # less would call states impossible that a few rows merely did not show
 _LEAST_WEIGHT = 1.0  # in a minimum or maximum, where less would make the cause count against the rule
@@ -48,7 +48,7 @@ class _Cases:
     def of(cls, cells: Floats, orders: Sequence[Order]) -> "_Cases":
         *parents, own = orders
         rows = np.flatnonzero(cells.any(axis=-1))
-        if len(rows) > (most := max(_MOST_CELLS // len(own), 200)):
+        if len(rows) > (most := max(_MOST_WORK // (len(own) * len(parents)), 200)):
             rows = np.random.default_rng(0).choice(rows, most, replace=False)
         states = np.unravel_index(rows, cells.shape[:-1])
         levels = np.column_stack([levels_of(order)[state] for order, state in zip(parents, states, strict=True)])
