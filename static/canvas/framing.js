@@ -11,6 +11,7 @@
 export const MOST_BESIDE_A_PAGE = 20; // nodes that the board rearranges, so that all can be read
 const [BOARD_SCALE, PROJECTOR_SCALE] = [0.9, 2.4]; // the largest that a fit takes
 const [READABLE_SCALE, NAMES_SCALE] = [0.7, 0.3]; // at which figures can be read, and at which names still can
+const ELBOW_ROOM = 20; // round a node, for its dot and its halo
 const NEARLY_ALL = 0.75; // of the way from a node's centre to its edge
 const CONTROLS_FOOT = 14; // how far the zoom buttons reach above the margin
 
@@ -85,8 +86,14 @@ export class Framing {
   }
 
   /** @param {Bounds} bounds */
-  isReadable(bounds) {
-    return this.#viewport.scale >= READABLE_SCALE && this.#viewport.partOf(bounds) === null;
+  isReadable({ left, top, right, bottom }) {
+    const roomy = {
+      left: left - ELBOW_ROOM,
+      top: top - ELBOW_ROOM,
+      right: right + ELBOW_ROOM,
+      bottom: bottom + ELBOW_ROOM,
+    };
+    return this.#viewport.scale >= READABLE_SCALE && this.#viewport.partOf(roomy) === null;
   }
 
   /**

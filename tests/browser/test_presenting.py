@@ -254,6 +254,7 @@ def test_the_drawing_the_picture_and_the_report(new_context):
         "g",
         "path",
         "text",
+        "tspan",
     }
     assert {"Lung cancer", "48.9%"} <= set(drawing.itertext())
     assert struct.unpack(">I", files["picture"][16:20])[0] == 3 * int(drawing.get("width"))
