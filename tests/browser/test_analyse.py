@@ -287,7 +287,7 @@ def test_the_canvas_leads_straight_to_the_comparison_with_the_last_click_kept(ed
     opened(engine.Document(oracles.collider(), scenarios={"Wet": Scenario({"B": "yes"})}, targets=["C"]))
     editor.state("A", "yes").click()
     editor.press("Scenarios")
-    editor.choose("Compare scenarios…")
+    editor.choose("Compare scenarios")
     Panel(editor).says("C = yes ranges from 35.4% (No findings) to 81.0% (Now)")
 
 
