@@ -33,7 +33,7 @@ def test_every_key_that_the_canvas_takes_is_listed(script, pattern, groups):
 
 
 def test_every_letter_that_is_listed_does_something():
-    taken = quoted_in("editor/*.js", r"keys: \[(.*?)\]") | quoted_in("present/presenter.js", r'=== ".*?"')
+    taken = quoted_in("*/*.js", r"keys: \[(.*?)\]") | quoted_in("present/presenter.js", r'=== ".*?"')
     assert {key for key in keys_in(*CONTROLS) if re.fullmatch(r"(.*\+)?.", key)} <= taken
 
 

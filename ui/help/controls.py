@@ -73,7 +73,12 @@ CONTROLS = {
         Control("Change part of a cell", "Double-click it", ("F2",)),
         Control("Go to another cell", "Click it", ("Tab", *ARROWS)),
         Control("Paste cells from a spreadsheet", "Click the first cell", ("Ctrl+V",)),
-        Control("Noisy-OR, AND, OR, or a lock", "Fill, above the table"),
+        Control("Select cells", "Drag over them, or hold Shift with the arrows", ("Ctrl+A",)),
+        Control("Copy them", "Copy, in the drawer", ("Ctrl+C",)),
+        Control("Fill down", "Fill, in the drawer", ("Ctrl+D",)),
+        Control("Go to the next unfilled row", "Its button, in the drawer", ("F3", "Ctrl+Enter")),
+        Control("Filter or sort the rows", "Click a parent's name, in the drawer"),
+        Control("Weighted causes, noisy-OR, AND, OR, or a lock", "Fill, above the table"),
         Control("Drop the typing; again for the canvas", keys=("Escape",)),
     ),
     "Files and undo": (
