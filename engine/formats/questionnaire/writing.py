@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 from xlsxwriter import Workbook
-from xlsxwriter.utility import xl_range
+from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
 from engine.core import limits
 from engine.core.arrays import Ints
@@ -29,7 +29,7 @@ _LONGEST_CELL = 32_767  # characters, in Excel
 _HEADING_ROW = 4
 # The codes lie between the questions and the answers, so that any sorting of those takes them along.
 _NUMBER, _QUESTION, _CODE, _FIRST_ANSWER = range(4)
-_QUESTION_WIDTH, _ANSWER_WIDTH = 72, 13  # characters
+_QUESTION_WIDTH, _OUTCOME_WIDTH, _NUMBER_WIDTH = 72, 17, 10  # characters
 _LINE = 15  # points
 _CELL = {"valign": "vcenter", "text_wrap": True, "bottom": 1, "bottom_color": "#D0D5DD"}
 _FIELD = {"valign": "vcenter", "bg_color": "#FFF8DC", "border": 1, "border_color": "#B8BEC9"}
@@ -128,11 +128,11 @@ class _Book:
     def _write_heading(self, code: Heading) -> None:
         heads = ["No.", "Question", code.text]
         for state in self._states:
-            heads += [f"{one_line(state)} {ANSWER_MARK}"] if self._step == 1 else ["Outcome", f"Number {ANSWER_MARK}"]
+            heads += [f"{one_line(state)} {ANSWER_MARK}"] if self._step == 1 else ["Outcome", ANSWER_MARK]
         for column, head in enumerate([*heads, "Total"]):
             style = "heading" if column == _QUESTION else "centred heading"
             self._sheet.write_string(_HEADING_ROW, column, head, self._styles[style])
-        self._sheet.set_row(_HEADING_ROW, _height(heads[_FIRST_ANSWER:], _ANSWER_WIDTH))
+        self._sheet.set_row(_HEADING_ROW, _height(heads[_FIRST_ANSWER:], _OUTCOME_WIDTH))
 
     def _write_question(self, number: int, question: Question) -> None:
         sheet, styles, row = self._sheet, self._styles, _HEADING_ROW + number
@@ -150,7 +150,7 @@ class _Book:
             sheet.write_blank(row, column, None, styles["answer"])
         answers = xl_range(row, _FIRST_ANSWER, row, self._total - 1)
         sheet.write_formula(row, self._total, f'=IF(COUNT({answers}),SUM({answers}),"")', styles["centred"], "")
-        sheet.set_row(row, max(_height([words], _QUESTION_WIDTH), _height(labels, _ANSWER_WIDTH)))
+        sheet.set_row(row, max(_height([words], _QUESTION_WIDTH), _height(labels, _OUTCOME_WIDTH)))
 
     def _worded(self, question: Question) -> list[str]:
         """Plain and bold parts in turn."""
@@ -166,16 +166,14 @@ class _Book:
         sheet.set_column(_NUMBER, _NUMBER, 6)
         sheet.set_column(_QUESTION, _QUESTION, _QUESTION_WIDTH)
         sheet.set_column(_CODE, _CODE, None, None, {"hidden": True})
-        sheet.set_column(_FIRST_ANSWER, self._total, _ANSWER_WIDTH)
-        totals, total = (
-            (first, self._total, _HEADING_ROW + len(self._questions), self._total),
-            xl_range(*(first, self._total) * 2),
-        )
+        for column in range(_FIRST_ANSWER, self._total + 1):
+            is_narrow = column == self._total or (self._step == 2 and column in self._answers)
+            sheet.set_column(column, column, _NUMBER_WIDTH if is_narrow else _OUTCOME_WIDTH)
+        total = xl_rowcol_to_cell(first, self._total)
         is_whole = f"OR(ABS(N({total})-100)<0.01,ABS(N({total})-1)<0.0001)"
         for style, test in (("right", is_whole), ("wrong", f"AND(ISNUMBER({total}),NOT({is_whole}))")):
-            sheet.conditional_format(
-                *totals, {"type": "formula", "criteria": f"={test}", "format": self._styles[style]}
-            )
+            rule = {"type": "formula", "criteria": f"={test}", "format": self._styles[style]}
+            sheet.conditional_format(first, self._total, _HEADING_ROW + len(self._questions), self._total, rule)
         sheet.freeze_panes(first, 0)
         sheet.set_selection(2, _FIRST_ANSWER, 2, _FIRST_ANSWER)
         sheet.hide_gridlines(2)

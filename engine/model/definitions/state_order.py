@@ -29,7 +29,7 @@ def likely_order(variable: Variable) -> Order:
 
 def followed_order(order: Order, before: Variable, after: Variable, sources: Sources) -> Order:
     """States keep their ranks, unless new names tell others. An order that was chosen against the names stays."""
-    is_named_anew = not set(after.states) <= set(before.states)
+    is_named_anew = set(after.states) != set(before.states)
     if is_named_anew and named_order(before) in (None, order) and (named := named_order(after)) is not None:
         return named
     kept = [sources.index(state) for state in order if state in sources]

@@ -29,6 +29,8 @@ OF_ITS_NODE = {  # what each edit asks to change, of the nodes that it names
     "SettleDrafts": TYPED_OVER,
     "ChooseState": TYPED_OVER,
     "QuickFill": TYPED_OVER,
+    "FillCells": TYPED_OVER,
+    "FillDown": TYPED_OVER,
     "SetNoisyCell": ("numbers", "unfilled", "invented", "fitted rows"),
     "MakeNoisy": ("numbers", "unfilled", "invented", "off", "fitted rows"),
     "MakePlain": ("noisy", "weighted", "numbers", "unfilled"),
@@ -183,7 +185,8 @@ def is_asked_for(key, edit, kind, facts):
             return is_removed and what != "numbers"
         case "ResizeHiddenNode" | "TakeStates":
             is_own = node == edit.node and what in ("state", "state detail", "invented")
-            return is_own or (what in ("off", "invented") and more == [edit.node])
+            is_row = what == "numbers" and ("weight", node, edit.node) in facts  # of states that are gone
+            return is_own or is_row or (what in ("off", "invented") and more == [edit.node])
         case "RenameState":
             return node == edit.node and (what, *more) == ("range", edit.name)
         case "AdoptFit":  # learnt numbers are learnt again

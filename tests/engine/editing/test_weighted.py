@@ -13,7 +13,7 @@ from engine.editing.graph_edits import AddArc, AddNodes, Delete, ReverseArc
 from engine.editing.knowledge_edits import SetOpinion
 from engine.editing.noisy_edits import MakeNoisy
 from engine.editing.state_edits import AddState, MoveState, RemoveState, RenameState
-from engine.editing.state_naming import NameStates
+from engine.editing.state_naming import NameStates, UseStates
 from engine.editing.table_edits import MakePlain, QuickFill, SetCell, SettleDrafts
 from engine.editing.weighted_edits import (
     FitWeights,
@@ -146,6 +146,13 @@ def test_renaming_a_state_keeps_its_rank_unless_the_new_names_tell_another():
     preset = edited(start.document, NameStates("Cover", LEVELS, "yes"))
     assert table(preset).tolist() == table(edited(family_document({"Cover": LEVELS}), MakeWeighted("Habitat"))).tolist()
     assert "“Habitat” keeps its weights, but they now give another table." in preset.told
+
+
+@pytest.mark.parametrize("old", [("yes", "no"), LEVELS[::-1], ("a", "b", "c")])
+@pytest.mark.parametrize("new", [("yes", "no"), LEVELS, ("very low", *LEVELS, "very high")])
+def test_other_states_give_the_table_that_they_would_have_given_from_the_start(old, new):
+    late = edited(family_document({"Cover": old}, old), MakeWeighted("Habitat"), UseStates(("Habitat", "Cover"), new))
+    assert table(late).tolist() == table(edited(family_document({"Cover": new}, new), MakeWeighted("Habitat"))).tolist()
 
 
 def test_a_chosen_scale_outlasts_new_names():
