@@ -52,8 +52,8 @@ class Definition(Digested):
 
     @property
     def given_rows(self) -> int:
-        """How many rows of its table were given by the user, and not learnt."""
-        return 0
+        """How many rows of its table were given by the user, and not learnt. Learnt parameters shape every row."""
+        return 0 if self.annotations.has("cases") else self.annotations.uncounted_rows
 
     @property
     def scales(self) -> tuple[tuple[int, ...], ...]:

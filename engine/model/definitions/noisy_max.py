@@ -80,10 +80,6 @@ class NoisyMax(Definition):
     def fitted_rows(self) -> Table | None:
         return self.target
 
-    @property
-    def given_rows(self) -> int:
-        return 0 if self.annotations.has("cases") else self.annotations.uncounted_rows
-
     def acts(self, axis: int, state: int) -> bool:
         """Whether that state of that parent can cause anything."""
         return bool(self.causes[axis][state][self.inert == 0].any())

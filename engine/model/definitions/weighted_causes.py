@@ -57,10 +57,6 @@ class WeightedCauses(Definition):
     def fitted_rows(self) -> Table | None:
         return self.target
 
-    @property
-    def given_rows(self) -> int:
-        return 0 if self.annotations.has("cases") else self.annotations.uncounted_rows
-
     def unpinned_values(self) -> Floats:
         """The table that the weights alone give."""
         return self.weighting.table(self.orders)
