@@ -1,6 +1,6 @@
 // The drawer below the canvas, which gives a table the whole width.
 import { browserNotes } from "../sync/notes.js";
-import { button, html, iconButton } from "../widgets/dom.js";
+import { button, classes, html, iconButton } from "../widgets/dom.js";
 import { counted } from "../widgets/phrases.js";
 import { noisyParameters } from "./noisy_parameters.js";
 import { note } from "./notes.js";
@@ -43,8 +43,9 @@ export function drawerContent(node, parts) {
     html("div", { class: "bb-heading" }, html("h3", { title: node.name }, node.name), size(node, parts), tools),
     html(
       "div",
-      { class: "bb-drawer-body" },
-      parameters && html("div", { key: "parameters", class: "bb-parameters" }, parameters),
+      { class: classes("bb-drawer-body", parameters !== null && "has-parameters") },
+      parameters &&
+        html("div", { key: "parameters", class: classes("bb-parameters", noisy !== null && "is-wide") }, parameters),
       table,
     ),
     html("div", { class: "bb-drawer-foot" }, remarks(node, parts, true), sourceField(node, send)),

@@ -60,6 +60,7 @@ export class Inspector {
     this.#cursor = new Cursor(this.element, this.drawer, state);
     this.#expected = new ExpectedPanel(mirror);
     state.addEventListener("change", () => this.render());
+    state.addEventListener("scroll", () => this.#alone(() => this.#drawTable(state.table.node)));
     followNetwork(queue, mirror);
     // Texts come and go in the middle of an edit, which must be whole before it is drawn.
     unentered.addEventListener("change", () => queueMicrotask(() => this.#isShown && this.render()));
@@ -81,17 +82,26 @@ export class Inspector {
   }
 
   render() {
-    // Sending a command redraws the editor, which would come back here.
-    if (this.#isRendering) return;
     if (this.#held && this.#queue.pending.every((command) => this.#held?.has(command))) return;
-    this.#isRendering = true;
-    try {
+    this.#alone(() => {
       this.#followSelection();
       this.#draw();
+      this.#held &&= new Set(this.#queue.pending);
+    });
+  }
+
+  /**
+   * Sending a command redraws the editor, which would come back here.
+   * @param {() => void} draw
+   */
+  #alone(draw) {
+    if (this.#isRendering) return;
+    this.#isRendering = true;
+    try {
+      draw();
     } finally {
       this.#isRendering = false;
     }
-    this.#held &&= new Set(this.#queue.pending);
   }
 
   /**
@@ -131,16 +141,22 @@ export class Inspector {
     if (node && state.sought) state.table.seek(node, state.sought);
     state.sought = null;
     this.#drawPanel(state.isShowingSteps ? null : node);
-    this.#drawDrawer(node);
-    for (let count = 1; count < MOST_DRAWINGS && state.table.settle(this.#isSettled); count++) this.#drawDrawer(node);
+    this.#drawTable(node);
     if (host && (!focused?.isConnected || focused.matches(":disabled"))) {
       commit(focused);
       this.#refuge(host)?.focus({ preventScroll: true });
     }
+    this.#cursor.place(this.#isSettled);
+  }
+
+  /** @param {ShownPanel | null} node */
+  #drawTable(node) {
+    const { table } = this.#state;
+    this.#drawDrawer(node);
+    for (let count = 1; count < MOST_DRAWINGS && table.settle(this.#isSettled); count++) this.#drawDrawer(node);
     for (const mark of this.#edgeMarkers) mark();
     // One window of rows at a time, so that a long scroll leaves no queue behind it.
-    if (node && !this.#queue.isPending("Inspect")) state.table.askAhead();
-    this.#cursor.place(this.#isSettled);
+    if (node && !this.#queue.isPending("Inspect")) table.askAhead();
   }
 
   get #isSettled() {

@@ -39,7 +39,7 @@ export function probabilities(node, parts, isInDrawer) {
   /** @type {(cell?: TableCell) => TableCell} */
   const fitted = (cell = BLANK_CELL) => (cell.text.length > letters ? { ...cell, text: cell.brief } : cell);
   /** @type {GridRow[]} */
-  const rows = plan.rows.map(({ place: position, name: subject, key }) => {
+  const rows = plan.rows.map(({ place: position, name: subject, key, isKnown }) => {
     const [labels, row] = [state.table.rows.labelsAt(position), sent.get(subject)];
     const given = givenOf(node, labels);
     /** @type {Settle} */
@@ -63,6 +63,7 @@ export function probabilities(node, parts, isInDrawer) {
       position,
       labels,
       cells,
+      isUnchanged: plan.isScrolled && isKnown,
       className: classes(
         Boolean(draft) && "is-draft",
         row?.isInForce && "is-in-force",

@@ -9,7 +9,10 @@ import { TableView } from "./table_view.js";
 /** @type {Fields["Inspect"]} enough for the panel, and for the drawer when it opens */
 const FIRST_CELLS = { order: null, row_span: [0, 48], state_span: [0, 24], is_checked: false, next_row: null };
 
-/** Fires "change" when the panel must be drawn again, though the server has nothing new to say. */
+/**
+ * Fires "change" when the panel must be drawn again, though the server has nothing new to say; and "scroll" when only
+ * the drawer's rows must.
+ */
 export class InspectorState extends EventTarget {
   /** @type {Fields["Inspect"]} */
   request = { node: null, unit: browserNotes.get("unit") === "percent" ? "percent" : "decimal" };

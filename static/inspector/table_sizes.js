@@ -9,7 +9,7 @@ import { combinations } from "./shown_rows.js";
 const PANEL = { width: 340, rows: 12, label: 100, number: 52 }; // longer labels wrap there
 const [PANEL_PADDING, PADDING, MENU_ARROW] = [18, 14, 15];
 const [LEAST_NUMBER, MOST_NUMBER] = [64, 150];
-const [LEAST_LABEL, MOST_LABEL] = [38, 190];
+const [LEAST_LABEL, MOST_LABEL] = [30, 190];
 const [LINE, ROW_PADDING, MOST_LINES] = [15, 11, 3];
 const NUMBERS_IN_VIEW = 3; // the labels make way for as many columns of numbers
 
@@ -50,7 +50,7 @@ export function drawerSizes({ states, parents, parentStates }, room) {
     each((parent, place) => under(widest([parent], 12, 600) + MENU_ARROW, place)),
     each((parent, place) => under(widest(words([parent]), 12, 600), place)),
     each((_, place) => texts[place] + PADDING),
-    each((_, place) => Math.max(widest(words(parentStates[place]), 13), texts[place] / 2) + PADDING),
+    each((_, place) => Math.max(widest(words(parentStates[place]), 13), texts[place] / 2) + PADDING - 1),
   ];
   const spare = Math.max(room - states.length * number, Math.min(room / 2, room - NUMBERS_IN_VIEW * number));
   const labels = squeezed(stages, spare);

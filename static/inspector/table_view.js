@@ -13,6 +13,7 @@ import { clamped, drawerSizes, sum } from "./table_sizes.js";
 
 const CELLS_AHEAD = 300; // are asked for above and below those that are drawn
 const STATES_AHEAD = 10;
+const COLUMN_STEP = 3; // a new column means drawing every row again
 const UNMEASURED = { scrollTop: 0, scrollLeft: 0, clientWidth: 800, clientHeight: 240 };
 const FIELD = ":is(input, select)";
 
@@ -48,8 +49,10 @@ export class TableView {
   #sized = { shape: "", sizes: /** @type {Sizes | null} */ (null) };
   #drawnFor = { view: "", height: 0 };
   #isDrawn = false;
+  #isFollowing = false; // nothing has changed since the last drawing but the scroll
+  #layout = "";
 
-  /** @param {Pick<InspectorState, "look" | "request" | "arriving" | "redraw">} state */
+  /** @param {Pick<InspectorState, "look" | "request" | "arriving" | "redraw" | "dispatchEvent">} state */
   constructor(state) {
     this.#state = state;
   }
@@ -87,7 +90,11 @@ export class TableView {
     const drawn = tails
       ? this.#inView({ ...node, states: heads }, tails, kept)
       : { rows: upTo(rows.count), columns: upTo(heads.length), sheet: undefined };
+    const layout = String([drawn.columns, drawn.sheet?.widths]);
+    const isScrolled = this.#isFollowing && layout === this.#layout;
+    this.#layout = layout;
     return {
+      isScrolled,
       rows: this.#keys.rows.take(drawn.rows, (position) => JSON.stringify(rows.labelsAt(position)), rowOf),
       columns: this.#keys.columns.take(drawn.columns, (place) => heads[place], columnOf),
       sheet: drawn.sheet,
@@ -99,7 +106,7 @@ export class TableView {
    * @param {boolean} isSettled whether the server has answered everything
    */
   settle(isSettled) {
-    this.#isDrawn = true;
+    [this.#isDrawn, this.#isFollowing] = [true, false];
     if (isSettled) this.#takeNextRow();
     if (!this.box) return false;
     const { view, height } = this.#measured();
@@ -145,7 +152,10 @@ export class TableView {
 
   /** Draw the rows that have scrolled into view. */
   follow() {
-    if (this.#strips && this.#measured().view !== this.#drawnFor.view) this.#state.redraw();
+    if (!this.#strips || this.#measured().view === this.#drawnFor.view) return;
+    this.#isFollowing = true;
+    this.#state.dispatchEvent(new Event("scroll"));
+    this.#isFollowing = false;
   }
 
   showAll() {
@@ -248,7 +258,7 @@ export class TableView {
     const fixed = sizes.areLabelsFixed ? sum(sizes.labels) : 0;
     const shift = sum(sizes.labels) - fixed; // labels that scroll away
     const down = new Strip(this.rows.count, sizes.row, height);
-    const across = new Strip(node.states.length, sizes.number, width - fixed);
+    const across = new Strip(node.states.length, sizes.number, width - fixed, COLUMN_STEP);
     const [rows, columns] = [down.drawn(top, kept?.row), across.drawn(left - shift, kept?.column)];
     /** @type {(drawn: typeof rows) => Span} */
     const span = ({ first, places }) => [first, first + places.length];

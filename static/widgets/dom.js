@@ -31,6 +31,8 @@ export const MEASURED = "data-measured";
 const keys = new WeakMap();
 /** @type {WeakMap<Node, string | undefined>} */
 const subjects = new WeakMap();
+/** @type {WeakSet<Node>} */
+const standIns = new WeakSet();
 /** @type {WeakMap<Node, Record<string, unknown>>} */
 const handlers = new WeakMap();
 
@@ -137,8 +139,19 @@ export function patch(parent, children, isSettled = true) {
   const isInStep = present.length === wanted.length && present.every((node, place) => isAlike(node, wanted[place]));
   const kept = isInStep ? present : rearrange(parent, wanted);
   kept.forEach((node, place) => {
-    if (node !== wanted[place]) update(node, wanted[place], isSettled);
+    if (node !== wanted[place] && !standIns.has(wanted[place])) update(node, wanted[place], isSettled);
   });
+}
+
+/**
+ * For `patch`, an element that is there already and is to stay as it is, which saves building it again.
+ * @param {keyof HTMLElementTagNameMap} tag
+ * @param {{key: string | number, subject: string}} marks
+ */
+export function unchanged(tag, marks) {
+  const standIn = html(tag, marks);
+  standIns.add(standIn);
+  return standIn;
 }
 
 /** @type {(node: Node, next: Node) => boolean} */

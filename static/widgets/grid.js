@@ -1,7 +1,7 @@
 // A small spreadsheet: label columns, then cells that take typing, arrow keys and pasted blocks.
 import { readBlock } from "./blocks.js";
 import { nextPlace } from "./cell_keys.js";
-import { classes, html } from "./dom.js";
+import { classes, html, unchanged } from "./dom.js";
 import { field } from "./field.js";
 import { moreColumns, rowInHand } from "./grid_edges.js";
 import { spread } from "./grid_pasting.js";
@@ -38,6 +38,7 @@ import { unentered } from "./unentered.js";
  * @property {string} [className]
  * @property {Content[]} [tails] more cells, which need no heads
  * @property {Content} [after] a line below the row
+ * @property {boolean} [isUnchanged] since it was last drawn
  */
 /**
  * For a grid that is only the part in view of a larger one. Lengths are in pixels.
@@ -76,24 +77,30 @@ export function grid(labelHeads, valueHeads, rows, name, { className, sheet, hea
   while (heads.length < labelHeads.length + (rows[0]?.cells.length ?? 0) + (rows[0]?.tails?.length ?? 0)) {
     heads.push(html("th", { scope: "col", class: "is-mark", "aria-label": "Marks" }));
   }
-  const body = rows.map(({ key = "", position, labels, cells, className, tails, after }) => [
-    html(
-      "tr",
-      {
-        key,
-        subject: JSON.stringify(labels),
-        class: className,
-        "data-row": position,
-        "aria-rowindex": sheet && (position ?? 0) + 2,
-      },
-      labels.map((text, place) =>
-        html("th", { scope: "row", style: lefts[place], title: sheet && text }, html("span", {}, text)),
-      ),
-      cells.map((one, place) => cell(one, valueHeads[place], !sheet)),
-      tails?.map((tail) => html("td", { key: "tail", class: "is-tail" }, tail)),
-    ),
+  const body = rows.map(({ key = "", position, labels, cells, className, tails, after, isUnchanged }) => [
+    isUnchanged
+      ? unchanged("tr", { key, subject: JSON.stringify(labels) })
+      : html(
+          "tr",
+          {
+            key,
+            subject: JSON.stringify(labels),
+            class: className,
+            "data-row": position,
+            "aria-rowindex": sheet && (position ?? 0) + 2,
+          },
+          labels.map((text, place) =>
+            html("th", { scope: "row", style: lefts[place], title: sheet && text }, html("span", {}, text)),
+          ),
+          cells.map((one, place) => cell(one, valueHeads[place], !sheet)),
+          tails?.map((tail) => html("td", { key: "tail", class: "is-tail" }, tail)),
+        ),
     after &&
-      html("tr", { key: "after", subject: JSON.stringify(labels) }, html("td", { colspan: heads.length }, after)),
+      html(
+        "tr",
+        { key: "after", class: "is-after", subject: JSON.stringify(labels) },
+        html("td", { colspan: heads.length }, after),
+      ),
   ]);
   const table = html(
     "table",

@@ -2,13 +2,14 @@
 
 const MOST_LENGTH = 6_000_000; // Firefox lays out 17 million at most, and positions lose precision well before that
 const MARGIN = 4000; // this near to either end, scrolling skips nothing
-const SPARE = 6; // drawn beyond each edge
+const SPARE = 4; // drawn beyond each edge
 
 /** A strip that is too long for the browser is laid out shorter, and skips a row now and then as it scrolls. */
 export class Strip {
   #count;
   #size;
   #room;
+  #step;
   #slots;
   #end;
 
@@ -16,8 +17,10 @@ export class Strip {
    * @param {number} count
    * @param {number} size of each
    * @param {number} room how much is in view
+   * @param {number} step how many more to draw at a time
    */
-  constructor(count, size, room) {
+  constructor(count, size, room, step = 1) {
+    this.#step = step;
     this.#count = count;
     this.#size = size;
     this.#room = Math.max(room, size);
@@ -36,9 +39,12 @@ export class Strip {
    * @param {number} [kept] has the cursor, and so is drawn wherever it is: out of sight, in a spare one's place
    */
   drawn(scroll, kept) {
-    const [at, size] = [Math.min(scroll, this.#end), this.#size];
-    const start = Math.max(0, Math.floor(at / size) - SPARE);
-    const stop = Math.min(this.#slots, Math.ceil((at + this.#room) / size) + SPARE);
+    const [at, size, step] = [Math.min(scroll, this.#end), this.#size, this.#step];
+    const start = Math.max(0, Math.floor(at / size / step) * step - SPARE);
+    const stop = Math.min(
+      this.#slots,
+      Math.floor(at / size / step) * step + step + Math.ceil(this.#room / size) + SPARE,
+    );
     const first = start + this.#skipped(at);
     const places = Array.from({ length: stop - start }, (_, slot) => first + slot);
     if (kept !== undefined && kept < first) places[0] = kept;
@@ -114,7 +120,12 @@ export class StripKeys {
     const keys = new Map([...this.#drawn.values()].map(({ name, key }) => [name, key]));
     const drawn = places.map((place) => {
       const [name, old] = [nameAt(place), this.#drawn.get(place)];
-      return { place, name, key: keys.get(name) ?? (old && placeOf(old.name) < 0 ? old.key : ++this.#lastKey) };
+      return {
+        place,
+        name,
+        isKnown: old?.name === name,
+        key: keys.get(name) ?? (old && placeOf(old.name) < 0 ? old.key : ++this.#lastKey),
+      };
     });
     this.#drawn = new Map(drawn.map((one) => [one.place, one]));
     return drawn;
