@@ -1,5 +1,6 @@
-"""From a gesture to its painted result, in Chromium: python -m benchmarks.browser [NETWORK ...] [lessons]"""
+"""From a gesture to its painted result, in Chromium: python -m benchmarks.browser [NETWORK ...] [lessons] [tables]"""
 
+import math
 import statistics
 import sys
 import tempfile
@@ -12,7 +13,9 @@ from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
+import engine
 from benchmarks.peers import standard_bif, standard_network
+from engine.model.node import Node
 
 _REPEATS = 12
 LESSONS = {  # the two controls to click in turn; with none, the first slider is moved
@@ -23,6 +26,7 @@ LESSONS = {  # the two controls to click in turn; with none, the first slider is
     **{title: list[str]() for title in ("Shortest description", "Decision trees", "Least squares")},
     "Clusters and EM": ["Back", "To the end"],
 }
+TABLES = ((3,) * 5, (2,) * 20, (10,) * 6, (1000, 1000))  # the states of each parent, and then of the node
 # Times from the next press to the first frame after the answer is drawn. The page's own clock is used throughout.
 _WATCH = """(kind) => {
   window.timing = new Promise((done, fail) => addEventListener(kind, ({ timeStamp }) => {
@@ -76,6 +80,20 @@ _FRAMES = """async ([kind, name]) => {
   }
   fire("pointercancel", 400);
   return (1000 * 119) / (times.at(-1) - times[0]);
+}"""
+
+# Frames a second while scrolling down by most of a row a frame, and then the time until a jump has its numbers.
+_SCROLL = """async () => {
+  const [box, times] = [document.querySelector(".bb-scroller"), []];
+  for (let frame = 0; frame < 90; frame += 1) {
+    box.scrollTop += 20;
+    times.push(await new Promise(requestAnimationFrame));
+  }
+  box.scrollTop = 0.7 * box.scrollHeight;
+  await new Promise(requestAnimationFrame);
+  do await new Promise(requestAnimationFrame);
+  while ([...box.querySelectorAll("input:not(:focus)")].slice(-40).some((input) => !input.value));
+  return [(1000 * 89) / (times.at(-1) - times[0]), performance.now() - times.at(-1)];
 }"""
 
 
@@ -139,6 +157,25 @@ def measure(page: Page, name: str, folder: Path) -> dict[str, float]:
     return figures | {f"{kind}, ms": statistics.median(total for total, _ in taken) for kind, taken in times.items()}
 
 
+def measure_table(page: Page, shape: tuple[int, ...], folder: Path) -> list[float]:
+    """Frames a second in scrolling, and milliseconds for a jump and for a typed cell."""
+    family = [engine.Variable(f"N{at}", [f"s{state}" for state in range(size)]) for at, size in enumerate(shape)]
+    nodes = [*(Node.unfilled([parent]) for parent in family[:-1]), Node.unfilled(family)]
+    engine.write_network(engine.Document(nodes), folder / "table.json")
+    page.set_input_files(".bb input[type=file]", folder / "table.json")
+    page.wait_for_function("(count) => document.querySelectorAll('[data-node]').length === count", arg=len(nodes))
+    _wait_until_saved(page)
+    _find(page, family[-1].name)
+    page.keyboard.press("t")
+    cells = []
+    for _ in range(5):
+        page.keyboard.type("0.0001")
+        cells.append(_timed(page, "keydown", lambda: page.keyboard.press("Enter"))[0])
+    figures = [*page.evaluate(_SCROLL), statistics.median(cells)]
+    page.keyboard.press("Escape")
+    return figures
+
+
 def _until_quiet(page: Page, kind: str, gesture: Callable[[], object]) -> float:
     page.evaluate(_QUIET, kind)
     gesture()
@@ -188,6 +225,12 @@ def main(names: list[str]) -> None:
                 for title, labels in LESSONS.items():
                     print(f"| {title} |", *(f"{ms:.0f} |" for ms in measure_lesson(page, title, labels)), flush=True)
                 continue
+            if name == "tables":
+                print("\n| Rows × states | Scroll, frames/s | Jump, ms | Cell, ms |\n|---|---|---|---|")
+                for shape in TABLES:
+                    taken = (f"{value:.0f} |" for value in measure_table(page, shape, Path(folder)))
+                    print(f"| {math.prod(shape[:-1]):,} × {shape[-1]:,} |", *taken, flush=True)
+                continue
             figures = measure(page, name, Path(folder))
             if number == 0:
                 print("| Network |", " | ".join(figures), "|\n|---|" + "---|" * len(figures))
@@ -198,4 +241,4 @@ def main(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["alarm", "andes", "munin", "lessons"])
+    main(sys.argv[1:] or ["alarm", "andes", "munin", "tables", "lessons"])

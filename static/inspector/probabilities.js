@@ -2,6 +2,7 @@
 import { menuButton } from "../widgets/action.js";
 import { button, classes, html, iconButton, symbol } from "../widgets/dom.js";
 import { grid } from "../widgets/grid.js";
+import { unentered } from "../widgets/unentered.js";
 import { boundsOf, givenOf } from "./table_ranges.js";
 
 /** @import {SettleDrafts, TableCell, TableRow} from "../protocol/types.js" */
@@ -78,6 +79,7 @@ export function probabilities(node, parts, isInDrawer) {
   return grid(parents, heads, rows, state.isChoosing ? "One state per row" : "Probabilities", {
     className: "bb-probabilities",
     sheet: plan.sheet,
+    remarked: isInDrawer ? latestUnentered(node, parts) : undefined,
     heading: isInDrawer ? (place) => parentHeading(node, place, parts) : undefined,
   });
 }
@@ -114,6 +116,22 @@ function numberCell(
     paste: (text, isBlock) => ranges.paste(text, isBlock),
     pastesOne: view.table.range !== null,
   };
+}
+
+/**
+ * Its cell may have scrolled away. The drawer has room to explain only one.
+ * @param {ShownPanel} node
+ * @param {TableParts} parts
+ */
+function latestUnentered({ name, parents, states }, { state }) {
+  const places = unentered.left
+    .map(({ place }) => place)
+    .filter(({ node, field }) => node === name && field === "table");
+  const isShown = (/** @type {Map<string, string>} */ cell) =>
+    states.includes(cell.get(name) ?? "") &&
+    cell.size === parents.length + 1 &&
+    state.table.rows.positionOf(parents.map((parent) => cell.get(parent) ?? "")) >= 0;
+  return places.filter((place) => isShown(new Map(place.states))).slice(-1);
 }
 
 /**

@@ -49,7 +49,13 @@ import { unentered } from "./unentered.js";
  * @property {number[]} margins what is not drawn: above, to the right, below and to the left
  * @property {boolean} areLabelsFixed
  */
-/** @typedef {{className?: string, sheet?: Sheet, heading?: (place: number) => Content}} Extras */
+/**
+ * @typedef {object} Extras
+ * @property {string} [className]
+ * @property {Sheet} [sheet]
+ * @property {(place: number) => Content} [heading] of a column of labels
+ * @property {Place[]} [remarked] the places whose unentered texts are explained below; by default, those drawn
+ */
 
 const MISFIT =
   "Nothing was pasted. Copy numbers alone, or under these headings, and no more than fit from this cell on.";
@@ -64,7 +70,7 @@ const MOST_LETTERS = 24; // that a cell grows for, which any number fits
  * @param {string} name
  * @param {Extras} extras
  */
-export function grid(labelHeads, valueHeads, rows, name, { className, sheet, heading } = {}) {
+export function grid(labelHeads, valueHeads, rows, name, { className, sheet, heading, remarked } = {}) {
   /** @param {number} place */
   const before = (place) => sheet?.widths.slice(0, place).reduce((total, width) => total + width, 0);
   const lefts = labelHeads.map((_, place) => sheet?.areLabelsFixed && `left: ${before(place)}px`);
@@ -119,7 +125,7 @@ export function grid(labelHeads, valueHeads, rows, name, { className, sheet, hea
     html("tbody", {}, body),
   );
   table.addEventListener("focusin", noteFocus);
-  const places = rows.flatMap(({ cells }) => cells.map(({ place }) => place));
+  const places = remarked ?? rows.flatMap(({ cells }) => cells.map(({ place }) => place));
   const isCrowded = !sheet && labelHeads.length > MOST_ROOMY_LABELS;
   const box = html(
     "div",
