@@ -12,9 +12,11 @@ from app import LESSONS
 from engine import Document
 from engine.model.scenarios import Scenario
 from tests.engine.analysis.questions import chest_clinic
+from tests.oracles import as_csv, collider, simulated_cells
 from tests.pages.driver import labelled, open_page
 from tests.pages.figures import NUMBER, tables
 from tests.pages.test_analyse import ask
+from tests.pages.test_learn import pasted, press
 from ui.analyse.questions import QUESTIONS
 
 LABELS = {"Case", "Codeword", "Hypothesis", "Starts", "Symbol", ""}  # columns whose digits are names
@@ -61,6 +63,20 @@ def test_the_tables_of_each_lesson(lesson, offered):
 def test_the_tables_of_each_question(question, offered):
     page = ask(question, Document(chest_clinic(), findings={"X-ray": "abnormal"}))
     assert_every_table_downloads_as_numbers(page, offered)
+
+
+def test_the_tables_of_learning(offered):
+    page = pasted(as_csv(simulated_cells(collider(), 300, blanks=0.1)), Document())
+    names = set()
+    for button in ("3 · Arcs", "Find the arcs", "Accept", "Apply, then check"):
+        page = press(page, button)
+        names |= set(offered)
+        for make in offered.values():
+            assert make()
+        offered.clear()
+        assert_every_table_downloads_as_numbers(page.run(), offered)
+    assert {"Proposed arcs.csv", "Confusion matrix.xlsx"} <= names
+    assert any("before and after learning" in name for name in names)
 
 
 def test_scenarios_download_at_full_precision_and_no_name_is_a_formula(offered):

@@ -49,6 +49,8 @@ def show_findings_sensitivity(document: Document) -> Spotlight:
             show_table(list(texts), zip(*texts.values(), strict=True), name=name, columns=found.columns)
     text.note(_footnote(found, count, is_charted))
     if found.errors is not None:
+        if found.bits[0] < 2 * found.errors[0]:
+            text.note("Even the first of these tells less than its margin of error, so their order may be chance.")
         text.note(f"{wording.APPROXIMATE} The ranges leave out findings that are too rare to estimate.")
     tags = zip(found.names[:_MOST_TAGS], texts["Of entropy"], strict=False)
     return Spotlight(nodes={target: "asked", **{node: f"tells {part}" for node, part in tags}})
