@@ -35,9 +35,11 @@ def fill(editor):
             if weight < 0:
                 editor.press(f"{parent} raises it")
             if abs(weight) != 3:
-                editor.inspector.get_by_label(f"Weight of {parent}, as a number").click()
+                editor.page.get_by_label(f"Weight of {parent}, as a number").click()
                 keys.type(f"{abs(weight)}\n")
-        editor.settle()
+        if editor.settle().drawer.is_visible():
+            editor.press("Close the table")
+            editor.press("Fit")
 
 
 def dress(editor):
@@ -71,7 +73,6 @@ def test_the_habitat_model_goes_from_nothing_to_a_report_in_under_150_clicks(edi
         editor.settle().file_menu("Download a report")
     clicks = page.evaluate("window.clicks")
 
-    print("CLICKS", clicks)
     assert 80 < clicks < 150
     report = download.value.path().read_text(encoding="utf-8")
     assert all(words in report for words in ("<svg", "Old growth", "54.8%", "Sensitivity to findings", "Landscape"))
