@@ -9,6 +9,7 @@ from engine.editing.edit import Edit, Outcome
 from engine.editing.finding_edits import EvidenceEdit
 from engine.model.diagram import View
 from engine.model.document import Document
+from engine.model.footprints import Footprints
 from engine.model.losses import Lost
 from engine.model.scenarios import Step
 
@@ -23,7 +24,7 @@ class RecordStep(Edit, frozen=True, tag="RecordStep"):
     number: int | None = None
 
     def perform(self, document: Document) -> Outcome:
-        shown = document.diagram.within(self.view) if self.view else ()
+        shown = _in_view(document, self.view) if self.view else ()
         steps, step = list(document.steps), Step(document.findings, document.interventions, node=self.node, shown=shown)
         if self.number is None:
             steps.append(step)
@@ -74,3 +75,15 @@ def _step(document: Document, number: int) -> Step:
     if not 0 <= number < len(document.steps):
         raise UserError(f"There is no step {number + 1}. Choose one from the list.")
     return document.steps[number]
+
+
+def _in_view(document: Document, view: View) -> tuple[str, ...]:
+    """The nodes of a collapsed group count as standing where its card does."""
+    footprints = Footprints(document)
+    places = {
+        name: tuple(footprints.boxes[thing].mean(axis=0))
+        for thing in footprints.in_sight()
+        for kind, name in footprints.leaves(thing)
+        if kind == "node"
+    }
+    return document.diagram.moved(places).within(view)

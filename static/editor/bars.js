@@ -14,6 +14,7 @@ import { counted } from "../widgets/phrases.js";
 /** @import {Nodes} from "./expected_nodes.js" */
 /** @import {Refining} from "./refining.js" */
 /** @import {Role} from "./role.js" */
+/** @import {ToolbarMenus} from "./toolbar_menus.js" */
 
 const HINT = "Click a state to observe it. Double-click to add a node. Drag a node's dot to another node for an arc.";
 const BOARD_HINT = "Click a state to observe it. Right-click one to intervene.";
@@ -32,7 +33,7 @@ const SAVING = {
  * @param {string} title
  * @param {keyof typeof SAVING} saveStatus
  * @param {Actions} actions
- * @param {Record<"file" | "add" | "arrange" | "view", (anchor: Element) => void>} menus
+ * @param {ToolbarMenus} menus
  */
 export function toolbar(title, saveStatus, actions, menus) {
   return [

@@ -21,11 +21,10 @@ import { handleDownloads } from "../share/downloads.js";
 import { buildSide } from "../side/assembly.js";
 import { wornColours } from "../side/legend.js";
 import { COPY_MADE } from "../sync/autosave.js";
-import { saveMirrored } from "../sync/offline_notice.js";
 import { Recent } from "../sync/recent.js";
 import { patch } from "../widgets/dom.js";
 import { Menu } from "../widgets/menu.js";
-import * as groups from "./actions.js";
+import { allActions } from "./all_actions.js";
 import {
   behindNotice,
   canvasControls,
@@ -35,13 +34,11 @@ import {
   neighbourhoodNotice,
   toolbar,
 } from "./bars.js";
-import { clipboardActions } from "./clipboard.js";
 import { contextMenu } from "./context_menu.js";
-import { arrangeActions, groupActions, markActions } from "./dress_actions.js";
 import { expectedSteps } from "./expected_steps.js";
 import { fileMenu } from "./file_menu.js";
 import { Files } from "./files.js";
-import { findActions, nodePicker } from "./find.js";
+import { nodePicker } from "./find.js";
 import { Frame, loadLook } from "./frame.js";
 import { GraphEdits } from "./graph_edits.js";
 import { Guide } from "./guide.js";
@@ -54,11 +51,8 @@ import { Role } from "./role.js";
 import { scenarioButton } from "./scenario_menu.js";
 import { Selection, selectWhatArrives } from "./selection.js";
 import { Sight } from "./sight.js";
-import { presetActions } from "./state_presets.js";
-import { addItems, arrangeItems, viewItems } from "./toolbar_menus.js";
-import { lookActions, zoomActions } from "./view_actions.js";
+import { toolbarMenus } from "./toolbar_menus.js";
 
-/** @import {Kind} from "../canvas/nesting.js" */
 /** @import {PresentingMode} from "../present/mode.js" */
 /** @import {Autosave} from "../sync/autosave.js" */
 /** @import {Channel} from "../sync/channel.js" */
@@ -101,6 +95,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const viewport = new Viewport(scene);
   const framing = new Framing(scene, viewport, role, nodes);
   const guide = new Guide(send, sight, selection, scene, viewport, framing, redraw);
+  const show = guide.show.bind(guide);
   const moves = new Moves(send, nesting, scene, () => !role.isLocked && sight.centre === null);
   const metrics = () => mirror.get("nodeStyle").parts;
   const layout = new Layout(send, { id: workId, nesting, metrics }, scene, framing, moves, redraw);
@@ -119,49 +114,21 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const recent = recentRows(new Recent(autosave, send, workId), menu, connection, refuse);
 
   const pickNode = nodePicker(menu, nodes, viewport);
-  /** @type {Record<Kind, (name: string) => void>} */
-  const write = {
-    nodes: (name) => nameBox.open(name),
-    notes: (key) => noteBox.open(key),
-    groups: () => inspecting.enter(),
-  };
-  const tidy = () => {
-    guide.narrowTo(null);
-    layout.tidy();
-  };
-  const actions = {
-    ...groups.historyActions(send, channel, () => mirror.get("undoing"), mode),
-    ...groups.fileActions(send, files, connection, () => saveMirrored(mirror)),
-    ...groups.networkActions(send, nodes, status, tidy, mode),
-    ...groups.nodeActions(edits, selection, write, viewport, guide),
-    ...groups.arcActions(send, edits, selection, scene, pickNode, menu),
-    ...groups.selectionActions(send, edits, selection, scene, guide),
-    ...clipboardActions(channel, edits),
-    ...groups.inspectorActions(inspecting, selection),
-    ...zoomActions(viewport, framing),
-    ...lookActions(send, sight, selection, guide, framing, redraw),
-    ...groupActions(send, sight, selection, guide, menu),
-    ...markActions(send, sight, edits, menu),
-    ...arrangeActions(sight, selection, scene, moves),
-    ...presetActions(send, edits, menu),
-    ...findActions(nodes, guide, pickNode),
-  };
-  /** @type {Parameters<typeof toolbar>[3]} */
-  const menus = {
-    file: fileMenu(menu, actions, files, fileRules, recent),
-    add: (anchor) => menu.open(addItems(actions), anchor),
-    arrange: (anchor) => menu.open(arrangeItems(actions), anchor),
-    view: (anchor) => menu.open(viewItems(actions, sight.dress.groups.length > 0), anchor),
-  };
+  const actions = allActions(
+    { channel, mirror, connection, mode, sight, selection, inspecting },
+    { scene, viewport, framing, guide, layout, moves, edits, nameBox, noteBox, menu, files, pickNode, redraw },
+  );
+  const menus = toolbarMenus(menu, actions, sight, fileMenu(menu, actions, files, fileRules, recent));
   const contextItems = contextMenu(actions, send, nodes, selection, role, menu);
 
   const { side, panels } = buildSide(
     { send, mirror, sight, selection, inspecting },
     { menu, actions, guide, pickNode, redraw },
   );
+  const closeUp = () => (sight.centre === null ? framing.closeUp(selection.onlyNode) : null);
   const inspector = buildInspector(inspecting, selection, mirror, channel, menu, actions, edits, show, {
     ...panels,
-    steps: () => stepsPanel(steps(), send, inspecting, presenter, selection, () => framing.closeUp(selection.onlyNode)),
+    steps: () => stepsPanel(steps(), send, inspecting, presenter, selection, closeUp),
   });
 
   const drags = new Drags(scene, viewport, selection, moves, edits, redraw);
@@ -195,6 +162,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   selectWhatArrives(channel, selection, show);
   channel.on("select", ({ cell }) => cell && inspecting.seek(cell));
   channel.on("command", ({ type }) => {
+    if (type === "GoToStep") sight.centre = null;
     const losses = type === "Download" || type === "MakeLink" ? leftOut() : [];
     if (losses.length > 0) messages.show({ text: "", losses });
   });
@@ -216,14 +184,6 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   function refit() {
     if (role.isLocked) framing.fitSoon(presenter.view);
     redraw();
-  }
-
-  /**
-   * Select these nodes, and bring them into view.
-   * @param {string[]} names
-   */
-  function show(names) {
-    guide.show(names);
   }
 
   function isReady() {
@@ -248,10 +208,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     wasStartingAnew = channel.isPending("New");
     sight.expect(channel.pending);
     selection.keepOnly(sight.nesting);
-    if (sight.centre !== null && (role.isBoard || !nodes().has(sight.centre))) {
-      sight.centre = role.isBoard ? null : selection.onlyNode; // it may only have been renamed
-      framing.fitSoon();
-    }
+    if (sight.checkCentre(selection.onlyNode)) framing.fitSoon();
     // The bar comes first, since the canvas gets the height that it leaves.
     patch(frame.presenter, role.isPresenting && presenterBar(presenter, steps(), title(), () => mode.set(false)));
     patch(frame.colourKey, role.isPresenting && colourKey(wornColours(sight)));

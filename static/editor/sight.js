@@ -3,7 +3,7 @@ import { neighbourhood } from "../canvas/neighbourhood.js";
 import { Nesting } from "../canvas/nesting.js";
 import { enlarged } from "../present/arrangement.js";
 import { expectedDress } from "./expected_dress.js";
-import { expectedNodes, withoutBeliefs } from "./expected_nodes.js";
+import { expectedNodes, isPlaced, withoutBeliefs } from "./expected_nodes.js";
 import { isOn } from "./preferences.js";
 
 /** @import {Picture} from "../canvas/scene.js" */
@@ -38,6 +38,19 @@ export class Sight {
   expect(pending) {
     this.dress = expectedDress(this.#mirror.get("dress"), pending);
     this.nesting = new Nesting(expectedNodes(this.#mirror, pending), this.dress);
+  }
+
+  /**
+   * Leave a neighbourhood that can no longer be shown. Says whether it did.
+   * @param {string | null} selected takes over from a centre that has gone, since that may only have been renamed
+   */
+  checkCentre(selected) {
+    const [{ centre }, { nodes }] = [this, this.nesting];
+    if (centre === null) return false;
+    // New nodes are placed beside what is drawn, which must then be the document itself.
+    if (this.#role.isBoard || ![...nodes.values()].every(isPlaced)) this.centre = null;
+    else if (!nodes.has(centre)) this.centre = selected;
+    return this.centre !== centre;
   }
 
   /** Null beside a page, which is sent none. */

@@ -1,10 +1,26 @@
 // What the toolbar's Add, Arrange and View menus offer.
 
-/** @import {MenuItem} from "../widgets/menu.js" */
+/** @import {Menu, MenuItem} from "../widgets/menu.js" */
 /** @import {Actions} from "./actions.js" */
+/** @import {Sight} from "./sight.js" */
+/** @typedef {Record<"file" | "add" | "arrange" | "view", (anchor: Element) => void>} ToolbarMenus what opens each */
+
+/**
+ * @param {Pick<Menu, "open">} menu
+ * @param {Actions} actions
+ * @param {Pick<Sight, "dress">} sight
+ * @param {ToolbarMenus["file"]} file
+ * @returns {ToolbarMenus}
+ */
+export const toolbarMenus = (menu, actions, sight, file) => ({
+  file,
+  add: (anchor) => menu.open(addItems(actions), anchor),
+  arrange: (anchor) => menu.open(arrangeItems(actions), anchor),
+  view: (anchor) => menu.open(viewItems(actions, sight.dress.groups.length > 0), anchor),
+});
 
 /** @type {(actions: Actions) => MenuItem[]} */
-export const addItems = (actions) => [
+const addItems = (actions) => [
   { ...actions.addNode, label: "Node" },
   actions.addList,
   { ...actions.addNote, label: "Note" },
@@ -12,7 +28,7 @@ export const addItems = (actions) => [
 ];
 
 /** @type {(actions: Actions) => MenuItem[]} */
-export const arrangeItems = (actions) => [
+const arrangeItems = (actions) => [
   actions.tidy,
   null,
   ...(actions.alignTops.isEnabled() ? [] : ["To line nodes up, first select several: Shift+click them."]),
@@ -22,7 +38,7 @@ export const arrangeItems = (actions) => [
 ];
 
 /** @type {(actions: Actions, hasGroups: boolean) => MenuItem[]} */
-export const viewItems = (actions, hasGroups) => [
+const viewItems = (actions, hasGroups) => [
   ...[actions.fit, actions.neighbourhood, null, actions.allBars, actions.allNames, null],
   ...(hasGroups ? [actions.openAll, actions.collapseAll, null] : []),
   ...[actions.strength, actions.halos, actions.minimap],

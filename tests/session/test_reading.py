@@ -69,3 +69,14 @@ def test_a_group_opens_within_a_presented_step_and_the_step_stays(tab):
 
     assert (tab.values["dress"]["groups"][0]["isCollapsed"], dict(tab.document.findings)) == (False, {"Smoker": "yes"})
     assert tab.autosaved() == stored
+
+
+def test_a_close_up_of_a_collapsed_group_shows_its_nodes_and_no_others(tab):
+    places = {"Smoker": [-2000, 2000], "Bronchitis": [2000, 2000], "X-ray": [-100, 5000], "Tuberculosis": [100, 2000]}
+    tab.send("MoveNodes", positions=places)
+    tab.send("MakeGroup", name="Wide", nodes=["Smoker", "Bronchitis"])
+    tab.send("MakeGroup", name="Tall", nodes=["X-ray", "Tuberculosis"])
+    tab.send("CollapseGroups", groups=["Wide", "Tall"])
+    x, y = (sum(tab.document.diagram.positions[name][axis] for name in ("Smoker", "Bronchitis")) / 2 for axis in (0, 1))
+    tab.send("RecordStep", view=[x - 200, y - 100, x + 200, y + 100])
+    assert tab.document.steps[0].shown == ("Bronchitis", "Smoker")
