@@ -7,7 +7,7 @@ import { unentered } from "../widgets/unentered.js";
 /** @typedef {{key: string, shiftKey?: boolean, ctrlKey?: boolean, pasted?: string}} Stroke a key, or a paste */
 
 export const OVERTAKEN = "its field was not ready";
-const TABLE_CHORDS = /^(d|Enter|Arrow.+)$/; // these act on the cell that has the cursor
+const TABLE_CHORDS = /^(d|Enter|Arrow.+)$/i; // these act on the cell that has the cursor
 
 export class Cursor {
   #panel;

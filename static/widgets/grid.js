@@ -145,7 +145,7 @@ export function grid(labelHeads, valueHeads, rows, name, { className, sheet, hea
   );
   return html(
     "div",
-    { key: name, class: "bb-gridded" },
+    { key: className ?? name, class: "bb-gridded" },
     box,
     moreColumns(),
     rowInHand(),

@@ -12,6 +12,7 @@ from engine.model.node import Node
 from tests.browser.test_cells import CUT_TEXTS, opened
 from tests.browser.test_correcting import type_along
 from tests.browser.test_focus import SlowEditor
+from tests.oracles import binary_network
 
 LEVELS = ["low", "medium", "high"]
 CAUSES = ["Canopy cover", "Snag density", "Prey abundance", "Disturbance"]
@@ -100,6 +101,26 @@ def test_ranges_are_filled_copied_and_pasted_in_the_rows_on_show(habitat):
     lines = habitat.settle().copied().splitlines()
     assert (len(lines), lines[0].split("\t")) == (82, CAUSES + LEVELS)
     assert lines[-1] == "high\thigh\thigh\thigh\t0.70\t0.20\t0.10"
+
+
+def test_keys_wait_for_the_next_unfilled_row(habitat):
+    habitat.line.hold()
+    type_along(habitat, ".1", ".2")
+    habitat.keys.type(".7")
+    press(habitat, "F3", "Control+D", "Control+Enter")
+    type_along(habitat, "1", "0", "0")
+    habitat.line.release()
+    expect(habitat.drawer).to_contain_text("78 rows to fill")
+    assert table(habitat)[0, 0, 0].tolist() == [[0.1, 0.2, 0.7], [0.1, 0.2, 0.7], [1, 0, 0]]
+
+
+def test_the_zero_that_refuses_a_finding_is_found_far_down_its_table(slow, tmp_path):
+    causes = {f"c{number}": ([], min(number, 1)) for number in range(7)}
+    opened(slow, engine.Document(binary_network(**causes, Effect=(list(causes), *[0.5] * 64, *[0] * 64))), tmp_path)
+    slow.state("Effect", "yes").click()
+    slow.messages.get_by_role("button", name="P(Effect").first.click()
+    slow.keys.type("0.25\n")
+    expect(slow.state("Effect", "yes")).to_contain_text("25.0%")
 
 
 def test_typing_reaches_any_row_of_a_very_long_table_without_waiting(slow, tmp_path):
