@@ -102,6 +102,12 @@ export class Scene extends EventTarget {
     );
   }
 
+  /** How many times as large as usual the nodes' text is. */
+  get magnification() {
+    const [[view], style] = [this.#views.values(), this.picture?.style];
+    return style && view?.node.isLarge ? style.large.fontSize / style.normal.fontSize : 1;
+  }
+
   /** @param {string} name */
   #hasFocus(name) {
     return this.#views.get(name)?.element.contains(document.activeElement) ?? false;

@@ -19,7 +19,7 @@ export class Viewport extends EventTarget {
   #scene;
   #settling = 0;
 
-  /** @param {Pick<Scene, "element" | "sheet" | "world" | "detail" | "dress">} scene */
+  /** @param {Pick<Scene, "element" | "sheet" | "world" | "detail" | "dress" | "magnification">} scene */
   constructor(scene) {
     super();
     this.#scene = scene;
@@ -164,7 +164,7 @@ export class Viewport extends EventTarget {
     scene.sheet.style.transform = "";
     scene.world.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
     scene.dress.frames.style.setProperty("--scale", String(scale));
-    setAttribute(scene.element, "data-far", scale < FAR);
+    setAttribute(scene.element, "data-far", scale * scene.magnification < FAR);
     setAttribute(scene.element, "data-distant", scale < DISTANT);
     // The window's size, which bounds the canvas's, can be read without laying the page out.
     const [left, right] = [-SPARE, innerWidth + SPARE].map((edge) => (edge - x) / scale);

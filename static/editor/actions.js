@@ -91,6 +91,11 @@ export function networkActions(send, nodes, status, tidy, mode) {
   const hasNodes = () => nodes().size > 0;
   const hasFindings = () => status().findings.length > 0;
   return {
+    chooseReport: {
+      label: "Choose what a report holds…",
+      isEnabled: hasNodes,
+      run: () => send("Ask", { question: "report" }),
+    },
     retractAll: { label: "Clear all findings", isEnabled: hasFindings, run: () => send("Retract") },
     present: { label: "Present", keys: ["P"], isEnabled: hasNodes, run: () => mode.set(true) },
     share: { label: "Share", isEnabled: hasNodes, run: () => send("MakeLink", { is_lesson: false }) },

@@ -9,7 +9,7 @@ const PICTURES = { ".svg": "Download a drawing", ".png": "Download a picture", "
 
 /**
  * @param {Pick<Menu, "open">} menu
- * @param {Pick<Actions, "newNetwork" | "open" | "save">} actions
+ * @param {Pick<Actions, "newNetwork" | "open" | "save" | "chooseReport">} actions
  * @param {Pick<Files, "save">} files
  * @param {() => FileRules} rules
  * @param {(anchor: Element) => Promise<Element[]>} recentRows
@@ -27,7 +27,7 @@ export function fileMenu(menu, actions, files, rules, recentRows) {
       label: "Export for another program…",
       run: () => menu.open(["Export for", ...downloads(rules().exports)], anchor),
     };
-    const { newNetwork, open, save } = actions;
-    menu.open([newNetwork, open, save, exporting, null, ...downloads(PICTURES), ...listed], anchor);
+    const { newNetwork, open, save, chooseReport } = actions;
+    menu.open([newNetwork, open, save, exporting, null, ...downloads(PICTURES), chooseReport, ...listed], anchor);
   };
 }

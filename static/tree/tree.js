@@ -1,5 +1,8 @@
 // A read-only tree whose boxes can be chosen, by mouse, touch or keyboard. One that outgrows its frame scrolls.
+import { asFile, copy, onPaper } from "../share/svg_files.js";
 import { html, iconButton, svg } from "../widgets/dom.js";
+import { download } from "../widgets/download.js";
+import { downloadMenu } from "../widgets/download_menu.js";
 import { FONT } from "./boxes.js";
 import { draw, outline } from "./drawing.js";
 import { layOut } from "./layout.js";
@@ -24,7 +27,11 @@ class Tree {
     iconButton("−", "Zoom out", () => this.#zoomBy(1 / BUTTON_ZOOM)),
     "Scroll or drag to see the rest.",
   );
-  #frame = html("div", { class: "bb-tree" }, this.#window, this.#tools);
+  #downloads = downloadMenu("Download this tree", {
+    "SVG drawing": () => this.#save("svg"),
+    "PNG picture": () => this.#save("png"),
+  });
+  #frame = html("div", { class: "bb-tree" }, this.#window, this.#tools, this.#downloads);
   #watcher = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
   #parent;
   #wanted;
@@ -63,6 +70,17 @@ class Tree {
     this.#wanted = wanted;
     this.#fit();
     outline(this.#buttons, wanted.chosen);
+  }
+
+  /** @param {"svg" | "png"} format */
+  async #save(format) {
+    if (!this.#layout) return;
+    const [{ width, height }, title] = [this.#layout, `${document.title.split(" · ")[0]} tree`];
+    this.#picture.classList.add("is-on-paper");
+    const parts = [...this.#picture.children].map((part) => copy(part, "title"));
+    this.#picture.classList.remove("is-on-paper");
+    const name = `${title}.${format}`;
+    download(name, await asFile(await onPaper(title, { x: 0, y: 0, width, height }, parts), name));
   }
 
   leave() {

@@ -35,7 +35,10 @@ def test_alarm_opens_tidily_and_learns_with_blanks_and_a_missing_column(empty, s
     empty.open_file(standard_bif("alarm"))
     expect(empty.nodes).to_have_count(37)
     assert empty.settle().overlaps() == 0
-    assert all(empty.box(parent)["y"] < empty.box(child)["y"] for parent, child in truth.arcs)
+    boxes = {name: empty.box(name) for name in truth.names}
+    # Its eleven layers would leave the nodes small, so some arcs run along a row. None runs upwards.
+    assert all(boxes[parent]["y"] < boxes[child]["y"] + boxes[child]["height"] for parent, child in truth.arcs)
+    assert min(box["width"] for box in boxes.values()) > 85
     expect(empty.node("BP")).to_be_in_viewport(ratio=1)
     give_table(empty, "Upload")
     empty.page.locator("[data-testid=stFileUploader] input").set_input_files(tmp_path / "cases.csv")

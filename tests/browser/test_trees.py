@@ -2,6 +2,7 @@
 
 import random
 from itertools import combinations, pairwise, product
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -158,3 +159,16 @@ def test_markup_in_a_tree_stays_text(page):
     for words in ("<img src=x>?", "<b>a</b>", "<i>p</i>", "&amp;"):
         expect(tree.get_by_text(words, exact=True)).to_be_visible()
     expect(tree.locator("img, b, i")).to_have_count(0)
+
+
+def test_a_tree_downloads_with_its_words_and_in_plain_colours(codes, page):
+    files = []
+    for kind in ("SVG drawing", "PNG picture"):
+        page.get_by_role("button", name="Download this tree").click()
+        with page.expect_download() as download:
+            page.get_by_role("button", name=kind).click()
+        files.append(download.value.path().read_bytes())
+    words = [text.text for text in ElementTree.fromstring(files[0]).findall(".//{*}text")]
+    assert words == page.locator(".bb-tree text").all_text_contents()
+    assert b"color(" not in files[0]
+    assert files[1].startswith(b"\x89PNG")
