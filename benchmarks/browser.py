@@ -92,7 +92,7 @@ _SCROLL = """async () => {
   box.scrollTop = 0.7 * box.scrollHeight;
   await new Promise(requestAnimationFrame);
   do await new Promise(requestAnimationFrame);
-  while ([...box.querySelectorAll("input:not(:focus)")].slice(-40).some((input) => !input.value));
+  while ([...box.querySelectorAll("tr:not(:focus-within) input")].some((input) => !input.value));
   return [(1000 * 89) / (times.at(-1) - times[0]), performance.now() - times.at(-1)];
 }"""
 
