@@ -9,10 +9,11 @@ from engine import UserError
 from engine.core.findings import Finding
 from engine.editing.edit import Edit
 from engine.editing.finding_edits import EvidenceEdit
-from engine.editing.group_edits import CollapseGroups
+from engine.editing.group_edits import CollapseGroups, SetCollapsed
 from engine.editing.history import History
 from engine.editing.scenario_edits import SetEvidence
 from engine.editing.step_edits import GoToStep
+from engine.model.collapsing import collapsed_states
 from engine.model.scenarios import Scenario
 from session.history.journal import Way
 from session.outbox import Outbox
@@ -26,6 +27,7 @@ class _Shown(Struct, frozen=True):
     likeness: str = ""  # of the document that they belong to
     evidence: Scenario = Scenario()
     overridden: Mapping[str, Finding] = {}
+    collapsed: Mapping[str, bool] = {}
 
 
 class Presenting:
@@ -64,7 +66,8 @@ class Presenting:
     def _keep(self) -> None:
         document = self._work.document
         standing = Scenario(dict(document.findings), dict(document.interventions))
-        self._settings.values[_KEY] = encoded(_Shown(self._work.likeness(), standing, dict(document.overridden)))
+        shown = _Shown(self._work.likeness(), standing, dict(document.overridden), collapsed_states(document))
+        self._settings.values[_KEY] = encoded(shown)
 
     def resume(self) -> None:
         """Show again what an earlier session showed."""
@@ -72,6 +75,7 @@ class Presenting:
         if shown.likeness == self._work.likeness():
             with suppress(UserError):
                 self._work.show(SetEvidence(shown.evidence, shown.overridden))
+                self._work.show(SetCollapsed(shown.collapsed))
             self._clicks = History(self._work.document)
 
     def resize(self, height: int) -> None:
@@ -82,5 +86,5 @@ class Presenting:
         self._settings.values.pop(_KEY, None)
         shown = self._work.document
         self._work.stop_showing()
-        if self._work.document != shown and self._work.document.standing.nodes:
+        if self._work.document.standing != shown.standing and self._work.document.standing.nodes:
             self._outbox.tell("Your own findings are back.")

@@ -42,7 +42,7 @@ class Work:
         self.is_users_own = False  # and not the sample that stands in until the browser has said what it has stored
         self._is_from_link, self._file_name = False, ""
         self.sketcher = Sketcher()
-        self._shown: Document | None = None  # the same network, with a presentation's findings
+        self._shown: Document | None = None  # the same network, with a presentation's findings and open groups
         self._outbox, self._on_open, self._on_step = outbox, on_open, on_step
 
     @property
@@ -66,8 +66,9 @@ class Work:
         """How the user changes the document: one undo step, applied whole or not at all."""
         self.stop_showing()
         outcome = apply(self.document, edit)
+        is_step = outcome.document != self.document  # or else Undo would take back the step before
         self._step(step_name(self.document, edit, outcome), outcome.document)
-        undo = Undo(outcome.document.digest.hex()) if outcome.losses or offers_undo else None
+        undo = Undo(outcome.document.digest.hex()) if is_step and (outcome.losses or offers_undo) else None
         self._outbox.tell(outcome.message, outcome.losses, undo)
         if outcome.select is not None:
             self._outbox.select(*outcome.select)
@@ -170,7 +171,7 @@ class Work:
         return Summary(self.id, document.title, len(document.nodes), digest, self._is_from_link, self._file_name)
 
     def likeness(self) -> str:
-        return _likeness(self.document)
+        return _likeness(self.history.present)
 
     def _take_steps(self, text: str, steps: Mapping[str, str]) -> None:
         if steps and not self.journal.restore(text, steps):

@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from engine.analysis.queries import posteriors
 from engine.core.errors import ImpossibleEvidence, Unsettled
 from engine.core.findings import Finding
@@ -29,6 +31,7 @@ class Outlook:
     is_evidence_exact: bool = True
     problem: str = ""  # why there are no beliefs
     is_impossible: bool = False
+    findings: str = ""  # and interventions, in words
 
     @property
     def verdict(self) -> str:
@@ -54,11 +57,12 @@ def outlook(
 ) -> Outlook:
     """Impossible findings give a `problem`, and so do not spoil the situations beside this one."""
     acted_on = intervene(network, interventions) if interventions else network
+    words = "; ".join(Scenario(findings, interventions).described(network).values())
     try:
         evidence = solve(acted_on, findings, about=())
-        return Outlook(posteriors(acted_on, names, findings), evidence.log_evidence, evidence.is_exact)
+        return Outlook(posteriors(acted_on, names, findings), evidence.log_evidence, evidence.is_exact, findings=words)
     except (ImpossibleEvidence, Unsettled) as error:
-        return Outlook(problem=str(error), is_impossible=isinstance(error, ImpossibleEvidence))
+        return Outlook(problem=str(error), is_impossible=isinstance(error, ImpossibleEvidence), findings=words)
 
 
 @dataclass(frozen=True)
@@ -104,20 +108,20 @@ class Comparison:
         return all(belief.errors is None for one in self.situations.values() for belief in one.beliefs.values())
 
     def columns(self) -> dict[str, Collection[Any]]:
-        """A row per state, and a last one for the chance of the findings. Where there is no answer, it says why."""
+        """A row per state, and then the chance of the findings, and what they are. Without an answer, it says why."""
         states = [(variable.name, state) for variable in self.variables for state in variable.states]
         columns: dict[str, Collection[Any]] = {
-            "Node": [*(name for name, _ in states), EVIDENCE],
-            "State": [*(state for _, state in states), None],
+            "Node": [*(name for name, _ in states), EVIDENCE, "Findings"],
+            "State": [*(state for _, state in states), None, None],
         }
         for title, one in self.situations.items():
             beliefs = [] if one.problem else [one.beliefs[variable.name] for variable in self.variables]
             values = [value for belief in beliefs for value in belief.values.tolist()]
             cells = [one.verdict] * len(states) if one.problem else values
-            columns[unused_name(title, columns)] = [*cells, one.evidence]
+            columns[unused_name(title, columns)] = [*cells, one.evidence, one.findings]
             if any(belief.errors is not None for belief in beliefs):
                 errors = [error for b in beliefs for error in (0 * b.values if b.errors is None else b.errors).tolist()]
-                columns[unused_name(f"{title}, standard error", columns)] = [*errors, None]
+                columns[unused_name(f"{title}, standard error", columns)] = [*errors, None, None]
         return columns
 
 
@@ -129,6 +133,17 @@ def compared_scenarios(document: Document) -> dict[str, Scenario]:
     if document.standing not in columns.values():
         columns[unused_name("Now", columns)] = document.standing
     return columns
+
+
+def most_varied(network: Network, scenarios: Collection[Scenario], count: int) -> list[str]:
+    """The nodes whose beliefs differ most between them, of those that none of them sets or observes."""
+    entered = {name for one in scenarios for name in one.nodes}
+    names = [name for name in network.names if name not in entered]
+    outlooks = [outlook(network, names, one.findings, one.interventions) for one in scenarios]
+    if not (possible := [one for one in outlooks if not one.problem]):
+        return []
+    spreads = {name: np.ptp([one.beliefs[name].values for one in possible], axis=0).max() for name in names}
+    return sorted((name for name in names if spreads[name] > _ROUNDING), key=lambda name: -spreads[name])[:count]
 
 
 def compare(network: Network, names: Sequence[str], scenarios: Mapping[str, Scenario]) -> Comparison:

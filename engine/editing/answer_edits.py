@@ -79,8 +79,8 @@ def _effects(before: Document, after: Document, answered: dict[str, Bools]) -> I
         waiting += int(new.unfilled.sum())
         if typed := int((is_answered & (new.prior_cases == 0)).sum()):
             yield (
-                f"{quoted(name)} keeps its own numbers in {counted(typed, 'row')}, "
-                "where the answers count when the tables are next learnt."
+                f"{quoted(name)} keeps its own numbers in {counted(typed, 'row')}. "
+                "To use the answers there, select those rows, press Delete, and read the answers again."
             )
     if filled:
         yield f"{counted(filled, 'row is', 'rows are')} now filled" + (f", with {waiting:,} to go." if waiting else ".")

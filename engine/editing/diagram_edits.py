@@ -9,8 +9,7 @@ from engine.core.errors import UserError
 from engine.core.phrases import quoted
 from engine.editing.edit import Edit, Outcome
 from engine.editing.graph_edits import check_arc
-from engine.editing.group_edits import unused_colour
-from engine.model.diagram_parts import Bend, Colour, ColourSet, Note, NoteWidth, Position, Turns
+from engine.model.diagram_parts import Bend, Colour, ColourSet, Note, NoteWidth, Position, Turns, unused_colour
 from engine.model.document import Document
 from engine.model.rescaling import with_all_bars, with_only_names
 

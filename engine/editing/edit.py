@@ -56,7 +56,8 @@ class Ambiguous(UserError):
 
 def apply(document: Document, edit: Edit) -> Outcome:
     """The document after the edit, with findings that are possible. A `UserError` leaves everything as it was."""
-    return _with_room(document, apply_in_place(document, edit))
+    outcome = apply_in_place(document, edit)
+    return with_room(outcome, _grown(document, outcome))
 
 
 def apply_in_place(document: Document, edit: Edit) -> Outcome:
@@ -72,9 +73,10 @@ def apply_in_place(document: Document, edit: Edit) -> Outcome:
     return replace(outcome, document=possible, losses=(*outcome.losses, *unasked, *retracted, *spoilt))
 
 
-def _with_room(before: Document, outcome: Outcome) -> Outcome:
+def with_room(outcome: Outcome, nodes: Iterable[str]) -> Outcome:
+    """With those of the nodes that overlap something moved aside."""
     after = outcome.document
-    places = places_with_room(after, list(_grown(before, outcome)))
+    places = places_with_room(after, [name for name in nodes if name in after.diagram.positions])
     if not places:
         return outcome
     message = f"{outcome.message} Moved {named(places)} to make room.".strip()

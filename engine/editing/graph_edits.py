@@ -12,7 +12,7 @@ from engine.core.phrases import counted, listed, named, quoted
 from engine.core.variable import Variable
 from engine.editing.arc_changes import averaged, reversed_arc, with_parents
 from engine.editing.counterparts import Layout
-from engine.editing.edit import Edit, Outcome
+from engine.editing.edit import Edit, Outcome, with_room
 from engine.editing.group_edits import JoinGroup
 from engine.editing.node_pasting import pasted
 from engine.editing.state_changes import restated
@@ -66,8 +66,11 @@ class MoveNodes(Edit, frozen=True, tag="MoveNodes"):
     notes: dict[str, Position] = field(default_factory=dict)  # by their keys
     straightens: bool = False  # the arcs at these nodes, whose bends would not suit a new layout
     joining: JoinGroup | None = None  # if they were dropped on a group
+    giving_way: tuple[str, ...] = ()  # nodes that then go to the nearest free place, if they overlap something
 
     def perform(self, document: Document) -> Outcome:
+        if self.giving_way:
+            return with_room(structs.replace(self, giving_way=()).perform(document), self.giving_way)
         if self.joining:
             moved = structs.replace(self, joining=None).perform(document).document
             return Outcome(self.joining.perform(moved).document, f"Moved into {quoted(self.joining.group or '')}.")

@@ -1,18 +1,19 @@
 """Edits to the groups on the canvas."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from msgspec import structs
 
 from engine.core.errors import UserError
-from engine.core.phrases import counted, quoted
+from engine.core.phrases import counted, named, quoted
 from engine.editing.edit import Edit, Outcome
-from engine.model.collapsing import with_group_open, with_groups_open
+from engine.model.collapsing import with_collapsed_states, with_group_open, with_groups_open
 from engine.model.diagram import Diagram
-from engine.model.diagram_parts import PALETTE, Colour, Group
+from engine.model.diagram_parts import Colour, Group, unused_colour
 from engine.model.document import Document
 from engine.model.losses import Lost
+from engine.model.room import strangers_in
 
 
 class JoinGroup(Edit, frozen=True, tag="JoinGroup"):
@@ -65,7 +66,10 @@ class MakeGroup(Edit, frozen=True, tag="MakeGroup"):
         group = Group(name, within=within, colour=unused_colour(one.colour for one in diagram.groups))
         diagram = structs.replace(diagram, groups=(*diagram.groups, group))
         joining = JoinGroup(name, tuple(nodes), tuple(notes), tuple(groups))
-        return Outcome(replace(document, diagram=joining.within(document, diagram)))
+        document = replace(document, diagram=joining.within(document, diagram))
+        if not (strangers := strangers_in(document, name)):
+            return Outcome(document)
+        return Outcome(document, f"The frame runs past {named(strangers)}. Arrange ▸ Tidy draws the group together.")
 
 
 class ChangeGroup(Edit, frozen=True, tag="ChangeGroup"):
@@ -85,7 +89,9 @@ class ChangeGroup(Edit, frozen=True, tag="ChangeGroup"):
         description = old.description if self.description is None else self.description
         new = structs.replace(old, name=name, colour=colour, description=description)
         groups = (new if group is old else group for group in diagram.groups)
-        return Outcome(replace(document, diagram=_handed_over(diagram, groups, self.group, name)))
+        names = {group.name: group.name for group in diagram.groups} | {self.group: name}
+        steps = tuple(step.of_groups(names) for step in document.steps)
+        return Outcome(replace(document, diagram=_handed_over(diagram, groups, self.group, name), steps=steps))
 
 
 class Ungroup(Edit, frozen=True, tag="Ungroup"):
@@ -120,9 +126,11 @@ class CollapseGroups(Edit, frozen=True, tag="CollapseGroups"):
         return Outcome(document, f"Opened {what}, and moved the rest aside.")
 
 
-def unused_colour(taken: Iterable[str]) -> str:
-    """The first of the palette's least used."""
-    return min(PALETTE, key=list(taken).count)
+class SetCollapsed(Edit, frozen=True):
+    collapsed: Mapping[str, bool]  # by group
+
+    def perform(self, document: Document) -> Outcome:
+        return Outcome(with_collapsed_states(document, self.collapsed))
 
 
 def _handed_over(diagram: Diagram, groups: Iterable[Group], old: str, new: str | None) -> Diagram:

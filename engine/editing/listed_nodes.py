@@ -15,7 +15,13 @@ from engine.editing.graph_edits import AddNodes
 from engine.model.document import Document
 
 _LONGEST_NAME = 120  # characters; a longer line is prose
-_BULLET = re.compile(r"^(?:[-*•·◦▪–]|\d{1,3}[.)])\s+|^\d{1,3}\t(?=[^\W\d])")
+_MARKERS = (
+    r"[-*•·◦▪–§‣●○■□➢➤✓]\s+",
+    r"[☐☑☒\uf000-\uf0ff]\s*|\[[ x]\]\s+",  # Word copies its symbols' bullets as characters of no alphabet
+    r"\(?(?:\d{1,3}[.)]|[a-z]\))\s+",
+    r"(?:[a-z]|[ivx]+)\.(?:\t| +(?=[A-Z]))|[A-Z]\.\t|o\t",  # "E. coli" and "o: yes, no" are names
+)
+_BULLET = re.compile(rf"^(?:{'|'.join(_MARKERS)})+|^\d{{1,3}}\t(?=[^\W\d])")
 _OUTSIDE_BRACKETS = r"(?![^()]*\))"
 
 
@@ -27,25 +33,43 @@ class AddListedNodes(Edit, frozen=True, tag="AddListedNodes"):
 
     def perform(self, document: Document) -> Outcome:
         variables: dict[str, Variable] = {}
+        spellings = {name.casefold(): name for name in document.nodes}
+        headings, repeated = [], []
         for number, (name, *states) in _entries(self.text):
+            if name.endswith(":") and not states:
+                headings.append(name)
+                continue
             if len(name) > _LONGEST_NAME:
                 raise UserError(f"Line {number} is too long for a node's name. Put each name on a line of its own.")
             if parse_number(name) is not None:
                 raise UserError(f"Line {number} has a number for a name. To paste numbers, click a cell of a table.")
             if len(states) == 1:
                 raise UserError(f"Line {number} gives {quoted(name)} only one state. List them all, or none.")
+            name = spellings.setdefault(name.casefold(), name)
+            if name in variables:
+                repeated.append(name)
+                continue
             try:
-                variables.setdefault(name, Variable(name, tuple(states) or self.states))
+                variables[name] = Variable(name, tuple(states) or self.states)
             except UserError as error:
                 raise UserError(f"Line {number}: {error}") from None
         if not variables:
             raise UserError("The list has no names. Put each name on a line of its own.")
         present = [name for name in variables if name in document.nodes]
-        note = f"{named(present)} {'is' if len(present) == 1 else 'are'} here already." if present else ""
+        note = _remarks(
+            (present, "is here already", "are here already"),
+            (repeated, "was listed twice, and the first counts", "were listed twice, and the first counts"),
+            (headings, "was taken for a heading", "were taken for headings"),
+        )
         if not (new := {name: variable for name, variable in variables.items() if name not in document.nodes}):
             return Outcome(document, note)
         outcome = AddNodes(tuple(new.values())).perform(document)
         return replace(outcome, message=f"{outcome.message} {note}".strip(), select=tuple(new))
+
+
+def _remarks(*remarks: tuple[list[str], str, str]) -> str:
+    """Each is some names, and what to say of one or of several."""
+    return " ".join(f"{named(names)} {one if len(names) == 1 else more}." for names, one, more in remarks if names)
 
 
 def is_list(text: str) -> bool:

@@ -49,6 +49,16 @@ def near_miss(cells: Sequence[str], variables: Sequence[Variable]) -> str:
     return f"{named(wrong)} {verb} of {quoted(variable.name)}, which has {named(variable.states)}. Make them match."
 
 
+def with_labels_first(table: Factor, grid: Grid) -> Grid:
+    """Some programs list the parents' states to the right of the numbers."""
+    size, last = table.node.size, grid[-1]
+    numbers, labels = last[:size], last[size:]
+    is_turned = len(labels) == len(table.parents) and all(map(is_number, numbers)) and not all(map(is_number, labels))
+    if is_turned and all(any(state_in(cell, parent) is not None for parent in table.parents) for cell in labels):
+        return [line[size:] + line[:size] for line in grid]
+    return grid
+
+
 def find_header(table: Factor, grid: Grid) -> tuple[int, dict[int, int]]:
     """The line that names the node's states, and each such column's state. (-1, {}) if there is none."""
     for number, line in enumerate(grid[:-1][:4]):

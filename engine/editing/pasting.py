@@ -11,7 +11,7 @@ from engine.core.errors import UserError
 from engine.core.factor import Factor
 from engine.core.numerals import Unit
 from engine.editing.pasted_cells import grid_of, number_in
-from engine.editing.pasted_labels import MisfitError
+from engine.editing.pasted_labels import MisfitError, with_labels_first
 from engine.editing.pasted_placement import (
     SUM_TOLERANCE,
     Orientation,
@@ -62,7 +62,7 @@ class Reading:
 
 def readings(table: Factor, text: str, target: Target, unit_on_show: Unit) -> list[Reading]:
     """The best way to read `text` into `table`, or several if only the user can tell."""
-    grid = grid_of(text)
+    grid = with_labels_first(table, grid_of(text))
     placements, problems = [], []
     for orientation in _ORIENTATIONS:
         try:

@@ -1,5 +1,7 @@
 """Edits to a rectangle of a table's cells."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
@@ -10,8 +12,11 @@ from engine.core.typed_numbers import parse_probability
 from engine.editing.edit import Outcome
 from engine.editing.row_order import CellRange
 from engine.editing.rows import shown_rows
-from engine.editing.table_edits import TableEdit, with_block
+from engine.editing.table_edits import TableEdit, typed_over, with_block
+from engine.model.definitions.table import Table
+from engine.model.definitions.table_annotations import LAYERS
 from engine.model.document import Document
+from engine.model.losses import Lost
 
 
 class _RangeEdit(TableEdit, frozen=True):
@@ -43,3 +48,21 @@ class FillDown(_RangeEdit, frozen=True, tag="FillDown"):
         if len(rows) == 1:
             raise UserError("There is no row above to copy. Select a row together with those below it.")
         return self._filled(document, rows[1:], states, shown_rows(node, table)[rows[0], states])
+
+
+class EmptyRows(_RangeEdit, frozen=True, tag="EmptyRows"):
+    """The rows of those cells are unfilled again."""
+
+    discards = (Lost.DRAFTS, Lost.NUMBERS)
+
+    def perform(self, document: Document) -> Outcome:
+        node, table = document.node(self.node), document.network.factor(self.node)
+        if parameters := node.definition.parameters:
+            raise UserError(f"These rows follow from the {parameters}. To empty them, first make this a typed table.")
+        rows, _ = self.cells.places(table)
+        is_emptied = np.isin(np.arange(len(table.rows)), rows).reshape(node.annotations.unfilled.shape)
+        noted = node.annotations.transformed(lambda name, layer: np.where(is_emptied, LAYERS[name][0], layer))
+        values = np.where(is_emptied, 1 / table.node.size, table.values)
+        emptied = Table(values, annotations=replace(noted, unfilled=noted.unfilled | is_emptied))
+        message = f"Emptied {counted(len(rows), 'row')}."
+        return Outcome(typed_over(document, node.with_definition(emptied)), message)

@@ -9,7 +9,7 @@ from engine.editing.noisy_ranking import after_adding, after_move, described_ran
 from engine.editing.range_changes import renamed_range, with_range
 from engine.editing.rows import with_zero_in_full_drafts
 from engine.editing.state_changes import restated
-from engine.editing.weighted_wording import described_scale
+from engine.editing.weighted_ranking import described_scales, ranked_as_listed
 from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.document import Document
 from engine.model.domains import Ranges, Sources
@@ -46,9 +46,10 @@ def told_of_adding(document: Document, name: str, states: Sequence[str]) -> str:
         if ranking := described_ranking(node):
             message += f" {ranking} Move the states to change that."
     elif node.definition.scales:
-        message = f"{added}. The scale now runs {described_scale(node.variable, node.definition.scales[-1])}."
+        message = f"{added}."
     elif node.annotations.never_filled:
         message = f"{added}. The table was never filled, so it stays uniform."
+    message = f"{message} {described_scales(document, name)}".strip()
     children = {child: document.node(child).annotations for child in document.network.children(name)}
     if waiting := [child for child, noted in children.items() if noted.has("unfilled") and not noted.never_filled]:
         message += f" There are new rows to fill in {named(waiting)}."
@@ -84,7 +85,7 @@ class MoveState(Edit, frozen=True, tag="MoveState"):
     node: str
     state: str
     steps: int  # negative is towards the first
-    is_ranking: bool = False  # a noisy node ranks its states anew. In stored commands of version 1, each keeps its rank
+    is_ranking: bool = False  # noisy and weighted nodes rank them anew. Stored commands of version 1 do not
 
     def perform(self, document: Document) -> Outcome:
         node = document.node(self.node)
@@ -93,6 +94,8 @@ class MoveState(Edit, frozen=True, tag="MoveState"):
         if order == sorted(order):
             return Outcome(document)
         changed = restated(document, self.node, node.domain.rearranged(order), order)
+        if self.is_ranking and (ranked := ranked_as_listed(document, changed, self.node)) is not changed:
+            return Outcome(ranked, f"Moved {quoted(self.state)}. {described_scales(ranked, self.node)}")
         moved = Outcome(changed, f"Moved {quoted(self.state)} with its numbers, so no belief changed.")
         return after_move(moved, self.node, self.state) if self.is_ranking else moved
 

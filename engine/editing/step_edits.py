@@ -7,6 +7,7 @@ from msgspec import structs
 from engine.core.errors import UserError
 from engine.editing.edit import Edit, Outcome
 from engine.editing.finding_edits import EvidenceEdit
+from engine.model.collapsing import collapsed_states, with_collapsed_states
 from engine.model.diagram import View
 from engine.model.document import Document
 from engine.model.footprints import Footprints
@@ -15,7 +16,7 @@ from engine.model.scenarios import Step
 
 
 class RecordStep(Edit, frozen=True, tag="RecordStep"):
-    """Keep the findings as they stand as a new last step, or else in the step `number`."""
+    """Keep the findings and groups as they stand as a new last step, or else in the step `number`."""
 
     discards = (Lost.STEP_FINDING,)
 
@@ -25,7 +26,8 @@ class RecordStep(Edit, frozen=True, tag="RecordStep"):
 
     def perform(self, document: Document) -> Outcome:
         shown = _in_view(document, self.view) if self.view else ()
-        steps, step = list(document.steps), Step(document.findings, document.interventions, node=self.node, shown=shown)
+        steps, collapsed = list(document.steps), collapsed_states(document)
+        step = Step(document.findings, document.interventions, node=self.node, shown=shown, collapsed=collapsed)
         if self.number is None:
             steps.append(step)
         else:
@@ -68,7 +70,8 @@ class GoToStep(EvidenceEdit, frozen=True, tag="GoToStep"):
     number: int
 
     def perform(self, document: Document) -> Outcome:
-        return Outcome(document.with_standing(_step(document, self.number)))
+        step = _step(document, self.number)
+        return Outcome(with_collapsed_states(document.with_standing(step), step.collapsed))
 
 
 def _step(document: Document, number: int) -> Step:

@@ -45,7 +45,7 @@ class SetCell(TableEdit, frozen=True, tag="SetCell"):
         again = np.isin(node.variable.states, self.earlier)
         typed[row, again] = shown_rows(node, table)[row, again]
         typed[row, node.variable.index(self.state)] = parse_probability(self.text, self.unit, place)
-        return Outcome(_typed_over(document, with_typed(node, table.variables, typed)))
+        return Outcome(typed_over(document, with_typed(node, table.variables, typed)))
 
 
 class PasteBlock(TableEdit, frozen=True, tag="PasteBlock"):
@@ -93,7 +93,7 @@ class SettleDrafts(TableEdit, frozen=True, tag="SettleDrafts"):
         for row in node.annotations.draft_rows:
             if self.given is None or row == row_index(table, self.given):
                 drafts[row] = self._row(table, row, shown[row], drafts[row])
-        return Outcome(_typed_over(document, settled(with_drafts(node, drafts), table.variables)))
+        return Outcome(typed_over(document, settled(with_drafts(node, drafts), table.variables)))
 
     def _row(self, table: Factor, row: int, shown: Floats, draft: Floats) -> Floats:
         subject = f"The row {table.row_label(row)}".strip()
@@ -119,7 +119,7 @@ class ChooseState(TableEdit, frozen=True, tag="ChooseState"):
         typed = np.full(table.rows.shape, np.nan)
         rows = slice(None) if self.given is None else row_index(table, self.given)
         typed[rows] = np.eye(node.variable.size)[node.variable.index(self.state)]
-        return Outcome(_typed_over(document, with_typed(node, table.variables, typed)))
+        return Outcome(typed_over(document, with_typed(node, table.variables, typed)))
 
 
 class QuickFill(TableEdit, frozen=True, tag="QuickFill"):
@@ -130,7 +130,7 @@ class QuickFill(TableEdit, frozen=True, tag="QuickFill"):
         node, size = as_plain_table(node, table.variables), node.variable.size
         if self.how == "uniform":
             filled = with_typed(node, table.variables, np.full(table.rows.shape, 1 / size))
-            return Outcome(_typed_over(document, filled), "Every state is now equally likely.")
+            return Outcome(typed_over(document, filled), "Every state is now equally likely.")
         if not table.parents or size != 2:
             raise UserError(
                 f"{self.how.upper()} needs a node with two states and at least one parent. Pick another fill."
@@ -146,7 +146,7 @@ class QuickFill(TableEdit, frozen=True, tag="QuickFill"):
         ]
         message = f"{self.node} = {node.variable.states[1 - off]} exactly when {f' {self.how} '.join(conditions)}."
         filled = with_typed(node, table.variables, np.eye(2)[np.where(holds, 1 - off, off)])
-        return Outcome(_typed_over(document, filled), message)
+        return Outcome(typed_over(document, filled), message)
 
 
 class MakePlain(Edit, frozen=True, tag="MakePlain"):
@@ -170,10 +170,10 @@ def with_block(document: Document, name: str, typed: Floats, message: str) -> Ou
     changed = with_typed(document.node(name), document.network.factor(name).variables, typed)
     if drafts := int((~np.isnan(typed[changed.annotations.draft_rows])).any(axis=1).sum()):
         message += f" {counted(drafts, 'row does', 'rows do')} not sum to 1, and will wait as a draft."
-    return Outcome(_typed_over(document, changed), message)
+    return Outcome(typed_over(document, changed), message)
 
 
-def _typed_over(document: Document, node: Node) -> Document:
+def typed_over(document: Document, node: Node) -> Document:
     """Once none of its rows rests on cases, a table is the user's own again."""
     provenance = document.provenance
     is_own = (

@@ -1,6 +1,6 @@
 """Opening a group pushes its surroundings aside. Collapsing it takes that room back, so each undoes the other."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -32,6 +32,17 @@ def with_groups_open(document: Document, names: Iterable[str], are_open: bool) -
     nesting = document.diagram.nesting
     for name in sorted(names, key=lambda name: (len(nesting.chain(name)), name), reverse=not are_open):
         document = with_group_open(document, name, are_open)
+    return document
+
+
+def collapsed_states(document: Document) -> dict[str, bool]:
+    return {group.name: group.is_collapsed for group in document.diagram.groups}
+
+
+def with_collapsed_states(document: Document, states: Mapping[str, bool]) -> Document:
+    for are_open in (False, True):
+        names = [name for name in document.diagram.nesting.groups if states.get(name) == (not are_open)]
+        document = with_groups_open(document, names, are_open)
     return document
 
 

@@ -1,5 +1,7 @@
 """What a drawing holds besides nodes and arcs. Each is saved as it stands."""
 
+from collections.abc import Iterable
+from colorsys import rgb_to_hls
 from math import hypot
 from typing import Annotated
 
@@ -21,6 +23,22 @@ PALETTE = {
     "#8a6a4a": "Brown",
     "#7c8798": "Grey",
 }
+_ALIKE = 0.1  # of the circle of hues
+
+
+def unused_colour(taken: Iterable[str]) -> str:
+    """The first of the palette that looks least like those taken, which may come from another program."""
+    others = list(filter(None, taken))
+
+    def likeness(colour: str) -> tuple[int, int]:
+        turns = (abs(_hue(colour) - _hue(other)) for other in others)
+        return others.count(colour), sum(min(turn, 1 - turn) < _ALIKE for turn in turns)
+
+    return min(PALETTE, key=likeness)
+
+
+def _hue(colour: str) -> float:
+    return rgb_to_hls(*(part / 255 for part in bytes.fromhex(colour[1:])))[0]
 
 
 class _Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -61,18 +61,18 @@ class Document(Digested):
             nodes = Nodes(nodes)
         standing = Scenario(findings, interventions).checked(nodes.network)
         waiting = {name: finding for name, finding in {**overridden, **findings}.items() if name in interventions}
+        diagram = diagram.of_only(nodes.keys(), lambda parent, child: child in nodes and parent in nodes[child].parents)
+        groups = {group.name: group.name for group in diagram.groups}
         vars(self).update(
             nodes=nodes,
             title=title,
             description=description,
-            diagram=diagram.of_only(
-                nodes.keys(), lambda parent, child: child in nodes and parent in nodes[child].parents
-            ),
+            diagram=diagram,
             findings=standing.findings,
             interventions=standing.interventions,
             overridden=Scenario(waiting).checked(nodes.network).findings,
             scenarios=MappingProxyType({name: one.checked(nodes.network) for name, one in scenarios.items()}),
-            steps=tuple(step.checked(nodes.network) for step in steps),
+            steps=tuple(step.checked(nodes.network).of_groups(groups) for step in steps),
             targets=tuple(filter(set(targets).__contains__, nodes)) if targets else (),
             provenance=provenance.of_only(nodes.keys()),
             losses=tuple(losses),

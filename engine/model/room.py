@@ -66,6 +66,16 @@ def places_with_room(document: Document, grown: Sequence[str]) -> dict[str, Posi
     return moved
 
 
+def strangers_in(document: Document, group: str) -> list[str]:
+    """The nodes in sight that its frame touches, though they are not in it."""
+    footprints = Footprints(document)
+    if group not in footprints.frames:
+        return []
+    frame, members = footprints.frames[group], set(footprints.leaves(Thing("group", group)))
+    others = (thing for thing in footprints.in_sight() if thing.kind == "node" and thing not in members)
+    return [thing.name for thing in others if overlaps(frame, footprints.boxes[thing][np.newaxis])]
+
+
 def overlaps(box: Floats, others: Floats, gap: float = 0) -> bool:
     return bool(((others[:, 0] < box[1] + gap) & (box[0] < others[:, 1] + gap)).all(axis=1).any())
 

@@ -54,6 +54,7 @@ class Step(Scenario, frozen=True):
     caption: str = ""
     guess_first: bool = False  # whether its beliefs stay hidden until they are revealed
     lost: tuple[str, ...] = ()  # in words, the findings that edits took from it. They mark it until it is looked at
+    collapsed: Mapping[str, bool] = {}  # for each group that there was when it was recorded
 
     def checked(self, network: Network) -> Self:
         shown = tuple(sorted({name for name in self.shown if name in network}))
@@ -62,3 +63,8 @@ class Step(Scenario, frozen=True):
     def renamed(self, names: Mapping[str, str | None]) -> Self:
         shown = tuple(new for old in self.shown if (new := names.get(old, old)))
         return structs.replace(super().renamed(names), node=self.node and names.get(self.node, self.node), shown=shown)
+
+    def of_groups(self, names: Mapping[str, str]) -> Self:
+        """With only these groups, under their new names."""
+        collapsed = {names[old]: is_collapsed for old, is_collapsed in self.collapsed.items() if old in names}
+        return structs.replace(self, collapsed=MappingProxyType(collapsed))

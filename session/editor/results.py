@@ -13,7 +13,7 @@ from engine.inference.junction_tree import Beliefs
 from session.protocol.results import Comparison, ResultRow, Results
 
 _MOST_LISTED = 8
-_MOST_IN_FULL = 4  # targets; more get a line each
+_MOST_IN_FULL = 4  # targets; with more, the first of two states speaks for both
 _LEVELS = (0.02, 0.1, 0.25)  # the sizes of change at which a node's halo appears, and grows
 
 
@@ -53,15 +53,11 @@ def _compared(document: Document, before: Beliefs | None, beliefs: Snapshot) -> 
         texts = zip(states, earlier, beliefs.texts(name) or ["–"] * len(states), strict=True)
         return [ResultRow(name, *row) for row in texts]
 
-    def telling_row(name: str) -> ResultRow:
-        """Of two states the first, which says it all. Of more, the one that changed most."""
-        if before is None or beliefs.now is None or len(before[name]) <= 2:
-            return rows(name)[0]
-        return rows(name)[int(np.argmax(np.abs(beliefs.now[name] - before[name])))]
+    def target_rows(name: str) -> list[ResultRow]:
+        found = rows(name)
+        return found[:1] if len(found) == 2 and len(document.targets) > _MOST_IN_FULL else found
 
-    targets = [row for name in document.targets for row in rows(name)]
-    if len(document.targets) > _MOST_IN_FULL:
-        targets = list(map(telling_row, document.targets))
+    targets = [row for name in document.targets for row in target_rows(name)]
     if before is None or (now := beliefs.now) is None:
         return Comparison(targets, [], 0, [])
     entered, errors = set(document.standing.nodes), beliefs.errors

@@ -10,6 +10,8 @@ from engine.analysis.one_way import OneWay, one_way
 from engine.core.arrays import Bools, Ints
 from engine.core.factor import Factor
 from engine.core.numerals import Unit, cell_text, rounded_cell
+from engine.core.phrases import counted
+from engine.editing.opinions import listed_opinions
 from engine.editing.row_order import ordered_rows
 from engine.editing.rows import rows_in_force, shown_rows
 from engine.model.definitions.weighted_causes import WeightedCauses
@@ -102,6 +104,12 @@ def _rows(
         is_derived = isinstance(node.definition, WeightedCauses) and not (is_pinned[row] or is_draft[row])
         return brief if is_derived else text, exact, brief
 
+    def experts(row: int) -> str:
+        """Where they alone stand behind the row."""
+        is_theirs = cases[row] == 0 and marks.rows("prior_cases")[row, 0] > 0
+        count = len(listed_opinions(node, row)) if is_theirs else 0
+        return counted(count, "expert") if count else ""
+
     def cells(row: int) -> list[TableCell]:
         stand_ins = unfilled[row] & np.isnan(drafts[row])
         parts = (layer[columns].tolist() for layer in (shown[row], new_zeros[row], stand_ins))
@@ -125,8 +133,8 @@ def _rows(
             is_in_force=bool(in_force[row]),
             is_pinned=bool(is_pinned[row]),
             is_against=bool(marked["against"][row]),
-            cases=f"{cases[row]:,.1f}".removesuffix(".0") if cases[row] < 100 else f"{cases[row]:,.0f}",
-            has_few_cases=bool(has_cases and cases[row] < FEW_CASES),
+            cases=experts(row) or f"{cases[row]:,.{int(cases[row] < 100)}f}".removesuffix(".0"),
+            has_few_cases=bool(has_cases and cases[row] < FEW_CASES and not experts(row)),
         )
         for row in rows.tolist()
     ]

@@ -42,18 +42,24 @@ class MakeQuestionnaire(BaseRequest, frozen=True, tag="MakeQuestionnaire"):
     noun: str = "cases"
 
 
+class DownloadTable(BaseRequest, frozen=True, tag="DownloadTable"):
+    node: str
+    suffix: Literal[".xlsx", ".csv"]
+
+
 class ReadAnswers(BaseRequest, frozen=True, tag="ReadAnswers"):
     name: str
     content: bytes
 
 
-TableRequest = Inspect | CopyCells | Preview | MakeQuestionnaire | ReadAnswers
+TableRequest = Inspect | CopyCells | Preview | DownloadTable | MakeQuestionnaire | ReadAnswers
 TableEdit = (
     graph_edits.NoteSource
     | table_edits.SetCell
     | table_edits.PasteBlock
     | range_edits.FillCells
     | range_edits.FillDown
+    | range_edits.EmptyRows
     | table_edits.SettleDrafts
     | table_edits.ChooseState
     | table_edits.QuickFill

@@ -17,6 +17,10 @@ import { arcShape, turnInWorld } from "./arc_geometry.js";
  */
 
 const [THINNEST, THICKEST] = [0.8, 9];
+const MANY_OUTWARD = 20;
+
+/** @param {Link} link between a node and a card */
+const isOutward = ({ parent, child }) => parent[0] !== child[0];
 
 export class ArcLayer {
   element = svg("g");
@@ -50,6 +54,7 @@ export class ArcLayer {
    */
   render(nesting, selected, obstacles, hasMoved) {
     const wanted = this.#links(nesting);
+    setAttribute(this.element, "data-crowded", [...wanted.values()].filter(isOutward).length > MANY_OUTWARD);
     for (const [key, { element }] of this.#arcs) if (!wanted.has(key) && this.#arcs.delete(key)) element.remove();
     for (const [key, link] of wanted) {
       const arc = this.#arcs.get(key) ?? this.#add(key, link);
@@ -134,7 +139,7 @@ export class ArcLayer {
     const paths = ["bb-hit", "bb-line", "bb-head"].map((name) => svg("path", { class: name }));
     const [tooltip, handles] = [svg("title"), svg("g", { class: "bb-turns" })];
     const element = svg("g", { class: "bb-arc", "data-arc": link.count === 0 && key }, tooltip, paths, handles);
-    setAttribute(element, "data-outward", link.parent[0] !== link.child[0]);
+    setAttribute(element, "data-outward", isOutward(link));
     const arc = { ...link, element, tooltip, handles, paths, number: this.#arcs.size };
     this.element.append(element);
     this.#arcs.set(key, arc);

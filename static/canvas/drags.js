@@ -1,8 +1,9 @@
 // What a drag on the canvas does: it draws or bends an arc, moves things, widens a note, selects an area or pans.
 import { widened } from "../editor/expected_dress.js";
 import { isOn } from "../editor/preferences.js";
+import { covers } from "./arc_route.js";
 import { snapped } from "./lining_up.js";
-import { distance, pointOf, touches } from "./points.js";
+import { distance, pointOf, shifted, touches } from "./points.js";
 import { thingOf } from "./scene.js";
 
 /** @import {GraphEdits} from "../editor/graph_edits.js" */
@@ -144,7 +145,7 @@ export class Drags {
     const aim = (point, { altKey }) => {
       const [dx, dy] = this.#travelled(start, point);
       const near = isOn("snapping") && !altKey ? others : [];
-      const { shift, guides } = snapped({ ...box, x: box.x + dx, y: box.y + dy }, near, SNAP_PIXELS / scale);
+      const { shift, guides } = snapped(shifted(box, [dx, dy]), near, SNAP_PIXELS / scale);
       const group = scene.dress.groupAt(this.#viewport.toWorld(point), own);
       return { shift: [dx + shift[0], dy + shift[1]], guides, group };
     };
@@ -157,7 +158,10 @@ export class Drags {
       },
       end: (point, keys) => {
         const { shift, group } = aim(point, keys);
-        this.#moves.shift(selection.things, shift, group);
+        // Nodes may overlap a little, but one that is dropped squarely on another would hide it, or be hidden.
+        const { x, y } = shifted(box, shift);
+        const isOnTop = things.length === 1 && grabbed[0] === "nodes" && others.some((one) => covers(one, [x, y], 0));
+        this.#moves.shift(selection.things, shift, group, isOnTop ? [grabbed[1]] : []);
       },
     };
   }

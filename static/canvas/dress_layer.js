@@ -1,10 +1,11 @@
 // The groups and notes of the drawing.
+import { setColour } from "../widgets/colours.js";
 import { setAttribute, svg } from "../widgets/dom.js";
 import { counted } from "../widgets/phrases.js";
 import { covers } from "./arc_route.js";
 import { GroupView } from "./group_view.js";
 import { NoteView } from "./note_view.js";
-import { around, boxOf, boxWithin } from "./points.js";
+import { around, boxOf, boxWithin, overlap } from "./points.js";
 
 /** @import {Selection} from "../editor/selection.js" */
 /** @import {CanvasNote, PartMetrics} from "../protocol/types.js" */
@@ -12,8 +13,11 @@ import { around, boxOf, boxWithin } from "./points.js";
 /** @import {Box, Point} from "./points.js" */
 /** @typedef {{nodes: Map<string, Point>, notes: Map<string, Partial<CanvasNote>>}} Held what the pointer has changed */
 
+const HOLE_MARGIN = 9;
+
 export class DressLayer {
   frames = svg("g", { class: "bb-frames" }); // below the arcs
+  holes = svg("g");
   cards = svg("g"); // above them, with the notes
   /** @type {Map<string, GroupView>} those that are drawn */
   groups = new Map();
@@ -84,8 +88,39 @@ export class DressLayer {
   /** @param {Pick<Selection, "groups" | "notes">} selection */
   select(selection) {
     for (const kind of /** @type {const} */ (["groups", "notes"])) {
-      for (const [name, { element }] of this[kind]) setAttribute(element, "data-selected", selection[kind].has(name));
+      for (const [name, { element }] of this[kind]) {
+        // Keys act on what has the focus, so one that is let go of must not keep it.
+        const isLetGo = element.hasAttribute("data-selected") && !selection[kind].has(name);
+        if (isLetGo && document.activeElement === element) element.blur();
+        setAttribute(element, "data-selected", selection[kind].has(name));
+      }
     }
+  }
+
+  /**
+   * Cut a hole in a frame for each node that lies on it without being in the group.
+   * @param {Nesting} nesting
+   * @param {ReadonlyMap<string, {box: Box}>} nodes those that are drawn
+   */
+  cutHoles(nesting, nodes) {
+    const open = [...this.groups].filter(([, { element }]) => element.parentNode === this.frames);
+    const holes = [...(open.length ? nodes : [])].flatMap(([name, { box }]) => {
+      const chain = nesting.chain(["nodes", name]);
+      const isStranger = open.some(([group, frame]) => overlap(box, frame.box) && !chain.some((g) => g.name === group));
+      if (!isStranger) return [];
+      const [width, height] = [2 * (box.halfWidth + HOLE_MARGIN), 2 * (box.halfHeight + HOLE_MARGIN)];
+      const hole = svg("rect", {
+        class: "bb-hole",
+        x: box.x - width / 2,
+        y: box.y - height / 2,
+        width,
+        height,
+        rx: 14,
+      });
+      setColour(hole, chain[0]?.colour);
+      return [hole];
+    });
+    if (holes.length || this.holes.firstChild) this.holes.replaceChildren(...holes);
   }
 
   /**

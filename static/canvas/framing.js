@@ -1,7 +1,7 @@
 // Decides what is in view: the whole network, a step's part of it, or the nodes that a page speaks of.
 
-/** @import {Nodes} from "../editor/expected_nodes.js" */
 /** @import {Role} from "../editor/role.js" */
+/** @import {Sight} from "../editor/sight.js" */
 /** @import {Highlights} from "../protocol/types.js" */
 /** @import {Thing} from "./nesting.js" */
 /** @import {Bounds, View} from "./points.js" */
@@ -13,6 +13,9 @@ const [BOARD_SCALE, PROJECTOR_SCALE] = [0.9, 2.4]; // the largest that a fit tak
 const [READABLE_SCALE, NAMES_SCALE] = [0.7, 0.3]; // at which figures can be read, and at which names still can
 const ELBOW_ROOM = 20; // round a node, for its dot and its halo
 const NEARLY_ALL = 0.75; // of the way from a node's centre to its edge
+const [MAP_WIDTH, MAP_HEIGHT] = [160, 106]; // the corner that the minimap may cover
+const TAG_FOOT = 14; // for what a page writes below a node
+const NOTICE_HEAD = 24; // how far a neighbourhood's notice reaches below the margin
 const CONTROLS_FOOT = 14; // how far the zoom buttons reach above the margin
 
 // P(evidence) lies in the margin, and on a tall screen its text outgrows that.
@@ -22,7 +25,7 @@ export class Framing {
   #scene;
   #viewport;
   #role;
-  #nodes;
+  #sight;
   /** @type {string[] | null} */
   #wanted = null;
   #framedNames = "";
@@ -34,13 +37,13 @@ export class Framing {
    * @param {Pick<Scene, "bounds" | "boundsOf" | "picture" | "extent" | "box" | "element">} scene
    * @param {Pick<Viewport, "fit" | "partOf" | "scale" | "inView">} viewport
    * @param {Role} role
-   * @param {() => Nodes} nodes
+   * @param {Pick<Sight, "nesting" | "centre">} sight
    */
-  constructor(scene, viewport, role, nodes) {
+  constructor(scene, viewport, role, sight) {
     this.#scene = scene;
     this.#viewport = viewport;
     this.#role = role;
-    this.#nodes = nodes;
+    this.#sight = sight;
   }
 
   /**
@@ -53,8 +56,10 @@ export class Framing {
 
   /** @param {Bounds | null} bounds */
   frame(bounds) {
-    if (this.#role.isPresenting) this.#viewport.fit(bounds, PROJECTOR_SCALE, projectorFoot());
-    else this.#viewport.fit(bounds, this.#role.isBoard ? BOARD_SCALE : undefined, CONTROLS_FOOT);
+    const head = this.#sight.centre === null ? 0 : NOTICE_HEAD;
+    if (this.#role.isPresenting) this.#viewport.fit(bounds, PROJECTOR_SCALE, projectorFoot(), 2 * head);
+    else if (this.#role.isBoard) this.#viewport.fit(bounds, BOARD_SCALE, CONTROLS_FOOT + TAG_FOOT);
+    else this.#viewport.fit(bounds, undefined, CONTROLS_FOOT, head);
   }
 
   /**
@@ -93,7 +98,10 @@ export class Framing {
       right: right + ELBOW_ROOM,
       bottom: bottom + ELBOW_ROOM,
     };
-    return this.#viewport.scale >= READABLE_SCALE && this.#viewport.partOf(roomy) === null;
+    const { inView, scale } = this.#viewport;
+    const isInCorner = left < inView.left + MAP_WIDTH / scale && bottom > inView.bottom - MAP_HEIGHT / scale;
+    const mayBeCovered = isInCorner && this.#viewport.partOf(this.#scene.bounds()) !== null;
+    return scale >= READABLE_SCALE && !mayBeCovered && this.#viewport.partOf(roomy) === null;
   }
 
   /**
@@ -125,7 +133,7 @@ export class Framing {
   closeUp(selected) {
     const view = this.#viewport.partOf(this.#scene.bounds());
     if (!view) return null;
-    const whole = [...this.#nodes().keys()].filter((name) => {
+    const whole = [...this.#sight.nesting.nodes.keys()].filter((name) => {
       const box = this.#scene.box(name);
       if (!box) return false;
       const share = name === selected ? -1 : NEARLY_ALL;
@@ -167,7 +175,7 @@ export class Framing {
     // While the user is clicking findings there, the next state must stay where they are aiming.
     const isInUse = this.#framedNames !== "" && this.#scene.element.matches(":focus-within");
     this.#framedNames = signature;
-    if (!isInUse && names.length && this.#nodes().size > MOST_BESIDE_A_PAGE) {
+    if (!isInUse && names.length && this.#sight.nesting.nodes.size > MOST_BESIDE_A_PAGE) {
       this.#viewport.fit(this.#scene.bounds(names), BOARD_SCALE, CONTROLS_FOOT);
     }
   }

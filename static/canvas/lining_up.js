@@ -13,12 +13,21 @@ const edge = (box, axis, side) => (axis === 0 ? box.x + side * box.halfWidth : b
 /** @type {(axis: Axis, distance: number) => Point} */
 const along = (axis, distance) => (axis === 0 ? [distance, 0] : [0, distance]);
 
-/** @type {(boxes: Box[], axis: Axis, side: Side) => Point[]} */
+/** @type {(boxes: Box[], axis: Axis, side: Side) => Point[]} those that would overlap slide along the line */
 export function aligned(boxes, axis, side) {
   const edges = boxes.map((box) => edge(box, axis, side));
   const [least, most] = [Math.min(...edges), Math.max(...edges)];
   const line = [least, (least + most) / 2, most][side + 1];
-  return edges.map((own) => along(axis, line - own));
+  const crosswise = axis === 0 ? 1 : 0;
+  const shifts = edges.map((own) => along(axis, line - own));
+  let end = -Infinity;
+  for (const box of boxes.toSorted((a, b) => edge(a, crosswise, 0) - edge(b, crosswise, 0))) {
+    const start = edge(box, crosswise, -1);
+    const slide = start < end ? end + LEAST_GAP - start : 0;
+    shifts[boxes.indexOf(box)][crosswise] = slide;
+    end = edge(box, crosswise, 1) + slide;
+  }
+  return shifts;
 }
 
 /** @type {(boxes: Box[], axis: Axis) => Point[]} the outer two stay, unless the others would not fit between them */

@@ -10,6 +10,7 @@ import { touches } from "./points.js";
 /** @import {Viewport} from "./viewport.js" */
 
 const FEWEST = 4; // boxes that are out of view; for fewer, it would hide more than it shows
+const LEAST_HEIGHT = 260; // of the canvas, in pixels; likewise
 const MARGIN = 0.05; // of the drawing's size
 
 export class Minimap {
@@ -23,7 +24,7 @@ export class Minimap {
   element = svg("svg", { class: "bb-minimap", role: "img", "aria-label": "Minimap", hidden: true });
 
   /**
-   * @param {Pick<Scene, "addEventListener" | "things" | "bounds" | "picture">} scene
+   * @param {Pick<Scene, "addEventListener" | "element" | "things" | "bounds" | "picture">} scene
    * @param {Pick<Viewport, "addEventListener" | "inView" | "panBy" | "centre" | "scale">} viewport
    */
   constructor(scene, viewport) {
@@ -31,6 +32,7 @@ export class Minimap {
     this.#viewport = viewport;
     this.element.append(this.#boxes, this.#window);
     viewport.addEventListener("change", () => this.#drawSoon());
+    new ResizeObserver(() => this.#drawSoon()).observe(scene.element);
     scene.addEventListener("change", () => {
       this.#isStale = true;
       this.#drawSoon();
@@ -66,7 +68,8 @@ export class Minimap {
     const [things, bounds] = [this.#scene.things(true), this.#scene.bounds()];
     const { inView } = this.#viewport;
     const unseen = things.filter(({ box }) => !touches(box, inView));
-    const isNeeded = isOn("minimap") && (this.#isHeld || unseen.length >= FEWEST);
+    const height = (inView.bottom - inView.top) * this.#viewport.scale;
+    const isNeeded = isOn("minimap") && height >= LEAST_HEIGHT && (this.#isHeld || unseen.length >= FEWEST);
     setAttribute(this.element, "hidden", !isNeeded);
     if (!isNeeded || !bounds) return;
     const { left, top, right, bottom } = inView;
@@ -75,9 +78,9 @@ export class Minimap {
     }
     if (!this.#isStale) return;
     this.#isStale = false;
-    const [width, height] = [bounds.right - bounds.left, bounds.bottom - bounds.top];
-    const corner = [bounds.left - MARGIN * width, bounds.top - MARGIN * height];
-    setAttribute(this.element, "viewBox", [...corner, width * (1 + 2 * MARGIN), height * (1 + 2 * MARGIN)].join(" "));
+    const [across, down] = [bounds.right - bounds.left, bounds.bottom - bounds.top];
+    const corner = [bounds.left - MARGIN * across, bounds.top - MARGIN * down];
+    setAttribute(this.element, "viewBox", [...corner, across * (1 + 2 * MARGIN), down * (1 + 2 * MARGIN)].join(" "));
     const paths = [...Map.groupBy(things, ({ thing }) => JSON.stringify(this.#lookOf(thing)))].map(([look, alike]) => {
       const [kind, colour] = JSON.parse(look);
       const path = svg("path", { "data-kind": kind, d: alike.map(({ box }) => outline(box)).join("") });

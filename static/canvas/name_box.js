@@ -26,13 +26,14 @@ export class NameBox {
     oninput: () => this.#keep(),
     onblur: (event) => void (isInterruption(event) || this.#close(true)),
     onkeydown: (event) => this.#key(event),
+    onpaste: (event) => this.#paste(event),
   });
 
   /**
    * @param {Pick<Scene, "box" | "bounds" | "focus">} scene
    * @param {Pick<Viewport, "addEventListener" | "reveal" | "toCanvas" | "scale">} viewport
    * @param {Pick<Selection, "onlyNode">} selection
-   * @param {Pick<GraphEdits, "rename">} edits
+   * @param {Pick<GraphEdits, "rename" | "isBlank" | "listInsteadOf">} edits
    */
   constructor(scene, viewport, selection, edits) {
     this.#scene = scene;
@@ -81,6 +82,16 @@ export class NameBox {
     if (isComposing(event) || (event.key !== "Enter" && event.key !== "Escape")) return;
     event.preventDefault();
     this.#close(event.key === "Enter");
+  }
+
+  /** @param {ClipboardEvent} event */
+  #paste(event) {
+    const [node, text] = [this.#naming, event.clipboardData?.getData("text/plain") ?? ""];
+    if (node === null || !/[\r\n]/.test(text.trim()) || !this.#edits.isBlank(node)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.#close(false);
+    this.#edits.listInsteadOf(node, text);
   }
 
   /** @param {boolean} keepsText */

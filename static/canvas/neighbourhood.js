@@ -14,7 +14,7 @@ export function neighbourhood(nodes, centre) {
   const all = [...nodes.values()].toSorted((a, b) => (a.position?.[0] ?? 0) - (b.position?.[0] ?? 0));
   const parents = all.filter(({ name }) => centre.parents.includes(name));
   const children = all.filter((node) => node.parents.includes(centre.name));
-  const perRow = Math.max(4, Math.ceil(Math.sqrt(parents.length + children.length) * 1.1));
+  const perRow = Math.max(5, Math.ceil(Math.sqrt(parents.length + children.length) * 1.5));
   /** @type {Map<string, ShownNode>} */
   const placed = new Map();
   let top = 0;

@@ -25,6 +25,7 @@ const REACH_TAGS = {
 /** @type {Record<CanvasNode["table"], string>} */
 const TABLE_TAGS = { "": "", unfilled: "table to fill", draft: "draft rows" };
 const FAR_SIZES = [39, 34, 30, 26, 23, 20];
+const BARE_FAR_SIZES = [...FAR_SIZES, 18, 16, 14]; // a box without bars is low, and the name is all that it has
 const FAR_ROW = 10;
 const SHRINKING = [1, 0.95, 0.9, 0.85]; // the server can only guess a name's width, so one may just miss
 
@@ -63,7 +64,12 @@ export class NodeView {
     this.title = nearTitle(node, metrics, firstRow);
     // From afar the name takes most of the box, and the bars, without their words, lie along its foot.
     const farRows = isNameOnly ? 0 : Math.min(FAR_ROW * states.length, height * 0.4);
-    const farFit = filling(width - 16, 2, height - farRows - (isNameOnly ? 4 : 9), FAR_SIZES);
+    const farFit = filling(
+      width - 16,
+      2,
+      height - farRows - (isNameOnly ? 4 : 9),
+      isNameOnly ? BARE_FAR_SIZES : FAR_SIZES,
+    );
     // A title that a file repeats has had its identifier added, for which there is no room from afar.
     this.farTitle = new Title(name.replace(` (${node.identifier})`, ""), "bb-far-name", width / 2, farFit);
     const [across, down] = [(width - 2 * margin) / this.#bar.width, farRows / (states.length * metrics.row)];

@@ -49,6 +49,13 @@ export function around(all) {
 export const touches = ({ x, y, halfWidth, halfHeight }, { left, right, top, bottom }) =>
   x + halfWidth > left && x - halfWidth < right && y + halfHeight > top && y - halfHeight < bottom;
 
+/** @type {(a: Box, b: Box) => boolean} */
+export const overlap = (a, b) =>
+  Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
+
+/** @type {(box: Box, shift: Point) => Box} */
+export const shifted = (box, [dx, dy]) => ({ ...box, x: box.x + dx, y: box.y + dy });
+
 /** @type {(a: Box, b: Box | undefined) => boolean} */
 export const isSameBox = (a, b) =>
   a.x === b?.x && a.y === b.y && a.halfWidth === b.halfWidth && a.halfHeight === b.halfHeight;

@@ -57,7 +57,7 @@ export class Scene extends EventTarget {
   world = svg(
     "g",
     {},
-    [this.dress.frames, this.#halos.element, this.arcs.element],
+    [this.dress.frames, this.dress.holes, this.#halos.element, this.arcs.element],
     [this.dress.cards, this.#nodeLayer, this.sketch.element],
   );
   sheet = html("div", { class: "bb-sheet" }, svg("svg", { role: "presentation" }, this.world));
@@ -224,6 +224,7 @@ export class Scene extends EventTarget {
   /** @param {Picture} picture */
   #renderDress({ nesting, style, levels }) {
     this.dress.render(nesting, this.#held, style.parts, levels);
+    this.dress.cutHoles(nesting, this.#views);
     /** @type {Map<Box, number>} a card takes the highest level of what it holds */
     const halos = new Map();
     for (const [name, level] of levels) {

@@ -82,15 +82,16 @@ export class Viewport extends EventTarget {
    * @param {Bounds | null} bounds
    * @param {number} [largestScale]
    * @param {number} foot pixels to keep free below the margin
+   * @param {number} head and above it
    */
-  fit(bounds, largestScale, foot = 0) {
+  fit(bounds, largestScale, foot = 0, head = 0) {
     if (!bounds) return this.#set(0, 0, 1);
     const { width, height } = this.#frame;
     const across = (width - 2 * MARGIN) / (bounds.right - bounds.left);
-    const down = (height - 2 * MARGIN - foot) / (bounds.bottom - bounds.top);
+    const down = (height - 2 * MARGIN - foot - head) / (bounds.bottom - bounds.top);
     const largest = largestScale ?? Math.max(1, height / 620); // a larger screen is usually further away
     const scale = Math.max(SMALLEST, Math.min(largest, across, down));
-    this.centreOn({ ...bounds, bottom: bounds.bottom + foot / scale }, scale);
+    this.centreOn({ ...bounds, top: bounds.top - head / scale, bottom: bounds.bottom + foot / scale }, scale);
   }
 
   /** @param {Bounds} bounds */

@@ -67,6 +67,6 @@ export function allActions(state, means) {
     ...markActions(send, sight, edits, menu),
     ...arrangeActions(sight, selection, scene, moves),
     ...presetActions(send, edits, menu),
-    ...findActions(nodes, guide, pickNode),
+    ...findActions(() => sight.nesting, guide, pickNode),
   };
 }

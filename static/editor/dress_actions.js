@@ -1,5 +1,6 @@
 // The actions that group, colour, annotate and arrange the drawing.
 import { aligned, onGrid, spaced } from "../canvas/lining_up.js";
+import { overlap, shifted } from "../canvas/points.js";
 import { byKind } from "./moves.js";
 
 /** @import {Thing} from "../canvas/nesting.js" */
@@ -150,7 +151,19 @@ export function arrangeActions(sight, selection, scene, moves) {
     run() {
       const items = chosen().length > 0 ? chosen() : scene.things();
       const shifts = shiftsOf(items.map(({ box }) => box));
-      moves.apply(items.map(({ thing }, place) => [thing, shifts[place]]));
+      const [moved, after] = [
+        sight.nesting.namesIn(
+          "nodes",
+          items.map(({ thing }) => thing),
+        ),
+        items.map(({ box }, place) => shifted(box, shifts[place])),
+      ];
+      const covered = scene.things().filter(({ box }) => after.some((one) => overlap(one, box)));
+      const bystanders = byKind(covered.map(({ thing }) => thing)).nodes.filter((name) => !moved.includes(name));
+      moves.apply(
+        items.map(({ thing }, place) => [thing, shifts[place]]),
+        { giving_way: bystanders },
+      );
     },
   });
   return {

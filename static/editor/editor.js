@@ -62,6 +62,8 @@ import { toolbarMenus } from "./toolbar_menus.js";
 /** @import {RoleName} from "./role.js" */
 /** @typedef {(parent: Element, role: RoleName) => void} Attach puts the editor on a page */
 
+const AT_A_GLANCE = 12; // nodes whose findings and changes an audience can see without a list
+
 /**
  * @param {Channel} channel
  * @param {Mirror} mirror
@@ -93,7 +95,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
 
   const scene = new Scene();
   const viewport = new Viewport(scene);
-  const framing = new Framing(scene, viewport, role, nodes);
+  const framing = new Framing(scene, viewport, role, sight);
   const guide = new Guide(send, sight, selection, scene, viewport, framing, redraw);
   const show = guide.show.bind(guide);
   const moves = new Moves(send, nesting, scene, () => !role.isLocked && sight.centre === null);
@@ -121,7 +123,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
   const menus = toolbarMenus(menu, actions, sight, fileMenu(menu, actions, files, fileRules, recent));
   const contextItems = contextMenu(actions, send, nodes, selection, role, menu);
 
-  const { side, panels } = buildSide(
+  const { side, panels, resultsForAudience } = buildSide(
     { send, mirror, sight, selection, inspecting },
     { menu, actions, guide, pickNode, redraw },
   );
@@ -178,8 +180,10 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     scene.focus(null);
   });
   addEventListener("resize", refit);
-  // A close-up's findings take their room from the canvas.
-  new ResizeObserver(() => presenter.view.length > 0 && refit()).observe(scene.element);
+  // Listed findings take their room from the canvas.
+  new ResizeObserver(() => role.isPresenting && frame.findings.hasAttribute("data-listed") && refit()).observe(
+    scene.element,
+  );
 
   function refit() {
     if (role.isLocked) framing.fitSoon(presenter.view);
@@ -209,10 +213,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     sight.expect(channel.pending);
     selection.keepOnly(sight.nesting);
     if (sight.checkCentre(selection.onlyNode)) framing.fitSoon();
-    // The bar comes first, since the canvas gets the height that it leaves.
-    patch(frame.presenter, role.isPresenting && presenterBar(presenter, steps(), title(), () => mode.set(false)));
-    patch(frame.colourKey, role.isPresenting && colourKey(wornColours(sight)));
-    frame.findings.toggleAttribute("data-close-up", presenter.view.length > 0);
+    drawForAudience(); // first, since the canvas gets the room that this leaves
     drawScene();
     const isLaidOut = layout.placeNewcomers();
     drawBars();
@@ -220,6 +221,16 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     if (isLaidOut) framing.follow(mirror.get("highlights"), channel.pending.length === 0);
     nameBox.follow();
     noteBox.follow();
+  }
+
+  function drawForAudience() {
+    const isLarge = nodes().size > AT_A_GLANCE || sight.dress.groups.length > 0;
+    const exit = () => mode.set(false);
+    patch(frame.presenter, role.isPresenting && presenterBar(presenter, steps(), title(), isLarge, exit));
+    patch(frame.colourKey, role.isPresenting && colourKey(wornColours(sight)));
+    frame.results.hidden = !presenter.showsResults;
+    patch(frame.results, presenter.showsResults && !presenter.isHiding && resultsForAudience());
+    frame.findings.toggleAttribute("data-listed", isLarge || presenter.view.length > 0);
   }
 
   function drawScene() {

@@ -27,6 +27,7 @@ export class Frame {
   overlay = html("div", { class: "bb-overlay" });
   colourKey = html("div", { class: "bb-colour-key" });
   findings = html("div", { class: "bb-findings" });
+  results = html("aside", { class: "bb-panel bb-shown-results", "aria-label": "Results", hidden: true });
   presenter = html("div", { class: "bb-presenter" });
 
   /**
@@ -38,7 +39,7 @@ export class Frame {
   hold(canvas, overCanvas, drawer, besideCanvas) {
     const stage = html("div", { class: "bb-stage" }, canvas, this.overlay, overCanvas);
     const board = html("div", { class: "bb-board" }, this.colourKey, stage, this.findings, drawer);
-    this.root.append(this.toolbar, board, this.presenter, ...besideCanvas);
+    this.root.append(this.toolbar, board, this.results, this.presenter, ...besideCanvas);
     this.#keepFocusAtWork(canvas);
   }
 

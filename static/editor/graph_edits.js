@@ -100,6 +100,24 @@ export class GraphEdits {
     this.#send("RenameNode", { node, name });
   }
 
+  /** @param {string} name true of a node that has only been added, and so holds nothing of the user's */
+  isBlank(name) {
+    const { nodes } = this.#nesting();
+    const [node, hasChildren] = [nodes.get(name), [...nodes.values()].some(({ parents }) => parents.includes(name))];
+    const isBare = node?.table === "unfilled" && node.parents.length === 0 && !node.description && !hasChildren;
+    return isBare && /^Node \d+$/.test(name);
+  }
+
+  /**
+   * @param {string} node
+   * @param {string} text a list of names
+   */
+  listInsteadOf(node, text) {
+    this.#send("Delete", { nodes: [node] });
+    this.#send("AddListedNodes", { text });
+    this.#letGo();
+  }
+
   deleteSelection() {
     const notes = this.#nesting().namesIn("notes", this.#selection.things);
     this.#send("Delete", { nodes: this.chosenNodes, arcs: this.#selection.arcPairs, notes });

@@ -37,12 +37,13 @@ export class Moves {
    * @param {Thing[]} things
    * @param {Point} shift
    * @param {string} [group] that they are to join
+   * @param {string[]} givingWay nodes that must not stay where they would overlap something
    */
-  shift(things, shift, group) {
+  shift(things, shift, group, givingWay = []) {
     const moved = this.#nesting().outermost(things);
     this.apply(
       moved.map((thing) => [thing, shift]),
-      { joining: group === undefined ? null : { type: "JoinGroup", group, ...byKind(moved) } },
+      { joining: group === undefined ? null : { type: "JoinGroup", group, ...byKind(moved) }, giving_way: givingWay },
     );
   }
 

@@ -1,6 +1,6 @@
-// Which nodes a piece of text stands for, best first.
+// Which nodes or groups a piece of text stands for, best first.
 
-/** @import {ShownNode} from "./expected_nodes.js" */
+/** @typedef {{name: string, description: string, identifier?: string, states?: string[]}} Named */
 /** @typedef {{name: string, rank: number, why?: string}} Match `why` is for a match that is not in the name */
 
 const LEAD_IN = 14; // letters of a description that are shown before the match
@@ -18,7 +18,7 @@ const folded = (text) =>
     .toLowerCase();
 
 /**
- * @param {ShownNode[]} nodes
+ * @param {Named[]} nodes
  * @param {string} text
  * @param {boolean} isThorough whether states and descriptions count
  */
@@ -28,12 +28,12 @@ export function matches(nodes, text, isThorough) {
 }
 
 /**
- * @param {ShownNode} node
+ * @param {Named} node
  * @param {string} text
  * @param {boolean} isThorough
  * @returns {Match | null}
  */
-function match({ name, identifier, states, description }, text, isThorough) {
+function match({ name, identifier = "", states = [], description }, text, isThorough) {
   const [wanted, own] = [folded(text), folded(name)];
   const words = wanted.split(/\s+/);
   /** @param {string} whole */
@@ -44,19 +44,21 @@ function match({ name, identifier, states, description }, text, isThorough) {
   if (!isThorough) return null;
   const state = states.find((one) => holdsAll(folded(one)));
   if (state !== undefined) return { name, rank: ranks.length + 1, why: `state: ${state}` };
-  const notes = folded(description);
-  if (!holdsAll(notes)) return null;
-  const place = notes.indexOf(notes.includes(wanted) ? wanted : words[0]);
-  return { name, rank: ranks.length + 2, why: `notes: ${excerpt(description, place)}` };
+  const excerpt = excerptWith(description, text);
+  return excerpt ? { name, rank: ranks.length + 2, why: `notes: ${excerpt}` } : null;
 }
 
 /**
- * From the start of a word a little before `place`.
+ * From the start of a word a little before the text. Empty unless the prose has all its words.
+ * @param {string} prose
  * @param {string} text
- * @param {number} place
  */
-function excerpt(text, place) {
-  if (place <= LEAD_IN) return text.slice(0, EXCERPT);
-  const start = Math.min(place, text.indexOf(" ", place - LEAD_IN) + 1 || place);
-  return `…${text.slice(start, start + EXCERPT)}`;
+export function excerptWith(prose, text) {
+  const [whole, wanted] = [folded(prose), folded(text.trim())];
+  const words = wanted.split(/\s+/);
+  if (!words.every((word) => whole.includes(word))) return "";
+  const place = whole.indexOf(whole.includes(wanted) ? wanted : words[0]);
+  if (place <= LEAD_IN) return prose.slice(0, EXCERPT);
+  const start = Math.min(place, prose.indexOf(" ", place - LEAD_IN) + 1 || place);
+  return `…${prose.slice(start, start + EXCERPT)}`;
 }

@@ -1,4 +1,5 @@
 // Common sets of states, and a list of names that become nodes.
+import { tabNotes } from "../sync/notes.js";
 import { showDialog } from "../widgets/dialog.js";
 import { button, html } from "../widgets/dom.js";
 
@@ -18,7 +19,6 @@ export const PRESETS = [
  * @param {Pick<Menu, "open">} menu
  */
 export function presetActions(send, edits, menu) {
-  let draft = ""; // so that a list which is refused can be put right
   /** @param {Anchor} [at] */
   const choose = (at) => {
     const nodes = edits.chosenNodes;
@@ -29,13 +29,11 @@ export function presetActions(send, edits, menu) {
   };
   const askForList = () => {
     const names = html("textarea", {
-      value: draft,
+      value: tabNotes.get("list") ?? "", // so that one which is refused, or half typed, can be put right
       dir: "auto",
       "aria-label": "Names",
       placeholder: "Rainfall\nSoil moisture\nSeason: spring, summer, autumn, winter",
-      oninput: () => {
-        draft = names.value;
-      },
+      oninput: () => tabNotes.set("list", names.value),
     });
     const presets = html(
       "select",
@@ -44,7 +42,8 @@ export function presetActions(send, edits, menu) {
     );
     const add = () => {
       names.closest("dialog")?.close();
-      if (draft.trim()) send("AddListedNodes", { text: draft, states: PRESETS[presets.selectedIndex].states });
+      if (names.value.trim())
+        send("AddListedNodes", { text: names.value, states: PRESETS[presets.selectedIndex].states });
     };
     const content = [
       html("p", {}, "Type or paste one name to a line. A node's own states can follow its name, after a colon."),

@@ -1,6 +1,7 @@
 // The drawer below the canvas, which gives a table the whole width.
 import { browserNotes } from "../sync/notes.js";
 import { button, classes, html, iconButton } from "../widgets/dom.js";
+import { downloadMenu } from "../widgets/download_menu.js";
 import { counted } from "../widgets/phrases.js";
 import { noisyParameters } from "./noisy_parameters.js";
 import { note } from "./notes.js";
@@ -33,6 +34,10 @@ export function drawerContent(node, parts) {
     fillMenu(node, parts, true),
     questionnaireMenu(node, parts),
     button("Copy", () => ranges.copyAll(), { title: "Copy these rows with their headings, for a spreadsheet" }),
+    downloadMenu("Download this table", {
+      Workbook: () => send("DownloadTable", { node: node.name, suffix: ".xlsx" }),
+      CSV: () => send("DownloadTable", { node: node.name, suffix: ".csv" }),
+    }),
     close,
   );
   const { noisy, weighted } = node;

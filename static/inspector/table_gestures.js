@@ -64,6 +64,7 @@ export class TableGestures {
     else if (chord === "c") this.#ranges.copySelected();
     else if (chord === "a") table.select({ row: 0, column: 0 }, last);
     else if (key === "Delete" && table.node?.weighted) this.#ranges.unpin();
+    else if ((key === "Delete" || key === "Backspace") && table.range) this.#ranges.empty();
     else if (key === "Escape" && table.range) table.select(spot, spot);
     else return false;
     return true;

@@ -86,6 +86,12 @@ export class TableRanges {
     });
   }
 
+  empty() {
+    const [{ node }, bounds] = [this.#state.table, this.#bounds];
+    if (node?.weighted) this.unpin();
+    else if (node && bounds) this.#channel.send("EmptyRows", { node: node.name, cells: this.#cells(node, bounds) });
+  }
+
   unpin() {
     const [{ node, rows }, bounds] = [this.#state.table, this.#bounds];
     if (!node || !bounds) return;

@@ -121,6 +121,7 @@ export function fillMenu(node, parts, isInDrawer) {
     isEnabled: () => state.table.range !== null,
     run: () => ranges.fillDown(),
   };
+  const empty = { ...down, label: "Empty the selected rows", keys: ["Delete"], run: () => ranges.empty() };
   const items = () => [
     { label: "Uniform", detail: "all states equally likely", run: fill("uniform") },
     ...(isInDrawer ? [] : recipes(node, parts)),
@@ -134,7 +135,7 @@ export function fillMenu(node, parts, isInDrawer) {
         if (!state.table.box) state.showDrawer(true);
       },
     },
-    ...(isInDrawer || state.table.range ? [down] : []),
+    ...(isInDrawer || state.table.range ? [down, empty] : []),
     null,
     {
       label: isLocked ? "Unlock" : "Lock against learning",

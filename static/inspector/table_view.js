@@ -193,9 +193,17 @@ export class TableView {
   }
 
   #takeNextRow() {
-    if (this.#state.request.next_row == null) return;
+    const [kind] = this.#state.request.next_row ?? [];
+    if (!kind) return;
     this.#state.request.next_row = null;
     const row = this.node?.table.nextRow ?? null;
+    const mayBeHidden = kind === "against" || Boolean(this.node?.table.unfilledCount);
+    if (row === null && mayBeHidden && this.#state.arriving && this.rows.count < this.rows.total) {
+      queueMicrotask(() => {
+        this.showAll();
+        this.seekMarked(kind);
+      });
+    }
     if (row === null || !this.#state.arriving) return;
     [this.#sought, this.#soughtColumn] = [this.rows.labelsAt(row), 0];
     this.#state.arriving = selectorOf({ row, column: 0 });

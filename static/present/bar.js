@@ -5,13 +5,15 @@ import { button, html, iconButton } from "../widgets/dom.js";
 /** @import {Presenter} from "./presenter.js" */
 
 /**
- * @param {Pick<Presenter, "number" | "shown" | "isHiding" | "back" | "forward" | "hide">} presenter
+ * @param {Pick<Presenter, "number" | "shown" | "isHiding" | "back" | "forward" | "hide" | "showsResults"
+ *   | "toggleResults">} presenter
  * @param {ListedStep[]} steps
  * @param {string} title
+ * @param {boolean} isLarge whether the network is too large to take in at a glance
  * @param {() => void} exit
  */
-export function presenterBar(presenter, steps, title, exit) {
-  const { number, shown, isHiding } = presenter;
+export function presenterBar(presenter, steps, title, isLarge, exit) {
+  const { number, shown, isHiding, showsResults } = presenter;
   const walker = steps.length > 0 && [
     iconButton("‹", "Previous step", () => presenter.back(), { disabled: number <= 0 }),
     html("span", {}, `${Math.max(shown, 0) + 1} / ${steps.length}`),
@@ -26,6 +28,12 @@ export function presenterBar(presenter, steps, title, exit) {
       steps.map(({ caption }) => html("span", { "data-caption": caption })),
     ),
     walker,
+    (isLarge || showsResults) &&
+      button("Results", () => presenter.toggleResults(), {
+        key: "results",
+        title: "R",
+        "aria-pressed": String(showsResults),
+      }),
     button(isHiding ? "Reveal" : "Guess first", () => presenter.hide(!isHiding), {
       key: "guess",
       class: "bb-guess",

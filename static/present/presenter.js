@@ -20,6 +20,7 @@ export class Presenter {
   #framing;
   #redraw;
   #place = tabNotes.get("step") ?? BEFORE_THE_FIRST;
+  #wantsResults = tabNotes.get("results") ?? false;
   #hasLeftHiding = false;
   #left = this.#place.number;
 
@@ -28,7 +29,7 @@ export class Presenter {
    * @param {() => ListedStep[]} steps
    * @param {Role} role
    * @param {Pick<Selection, "set">} selection
-   * @param {Pick<Framing, "fitSoon">} framing
+   * @param {Pick<Framing, "fit" | "fitSoon" | "whenAnswered">} framing
    * @param {() => void} redraw
    */
   constructor(channel, steps, role, selection, framing, redraw) {
@@ -53,6 +54,17 @@ export class Presenter {
     // Until the server has answered, the canvas still holds the beliefs of the step that was left.
     if (this.#hasLeftHiding && this.#channel.isPending("GoToStep", "Present")) return true;
     return this.#role.isPresenting && this.#place.isHiding;
+  }
+
+  get showsResults() {
+    return this.#role.isPresenting && this.#wantsResults;
+  }
+
+  toggleResults() {
+    this.#wantsResults = !this.#wantsResults;
+    tabNotes.set("results", this.#wantsResults);
+    this.#framing.fitSoon(this.view);
+    this.#redraw();
   }
 
   /** What to frame when the window changes or the page loads. */
@@ -90,6 +102,7 @@ export class Presenter {
     this.#channel.send("GoToStep", { number });
     this.#selection.set(node === null ? [] : [node]);
     this.#framing.fitSoon(shown);
+    this.#framing.whenAnswered(() => this.#framing.fit(shown)); // the step may open or collapse groups
     this.#redraw();
   }
 
@@ -102,6 +115,7 @@ export class Presenter {
     if (FORWARD.has(pressed)) this.forward();
     else if (BACK.has(pressed)) this.back();
     else if (pressed === "G") this.hide(!this.isHiding);
+    else if (pressed === "R") this.toggleResults();
     else return false;
     return true;
   }

@@ -29,6 +29,7 @@ export interface MoveNodes {
   notes?: Record<string, [number, number]>;
   straightens?: boolean;
   joining?: JoinGroup | null;
+  giving_way?: string[];
 }
 
 export interface Delete {
@@ -340,6 +341,12 @@ export interface FillDown {
   cells: CellRange;
 }
 
+export interface EmptyRows {
+  type: "EmptyRows";
+  node: string;
+  cells: CellRange;
+}
+
 export interface SettleDrafts {
   type: "SettleDrafts";
   node: string;
@@ -485,6 +492,7 @@ export type EditCommand =
   | PasteBlock
   | FillCells
   | FillDown
+  | EmptyRows
   | SettleDrafts
   | ChooseState
   | QuickFill
@@ -626,6 +634,12 @@ export interface Preview {
   edit: SetWeight | SetUncertainty;
 }
 
+export interface DownloadTable {
+  type: "DownloadTable";
+  node: string;
+  suffix: ".csv" | ".xlsx";
+}
+
 export interface MakeQuestionnaire {
   type: "MakeQuestionnaire";
   nodes?: string[] | null;
@@ -689,6 +703,7 @@ export type Command =
   | PasteBlock
   | FillCells
   | FillDown
+  | EmptyRows
   | SettleDrafts
   | ChooseState
   | QuickFill
@@ -724,6 +739,7 @@ export type Command =
   | Inspect
   | CopyCells
   | Preview
+  | DownloadTable
   | MakeQuestionnaire
   | ReadAnswers;
 
@@ -935,7 +951,7 @@ export interface Message {
   kind: "message";
   text: string;
   isError?: boolean;
-  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | SetTargets | ColourNodes | ChangeColourSet | DeleteColourSet | AddNote | ChangeNote | BendArc | ShowNodes | ShowStrength | MakeGroup | JoinGroup | ChangeGroup | Ungroup | CollapseGroups | AddState | RenameState | MoveState | RemoveState | NameStates | UseStates | AddListedNodes | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | SaveScenario | LoadScenario | RenameScenario | DeleteScenario | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | NoteSource | SetCell | PasteBlock | FillCells | FillDown | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | MakeWeighted | SetWeight | SetDirection | SetRule | SetUncertainty | SetScale | Unpin | FitWeights | Download])[];
+  choices?: ([string, AddNode | RenameNode | MoveNodes | Delete | AddArc | ReverseArc | DescribeNode | DescribeNetwork | SetTargets | ColourNodes | ChangeColourSet | DeleteColourSet | AddNote | ChangeNote | BendArc | ShowNodes | ShowStrength | MakeGroup | JoinGroup | ChangeGroup | Ungroup | CollapseGroups | AddState | RenameState | MoveState | RemoveState | NameStates | UseStates | AddListedNodes | ToggleState | ToggleRuledOut | SetLikelihood | Retract | ObserveNumber | ToggleIntervention | SaveScenario | LoadScenario | RenameScenario | DeleteScenario | LockTables | AddHiddenNode | RecordStep | DescribeStep | MoveStep | GoToStep | NoteSource | SetCell | PasteBlock | FillCells | FillDown | EmptyRows | SettleDrafts | ChooseState | QuickFill | MakeNoisy | SetNoisyCell | MakePlain | MakeWeighted | SetWeight | SetDirection | SetRule | SetUncertainty | SetScale | Unpin | FitWeights | Download])[];
   zeros?: ZeroCell[];
   zeroCount?: number;
   losses?: string[];

@@ -40,10 +40,10 @@ export function buildSide({ send, mirror, sight, selection, inspecting }, { menu
       redraw();
     },
   };
-  const Results = () => [
-    resultsPanel(mirror.get("results"), sight, mirror.get("status").findings.length > 0, host),
-    legend(sight.dress.colours, palette(), send, menu, show),
-  ];
+  /** @param {ResultsHost} means */
+  const results = (means) =>
+    resultsPanel(mirror.get("results"), sight, mirror.get("status").findings.length > 0, means);
+  const Results = () => [results(host), legend(sight.dress.colours, palette(), send, menu, show)];
   /** @type {SidePanel} */
   const side = new SidePanel(
     inspecting,
@@ -57,5 +57,5 @@ export function buildSide({ send, mirror, sight, selection, inspecting }, { menu
     selection: () =>
       selectionPanel(selection, sight.nesting, actions, (group) => groupPanel(group, palette(), send, menu, actions)),
   };
-  return { side, panels };
+  return { side, panels, resultsForAudience: () => results({ goTo: host.goTo, compare: host.compare }) };
 }

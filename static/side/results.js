@@ -8,8 +8,8 @@ import { counted } from "../widgets/phrases.js";
 /**
  * @typedef {object} ResultsHost
  * @property {(node: string) => void} goTo
- * @property {(at: Element) => void} addTarget
- * @property {(node: string) => void} dropTarget
+ * @property {(at: Element) => void} [addTarget] an audience gets neither this
+ * @property {(node: string) => void} [dropTarget] nor this
  * @property {(isByLastChange: boolean) => void} compare
  */
 
@@ -26,10 +26,15 @@ export function resultsPanel({ byLastChange }, { comparison, isByLastChange, nes
   const way = (label, wanted) =>
     button(label, () => host.compare(wanted), { "aria-pressed": String(isSinceLast === wanted) });
   const ways = html("span", { class: "bb-switch" }, way("no findings", false), way("before the last change", true));
-  const add = button("Add a target", ({ currentTarget }) => host.addTarget(currentTarget), { class: "bb-link" });
+  const { addTarget } = host;
+  const add =
+    addTarget && button("Add a target", ({ currentTarget }) => addTarget(currentTarget), { class: "bb-link" });
   return [
-    html("div", { class: "bb-heading" }, html("h3", {}, "Targets"), add),
-    html("div", { key: "targets", class: "bb-targets" }, targets(comparison, host)),
+    (add || comparison.targets.length > 0) && [
+      html("div", { class: "bb-heading" }, html("h3", {}, "Targets"), add),
+      html("div", { key: "targets", class: "bb-targets" }, targets(comparison, host)),
+    ],
+    !add && !hasFindings && !isSinceLast && html("p", { class: "bb-note" }, "Click a state to see what changes."),
     (hasFindings || isSinceLast) &&
       html("section", { key: "most", "aria-label": "Changed most" }, changed(comparison, host)),
     byLastChange &&
@@ -49,7 +54,7 @@ function targets(comparison, host) {
   }
   return [...Map.groupBy(comparison.targets, ({ node }) => node)].map(([node, rows]) => {
     const attributes = { key: node, class: "bb-target", "aria-label": `Target ${node}` };
-    const drop = iconButton("✕", `${node} is no target`, () => host.dropTarget(node));
+    const drop = host.dropTarget && iconButton("✕", `${node} is no target`, () => host.dropTarget?.(node));
     if (rows.length === 1)
       return html("section", { ...attributes, class: "bb-target is-brief" }, link(rows[0], host), drop);
     const name = button(node, () => host.goTo(node), { class: "bb-plain", dir: "auto", title: `Go to ${node}` });

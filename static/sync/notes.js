@@ -31,6 +31,8 @@
  *   typed: {address: string, key: string, text: string},
  *   [grid: `grid.${string}`]: {known: string[], token: string, rows: string[][], typing: Typing | null},
  *   entered: string[][],
+ *   list: string,
+ *   results: boolean,
  *   step: {number: number, isHiding: boolean},
  * }} TabNotes
  */

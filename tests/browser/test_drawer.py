@@ -214,3 +214,25 @@ def test_an_expert_answers_a_questionnaire(habitat, tmp_path):
         expect(habitat.messages).to_contain_text(told)
     expect(habitat.cell(label("medium", 0, 0, 0, 1))).to_have_value("0.20")
     expect(habitat.drawer).to_contain_text("80 rows to fill")
+
+
+def test_rows_are_emptied_found_behind_a_filter_and_downloaded(habitat):
+    habitat.menu("Fill", "Uniform")
+    habitat.cell(label("low", 0, 0, 1, 0)).click()
+    press(habitat, "Shift+ArrowDown", "Delete")
+    expect(habitat.drawer).to_contain_text("2 rows to fill")
+    habitat.menu("Filter or sort by Canopy cover", "high")
+    expect(habitat.drawer).to_contain_text("27 of 81 rows")
+    habitat.press("Next unfilled row")
+    expect(habitat.cell(label("low", 0, 0, 1, 0))).to_be_focused()
+    type_along(habitat, ".7", ".2", ".1")
+
+    with habitat.settle().page.expect_download() as download:
+        habitat.press("Download this table")
+        habitat.press("Workbook")
+    heads, *rows = openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes())).active.values
+    assert (download.value.suggested_filename, list(heads), len(rows)) == ("Habitat.xlsx", CAUSES + LEVELS, 81)
+    assert rows[3:5] == [
+        ("low", "low", "medium", "low", 0.7, 0.2, 0.1),
+        ("low", "low", "medium", "medium", *[None] * 3),
+    ]

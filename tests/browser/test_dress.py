@@ -189,3 +189,86 @@ def test_a_pasted_list_becomes_nodes_whose_long_names_wrap_and_which_take_a_pres
     assert len(lines) > 1
     assert "".join(lines) == long
     assert empty.overlaps() == 0
+
+
+def test_no_node_is_hidden_by_aligning_or_by_a_drop(editor):
+    choose_nodes(editor, "Visit to Asia", "Tuberculosis", "X-ray")
+    editor.menu("Arrange", "Align in a row")
+    tops = [editor.settle().box(name)["y"] for name in ("Visit to Asia", "Tuberculosis", "X-ray")]
+    assert (max(tops) - min(tops), editor.overlaps()) == (pytest.approx(0, abs=1.5), 0)
+
+    editor.page.keyboard.press("Escape")
+    before = editor.box("Bronchitis")
+    editor.drag(editor.title_point("Smoker"), editor.title_point("Bronchitis"))
+    expect(editor.messages).to_contain_text("Moved “Smoker” to make room.")
+    assert (editor.settle().box("Bronchitis"), editor.overlaps()) == (before, 0)
+
+
+def test_keys_act_on_a_pasted_group_and_not_on_its_original(owls):
+    before = owls.document()
+    heading = frame(owls, "Food")
+    owls.page.mouse.click(heading["x"] + heading["width"] / 2, heading["y"] + 8)
+    owls.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    owls.page.keyboard.press("Control+C")
+    owls.settle().page.keyboard.press("Control+V")
+    expect(owls.nodes).to_have_count(23)
+    owls.settle().page.keyboard.press("Delete")
+    expect(owls.nodes).to_have_count(20)
+    assert owls.settle().document() == before
+
+
+def test_a_frame_has_a_hole_for_a_node_that_is_not_in_its_group(editor):
+    choose_nodes(editor, "Visit to Asia", "Short of breath")
+    editor.press("Group")
+    editor.page.keyboard.type("Apart\n")
+    expect(editor.messages).to_contain_text("The frame runs past")
+    holes = [hole.bounding_box() for hole in editor.settle().page.locator(".bb-hole").all()]
+    assert any(holds(hole, editor.box("TB or cancer")) for hole in holes)
+    assert not any(holds(hole, editor.box("Visit to Asia")) for hole in holes)
+
+
+def test_find_leads_to_groups_and_notes(owls):
+    note = owls.document().diagram.notes[0]
+    for text, found in (("landscape", group(owls, "Landscape")), (note.text[-30:], owls.page.locator("[data-note]"))):
+        owls.press("Find")
+        owls.page.keyboard.type(f"{text}\n")
+        expect(found).to_have_attribute("data-selected", "")
+
+
+def test_an_audience_sees_results_and_findings_and_each_steps_groups_also_after_a_reload(owls):
+    owls.menu("Scenarios", "Logged, with roads")
+    owls.press("Steps")
+    owls.press("Record a step")
+    owls.press("Collapse Forest")
+    owls.settle().press("Fit")
+    owls.press("Record a step")
+    owls.settle().press("Present")
+    expect(owls.nodes).to_have_count(20)
+    expect(owls.findings.locator(".bb-chip").first).to_be_visible()
+
+    owls.page.keyboard.press("R")
+    results = owls.page.get_by_role("complementary", name="Results")
+    expect(results.get_by_label("Target Habitat suitability")).to_contain_text("49.8%")
+    owls.settle().reload()
+    expect(results).to_contain_text("49.8%")
+    expect(owls.nodes).to_have_count(20)
+    assert holds(owls.canvas.bounding_box(), frame(owls, "Landscape"))
+    owls.page.keyboard.press("G")
+    expect(results).to_be_empty()
+    owls.page.keyboard.press("G")
+    owls.press("Next step")
+    expect(owls.nodes).to_have_count(15)
+
+
+def test_a_half_typed_list_outlasts_a_reload(empty):
+    empty.menu("+ Add", "Nodes from a list…")
+    empty.page.keyboard.type("Rain\nWet gr")
+    empty.reload().menu("+ Add", "Nodes from a list…")
+    expect(empty.page.get_by_label("Names")).to_have_value("Rain\nWet gr")
+
+
+def test_a_list_that_is_pasted_as_a_new_nodes_name_becomes_nodes(empty):
+    empty.page.mouse.dblclick(400, 300)
+    empty.paste("Eels\nFrogs\nTurtles")
+    expect(empty.nodes).to_have_count(3)
+    assert list(empty.settle().document().nodes) == ["Eels", "Frogs", "Turtles"]

@@ -166,9 +166,8 @@ def test_a_networks_link_opens(page):
     beliefs = recorded("lambs.beliefs.json")["saved"]["beliefs"]
     editor.expect_belief("発熱", "あり", f"{beliefs['発熱'][0]:.1%}")
     document = editor.settle().document()
-    placed_before = document.diagram.of_only(
-        document.nodes.keys() - {"__proto__"}
-    )  # the canvas has now placed that too
+    placed = document.nodes.keys() - {"__proto__"}  # the canvas has now placed that too
+    placed_before = document.diagram.of_only(placed, lambda *_: True)
     assert_whole(replace(document, diagram=placed_before), "lambs.beliefboard.json")
 
 

@@ -149,7 +149,8 @@ def test_a_huge_tree_zooms_and_moves_and_stays_so_after_a_click(page):
     assert box.bounding_box()["y"] == pytest.approx(moved["y"], abs=3)
     for _ in range(3):
         lesson.press("Zoom out")
-    assert tree.locator("svg").bounding_box()["height"] <= tree.locator(".bb-tree-window").bounding_box()["height"] + 1
+    window = tree.locator(".bb-tree-window")
+    assert window.locator("svg").bounding_box()["height"] <= window.bounding_box()["height"] + 1
 
 
 def test_markup_in_a_tree_stays_text(page):

@@ -149,3 +149,13 @@ def test_moving_a_noisy_state_changes_its_rank_until_that_is_undone(noisy):
     noisy.expect_belief("Effect", "bad", "25.0%")  # half of the time in wind, whatever the rain does
     noisy.messages.get_by_role("button", name="Undo").click()
     assert noisy.settle().document() == start
+
+
+def test_percentages_leave_the_rows_that_added_up_as_decimals(slow, tmp_path):
+    open_effect(slow, tmp_path, LEVELS[:3], Dose=["a", "b", "c"])
+    slow.cell("none given Dose = a").click()
+    type_along(slow, "0.8", "0.15", "0.05", "1", "0", "0", "60", "30", "10")
+    slow.settle().press("Percentages")
+    document = slow.settle().document()
+    assert document.network.table("Effect").tolist() == [[0.8, 0.15, 0.05], [1, 0, 0], [0.6, 0.3, 0.1]]
+    assert not document.node("Effect").annotations.has("drafts")

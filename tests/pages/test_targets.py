@@ -5,7 +5,7 @@ import json
 import pytest
 
 from engine import Document
-from engine.editing.graph_edits import RenameNode, SetTargets
+from engine.editing.graph_edits import AddNode, RenameNode, SetTargets
 from engine.model.scenarios import Scenario
 from session.protocol.commands import Ask
 from session.sync.commands import carry_out
@@ -68,3 +68,15 @@ def test_scenarios_are_tabled_charted_and_renamed():
     first, _ = charts(labelled(page.button_group, "View").set_value("Chart").run())
     assert (first["data"][0]["y"], first["data"][0]["x"]) == ([0, 1, 3], pytest.approx([0.45, 0.6, 0.3]))
     assert [(note["y"], note["text"]) for note in first["layout"]["annotations"]] == [(2, "impossible")]
+
+
+def test_without_targets_scenarios_are_compared_on_what_differs_most():
+    scenarios = {"Smokes": Scenario({"Smoker": "yes"}), "Does not": Scenario({"Smoker": "no"})}
+    page = ask("sets", Document(chest_clinic(), scenarios=scenarios))
+    assert page.multiselect[0].value == ["Bronchitis", "Short of breath"]  # by 30 and 23 points
+
+
+def test_answers_that_rest_on_unfilled_rows_say_so():
+    page = ask("sets", TARGETED)
+    assert "provisional" not in words(page)
+    assert "rows are still to fill in “Fog”" in words(change(page, AddNode("Fog")))

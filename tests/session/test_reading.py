@@ -1,5 +1,7 @@
 import pytest
 
+from engine.editing.edit import apply
+from engine.editing.group_edits import MakeGroup
 from tests.session.tab import Tab
 
 
@@ -42,9 +44,41 @@ def test_the_last_change_can_be_seen_by_itself_until_another_network_is_opened(t
     assert tab.values["results"]["byLastChange"] is None
 
 
-def test_many_targets_get_a_line_each(tab):
-    tab.send("SetTargets", nodes=list(tab.document.nodes))
-    assert [row[0] for row in rows(tab.values["results"]["byFindings"], "targets")] == list(tab.document.nodes)
+def test_many_targets_show_the_same_states_whatever_is_observed(tab):
+    others = list(tab.document.nodes)
+    tab.send("AddListedNodes", text="Tide: low, medium, high\nFog")
+    tab.send("SetTargets", nodes=[*others, "Tide"])
+    expected = [(name, tab.document.network.states(name)[0]) for name in others]
+    for state in ("low", "high"):
+        tab.send("ToggleState", node="Tide", state=state)
+        shown = [row[:2] for row in rows(tab.values["results"]["byFindings"], "targets")]
+        assert shown == [*expected, ("Tide", "low"), ("Tide", "medium"), ("Tide", "high")]
+
+
+def test_a_step_brings_back_which_groups_were_open_and_follows_their_names(tab):
+    tab.send("MakeGroup", name="Travel", nodes=["Visit to Asia", "Tuberculosis"])
+    tab.send("RecordStep")
+    tab.send("CollapseGroups", groups=["Travel"])
+    tab.send("RecordStep")
+    tab.send("ChangeGroup", group="Travel", name="Abroad")
+    stored = tab.autosaved()
+    tab.send("Present", height=720)
+    for number, is_collapsed in ((0, False), (1, True), (0, False)):
+        tab.send("GoToStep", number=number)
+        assert tab.values["dress"]["groups"][0]["isCollapsed"] is is_collapsed
+    assert tab.autosaved() == stored
+
+    tab.send("Present", height=0)
+    tab.send("Ungroup", groups=["Abroad"])
+    assert [dict(step.collapsed) for step in tab.document.steps] == [{}, {}]
+
+
+def test_a_new_group_names_the_nodes_that_only_seem_to_be_in_it(tab):
+    places = {name: [400 * place, 0] for place, name in enumerate(tab.document.nodes)}
+    first, between, last, *_ = places
+    tab.send("MoveNodes", positions=places)
+    assert f"runs past “{between}”." in apply(tab.document, MakeGroup("Apart", (first, last))).message
+    assert apply(tab.document, MakeGroup("Together", (first, between))).message == ""
 
 
 def test_the_scenario_in_force_is_known_by_its_findings(tab):

@@ -74,7 +74,8 @@ def _footnote(found: Sensitivity, count: int, is_charted: bool) -> str:
 def _ranges(found: Sensitivity, state: str, count: int) -> go.Figure:
     at, places = found.target.index(state), list(range(count))
     now, about = float(found.belief[at]), "" if found.errors is None else "≈"
-    chart = charts.figure(text.label(f"Belief in {found.target.name} = {state}", 60), height=110 + 27 * count)
+    part = f" (top {count} of {found.telling_count} nodes)" if count < found.telling_count else ""
+    chart = charts.figure(text.label(f"Belief in {found.target.name} = {state}", 60) + part, height=110 + 27 * count)
     least, most = found.least[:count, at], found.most[:count, at]
     for name, colour, pattern, ends in (
         ("Could fall to", charts.ORANGE, "/", least),

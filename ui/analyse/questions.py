@@ -3,7 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import streamlit as st
+
 from engine import Document
+from engine.core.phrases import named
 from session.editor.spotlight import Spotlight
 from ui.analyse import (
     credibility,
@@ -20,6 +23,7 @@ from ui.analyse import (
     structure,
 )
 from ui.state import saved_settings
+from ui.widgets import text
 from ui.widgets.callbacks import with_value
 from ui.widgets.components import component
 
@@ -134,7 +138,16 @@ PURPOSES = {
 QUESTIONS = {key: question for questions in PURPOSES.values() for key, question in questions.items()}
 
 
-def pick_question() -> Callable[[Document], Spotlight]:
+def answer_question(document: Document) -> Spotlight:
+    show = _pick_question()
+    # Its place is always there, so that the controls below stay the same widgets.
+    with st.container():
+        if unfilled := [name for name, node in document.nodes.items() if node.annotations.has("unfilled")]:
+            text.note(f"The numbers here are provisional: rows are still to fill in {named(unfilled, 3)}.")
+    return show(document)
+
+
+def _pick_question() -> Callable[[Document], Spotlight]:
     def choose(events: Mapping[str, str | None]) -> None:
         if events.get("chosen") in QUESTIONS:
             saved_settings.keep(_KEY, events["chosen"])

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import plotly.graph_objects as go
 
 from engine import Document
-from engine.analysis.comparing import Comparison, Outlook, compare, compared_scenarios
+from engine.analysis.comparing import Comparison, Outlook, compare, compared_scenarios, most_varied
 from engine.core.numerals import percents_apart
 from engine.core.variable import Variable
+from engine.model.scenarios import Scenario
 from session.editor.spotlight import Spotlight
 from ui.analyse import controls, scenario_list
 from ui.analyse.side_by_side import show_comparison, show_footnotes
@@ -20,7 +21,7 @@ _MOST_CHARTED_STATES = 18  # each with its own colour and pattern
 def show_scenarios(document: Document) -> Spotlight:
     network = document.network
     with controls.row():
-        default = controls.starting_nodes(document, 2)
+        default = _most_telling(document) or controls.starting_nodes(document, 2)
         names = controls.pick_several("Compare", "sets.nodes", network.names, default, document.targets)
         is_charted = controls.wants_chart("sets")
     comparison = compare(network, names, compared_scenarios(document))
@@ -33,6 +34,12 @@ def show_scenarios(document: Document) -> Spotlight:
     scenario_list.offer_to_save(document)
     scenario_list.show_list(document)
     return Spotlight(nodes=dict.fromkeys(names, "compared"))
+
+
+def _most_telling(document: Document) -> list[str]:
+    if document.targets or not document.scenarios:
+        return []
+    return most_varied(document.network, [Scenario(), *document.scenarios.values()], 2)
 
 
 def _show_charts(comparison: Comparison) -> None:
@@ -90,7 +97,7 @@ def _stacks(variable: Variable, situations: Mapping[str, Outlook]) -> go.Figure:
         uniformtext={"minsize": 12, "mode": "hide"},
         legend={"traceorder": "normal", "itemclick": False, "itemdoubleclick": False},
         xaxis={"range": [0, 1], "tickformat": ".0%", "dtick": 0.25},
-        yaxis={**charts.ticks(text.labels(situations)), "range": [len(situations) - 0.5, -0.5]},
+        yaxis={**charts.ticks(text.labels(situations, 40)), "range": [len(situations) - 0.5, -0.5]},
     )
 
 

@@ -11,6 +11,7 @@ from typing import Annotated, Self
 import msgspec
 from msgspec import Meta, Struct
 
+OPENING = "Of 100"  # of every question
 NAME_LABEL = "Your name:"
 EXPERIENCE_LABEL = "Your experience:"
 ANSWER_MARK = "(of 100)"  # ends the heading of each column of answers
@@ -50,6 +51,14 @@ class Question(_Code, frozen=True, tag="question"):
     def __post_init__(self) -> None:
         if not all(state in parent.states for state, parent in zip(self.given, self.parents, strict=True)):
             raise ValueError
+
+    def worded(self) -> list[str]:
+        """What follows "Of 100 sites", as plain and bold parts in turn."""
+        parts, last = [], len(self.parents) - 1
+        for place, (parent, state) in enumerate(zip(self.parents, self.given, strict=True)):
+            joint = " with " if place == 0 else " and " if place == last else ", "
+            parts += [f"{joint}{one_line(parent.name)} = ", one_line(state)]
+        return [*parts, ", how many would have each outcome for ", one_line(self.node.name), "?"]
 
 
 class Heading(_Code, frozen=True, tag="heading"):

@@ -1,5 +1,6 @@
 """From what an expert typed for one question to shares: numbers out of 100, percentages, decimals or ratios."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from engine.core.typed_numbers import parse_number
 _UNITS: tuple[Unit, ...] = ("percent", "decimal")
 _ROUNDING = 0.02 + 1e-9  # as in 33, 33, 33, or six times 17
 _NOTHING = ("", "-", "–", "—")
+_HEDGE = re.compile(r"(?i)^(about|around|roughly|approx(imately)?\.?|ca?\.|~|≈)\s*")  # every answer is an estimate
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Typed:
 
     def _numbers(self, unit: Unit) -> Floats:
         """NaN for a blank."""
-        numbers = [np.nan if text in _NOTHING else parse_number(text, unit) for text in self.texts]
+        numbers = [np.nan if text in _NOTHING else parse_number(_HEDGE.sub("", text), unit) for text in self.texts]
         if unit == "decimal":  # 2,500 may be two and a half of 100, and is no decimal
             return np.array([np.inf if number is None else number for number in numbers])
         faults = [

@@ -1,6 +1,7 @@
 """Read a filled questionnaire: a workbook in any format, or a CSV of its sheet."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,6 +16,7 @@ from engine.formats.questionnaire.codes import (
     ANSWER_MARK,
     EXPERIENCE_LABEL,
     NAME_LABEL,
+    OPENING,
     USUAL_EXPERIENCE,
     Heading,
     Question,
@@ -27,7 +29,7 @@ from engine.formats.tables.files import SheetCells, sheet_cells
 from engine.model.definitions.table_annotations import MOST_CASES
 from engine.model.document import Document
 
-_MOST_FAULTS = 8  # in one message
+_MOST_FAULTS, _MOST_CELLS = 20, 60  # in one message
 
 
 def answers(document: Document, content: bytes, file_name: str) -> TakeAnswers:
@@ -79,8 +81,11 @@ class _Sheet:
                 f"“{ANSWER_MARK}”, and has {len(labels)}. Put its columns back as they were."
             )
             return
+        coded = {row: Question.read(texts[self.code_column]) for row, texts in self.cells.rows.items()}
+        by_words = {"".join(question.worded()): question for question in coded.values() if question}
         for row, texts in self.cells.rows.items():
-            if question := Question.read(texts[self.code_column]):
+            words = next((one_line(text) for text in texts if text.startswith(OPENING)), "")
+            if question := _as_seen(words, coded[row], by_words):
                 columns = _answer_columns(labels, question)
                 typed = Typed([texts[column] for column in columns], [_address(row, column) for column in columns])
                 if (formula := self.cells.uncalculated.get(row)) in typed.cells:
@@ -89,7 +94,7 @@ class _Sheet:
                     faults.append(f"{stray[0]} stands beside no outcome. Move its number, or clear it.")
                 elif not typed.is_blank:
                     yield question, typed
-            elif any(text.startswith("Of 100") for text in texts) and any(texts[column] for column in labels):
+            elif words and any(texts[column] for column in labels):
                 faults.append(
                     f"Row {row} has answers, but its hidden code is gone. Copy them to the question's own row."
                 )
@@ -167,9 +172,18 @@ class _Found:
             if not np.allclose(list(earlier.cases.values()), counts, rtol=1e-9, atol=0):
                 faults.append(f"{cell} and {typed.cells[0]} answer the same question differently. Clear one of them.")
         faults += (
-            f"{change}, so the answers that begin in {listed(cells, 4)} fit nowhere. Clear them, or undo that change."
+            f"{change}, so the answers that begin in {listed(cells, _MOST_CELLS)} fit nowhere. "
+            "Clear them, or undo that change."
             for change, cells in outdated.items()
         )
+
+
+def _as_seen(words: str, coded: Question | None, by_words: Mapping[str, Question]) -> Question | None:
+    """The question that the expert read, since cells can be moved without the hidden ones. If reworded, the code's."""
+    if coded and words.endswith("".join(coded.worded())):
+        return coded
+    endings = (words[start.start() :] for start in re.finditer(" with |, how many ", words))
+    return next((by_words[ending] for ending in endings if ending in by_words), coded)
 
 
 def _answer_columns(labels: dict[int, str], question: Question) -> list[int]:

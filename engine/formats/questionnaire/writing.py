@@ -17,6 +17,7 @@ from engine.formats.questionnaire.codes import (
     ANSWER_MARK,
     EXPERIENCE_LABEL,
     NAME_LABEL,
+    OPENING,
     USUAL_EXPERIENCE,
     Heading,
     Member,
@@ -136,7 +137,8 @@ class _Book:
 
     def _write_question(self, number: int, question: Question) -> None:
         sheet, styles, row = self._sheet, self._styles, _HEADING_ROW + number
-        parts = self._worded(question)
+        parts = question.worded()
+        parts[0] = f"{OPENING} {self._noun}{parts[0]}"
         if max(len(code := question.text), len(words := "".join(parts))) > _LONGEST_CELL:
             raise TooLarge(f"The names around {named([question.node.name])} are too long for a workbook. Shorten them.")
         sheet.write_number(row, _NUMBER, number, styles["centred"])
@@ -151,15 +153,6 @@ class _Book:
         answers = xl_range(row, _FIRST_ANSWER, row, self._total - 1)
         sheet.write_formula(row, self._total, f'=IF(COUNT({answers}),SUM({answers}),"")', styles["centred"], "")
         sheet.set_row(row, max(_height([words], _QUESTION_WIDTH), _height(labels, _OUTCOME_WIDTH)))
-
-    def _worded(self, question: Question) -> list[str]:
-        """Plain and bold parts in turn."""
-        parts, lead, last = [], f"Of 100 {self._noun}", len(question.parents) - 1
-        for place, (parent, state) in enumerate(zip(question.parents, question.given, strict=True)):
-            joint = " with " if place == 0 else " and " if place == last else ", "
-            parts += [f"{lead}{joint}{one_line(parent.name)} = ", one_line(state)]
-            lead = ""
-        return [*parts, f"{lead}, how many would have each outcome for ", one_line(question.node.name), "?"]
 
     def _finish(self) -> None:
         sheet, first = self._sheet, _HEADING_ROW + 1

@@ -4,7 +4,7 @@ from itertools import product
 
 from engine.analysis.snapshot import Snapshot
 from engine.core.factor import Factor
-from engine.core.numerals import cell_text, number_text, percents
+from engine.core.numerals import cell_text, number_text, percents, rounded_cell
 from engine.core.phrases import counted, listed, named
 from engine.editing.weighted_wording import described_weights
 from engine.formats.report.markup import Cell, Rows, Shaded, labelled, lead, note, section, table, tag
@@ -112,8 +112,10 @@ def _probabilities(node: Node, factor: Factor, most_cells: int) -> str:
     count = min(len(factor.rows), max(1, most_cells // factor.node.size))
     unfilled, pinned = (marks.ravel()[:count] for marks in (node.annotations.unfilled, node.definition.pinned))
     combinations = product(*(parent.states for parent in factor.parents))
+    is_derived = isinstance(node.definition, WeightedCauses) & ~pinned  # of their many digits, a few say enough
     rows: list[list[Cell]] = [
-        [*states, *map(_shaded, row)] for row, states in zip(factor.rows[:count].tolist(), combinations, strict=False)
+        [*states, *(_shaded(value, is_brief) for value in row)]
+        for row, states, is_brief in zip(factor.rows[:count].tolist(), combinations, is_derived, strict=False)
     ]
     heads = [*node.parents, *factor.node.states]
     if unfilled.any() or pinned.any():
@@ -124,5 +126,5 @@ def _probabilities(node: Node, factor: Factor, most_cells: int) -> str:
     return table(heads, rows, len(node.parents), f"P({node.name} | {', '.join(node.parents)})") + cut
 
 
-def _shaded(probability: float) -> Shaded:
-    return Shaded(cell_text(probability), probability)
+def _shaded(probability: float, is_brief: bool = False) -> Shaded:
+    return Shaded(rounded_cell(probability, "decimal") if is_brief else cell_text(probability), probability)

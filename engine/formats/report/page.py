@@ -18,7 +18,7 @@ PARTS: tuple[Part, ...] = get_args(Part)
 PICTURE = "<!-- picture -->"  # where the browser puts its drawing of the canvas
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:"
-_UPRIGHT_WIDTH = 1_700  # pixels of the canvas. Beyond this, its text would print below about 4 points
+_UPRIGHT_WIDTH = 1_200  # pixels of the canvas. Beyond this, its text would print below about 6 points
 
 
 def report(document: Document, parts: Collection[Part] = PARTS, checks: Sequence[DataCheck] = ()) -> str:

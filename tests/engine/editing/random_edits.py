@@ -23,7 +23,7 @@ from engine.editing.adoption import Adopt
 from engine.editing.answer_edits import Answer, TakeAnswers
 from engine.editing.listed_nodes import AddListedNodes
 from engine.editing.node_matching import TakeStates
-from engine.editing.range_edits import FillCells, FillDown
+from engine.editing.range_edits import EmptyRows, FillCells, FillDown
 from engine.editing.row_order import CellRange
 from engine.editing.state_naming import NameStates, UseStates
 from engine.editing.structure_edits import AcceptChanges
@@ -107,6 +107,7 @@ def _gestures(document, random):
         *[tables.SetCell(node, given, state, pick(NUMBERS))] * 3,
         tables.PasteBlock(node, given, state, f"{pick(NUMBERS)}\t{pick(NUMBERS)}\n{pick(NUMBERS + NAMES)}"),
         FillCells(node, CellRange(None, 0, pick([0, 1]), (state,)), pick(NUMBERS)),
+        EmptyRows(node, CellRange(None, 0, 0, network.states(node))),
         FillDown(node, CellRange(None, 0, 1, network.states(node))),
         tables.SettleDrafts(node, pick(["normalise", "complement", "discard"])),
         tables.ChooseState(node, state, given),
@@ -177,5 +178,6 @@ def _dressing(document, random, node, arc):
         groups.JoinGroup(pick([None, group]), (node,), (note,), pick([(), (inner,)])),
         groups.ChangeGroup(group, pick([None, *NAMES]), "#102030", pick(NAMES)),
         groups.CollapseGroups((group,), pick([True, False])),
+        groups.SetCollapsed({group: pick([True, False])}),
         groups.Ungroup((group,)),
     ]

@@ -31,6 +31,7 @@ def facts_of(document):
         facts["step selection", step.pop("node", None), number] = True
         facts |= {("step selection", name, number, "in view"): True for name in step.pop("shown", [])}
         facts |= {("step detail", None, number, "lost", words): True for words in step.pop("lost", [])}
+        facts |= {("step group", None, number, group): [shut] for group, shut in step.pop("collapsed", {}).items()}
         facts |= {("step detail", None, number, field): value for field, value in step.items()}
     facts |= _provenance(file.pop("provenance", {}))
     nodes = file.pop("nodes", [])

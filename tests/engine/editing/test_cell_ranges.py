@@ -112,3 +112,10 @@ def test_a_block_is_refused_by_its_cell(text, words):
 def test_a_range_that_the_table_does_not_have_is_refused(cells, words):
     with pytest.raises(engine.UserError, match=words):
         edited(network(), FillDown("X", cells))
+
+
+@pytest.mark.parametrize("heads", ["", "low\tmid\thigh\tA\tB\tC\n"])
+def test_labels_may_stand_to_the_right_of_the_numbers(heads):
+    text = f"{heads}10\t20\t70\ta2\tb0\tc3\n50\t25\t25\ta1\tb1\tc0"
+    table = edited(network(), PasteBlock("X", shown(ONLY_B1)[0], "low", text)).document.network.table("X")
+    assert [table[2, 0, 3].tolist(), table[1, 1, 0].tolist()] == [[0.1, 0.2, 0.7], [0.5, 0.25, 0.25]]

@@ -17,7 +17,7 @@ from engine.editing.diagram_edits import (
     ShowStrength,
 )
 from engine.editing.graph_edits import AddArc, Delete, MoveNodes, NoteSource, RenameNode, ReverseArc, SetTargets
-from engine.model.diagram_parts import PALETTE, Bend, ColourSet
+from engine.model.diagram_parts import PALETTE, Bend, ColourSet, unused_colour
 from engine.model.footprints import Footprints, Thing
 from tests.engine.editing.drawings import covered, drawn, random_drawing
 from tests.engine.editing.helpers import edited
@@ -130,3 +130,9 @@ def test_none_of_it_touches_the_network():
 def test_what_cannot_be_done_is_refused_in_words(edit, words):
     with pytest.raises(engine.UserError, match=words):
         edited(START, ColourNodes(("A",), "One"), ColourNodes(("B",), "Two"), edit)
+
+
+def test_a_new_colour_stands_apart_from_those_of_another_program():
+    pale_green, pale_yellow = "#c8f0d8", "#ffe9a8"
+    assert PALETTE[unused_colour([pale_green, pale_yellow, ""])] == "Violet"
+    assert unused_colour(list(PALETTE)[:-1]) == list(PALETTE)[-1]

@@ -25,6 +25,9 @@ def states_of(text, document=None):
         "1. Rain\n2. Wet grass\n3)\tSlip",
         "1\tRain\n2\tWet grass\n3\tSlip",
         "- Rain\n- Wet grass\n- Slip\n- Rain",
+        "Weather:\na) Rain\n(b) Wet grass\n\nOutcomes:\n☐ Slip\n- [ ] RAIN",
+        "\uf0b7\tRain\no\tWet grass\n\uf0a7\tSlip",
+        "a. Rain\nB.\tWet grass\niii.\tSlip",
         "Rain\tWet grass\tSlip\n",
         "Rain, Wet grass, Slip",
         "Rain; Wet grass; Slip;",
@@ -43,7 +46,7 @@ def test_states_may_follow_a_name(line):
 
 
 @pytest.mark.parametrize(
-    "name", ["Canopy cover, %", "Ratio: males", '"Old" growth', "Size (m, at most)", "2.5 km rule"]
+    "name", ["Canopy cover, %", "Ratio: males", '"Old" growth', "Size (m, at most)", "2.5 km rule", "E. coli"]
 )
 def test_punctuation_in_a_name_stays(name):
     assert list(states_of(f"{name}\nFog")) == [name, "Fog"]
@@ -58,6 +61,14 @@ def test_nodes_that_are_there_already_stay_as_they_are():
     outcome = apply(document, AddListedNodes("Rain\nFog"))
     assert (outcome.document.network.states("Rain"), outcome.select) == (LEVELS, ("Fog",))
     assert "“Rain” is here already" in outcome.message
+
+
+def test_lines_that_make_no_node_are_named():
+    document = apply(Document(), AddListedNodes("Rain")).document
+    outcome = apply(document, AddListedNodes("Weather:\nrain\nFog\nFOG: thin, thick"))
+    assert list(outcome.document.nodes) == ["Rain", "Fog"]
+    for words in ("“Rain” is here already", "“Fog” was listed twice", "“Weather:” was taken for a heading"):
+        assert words in outcome.message
 
 
 @pytest.mark.parametrize(

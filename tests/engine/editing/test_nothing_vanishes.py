@@ -22,7 +22,7 @@ TYPED_OVER = ("numbers", "unfilled", "drafts", "invented")
 REWEIGHED = ("numbers", "weighted", "weight", "fitted rows")
 RECOUNTED = ("opinion", "numbers", "unfilled", "invented", "weighted", "weight")
 OF_AN_ARC = ("arc", "off", "invented", "weight", "bend")
-STEPS = ("step", "step finding", "step selection", "step detail")
+STEPS = ("step", "step finding", "step selection", "step detail", "step group")
 OF_ITS_NODE = {  # what each edit asks to change, of the nodes that it names
     "SetCell": TYPED_OVER,
     "PasteBlock": TYPED_OVER,
@@ -31,6 +31,7 @@ OF_ITS_NODE = {  # what each edit asks to change, of the nodes that it names
     "QuickFill": TYPED_OVER,
     "FillCells": TYPED_OVER,
     "FillDown": TYPED_OVER,
+    "EmptyRows": TYPED_OVER,
     "SetNoisyCell": ("numbers", "unfilled", "invented", "fitted rows"),
     "MakeNoisy": ("numbers", "unfilled", "invented", "off", "fitted rows"),
     "MakePlain": ("noisy", "weighted", "numbers", "unfilled"),
@@ -219,10 +220,16 @@ def is_asked_of_the_drawing(key, edit, kind, facts):
             return holder is not None and more[0] in (*edit.notes, *edit.groups)
         case "ChangeGroup" | "Ungroup":
             names = [edit.group] if kind == "ChangeGroup" else edit.groups
-            is_own = what in ("group", "member") and more[0] in names
+            is_own = (what in ("group", "member") and more[0] in names) or (what == "step group" and more[1] in names)
             return is_own or holder in names or (is_place and kind == "Ungroup")
         case "CollapseGroups":
             return is_place or (more[1:] == ["is_collapsed"] and more[0] in edit.groups)
+        case "SetCollapsed":
+            return is_place or (more[1:] == ["is_collapsed"] and more[0] in edit.collapsed)
+        case "GoToStep":
+            has_groups = any(fact[:3] == ("step group", None, edit.number) for fact in facts)
+            is_recorded = more[1:] == ["is_collapsed"] and ("step group", None, edit.number, more[0]) in facts
+            return (is_place and has_groups) or is_recorded
     return False
 
 
@@ -230,6 +237,8 @@ def is_named(key, told):
     what, node, *more = key
     if what == "group" and f"The group “{more[0]}” held nothing more" in told:
         return True
+    if what == "step group":
+        return is_named(("group", None, more[1]), told)
     if what.startswith("set") and f"The earlier scenario “{more[0]}” is gone" in told:
         return True
     if what == "range" and re.search(f"Now .*“{re.escape(more[0])}” holds", told):

@@ -345,3 +345,21 @@ def test_it_is_described_in_one_line():
         "Weighted mean of Cover (raises, weight 3), Snags (raises, weight 2), Prey (no weight) and "
         "Roads (lowers, weight 3), with uncertainty 0.15. 1 row is pinned to typed numbers."
     )
+
+
+def test_a_new_state_that_is_moved_to_the_top_of_a_rising_list_is_the_lowest():
+    start = edited(family_document({"Oxygen": LEVELS}), MakeWeighted("Habitat")).document
+    added = edited(start, AddState("Oxygen", "anoxic", is_ranking=True))
+    assert "the scale now runs from low to anoxic" in added.message
+    moved = edited(added.document, *[MoveState("Oxygen", "anoxic", -1, is_ranking=True)] * 3)
+    assert "the scale now runs from anoxic to high" in moved.message
+    chances_of_low = moved.document.network.table("Habitat")[:, 0]
+    assert (np.diff(chances_of_low) < 0).all()
+
+
+@pytest.mark.parametrize("states", [LEVELS, ("north", "south")])
+def test_a_move_keeps_the_ranks_of_a_named_scale_or_of_two_states(states):
+    start = edited(family_document({"Cause": states}), MakeWeighted("Habitat")).document
+    moved = edited(start, MoveState("Cause", states[0], 1, is_ranking=True))
+    assert row_of(moved.document, {"Cause": states[0]}) == pytest.approx(row_of(start, {"Cause": states[0]}))
+    assert "no belief changed" in moved.message

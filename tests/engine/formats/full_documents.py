@@ -44,17 +44,19 @@ def full_document(random):
         return dict(random.sample(findings, 2)), {done.name: random.choice(done.domain.names)}
 
     findings, interventions = evidence()
+    title, description, diagram = _text(random), _text(random), _diagram(random, nodes)
+    collapsed = {group.name: not group.is_collapsed for group in diagram.groups}
     return Document(
         nodes,
-        title=_text(random),
-        description=_text(random),
-        diagram=_diagram(random, nodes),
+        title=title,
+        description=description,
+        diagram=diagram,
         findings=findings,
         interventions=interventions,
         overridden={node.name: node.domain.names[-1] for node in nodes if node.name in interventions},
         scenarios={title: Scenario(*evidence()) for title in random.sample(WORDS, 2)},
         steps=[
-            Step(*evidence(), node.name, (node.name, nodes[2].name), _text(random), True, ("A = b",))
+            Step(*evidence(), node.name, (node.name, nodes[2].name), _text(random), True, ("A = b",), collapsed)
             for node in nodes[:2]
         ],
         targets=[node.name for node in random.sample(nodes, 2)],

@@ -15,7 +15,10 @@ from engine.core.variable import Variable
 from engine.editing.edit import apply
 from engine.editing.graph_edits import AddArc, AddNodes, Delete, DescribeNode, RenameNode
 from engine.editing.knowledge_edits import SetOpinion
+from engine.editing.range_edits import EmptyRows
+from engine.editing.row_order import CellRange
 from engine.editing.state_edits import AddState, MoveState, RemoveState, RenameState
+from engine.editing.table_edits import QuickFill
 from engine.editing.weighted_edits import MakeWeighted
 from engine.formats.questionnaire.reading import answers
 from engine.formats.questionnaire.writing import questionnaire
@@ -290,3 +293,25 @@ def test_nothing_to_ask_and_too_much_to_ask_are_refused():
         questionnaire(edited(START, MakeWeighted("Habitat")).document, ["Habitat"])
     with pytest.raises(engine.UserError, match=f"the limit is {limits.ANSWERS:,}"):
         questionnaire(family_document({f"P{number}": LEVELS for number in range(9)}))
+
+
+def test_answers_follow_the_question_in_sight_when_the_hidden_column_stays_behind():
+    sheet = filled(*TWO_ANSWERS)
+    for column in "ABDEF":
+        one, other = sheet[f"{column}6"], sheet[f"{column}7"]
+        one.value, other.value = other.value, one.value
+    outcome = taken(sheet)
+    assert (numbers(outcome), numbers(outcome, SECOND)) == ([0.7, 0.2, 0.1], [0.5, 0.3, 0.2])
+
+
+def test_a_translated_question_is_known_by_its_code_and_a_hedge_is_a_number():
+    sheet = filled(("about 70", "~20", "ca. 10"))
+    sheet["B6"] = "Von 100 Standorten mit wenig Deckung…"
+    assert numbers(taken(sheet)) == [0.7, 0.2, 0.1]
+
+
+def test_a_typed_row_that_is_emptied_takes_the_answer():
+    sheet = filled(TWO_ANSWERS[0])
+    own = taken(sheet, edited(START, QuickFill("Habitat", "uniform")).document).document
+    emptied = edited(own, EmptyRows("Habitat", CellRange(None, 0, 0, LEVELS))).document
+    assert numbers(taken(sheet, emptied)) == [0.7, 0.2, 0.1]

@@ -79,7 +79,7 @@ def records(value):
         yield value
         for key, inner in value.items():
             is_by_name = key in ("findings", "interventions", "overridden", "scenarios", "positions", "opinions")
-            is_by_name |= key in ("columns", "feeds", "values") and isinstance(inner, dict)
+            is_by_name |= key in ("columns", "feeds", "values", "collapsed") and isinstance(inner, dict)
             yield from records(list(inner.values()) if is_by_name else inner)
     elif isinstance(value, list):
         for inner in value:
