@@ -1,6 +1,6 @@
 """What an edit, an import, an export or a learner could not keep as it was. Only this module words it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -8,7 +8,8 @@ from typing import NamedTuple
 from engine.core.phrases import listed, named
 
 _MOST_SENTENCES = 40
-_MOST_IN_A_SENTENCE, _MOST_IN_A_LIST = 3, 20
+_MOST_IN_A_LIST, _MOST_IN_A_LINE = 20, 3
+_TUCKED_AWAY = "Other programs will not see the following. It all comes back if you open the file in Beliefboard."
 
 
 class _Words(NamedTuple):
@@ -17,6 +18,7 @@ class _Words(NamedTuple):
     sentence: str
     of_several: str = ""  # where several nodes need another
     thing: str = ""  # what an export tucks away
+    things: str = ""  # where there are several. Without {nodes}, its {detail} lists them all
 
 
 class Lost(Enum):
@@ -35,7 +37,9 @@ class Lost(Enum):
     NUMBERS = _Words("{nodes} no longer has its earlier numbers.", "{nodes} no longer have their earlier numbers.")
     RANKING = _Words("{nodes} keeps its noisy parameters, but they now give another table.")
     CAUSE_NUMBERS = _Words("{nodes} no longer has its numbers for {detail}, which now does nothing.")
-    CASES = _Words("Rows of {nodes} lost the cases that they were learnt from.", thing="the cases behind {nodes}")
+    CASES = _Words(
+        "Rows of {nodes} lost the cases that they were learnt from.", thing="the counts of cases for {nodes}"
+    )
     OPINIONS = _Words(
         "Experts' opinions on {nodes} no longer fit, and were dropped.", thing="the experts' opinions on {nodes}"
     )
@@ -44,18 +48,26 @@ class Lost(Enum):
         "Unfilled rows of {nodes} were mixed with filled ones, and now count as filled. Check them.",
         thing="which rows of {nodes} are still to be filled",
     )
-    MEANING = _Words("The states of {nodes} no longer stand for {detail}.", thing="the {detail} behind {nodes}")
-    LOCK = _Words("Learning can now change {nodes}.", thing="the lock on {nodes}")
-    DESCRIPTION = _Words("The description of {nodes} is gone.", thing="the description of {nodes}")
-    SOURCE_NOTE = _Words("The source note of {nodes} is gone.", thing="the source note of {nodes}")
+    MEANING = _Words(
+        "The states of {nodes} no longer stand for {detail}.", thing="the {detail} for the states of {nodes}"
+    )
+    LOCK = _Words("Learning can now change {nodes}.", thing="the lock on {nodes}", things="the locks on {nodes}")
+    DESCRIPTION = _Words(
+        "The description of {nodes} is gone.", thing="the description of {nodes}", things="the descriptions of {nodes}"
+    )
+    SOURCE_NOTE = _Words(
+        "The source note of {nodes} is gone.", thing="the source note of {nodes}", things="the source notes of {nodes}"
+    )
     # Of the drawing
     GROUP = _Words("The group {detail} held nothing more, and is gone.")
     # Of the evidence
-    FINDING = _Words("Retracted {detail}.", thing="the evidence {detail}")
+    FINDING = _Words("Retracted {detail}.", thing="the evidence: {detail}", things="the evidence: {detail}")
     IMPOSSIBLE_FINDING = _Words("Retracted {detail}, which is now impossible.")
-    SCENARIO = _Words("The earlier scenario {detail} is gone.", thing="the scenario {detail}")
+    SCENARIO = _Words(
+        "The earlier scenario {detail} is gone.", thing="the scenario {detail}", things="the scenarios {detail}"
+    )
     SCENARIO_FINDING = _Words("The scenario {detail} no longer says anything about {nodes}.")
-    STEPS = _Words("The presentation lost {detail}.", thing="the presentation's {detail}")
+    STEPS = _Words("The presentation lost {detail}.", thing="the presentation ({detail})")
     STEP_FINDING = _Words("Step {detail} no longer says anything about {nodes}.")
     IMPOSSIBLE_SCENARIO = _Words("The findings in the scenario {detail} are now impossible.")
     IMPOSSIBLE_STEP = _Words("The findings of step {detail} are now impossible. It is marked under Steps.")
@@ -112,6 +124,8 @@ class Lost(Enum):
     MISCOUNTED = _Words("{nodes} has {detail}. Check its states.", "{nodes} each have {detail}. Check their states.")
     UNDECLARED = _Words("The file has a title or position for {nodes}, but declares no such node. That was left out.")
     MISSPELT = _Words("In {nodes}, the word {detail} means nothing to Beliefboard, and what it gives was left out.")
+    STRAY_WORDS = _Words("The stray text {detail} was ignored.")
+    UNFIT_POSITION = _Words("The file’s position for {nodes} is not a pair of numbers, and was left out.")
     INEXACT_ROWS = _Words("Some rows of {nodes} missed 1 by up to 0.01, and were normalised.")
     UNFIT_CASES = _Words("The counts of cases behind {nodes} do not fit the rows, and were left out.")
     UNFIT_FINDING = _Words("The saved finding{detail} fits no state of {nodes}, and was left out.")
@@ -150,6 +164,8 @@ class Lost(Enum):
     UNKNOWN_FIELD = _Words("The file has a field {detail}, which means nothing to Beliefboard and was left out.")
     SCALED_ROWS = _Words("Some rows of {nodes} did not sum to 1, and were scaled to do so, as Hugin scales them.")
     NOT_READ = _Words("The {detail} of {nodes} could not be kept, and were left out.")
+    NETWORK_NOT_READ = _Words("The network’s {detail} could not be kept, and were left out.")
+    DIAGNOSIS = _Words("GeNIe’s diagnosis settings were left out: {detail}.")
     UNDRAWN = _Words("The drawing is without {detail}.")
     # Of an export
     DRESS = _Words("The drawing is without {detail}.", thing="{detail}")
@@ -173,27 +189,37 @@ class Loss:
 
 def worded(losses: Iterable[Loss]) -> tuple[str, ...]:
     """Sentences for the user. Nodes that lost the same thing share one."""
-    groups: dict[tuple[Lost, str, bool], list[str]] = {}
+    groups: dict[tuple[Lost, str], list[str]] = {}
+    tucked_away = []
     for loss in losses:
-        groups.setdefault((loss.kind, loss.detail, loss.is_tucked_away), []).extend(filter(None, [loss.node]))
-    sentences, tucked_away = [], []
-    for (kind, detail, is_tucked_away), nodes in groups.items():
-        words: _Words = kind.value
-        if is_tucked_away:
-            tucked_away.append(words.thing.format(nodes=named(nodes, 3), detail=detail))
+        if loss.is_tucked_away:
+            tucked_away.append(loss)
         else:
-            sentence = words.of_several if nodes[1:] and words.of_several else words.sentence
-            sentences.append(sentence.format(nodes=named(nodes, 12), detail=detail))
+            groups.setdefault((loss.kind, loss.detail), []).extend(filter(None, [loss.node]))
+    sentences = []
+    for (kind, detail), nodes in groups.items():
+        words: _Words = kind.value
+        sentence = words.of_several if nodes[1:] and words.of_several else words.sentence
+        sentences.append(sentence.format(nodes=named(nodes, 12), detail=detail))
     if (more := len(sentences) - _MOST_SENTENCES) > 1:
         sentences[_MOST_SENTENCES:] = [f"There are {more:,} more notes like these."]
-    if len(tucked_away) > _MOST_IN_A_SENTENCE:
-        if (more := len(tucked_away) - _MOST_IN_A_LIST) > 1:
-            tucked_away[_MOST_IN_A_LIST:] = [f"{more:,} more like these"]
-        opening = "Other programs will not see these. The file keeps them for when you open it here again:"
-        sentences.append("\n• ".join([opening, *tucked_away]))
-    elif tucked_away:
-        sentences.append(
-            f"Other programs will not see {listed(tucked_away, joiner='or')}. "
-            "The file keeps all that for when you open it here again."
-        )
+    if lines := list(_lines(tucked_away)):
+        if (more := len(lines) - _MOST_IN_A_LIST) > 1:
+            lines[_MOST_IN_A_LIST:] = [f"{more:,} more like these"]
+        sentences.append("\n• ".join([_TUCKED_AWAY, *lines]))
     return tuple(sentences)
+
+
+def _lines(tucked_away: Iterable[Loss]) -> Iterator[str]:
+    """One for each kind of thing."""
+    groups: dict[tuple[Lost, str], list[Loss]] = {}
+    for loss in tucked_away:
+        lists_details = loss.kind.value.things and "{nodes}" not in loss.kind.value.things
+        groups.setdefault((loss.kind, "" if lists_details else loss.detail), []).append(loss)
+    for (kind, _), group in groups.items():
+        words: _Words = kind.value
+        nodes = [loss.node for loss in group if loss.node]
+        yield (words.things if group[1:] and words.things else words.thing).format(
+            nodes=named(nodes, _MOST_IN_A_LINE) + (" nodes" if nodes[_MOST_IN_A_LINE:] else ""),
+            detail=listed(dict.fromkeys(loss.detail for loss in group)),
+        )

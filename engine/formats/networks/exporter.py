@@ -1,10 +1,12 @@
 """Turn a document into what a format's writer needs: legal identifiers, text it can hold, and the extras."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from engine.core.arrays import Floats
 from engine.core.errors import UserError
 from engine.core.network import Network
 from engine.core.phrases import counted
@@ -43,7 +45,8 @@ def export(document: Document, dialect: Dialect) -> tuple[ParsedNetwork, tuple[L
     title = re.sub("variable|probability", lambda found: found[0].title(), document.title)
     written = ParsedNetwork(identifiers_for([title], "Network", dialect.longest_identifier)[0])
     _add_texts(written, document.title, document.description, dialect)
-    written.nodes = [_node(document, document.nodes[name], identifiers, dialect) for name in order]
+    titles = _titles(document, identifiers)
+    written.nodes = [_node(document, document.nodes[name], titles[name], identifiers, dialect) for name in order]
     of_dress = add_dress(written, document, identifiers, dialect)
     pairs = list(zip((document.nodes[name] for name in order), _as_stated(written, document, order), strict=True))
     attach_extras(written, document, pairs)
@@ -125,11 +128,20 @@ def _add_texts(written: ParsedNode | ParsedNetwork, name: str, description: str,
         written.description = dialect.writable(description)
 
 
-def _node(document: Document, node: Node, identifiers: Mapping[str, str], dialect: Dialect) -> ParsedNode:
+def _titles(document: Document, identifiers: Mapping[str, str]) -> dict[str, str]:
+    """Nodes that were told apart as "Title (identifier)" on reading share their author's title again."""
+    bare = {name: name.removesuffix(f" ({identifiers[name]})") for name in document.nodes}
+    uses = Counter(bare.values())
+    return {
+        name: title if uses[title] > 1 and document.nodes[name].identifier else name for name, title in bare.items()
+    }
+
+
+def _node(document: Document, node: Node, title: str, identifiers: Mapping[str, str], dialect: Dialect) -> ParsedNode:
     numbers, domain, noted = document.network.table(node.name).ravel(), node.domain, node.annotations
     written = ParsedNode(identifiers[node.name], numbers=numbers)
     written.parents = [identifiers[parent] for parent in node.parents]
-    _add_texts(written, node.name, node.description, dialect)
+    _add_texts(written, title, node.description, dialect)
     written.states, written.state_titles = _written_states(domain.names, domain.identifiers, dialect)
     if dialect.has_titles:
         written.state_descriptions = [dialect.writable(text) for text in domain.descriptions]
@@ -139,9 +151,17 @@ def _node(document: Document, node: Node, identifiers: Mapping[str, str], dialec
         written.values = [float(number) for number in domain.numbers if number is not None]
     if dialect.has_cases and (noted.has("cases") or noted.has("prior_cases")):
         written.cases = (noted.worth + noted.prior_cases).ravel()  # as Netica and Hugin count experience
+    # In Netica, cases go with probabilities, and the outcomes of a node with intervals are numbers and not states.
+    if dialect.has_outcomes and written.cases is None and not written.bounds:
+        written.outcomes = _outcomes(numbers.reshape(-1, len(written.states)))
     if dialect.has_findings and (found := document.findings.get(node.name)):
         written.finding = node.variable.index(found) if isinstance(found, str) else list(found)
     return written
+
+
+def _outcomes(rows: Floats) -> list[int] | None:
+    """Each row's state, if none leaves anything to chance."""
+    return list(map(int, rows.argmax(axis=1))) if ((rows == 0) | (rows == 1)).all() else None
 
 
 @lru_cache(maxsize=256)  # most nodes of a large network share a few sets of states

@@ -131,6 +131,7 @@ class Dialect:
 
     has_titles: bool = False  # and descriptions, of states too
     states: Literal["identifiers", "titled", "words"] = "identifiers"
+    has_outcomes: bool = False  # of deterministic nodes, in place of rows of 0 and 1
     has_cases: bool = False
     has_intervals: bool = False  # and their unit
     has_numbers: bool = False  # of states

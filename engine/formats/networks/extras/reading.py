@@ -93,6 +93,8 @@ def restored_nodes(parsed: ParsedNetwork, stated: Mapping[str, Node], losses: li
 
 def _is_in_place(source: ParsedNode, table: Floats) -> bool:
     """A change to the states of a node or its parents can move the rows, or leave them unfit, and keep the numbers."""
+    if source.outcomes is not None:
+        return np.array_equal(table.reshape(-1, table.shape[-1]).argmax(axis=1), source.outcomes)
     numbers = source.rows.numbers if source.rows else source.numbers
     return numbers is not None and numbers.size == table.size and np.abs(numbers - table.ravel()).max() < 1e-4
 

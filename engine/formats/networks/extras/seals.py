@@ -36,6 +36,8 @@ def _state_texts(written: ParsedNode) -> int:
 
 
 def _table(written: ParsedNode) -> int:
+    if written.outcomes is not None:
+        return _seal(written.parents, written.outcomes, written.cases)
     return _seal(written.parents, written.rows.numbers if written.rows else written.numbers, written.cases)
 
 

@@ -35,6 +35,8 @@ from engine.formats.networks.syntax.dne_dress import (
     sets_of,
 )
 from engine.formats.networks.syntax.dne_lists import StateLists, add_last_probabilities, entries_of, settle_states
+from engine.formats.networks.syntax.dne_strays import clear_heads
+from engine.formats.networks.syntax.dne_unread import unread_of_network, unread_of_node
 from engine.formats.networks.syntax.shared.blocks import C_COMMENT, ESCAPED_STRING, Block, Source, Value
 from engine.formats.networks.syntax.shared.slips import note_misspelt, note_swapped_parents
 from engine.model.losses import Loss, Lost
@@ -42,6 +44,7 @@ from engine.model.losses import Loss, Lost
 DIALECT = Dialect(
     has_titles=True,
     states="titled",
+    has_outcomes=True,
     has_cases=True,
     has_intervals=True,
     has_numbers=True,
@@ -80,7 +83,9 @@ def parse(text: str) -> ParsedNetwork:
     for block in source.root.blocks:
         if block.keyword == "node":  # a stray brace has closed the network early
             raise damaged(block.line, "this node lies outside the network, so there is one “}” too many before it")
-    _describe(source, network, _fields(source, net))
+    network.losses += clear_heads(source, source.root)
+    _describe(source, network, net_fields := _fields(source, net))
+    network.losses += unread_of_network(source, net, net_fields)
     network.sets, form = sets_of(source, net), form_of(net)
 
     declared = [
@@ -181,7 +186,10 @@ def _node(source: Source, name: str, block: Block, fields: Fields, net_form: str
     node = ParsedNode(name, block.line, position=point_in(fields.get("center", _NOTHING).text))
     _describe(source, node, fields)
     node.parents = list(filter(None, entries_of(source, fields.get("parents", _NOTHING))))
+    node.unread += unread_of_node(source, node, block, fields)
     add_looks(node, block, net_form)
+    if node.position is None and "center" in fields:
+        node.slips.append((Lost.UNFIT_POSITION, ""))
     node.unit = one_line(source.text(fields.get("units", "")))
     levels = fields.get("levels", _NOTHING)
     numbers = numbers_in(levels.text, levels.line).tolist()
@@ -238,10 +246,6 @@ def _add_table(source: Source, node: ParsedNode, fields: Fields, sizes: list[int
         node.why_no_table = "stands for a node of another network, and has no table"
     elif fields.get("equation"):
         node.why_no_table = "has an equation but no table (Netica makes one with Table ▸ Equation to Table)"
-    if (probs or outcomes) and source.text(fields.get("equation", "")):
-        node.unread.append("equations that made the tables")
-    if fields.get("fading"):
-        node.unread.append("rates of fading")
     if cases := fields.get("numcases"):
         node.cases = numbers_in(cases.text, cases.line)
 
@@ -284,7 +288,8 @@ def write(network: ParsedNetwork) -> str:
 
 
 def _field_lines(node: ParsedNode, shape: list[int]) -> Iterator[str]:
-    yield from ("kind = NATURE;", f"discrete = {'FALSE' if node.bounds else 'TRUE'};", "chance = CHANCE;")
+    yield from ("kind = NATURE;", f"discrete = {'FALSE' if node.bounds else 'TRUE'};")
+    yield f"chance = {'CHANCE' if node.outcomes is None else 'DETERMIN'};"
     yield f"states = ({', '.join(node.states)});"
     if node.state_titles:
         yield f"statetitles = ({', '.join(map(_string, node.state_titles))});"
@@ -297,7 +302,14 @@ def _field_lines(node: ParsedNode, shape: list[int]) -> Iterator[str]:
         yield f"units = {_string(node.unit)};"
     yield f"parents = ({', '.join(node.parents)});"
     # Nested, as the specification has it: every version of Netica reads that.
-    yield "probs = \n\t\t" + nested([f"({row})" for row in number_rows(node, ", ")], shape, ",\n\t\t") + ";"
+    if node.outcomes is None:
+        yield "probs = \n\t\t" + nested([f"({row})" for row in number_rows(node, ", ")], shape, ",\n\t\t") + ";"
+    else:
+        yield (
+            "functable = \n\t\t"
+            + nested([node.states[place] for place in node.outcomes], shape or [1], ",\n\t\t")
+            + ";"
+        )
     if node.cases is not None:
         yield f"numcases = {nested(list(map(repr, node.cases.tolist())), shape, ', ')};"
     if isinstance(node.finding, int):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from engine.formats.networks.dress.colours import NETICA_SETS
 from engine.formats.networks.parsed import ParsedNetwork, ParsedNode, ParsedSet, point_in
 from engine.formats.networks.syntax.shared.blocks import Block, Source
+from engine.formats.networks.syntax.shared.slips import note_misspelt
 
 _SET_HEAD = re.compile(r"\bnodeset\s++(\S++)\Z", re.IGNORECASE)
 _LINK_HEAD = re.compile(r"link\s++(\d{1,9})\Z")
@@ -16,6 +17,7 @@ _BUILT_IN, _DISABLED = (
 )
 _FORM = re.compile(r"\b(?:def)?dispform\s*+=\s*+(\w++)")
 _POINT = re.compile(r"\([^()]*+\)")
+_FIELD = re.compile(r"\b(\w++)\s*+=")
 _LABELS = ("LABELBOX", "LABEL")
 
 
@@ -38,6 +40,9 @@ def _set_blocks(source: Source, outer: Block) -> Iterator[tuple[str, str]]:
 
 def add_looks(node: ParsedNode, block: Block, net_form: str) -> None:
     """A node is a bare name only where its author made it an exception."""
+    if node.position is None:
+        words = [word for inner in block.blocks for word in (inner.keyword, *_FIELD.findall(inner.body))]
+        note_misspelt(node, words, frozenset({"visual", "center"}))
     for visual in block.inner("visual")[:1]:
         node.is_name_only = net_form not in _LABELS and form_of(block) in _LABELS
         for link in visual.blocks:

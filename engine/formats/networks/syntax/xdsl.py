@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Container, Iterator
+from itertools import zip_longest
 from xml.etree.ElementTree import Element
 
 from engine.core.network import check_size
-from engine.core.phrases import counted, quoted
+from engine.core.phrases import quoted
 from engine.formats.networks.parsed import (
     Dialect,
     ParsedNetwork,
@@ -37,10 +38,12 @@ from engine.formats.networks.syntax.xdsl_dress import (
     lines_of,
     sheets_of,
 )
+from engine.formats.networks.syntax.xdsl_unread import name_unread
 from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect(
     has_titles=True,
+    has_outcomes=True,
     parents_first=True,
     awkward={ord("\\"): "/"},  # \n in a comment is a new line
     dress=frozenset({"fills", "groups", "notes", "wrapping", "targets"}),
@@ -53,13 +56,7 @@ _KINDS: dict[str, Unsupported] = {
     "equation": "continuous",
 }
 _WITHOUT_TABLES = {"noisyadder": "a noisy-adder", "demorgan": "a DeMorgan", "cast": "a CAST"}
-_USUAL = frozenset({"name", "interior", "outline", "font", "position", "comment", "barchart"})
-_UNREAD = {  # within a node's appearance
-    "question": "diagnostic questions",
-    "state/fix": "repair notes",
-    ".//link": "links to documents",
-    "defcomment": "comments on the table",
-}
+_MADE_UP_LABEL = re.compile(r"(?:F|State)\d+")  # GeNIe gives these to states that their author did not label
 _FIELDS = frozenset(
     {"state", "parents", "probabilities", "resultingstates", "strengths", "parameters", "intervals", "pointvalues"}
 )
@@ -83,13 +80,12 @@ def parse(text: str) -> ParsedNetwork:
     identifiers = {node.identifier for node in network.nodes}
     for element, node in zip(elements, network.nodes, strict=True):
         _add_definition(element, node, identifiers)
-    _name_unread(root, network)
+        _add_labels(element, node)
+    name_unread(root, network)
 
     app = "" if genie is None else genie.get("app", "")
     if "aGrUM" in (app or "".join(re.findall(r"<!--[^>]*+>", text[:500]))):
         _follow_agrum(network)
-    if saved := root.findall("cases/case"):
-        network.losses.append(Loss(Lost.CASE_MANAGER, detail=counted(len(saved), "set")))
     return network
 
 
@@ -117,28 +113,25 @@ def _describe(network: ParsedNetwork, genie: Element) -> None:
                 node.description = lines_of(element, "comment")
                 node.position, node.within = point_in(text_of(element, "position")), within
                 node.colour = colour_of(element)
-                if not _USUAL.issuperset([inner.tag for inner in element]):
-                    _add_details(element, node)
+                if states := element.findall("state"):
+                    texts = {
+                        state.get("id"): (state.get("faultname", ""), lines_of(state, "comment")) for state in states
+                    }
+                    node.state_descriptions = [_lines(*texts.get(state, ())) for state in node.states]
             else:
                 network.losses.append(Loss(Lost.UNDECLARED, element.get("id")))
 
 
-def _add_details(element: Element, node: ParsedNode) -> None:
-    comments = {state.get("id"): lines_of(state, "comment") for state in element.iterfind("state")}
-    node.state_descriptions = [comments.get(state, "") for state in node.states]
-    node.unread = [things for path, things in _UNREAD.items() if element.find(path) is not None]
+def _add_labels(element: Element, node: ParsedNode) -> None:
+    """A state's label opens its description, since its name must stay the one that cases and findings use."""
+    labels = [(state.get("label", ""), state.get("id")) for state in element.findall("state")]
+    own = ["" if label == state or _MADE_UP_LABEL.fullmatch(label) else label for label, state in labels]
+    if any(own):
+        node.state_descriptions = [_lines(*texts) for texts in zip_longest(own, node.state_descriptions, fillvalue="")]
 
 
-def _name_unread(root: Element, network: ParsedNetwork) -> None:
-    """What the file says of nodes from outside their own elements."""
-    subjects = {
-        "observation costs": {node.get("id") for node in root.iterfind("observationcost/node")},
-        "comments on the arcs": {arc.get("child") for arc in root.iterfind("extensions/genie/arccomment")},
-    }
-    for things, identifiers in subjects.items():
-        for node in network.nodes:
-            if node.identifier in identifiers:
-                node.unread.append(things)
+def _lines(*texts: str) -> str:
+    return "\n".join(dict.fromkeys(filter(None, texts)))
 
 
 def _words(element: Element, tag: str, known: Container[str] = ()) -> list[str]:
@@ -185,7 +178,7 @@ def write(network: ParsedNetwork) -> str:
     add_lines(genie, "comment", network.description)
     sheets = add_sheets(genie, network)
     for node in network.nodes:
-        _write_definition(add(nodes, "cpt", id=node.identifier), node)
+        _write_definition(add(nodes, "cpt" if node.outcomes is None else "deterministic", id=node.identifier), node)
         _write_appearance(add(sheets[node.within], "node", id=node.identifier), node)
     for note in network.notes:
         add_text_box(sheets[note.within], note)
@@ -199,7 +192,10 @@ def _write_definition(element: Element, node: ParsedNode) -> None:
         add(element, "state", id=state)
     if node.parents:
         add(element, "parents", " ".join(node.parents))
-    add(element, "probabilities", " ".join(number_rows(node, " ")))
+    if node.outcomes is None:
+        add(element, "probabilities", " ".join(number_rows(node, " ")))
+    else:
+        add(element, "resultingstates", " ".join(node.states[place] for place in node.outcomes))
     if node.extras:
         add(element, "property", node.extras, id="beliefboard")
 
