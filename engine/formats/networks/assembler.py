@@ -150,7 +150,7 @@ def _table(
 
 
 def _cases(counts: Floats, good: Bools, name: str, losses: list[Loss]) -> Floats:
-    if counts.size not in (1, good.size):
+    if counts.size not in (1, good.size) or (not good.any() and (counts > 0).any()):
         losses.append(Loss(Lost.UNFIT_CASES, name))
         return np.zeros(good.size)
     return np.where(good & (counts > 0) & (counts < math.inf), counts, 0.0)

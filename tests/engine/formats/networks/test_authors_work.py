@@ -86,6 +86,11 @@ def test_other_work_with_no_place_here_is_named(suffix, old, more, subject):
     assert pond.opened(suffix, (old, old + more)).notes == (f"{subject} could not be kept, and were left out.",)
 
 
+def test_cases_without_a_table_are_named():
+    document = pond.opened(".dne", ("probs = (0.75, 0.25);", "numcases = 12;"))
+    assert [loss.kind for loss in document.losses] == [Lost.NO_TABLE, Lost.UNFIT_CASES]
+
+
 def test_fonts_are_named_only_where_the_author_varied_them():
     def with_sizes(*sizes):
         names = "<name>Season</name>", "<name>Pump</name>"
