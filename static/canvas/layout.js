@@ -53,7 +53,7 @@ export class Layout {
       const parents = nesting.namesIn("nodes", [thing]).flatMap((node) => nesting.nodes.get(node)?.parents ?? []);
       return {
         name,
-        parents: [...new Set(parents.map(standIn))].filter((parent) => parent !== name),
+        parents: parents.map(standIn).filter((parent) => parent !== name),
         size: [2 * box.halfWidth, 2 * box.halfHeight],
         group: nesting.holderOf(thing),
       };

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import engine
+from engine.model.collapsing import with_all_open
 from engine.model.footprints import size_in
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
@@ -43,6 +44,14 @@ def job_from(path, **more):
     return job_of({name: node.parents for name, node in document.nodes.items()}, sizes, **more)
 
 
+def grouped_job_from(path):
+    document = with_all_open(engine.read_network(path))
+    sizes = {name: size_in(document, name) for name in document.nodes}
+    groups = {group.name: group.within for group in document.diagram.groups}
+    parents = {name: node.parents for name, node in document.nodes.items()}
+    return job_of(parents, sizes, document.diagram.nesting.group_of, groups)
+
+
 def laid_out(*jobs):
     command = [shutil.which("node"), "--input-type=module", "--eval", SCRIPT]
     answer = subprocess.run(command, input=json.dumps(jobs), capture_output=True, text=True, check=True, timeout=120)
@@ -69,6 +78,12 @@ def arcs_of(job, positions):
     return np.array(
         [(positions[parent], positions[node["name"]]) for node in job["nodes"] for parent in node["parents"]]
     )
+
+
+def share_upwards(job, positions):
+    """By more than half a node, which is more than the rows of two groups are out of line."""
+    arcs = arcs_of(job, positions)
+    return np.mean(arcs[:, 0, 1] - arcs[:, 1, 1] > 44)
 
 
 def crossings(arcs):
@@ -114,6 +129,35 @@ def test_a_larger_network_fills_a_window_of_any_shape_and_always_alike():
     assert min(scale_of(wide, first), scale_of(tall, upright)) > 0.38  # 0.28 in layers
     assert crossings(arcs) < 15
     assert np.mean(arcs[:, 0, 1] > arcs[:, 1, 1]) < 0.1
+
+
+def test_groups_leave_causes_above_their_effects():
+    job = grouped_job_from(ROOT / "samples/networks/owl-habitat.beliefboard.json")
+    [positions] = laid_out(job)
+    assert share_upwards(job, positions) == 0
+    assert scale_of(job, positions) > 0.55
+
+
+def test_of_two_groups_with_arcs_both_ways_the_one_that_sends_more_is_above():
+    parents = {"a": [], "b": [], "c": ["z"], "x": ["a", "b"], "y": ["a"], "z": []}
+    homes = dict.fromkeys("abc", "sender") | dict.fromkeys("xyz", "receiver")
+    groups = {"sender": None, "receiver": None}
+    jobs = [job_of({name: parents[name] for name in order}, None, homes, groups) for order in ("abcxyz", "zyxcba")]
+    for job, positions in zip(jobs, laid_out(*jobs), strict=True):
+        assert share_upwards(job, positions) == 1 / 4
+
+
+def test_of_two_cards_with_arcs_both_ways_the_one_that_sends_more_is_above():
+    first, second = laid_out(job_of({"a": "bbb", "b": "a"}), job_of({"a": "b", "b": "aaa"}))
+    assert first["b"][1] < first["a"][1]
+    assert second["a"][1] < second["b"][1]
+
+
+def test_real_submodels_with_arcs_both_ways_leave_few_arcs_pointing_upwards(corpus):
+    job = grouped_job_from(corpus / "networks/xdsl/andes_submodels.xdsl")
+    [positions] = laid_out(job)
+    assert share_upwards(job, positions) < 0.1
+    assert scale_of(job, positions) > 0.19
 
 
 def test_a_long_chain_winds_without_crossing_itself():

@@ -6,7 +6,11 @@ import { GAPS } from "./tracks.js";
 /** @import {Part, Tree} from "./parts.js" */
 
 export const EMPTY = -1;
-const [LEVEL, UPWARDS, PER_ROW_UPWARDS] = [1, 3, 0.5];
+// What an arc costs more unless it points downwards. Groups make arcs long, and their pull would outweigh the lower
+// costs. Without groups few arcs point upwards anyway, and the higher costs would buy that with many crossings.
+const WITHOUT_GROUPS = { level: 1, upwards: 3, leftwards: 0 };
+const WITH_GROUPS = { level: 2, upwards: 12, leftwards: 2 };
+const PER_ROW_UPWARDS = 0.5;
 const [CROSSING, THROUGH_A_NODE] = [0.6, 1];
 
 /** @type {(part: Part) => Point} its cell in the whole grid */
@@ -49,9 +53,12 @@ export class Board {
     }
     /** How many arcs pass through each cell. */
     this.traffic = new Int32Array(this.occupant.length);
-    this.lengths = Float32Array.from({ length: 2 * this.occupant.length }, (_, step) => {
-      const [across, down] = [step % this.columns, Math.floor(step / this.columns) - this.rows];
-      const direction = down > 0 ? 0 : down === 0 ? LEVEL : UPWARDS - down * PER_ROW_UPWARDS;
+    const { level, upwards, leftwards } = root.contents.some(isGroup) ? WITH_GROUPS : WITHOUT_GROUPS;
+    this.lengths = Float32Array.from({ length: 4 * this.occupant.length }, (_, step) => {
+      const across = (step % (2 * this.columns)) - this.columns;
+      const down = Math.floor(step / (2 * this.columns)) - this.rows;
+      const rise = down === 0 ? level : upwards - down * PER_ROW_UPWARDS;
+      const direction = down > 0 ? 0 : rise + (across > 0 ? 0 : leftwards);
       return (
         (Math.hypot(across * cellSize[0], down * cellSize[1]) / Math.sqrt(cellSize[0] * cellSize[1])) ** 1.1 + direction
       );
@@ -96,8 +103,8 @@ export class Board {
     const { x, y, from, to } = this;
     let total = 0;
     for (const arc of this.arcsOf[this.occupant[cell]]) {
-      total +=
-        this.lengths[(y[to[arc]] - y[from[arc]] + this.rows) * this.columns + Math.abs(x[to[arc]] - x[from[arc]])];
+      const row = y[to[arc]] - y[from[arc]] + this.rows;
+      total += this.lengths[(2 * row + 1) * this.columns + x[to[arc]] - x[from[arc]]];
     }
     return total;
   }

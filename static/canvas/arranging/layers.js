@@ -6,6 +6,8 @@ import { arcsIn, enclose, groupsIn, scaleOf, sum } from "./parts.js";
 /** @import {Part, Tree} from "./parts.js" */
 
 const [GAP_ACROSS, GAP_DOWN] = [28, 46];
+// Groups and cards can have arcs both ways. The greedy way to break such cycles turns the lighter arcs upwards.
+const SETTINGS = { nodesep: GAP_ACROSS, ranksep: GAP_DOWN, edgesep: 12, acyclicer: "greedy" };
 const LEAST_ROW = 780; // three nodes
 
 /**
@@ -41,11 +43,17 @@ export function layOutInLayers({ root, leaves, padding }, frame) {
  * @param {[Part, Part][]} arcs
  */
 function layOutWithDagre(parts, arcs) {
-  const graph = new Graph().setGraph({ nodesep: GAP_ACROSS, ranksep: GAP_DOWN, edgesep: 12 });
+  const graph = new Graph().setGraph(SETTINGS);
   /** @param {Part} part */
   const id = (part) => `n${parts.indexOf(part)}`; // users' names could clash with dagre's own
   for (const part of parts) graph.setNode(id(part), { width: part.size[0], height: part.size[1] });
-  for (const [from, to] of arcs) graph.setEdge(id(from), id(to), {});
+  /** @type {Map<string, number>} */
+  const weights = new Map();
+  for (const [from, to] of arcs.map((arc) => arc.map(id))) {
+    const weight = 1 + (weights.get(from + to) ?? 0);
+    weights.set(from + to, weight);
+    graph.setEdge(from, to, { weight });
+  }
   layout(graph);
   for (const part of parts) {
     const { x, y } = graph.node(id(part));

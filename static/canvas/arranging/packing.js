@@ -1,4 +1,5 @@
 // Fits each group's contents into its cells, and searches for the widths and order that suit the window and the arcs.
+import { bundlesOf, upwardIn } from "./direction.js";
 import { centreOf, isGroup, isLinked, scaleOf, seededRandom, sum } from "./parts.js";
 import { measure } from "./tracks.js";
 
@@ -8,6 +9,7 @@ import { measure } from "./tracks.js";
 
 const [TRIALS_WITHOUT_GROUPS, MOST_TRIALS, MOST_WORK] = [30, 10_000, 1_200_000]; // work is counted in parts packed
 const ARCS_WEIGHT = 0.6; // arcs that are 10% shorter are worth 6% of scale
+const UPWARD_WEIGHT = 2; // turning 5% of the arcs downwards is worth 10% of scale
 const THINNEST = 0.6; // the logarithm of how much wider or narrower than the window's shape a group may become
 const FIRST_TOLERANCE = 0.08;
 
@@ -43,7 +45,8 @@ export function pack(group, { columns: wanted, order }) {
 }
 
 /**
- * Try other widths for the groups and other places for them, and keep what enlarges the picture or shortens its arcs.
+ * Try other widths for the groups and other places for them, and keep what enlarges the picture, shortens its arcs or
+ * lets more of them point downwards.
  * @param {Tree} tree
  * @param {Map<Part, Plan>} plans from the inside out
  * @param {Point} frame
@@ -52,6 +55,7 @@ export function improve(tree, plans, frame) {
   const [random, groups, bundles] = [seededRandom(), [...plans], bundlesOf(tree)];
   const firstColumns = new Map(groups.map(([group, { columns }]) => [group, columns]));
   const stale = new Set(plans.keys());
+  const arcCount = sum(bundles.map(({ arcs }) => arcs.length));
   let work = 0;
   /** @type {(group: Part | null, plan?: Plan) => void} */
   const change = (group, plan) => {
@@ -68,8 +72,11 @@ export function improve(tree, plans, frame) {
     }
     stale.clear();
     work += bundles.length / 8;
-    const length = groups.length > 1 ? sum(bundles.map(({ from, to, count }) => count * lengthOf(from, to))) : 0;
-    return ARCS_WEIGHT * Math.log(1 + length) - Math.log(Math.min(1, scaleOf(tree.root.size, frame)));
+    const smallness = -Math.log(Math.min(1, scaleOf(tree.root.size, frame)));
+    if (groups.length === 1 || arcCount === 0) return smallness;
+    work += arcCount / 32;
+    const length = sum(bundles.map(({ from, to, arcs }) => arcs.length * lengthOf(from, to)));
+    return smallness + ARCS_WEIGHT * Math.log(1 + length) + (UPWARD_WEIGHT * sum(bundles.map(upwardIn))) / arcCount;
   };
   const trials = groups.length > 1 ? MOST_TRIALS : TRIALS_WITHOUT_GROUPS;
   for (let [trial, current] = [0, cost()]; trial < trials && work < MOST_WORK; trial += 1) {
@@ -105,23 +112,6 @@ function varied({ columns, order }, random) {
   const [from, other] = [among[below(among.length)], among[below(among.length)]];
   if (random() < 0.6) return { columns, order: order.with(from, order[other]).with(other, order[from]) };
   return { columns, order: order.toSpliced(from, 1).toSpliced(below(movable.length), 0, order[from]) };
-}
-
-/**
- * The arcs, counted by their ends. A node in a group may yet go anywhere in it, so the group is the end.
- * @param {Tree} tree
- */
-function bundlesOf({ root, leaves }) {
-  /** @type {(leaf: Part) => Part} */
-  const endOf = (leaf) => (leaf.holder && leaf.holder !== root ? leaf.holder : leaf);
-  /** @type {Map<Part, Map<Part, number>>} */
-  const counts = new Map();
-  for (const leaf of leaves) {
-    const sources = counts.get(endOf(leaf)) ?? new Map();
-    for (const from of leaf.parents.map(endOf)) sources.set(from, (sources.get(from) ?? 0) + 1);
-    counts.set(endOf(leaf), sources);
-  }
-  return [...counts].flatMap(([to, sources]) => [...sources].map(([from, count]) => ({ from, to, count })));
 }
 
 /**

@@ -8,6 +8,7 @@
  * @property {Part | null} holder
  * @property {Part[]} contents
  * @property {Part[]} parents
+ * @property {Part[]} sources its parents, once for each arc, of which a card can have many from one
  * @property {Part[]} children
  * @property {Point} size of a group, with its padding
  * @property {Point} offset of its top left corner from that of its holder
@@ -24,6 +25,7 @@ export const newPart = (name, size, holder) => ({
   holder,
   contents: [],
   parents: [],
+  sources: [],
   children: [],
   size,
   offset: [0, 0],
@@ -69,7 +71,8 @@ export function treeOf({ nodes, groups, padding }) {
   const leaves = nodes.map(({ name, size, group }) => add(name, size, group));
   const named = new Map(leaves.map((leaf) => [leaf.name, leaf]));
   for (const [place, leaf] of leaves.entries()) {
-    leaf.parents = [...new Set(nodes[place].parents)].flatMap((name) => (name !== leaf.name && named.get(name)) || []);
+    leaf.sources = nodes[place].parents.flatMap((name) => (name !== leaf.name && named.get(name)) || []);
+    leaf.parents = [...new Set(leaf.sources)];
     for (const parent of leaf.parents) parent.children.push(leaf);
   }
   return { root, leaves, padding };
@@ -110,7 +113,7 @@ export function arcsIn(group, leaves) {
   const standIn = (part) => (!part || part.holder === group ? part : standIn(part.holder));
   return leaves.flatMap((leaf) => {
     const to = standIn(leaf);
-    return to ? leaf.parents.map(standIn).flatMap((from) => (from && from !== to ? [[from, to]] : [])) : [];
+    return to ? leaf.sources.map(standIn).flatMap((from) => (from && from !== to ? [[from, to]] : [])) : [];
   });
 }
 

@@ -1,4 +1,5 @@
 // Shapes a grid like the window, and gives each group a rectangle of its cells.
+import { depthsOf } from "./direction.js";
 import { improve, pack } from "./packing.js";
 import { groupsIn, isGroup, isLinked, sum } from "./parts.js";
 import { GAPS } from "./tracks.js";
@@ -37,27 +38,6 @@ export function divideGrid(tree, frame) {
   }
   improve(tree, plans, frame);
   return [width, height];
-}
-
-/**
- * The longest path to each node from one without parents. Cards can make cycles, which are cut where they are met.
- * @param {Part[]} leaves
- */
-function depthsOf(leaves) {
-  /** @type {Map<Part, number>} */
-  const depths = new Map();
-  const waiting = new Map(leaves.map((leaf) => [leaf, leaf.parents.length]));
-  const ready = leaves.filter(({ parents }) => parents.length === 0);
-  while (waiting.size) {
-    const [leaf] = ready.length ? ready.splice(-1) : waiting.keys();
-    waiting.delete(leaf);
-    depths.set(leaf, Math.max(-1, ...leaf.parents.map((parent) => depths.get(parent) ?? -1)) + 1);
-    for (const child of leaf.children.filter((one) => waiting.has(one))) {
-      waiting.set(child, (waiting.get(child) ?? 0) - 1);
-      if (waiting.get(child) === 0) ready.push(child);
-    }
-  }
-  return depths;
 }
 
 /**
