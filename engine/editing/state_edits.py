@@ -13,7 +13,7 @@ from engine.editing.weighted_ranking import described_scales, ranked_as_listed
 from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.document import Document
 from engine.model.domains import Ranges, Sources
-from engine.model.losses import Lost
+from engine.model.losses import Loss, Lost
 
 
 class AddState(Edit, frozen=True, tag="AddState"):
@@ -95,7 +95,9 @@ class MoveState(Edit, frozen=True, tag="MoveState"):
             return Outcome(document)
         changed = restated(document, self.node, node.domain.rearranged(order), order)
         if self.is_ranking and (ranked := ranked_as_listed(document, changed, self.node)) is not changed:
-            return Outcome(ranked, f"Moved {quoted(self.state)}. {described_scales(ranked, self.node)}")
+            rescaled = (name for name in ranked.nodes if ranked.node(name) is not changed.node(name))
+            losses = tuple(Loss(Lost.RESCALED, name) for name in rescaled)
+            return Outcome(ranked, f"Moved {quoted(self.state)}. {described_scales(ranked, self.node)}", losses=losses)
         moved = Outcome(changed, f"Moved {quoted(self.state)} with its numbers, so no belief changed.")
         return after_move(moved, self.node, self.state) if self.is_ranking else moved
 

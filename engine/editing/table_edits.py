@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import reduce
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 from msgspec import structs
@@ -25,7 +25,7 @@ from engine.model.node import Node
 
 
 class TableEdit(Edit, frozen=True):
-    discards = (Lost.DRAFTS,)  # by settling them, or by typing over them
+    discards: ClassVar[tuple[Lost, ...]] = (Lost.DRAFTS,)  # by settling them, or by typing over them
 
     node: str
 

@@ -33,7 +33,7 @@ class Lost(Enum):
         "{nodes} keeps its weights, but they now give another table.",
         "{nodes} keep their weights, but they now give other tables.",
     )
-    PINS = _Words("Some pinned rows of {nodes} are gone.")
+    PINS = _Words("In {nodes}, pinned rows are gone, and follow the weights again.")
     NUMBERS = _Words("{nodes} no longer has its earlier numbers.", "{nodes} no longer have their earlier numbers.")
     RANKING = _Words("{nodes} keeps its noisy parameters, but they now give another table.")
     CAUSE_NUMBERS = _Words("{nodes} no longer has its numbers for {detail}, which now does nothing.")

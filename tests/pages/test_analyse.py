@@ -165,7 +165,7 @@ def test_a_scenario_that_has_become_impossible_spoils_no_other():
     clash = Scenario({"Lung cancer": "present", "TB or cancer": "false"})
     sets = {"Clash": clash, "Smoker": Scenario({"Smoker": "yes"})}
     text = words(ask("sets", replace(Document(chest_clinic()), scenarios=sets)))
-    assert "from **5.5%** (No findings) to **10.0%** (Smoker)" in text
+    assert "from **45.0%** (No findings) to **60.0%** (Smoker)" in text
     assert "Clash: Lung cancer = present and TB or cancer = false are impossible together" in text
 
 

@@ -86,10 +86,11 @@ def test_scenarios_download_at_full_precision_and_no_name_is_a_formula(offered):
     }
     document = replace(Document(chest_clinic()), title="a/b", scenarios=scenarios, targets=["Lung cancer"])
     open_page("analyse", document, **{"analyse.question": json.dumps("sets")})
-    heads, present, _, evidence = sheet(offered["a b scenarios.xlsx"])
+    heads, present, _, evidence, findings = sheet(offered["a b scenarios.xlsx"])
     assert heads == ["Node", "State", "No findings", "=1+1", "Node 2"]
     belief = pytest.approx(0.5 * 0.1 * 0.98 / 0.0758524, abs=1e-14)
     assert present == ["Lung cancer", "present", pytest.approx(0.055), belief, "impossible"]
     assert evidence[2:] == [1, pytest.approx(0.0758524), 0]
+    assert findings[3] == "Smoker = yes; X-ray = abnormal"
     heads, present, *_ = csv.reader(offered["a b scenarios.csv"]().decode("utf-8-sig").splitlines())
     assert (heads[3], float(present[3])) == ("'=1+1", belief)

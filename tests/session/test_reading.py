@@ -2,6 +2,7 @@ import pytest
 
 from engine.editing.edit import apply
 from engine.editing.group_edits import MakeGroup
+from engine.editing.scenario_edits import SaveScenario
 from tests.session.tab import Tab
 
 
@@ -114,3 +115,11 @@ def test_a_close_up_of_a_collapsed_group_shows_its_nodes_and_no_others(tab):
     x, y = (sum(tab.document.diagram.positions[name][axis] for name in ("Smoker", "Bronchitis")) / 2 for axis in (0, 1))
     tab.send("RecordStep", view=[x - 200, y - 100, x + 200, y + 100])
     assert tab.document.steps[0].shown == ("Bronchitis", "Smoker")
+
+
+def test_an_edit_that_changes_nothing_offers_no_undo_of_the_step_before(tab):
+    work = tab.workspace.work
+    for has_undo in (True, False):
+        work.dispatch(SaveScenario("Nothing known"), offers_undo=True)
+        tab.mail()
+        assert any(effect.get("undo") for effect in tab.effects) is has_undo

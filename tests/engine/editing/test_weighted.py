@@ -128,10 +128,13 @@ def test_the_order_in_which_states_are_listed_changes_nothing():
 
 
 @pytest.mark.parametrize("node", ["Habitat", "Cover"])
-def test_moving_a_state_changes_no_row_even_where_names_say_nothing(node):
+def test_moving_a_state_whose_name_says_nothing_changes_no_row_unless_it_is_ranked_anew(node):
     start = family_document({"Cover": ("a", "b", "c")}, ("a", "b", "c"))
     before = edited(start, MakeWeighted("Habitat"), typed({"Cover": "c"}, (0.1, 0.2, 0.7), "a"))
-    after = edited(before.document, MoveState(node, "a", 1, is_ranking=True))
+    ranked = edited(before.document, MoveState(node, "a", 1, is_ranking=True))
+    assert [(loss.kind, loss.node) for loss in ranked.losses] == [(Lost.RESCALED, "Habitat")]
+    assert row_of(ranked.document, {"Cover": "c"}) == row_of(before.document, {"Cover": "c"})  # which is pinned
+    after = edited(before.document, MoveState(node, "a", 1))
     assert not after.losses
     for state in "abc":
         assert row_of(after.document, {"Cover": state}) == row_of(before.document, {"Cover": state})

@@ -305,11 +305,8 @@ def _field_lines(node: ParsedNode, shape: list[int]) -> Iterator[str]:
     if node.outcomes is None:
         yield "probs = \n\t\t" + nested([f"({row})" for row in number_rows(node, ", ")], shape, ",\n\t\t") + ";"
     else:
-        yield (
-            "functable = \n\t\t"
-            + nested([node.states[place] for place in node.outcomes], shape or [1], ",\n\t\t")
-            + ";"
-        )
+        outcomes = [node.states[place] for place in node.outcomes]
+        yield "functable = \n\t\t" + nested(outcomes, shape or [1], ",\n\t\t") + ";"
     if node.cases is not None:
         yield f"numcases = {nested(list(map(repr, node.cases.tolist())), shape, ', ')};"
     if isinstance(node.finding, int):

@@ -43,7 +43,6 @@ from engine.model.losses import Loss, Lost
 
 DIALECT = Dialect(
     has_titles=True,
-    has_outcomes=True,
     parents_first=True,
     awkward={ord("\\"): "/"},  # \n in a comment is a new line
     dress=frozenset({"fills", "groups", "notes", "wrapping", "targets"}),
@@ -178,7 +177,7 @@ def write(network: ParsedNetwork) -> str:
     add_lines(genie, "comment", network.description)
     sheets = add_sheets(genie, network)
     for node in network.nodes:
-        _write_definition(add(nodes, "cpt" if node.outcomes is None else "deterministic", id=node.identifier), node)
+        _write_definition(add(nodes, "cpt", id=node.identifier), node)
         _write_appearance(add(sheets[node.within], "node", id=node.identifier), node)
     for note in network.notes:
         add_text_box(sheets[note.within], note)
@@ -192,10 +191,7 @@ def _write_definition(element: Element, node: ParsedNode) -> None:
         add(element, "state", id=state)
     if node.parents:
         add(element, "parents", " ".join(node.parents))
-    if node.outcomes is None:
-        add(element, "probabilities", " ".join(number_rows(node, " ")))
-    else:
-        add(element, "resultingstates", " ".join(node.states[place] for place in node.outcomes))
+    add(element, "probabilities", " ".join(number_rows(node, " ")))
     if node.extras:
         add(element, "property", node.extras, id="beliefboard")
 

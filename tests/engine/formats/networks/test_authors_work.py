@@ -7,7 +7,7 @@ import pytest
 
 import engine
 from engine.formats.networks.files import dump_network
-from engine.formats.networks.syntax import dne, xdsl
+from engine.formats.networks.syntax import dne
 from engine.model.definitions.table_annotations import Annotations
 from engine.model.losses import Loss, Lost, worded
 from tests.engine.formats.networks import pond
@@ -123,19 +123,17 @@ def deterministic():
     return pond.load(re.sub(r"<probabilities>0.2 0.8.*\s*</cpt>", ending, text), ".xdsl")
 
 
-def test_a_table_of_zeros_and_ones_is_written_as_deterministic():
+def test_a_table_of_zeros_and_ones_is_deterministic_for_netica_and_stays_readable_for_pgmpy():
     genie, netica = (exported(deterministic(), suffix) for suffix in (".xdsl", ".dne"))
-    assert re.findall(r"<(cpt|deterministic) ", genie) == ["cpt", "cpt", "deterministic"]
-    assert f"<resultingstates>{OUTCOMES}</resultingstates>" in genie
+    assert re.findall(r"<(cpt|deterministic) ", genie) == ["cpt"] * 3
     assert re.findall(r"chance = (\w+)", netica) == ["CHANCE", "CHANCE", "DETERMIN"]
     assert "functable=((thick,thin),(thin,thin),(thick,thin));" in "".join(netica.split())
 
 
-@pytest.mark.parametrize("suffix", [".dne", ".xdsl"])
-def test_a_deterministic_node_keeps_its_lock_until_another_program_changes_an_outcome(suffix):
+def test_a_deterministic_node_keeps_its_lock_until_another_program_changes_an_outcome():
     document = deterministic().with_changed(replace(deterministic().node("Algae growth"), is_locked=True))
-    text = exported(document, suffix)
-    same, changed = pond.load(text, suffix), pond.load(re.sub(r"(\(\(|states>)thick", r"\1thin", text), suffix)
+    text = exported(document, ".dne")
+    same, changed = pond.load(text, ".dne"), pond.load(text.replace("((thick", "((thin"), ".dne")
     assert (same, same.notes) == (document, ())
     assert changed.network.factor("Algae growth").rows[0].tolist() == [0, 1]
     assert changed.losses == (Loss(Lost.TABLE_CHANGED, "Algae growth"),)
@@ -199,12 +197,11 @@ def test_a_position_that_cannot_be_read_is_named(visual, told):
     assert told in note
 
 
-@pytest.mark.parametrize(("path", "syntax"), [("dne/grassland_netica504.dne", dne), ("xdsl/asia_genie20.xdsl", xdsl)])
-def test_real_files_get_back_their_titles_and_deterministic_nodes(corpus, path, syntax):
+def test_a_real_netica_file_gets_back_its_titles_and_deterministic_nodes(corpus):
     def stated(text):
-        return {node.identifier: (node.title.split(), node.outcomes) for node in syntax.parse(text).nodes}
+        return {node.identifier: (node.title.split(), node.outcomes) for node in dne.parse(text).nodes}
 
-    path = corpus / "networks" / path
+    path = corpus / "networks/dne/grassland_netica504.dne"
     assert stated(exported(engine.read_network(path), path.suffix)) == stated(path.read_text(encoding="latin-1"))
 
 
