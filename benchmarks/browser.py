@@ -159,7 +159,7 @@ def measure(page: Page, name: str, folder: Path) -> dict[str, float]:
 
 def measure_table(page: Page, shape: tuple[int, ...], folder: Path) -> list[float]:
     """Frames a second in scrolling, and milliseconds for a jump and for a typed cell."""
-    family = [engine.Variable(f"N{at}", [f"s{state}" for state in range(size)]) for at, size in enumerate(shape)]
+    family = [engine.Variable(f"N{at}", tuple(map("s{}".format, range(size)))) for at, size in enumerate(shape)]
     nodes = [*(Node.unfilled([parent]) for parent in family[:-1]), Node.unfilled(family)]
     engine.write_network(engine.Document(nodes), folder / "table.json")
     page.set_input_files(".bb input[type=file]", folder / "table.json")
