@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.analysis.queries import posteriors
 from engine.core.errors import ImpossibleEvidence, Unsettled
-from engine.core.findings import Finding
+from engine.core.findings import Finding, have_a_probability
 from engine.core.intervention import intervene
 from engine.core.network import Network
 from engine.core.numerals import percent_from_log, rough_percent_from_log
@@ -27,7 +27,7 @@ _ROUNDING = 1e-9
 @dataclass(frozen=True)
 class Outlook:
     beliefs: Mapping[str, Estimate] = field(default_factory=dict)
-    log_evidence: float = 0.0
+    log_evidence: float | None = None  # if the findings have a probability
     is_evidence_exact: bool = True
     problem: str = ""  # why there are no beliefs
     is_impossible: bool = False
@@ -41,13 +41,13 @@ class Outlook:
     @property
     def evidence(self) -> float | str | None:
         """The chance of the findings, as text if it is too small for a number."""
-        if self.problem:
+        if self.log_evidence is None:
             return 0.0 if self.is_impossible else None
         return math.exp(self.log_evidence) or self.evidence_text
 
     @property
     def evidence_text(self) -> str:
-        if self.problem:
+        if self.log_evidence is None:
             return "0%" if self.is_impossible else "–"
         return (percent_from_log if self.is_evidence_exact else rough_percent_from_log)(self.log_evidence)
 
@@ -60,7 +60,10 @@ def outlook(
     words = "; ".join(Scenario(findings, interventions).described(network).values())
     try:
         evidence = solve(acted_on, findings, about=())
-        return Outlook(posteriors(acted_on, names, findings), evidence.log_evidence, evidence.is_exact, findings=words)
+        beliefs, log_evidence = posteriors(acted_on, names, findings), evidence.log_evidence
+        return Outlook(
+            beliefs, log_evidence if have_a_probability(findings) else None, evidence.is_exact, findings=words
+        )
     except (ImpossibleEvidence, Unsettled) as error:
         return Outlook(problem=str(error), is_impossible=isinstance(error, ImpossibleEvidence), findings=words)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.errors import ImpossibleEvidence
-from engine.core.findings import Finding, likelihood_of
+from engine.core.findings import Finding, have_a_probability, likelihood_of
 from engine.core.network import Network
 from engine.core.numerals import percent_from_log, percents, rough_percent_from_log
 from engine.inference.approximate import Estimate, estimated_percent
@@ -23,7 +23,7 @@ class Snapshot:
     now: Beliefs | None  # only when all of them can be trusted
     before: Beliefs | None = None  # only when it is exact
     errors: Mapping[str, Floats] | None = None  # standard errors, when `now` is estimated
-    evidence_text: str = ""  # the probability of the findings
+    evidence_text: str = ""  # the probability of the findings, if they have one
     caveat: str = ""
     so_far: Mapping[str, Estimate] | None = None  # while more simulation would give `now`: the beliefs that it has
 
@@ -41,10 +41,10 @@ def snapshot(network: Network, acted_on: Network, findings: Mapping[str, Finding
     """
     unaided = solve(network, {})
     before = unaided.work_out() if unaided.is_exact else None
-    answer = solve(acted_on, findings)
+    answer, is_shown = solve(acted_on, findings), have_a_probability(findings)
     if isinstance(answer, ExactAnswer):
         now = answer.work_out()
-        return Snapshot(now, before, evidence_text=percent_from_log(now.log_evidence))
+        return Snapshot(now, before, evidence_text=percent_from_log(now.log_evidence) if is_shown else "")
     try:
         estimator = answer.estimator
     except ImpossibleEvidence as refusal:
@@ -52,7 +52,8 @@ def snapshot(network: Network, acted_on: Network, findings: Mapping[str, Finding
     if sample := estimator.refine(network.names, estimator.work + _MOMENT if refine else _MOMENT):
         caveat = f"{_TOO_DENSE}, so these are simulated, to within 2 points."
         worded = percent_from_log if estimator.is_evidence_exact else rough_percent_from_log
-        return Snapshot(sample.beliefs, errors=sample.errors, evidence_text=worded(sample.log_evidence), caveat=caveat)
+        evidence = worded(sample.log_evidence) if is_shown else ""
+        return Snapshot(sample.beliefs, errors=sample.errors, evidence_text=evidence, caveat=caveat)
     settled = {
         name: Estimate(np.array(likelihood_of(network.variable(name), state)), np.zeros(network.variable(name).size))
         for name, state in findings.items()

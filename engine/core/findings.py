@@ -42,6 +42,11 @@ def canonical(variable: Variable, finding: str | Sequence[float] | Floats) -> Fi
     return variable.states[likelihood.index(1)] if likelihood.count(0) == variable.size - 1 else likelihood
 
 
+def have_a_probability(findings: Mapping[str, Finding]) -> bool:
+    """Not with a likelihood that does more than rule states out, since only its ratios are known."""
+    return all(isinstance(finding, str) or set(finding) <= {0, 1} for finding in findings.values())
+
+
 def describe(variable: Variable, finding: str | Sequence[float] | Floats) -> str:
     """'Smoker = yes', 'Door ≠ left' or 'X-ray: likelihood 1 : 0.25'."""
     likelihood = likelihood_of(variable, finding)

@@ -94,7 +94,8 @@ def parse_probability(text: str, unit: Unit = "decimal", place: str = "") -> flo
     """As `read_number`, from 0 to 1. A bare number is in `unit`."""
     found = readings(_filled(text, place), unit)
     if not found:
-        raise refusal(text, place, "is not a number. Type a probability such as 0.25, 25% or 1/4.")
+        bare = "25" if unit == "percent" else "0.25"
+        raise refusal(text, place, f"is not a number. Type a probability such as {bare}, 25% or 1/4.")
     if fitting := [value for value in found if 0 <= value <= 1]:
         return only_reading(text, fitting, place)
     could_be_percent = unit == "decimal" and any(0 <= value <= 1 for value in readings(f"{text}%"))

@@ -8,8 +8,9 @@ import numpy as np
 from engine.core.arrays import Bools, Floats
 from engine.core.phrases import counted, folded, named, quoted
 from engine.editing.edit import Edit, Outcome
-from engine.editing.opinions import with_opinion
+from engine.editing.opinions import rows_from_opinions, with_opinion
 from engine.editing.rows import row_index
+from engine.model.definitions.noisy_max import NoisyMax
 from engine.model.document import Document
 from engine.model.losses import Lost
 from engine.model.node import Node
@@ -71,18 +72,24 @@ def _cells(document: Document, name: str, answers: list[Answer]) -> Floats:
 
 
 def _effects(before: Document, after: Document, answered: dict[str, Bools]) -> Iterator[str]:
-    filled = pooled = waiting = 0
+    filled = pooled = pinned = waiting = 0
     for name, is_answered in answered.items():
-        old, new = before.node(name).annotations, after.node(name).annotations
+        old, node, table = before.node(name).annotations, after.node(name), after.network.factor(name)
+        new, is_used = node.annotations, rows_from_opinions(node, table.variables)
         filled += int((is_answered & old.unfilled & ~new.unfilled).sum())
         pooled += int((is_answered & ~old.unfilled & (new.prior_cases > 0)).sum())
+        pinned += int((is_answered & is_used & node.definition.pinned & (new.prior_cases == 0)).sum())
         waiting += int(new.unfilled.sum())
-        if typed := int((is_answered & (new.prior_cases == 0)).sum()):
+        if len(unused := np.flatnonzero(is_answered & ~is_used)):
+            which = f" ({table.row_label(int(unused[0]))}{', and so on' if len(unused) > 1 else ''})"
+            first = "make it a typed table, " if isinstance(node.definition, NoisyMax) else ""
             yield (
-                f"{quoted(name)} keeps its own numbers in {counted(typed, 'row')}. "
-                "To use the answers there, select those rows, press Delete, and read the answers again."
+                f"{quoted(name)} keeps its own numbers in {counted(len(unused), 'row')}{which * bool(table.parents)}. "
+                f"To use the answers there, {first}select those rows, press Delete, and read the answers again."
             )
     if filled:
         yield f"{counted(filled, 'row is', 'rows are')} now filled" + (f", with {waiting:,} to go." if waiting else ".")
+    if pinned:
+        yield f"{counted(pinned, 'row is', 'rows are')} pinned to the answers, and the weights can be fitted to them."
     if pooled:
         yield f"In {counted(pooled, 'row')}, they are pooled with any other opinions and cases."

@@ -22,6 +22,7 @@ _MARKERS = (
     r"(?:[a-z]|[ivx]+)\.(?:\t| +(?=[A-Z]))|[A-Z]\.\t|o\t",  # "E. coli" and "o: yes, no" are names
 )
 _BULLET = re.compile(rf"^(?:{'|'.join(_MARKERS)})+|^\d{{1,3}}\t(?=[^\W\d])")
+_SLASHED = re.compile(r"(?i)(?:no|[^\W\d]{3,})(?: ?/ ?(?:no|[^\W\d]{3,}))+")  # fast/slow, but not mg/kg
 _OUTSIDE_BRACKETS = r"(?![^()]*\))"
 
 
@@ -110,6 +111,7 @@ def _parts(text: str) -> list[str]:
 
 def _with_states(cells: list[str]) -> list[str]:
     name, _, rest = cells[0].rpartition(":") if len(cells) == 1 else (cells[0], "", cells[1])
-    if len(cells) <= 2 and name.strip() and len(states := _parts(rest)) > 1:
+    states = _parts(rest.replace("/", ";") if _SLASHED.fullmatch(rest.strip()) else rest)
+    if len(cells) <= 2 and name.strip() and len(states) > 1:
         return [name.strip(), *states]
     return cells

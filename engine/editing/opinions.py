@@ -10,6 +10,7 @@ from engine.model.definitions.changes import Family
 from engine.model.definitions.definition import Counts
 from engine.model.definitions.table import Table
 from engine.model.definitions.table_annotations import MOST_EXPERTS, as_rows
+from engine.model.definitions.weighted_causes import WeightedCauses
 from engine.model.node import Node
 
 
@@ -17,7 +18,8 @@ def with_opinion(node: Node, family: Family, expert: str, counts: Floats, fills:
     """With `counts`, shaped like the table, as all that the expert says of it.
 
     A counted row always includes its opinions, so adding a table later counts each of them exactly once.
-    With `fills`, the unfilled rows of a plain table that the expert speaks of become counted ones.
+    With `fills`, the unfilled rows of a plain table that the expert speaks of become counted ones, and rows
+    that weights gave are pinned to the opinions.
     """
     noted = node.annotations
     change, opinions = counts - noted.opinions.get(expert, 0), {**noted.opinions, expert: counts}
@@ -29,7 +31,31 @@ def with_opinion(node: Node, family: Family, expert: str, counts: Floats, fills:
     if fills and not node.definition.parameters:
         is_fresh = noted.unfilled & ~is_counted & counts.any(axis=-1, keepdims=True)
         change, is_due = np.where(is_fresh, np.sum(list(opinions.values()), axis=0), change), is_due | is_fresh
-    return _recounted(changed, family, is_due, change * is_due) if is_due.any() else changed
+    if is_due.any():
+        changed = _recounted(changed, family, is_due, change * is_due)
+    if fills and isinstance(node.definition, WeightedCauses):
+        is_free = ~node.definition.pinned | rows_from_opinions(node, family)
+        changed = _pinned(changed, family, is_free & ~is_counted & counts.any(axis=-1, keepdims=True))
+    return changed
+
+
+def rows_from_opinions(node: Node, family: Family) -> Bools:
+    """The rows whose numbers rest on what experts said, (*parents, 1). Others may have been typed over."""
+    noted, pooled = node.annotations, _pooled(node)
+    is_same = np.isclose(normalised(pooled), node.definition.table(family).values).all(axis=-1, keepdims=True)
+    return np.asarray(pooled.any(axis=-1, keepdims=True) & ~noted.unfilled & (is_same | (noted.prior_cases > 0)))
+
+
+def _pooled(node: Node) -> Floats:
+    return sum(node.annotations.opinions.values(), np.zeros(node.annotations.shape))
+
+
+def _pinned(node: Node, family: Family, rows: Bools) -> Node:
+    if not rows.any():
+        return node
+    table = node.definition.table(family)
+    table = table.with_values(np.where(rows, normalised(_pooled(node)), table.values))
+    return node.with_definition(node.definition.with_typed_rows(table, rows, node.annotations))
 
 
 def _recounted(node: Node, family: Family, is_due: Bools, change: Floats) -> Node:

@@ -11,11 +11,10 @@ from engine.model.document import Document
 
 def ranked_as_listed(before: Document, moved: Document, name: str) -> Document:
     """A scale that ran along the list, either way, still does. Merely turning the list round changes no rank."""
-    variable = moved.node(name).variable
-    listed = tuple(range(variable.size))
-    along = (listed, listed[::-1])
-    if named_order(variable) is not None:
+    if not is_ranked_as_listed(before, name):
         return moved
+    listed = tuple(range(moved.node(name).variable.size))
+    along = (listed, listed[::-1])
     was, now, changed = _scales(before, name), _scales(moved, name), []
     for node in map(moved.node, now):
         if was[node.name] in along and now[node.name] not in along and isinstance(node.definition, WeightedCauses):
@@ -23,6 +22,14 @@ def ranked_as_listed(before: Document, moved: Document, name: str) -> Document:
             orders = tuple(was[node.name] if member == name else order for member, order in scales)
             changed.append(node.with_definition(replace(node.definition, orders=orders)))
     return moved.with_changed(*changed) if changed else moved
+
+
+def is_ranked_as_listed(document: Document, name: str) -> bool:
+    """Whether moving one of its states can change a table."""
+    variable = document.node(name).variable
+    listed = tuple(range(variable.size))
+    is_along = any(order in (listed, listed[::-1]) for order in _scales(document, name).values())
+    return is_along and variable.size > 2 and named_order(variable) is None
 
 
 def described_scales(document: Document, name: str) -> str:

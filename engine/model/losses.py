@@ -191,7 +191,7 @@ def worded(losses: Iterable[Loss]) -> tuple[str, ...]:
     """Sentences for the user. Nodes that lost the same thing share one."""
     groups: dict[tuple[Lost, str], list[str]] = {}
     tucked_away = []
-    for loss in losses:
+    for loss in dict.fromkeys(losses):  # an edit of several parts may name one twice
         if loss.is_tucked_away:
             tucked_away.append(loss)
         else:

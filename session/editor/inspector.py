@@ -10,6 +10,7 @@ from engine.core.findings import describe, likelihood_of
 from engine.core.numerals import cell_text
 from engine.core.phrases import counted, listed, quoted
 from engine.editing.edit import is_possible
+from engine.editing.weighted_ranking import is_ranked_as_listed
 from engine.model.domains import Domain, Ranges
 from engine.model.node import Node
 from engine.model.scenarios import Step
@@ -67,6 +68,7 @@ def node_panel(document: Document, node: Node, inspected: Inspect, beliefs: Snap
         noisy=noisy_panel(document, node, unit),
         weighted=weighted_panel(document, node),
         takes_numbers=node.domain.takes_numbers,
+        is_weighed_as_listed=is_ranked_as_listed(document, name),
         has_finding=finding is not None,
         intervention=_intervention(document, node),
         likelihood=[cell_text(value) for value in likelihood],

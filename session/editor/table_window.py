@@ -104,11 +104,13 @@ def _rows(
         is_derived = isinstance(node.definition, WeightedCauses) and not (is_pinned[row] or is_draft[row])
         return brief if is_derived else text, exact, brief
 
-    def experts(row: int) -> str:
-        """Where they alone stand behind the row."""
-        is_theirs = cases[row] == 0 and marks.rows("prior_cases")[row, 0] > 0
-        count = len(listed_opinions(node, row)) if is_theirs else 0
-        return counted(count, "expert") if count else ""
+    def author(row: int) -> str:
+        """Of a row that rests on no cases, in a table that experts have had a say in."""
+        if cases[row] > 0 or not marks.opinions or unfilled[row, 0]:
+            return ""
+        if marks.rows("prior_cases")[row, 0] == 0:
+            return "–" if node.definition.parameters and not is_pinned[row] else "typed"
+        return counted(count, "expert") if (count := len(listed_opinions(node, row))) else ""
 
     def cells(row: int) -> list[TableCell]:
         stand_ins = unfilled[row] & np.isnan(drafts[row])
@@ -133,8 +135,8 @@ def _rows(
             is_in_force=bool(in_force[row]),
             is_pinned=bool(is_pinned[row]),
             is_against=bool(marked["against"][row]),
-            cases=experts(row) or f"{cases[row]:,.{int(cases[row] < 100)}f}".removesuffix(".0"),
-            has_few_cases=bool(has_cases and cases[row] < FEW_CASES and not experts(row)),
+            cases=author(row) or f"{cases[row]:,.{int(cases[row] < 100)}f}".removesuffix(".0"),
+            has_few_cases=bool(has_cases and cases[row] < FEW_CASES and not author(row)),
         )
         for row in rows.tolist()
     ]

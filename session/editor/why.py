@@ -1,5 +1,6 @@
 """“Why 64.6%?” in words."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -31,6 +32,7 @@ _KINDS: dict[str, Run] = {
     "common effect": ("⇄ Common effect.", "both"),
 }
 _ROUNDING = 1e-14  # of a belief near 1
+_ALL_BUT_CERTAIN = 0.995
 _SAME_RISK = 1.1  # the ratio within which a rare state counts as unmoved
 _EXPLAINING_AWAY: Run = ("⇄ Explaining away.", "both")
 
@@ -45,8 +47,7 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
 
     states, now = document.network.states(name), beliefs.now[name].tolist()
     before = beliefs.before[name].tolist() if beliefs.before else now
-    rises = [round(after - earlier, 12) for after, earlier in zip(now, before, strict=True)]
-    place = states.index(state) if state in states else rises.index(max(rises))
+    place = states.index(state) if state in states else _most_telling(before, now)
     state, shown = states[place], beliefs.texts(name)[place]
     if not evidence:
         source = "straight from the table"
@@ -101,6 +102,13 @@ def why_panel(document: Document, name: str, state: str | None, beliefs: Snapsho
     firsts, later = [ways[0] for ways in found.values()], [route for name in weighed for route in found[name][1:]]
     arcs = _tones(later) | parallel | _tones(firsts)
     return Why(f"Why {shown}?", paragraphs, state), Spotlight(arcs=arcs)
+
+
+def _most_telling(before: Sequence[float], now: Sequence[float]) -> int:
+    """The state that rose most. If that was all but certain anyway, the rare one that fell most shows more."""
+    rises = [round(after - earlier, 12) for after, earlier in zip(now, before, strict=True)]
+    risen = rises.index(max(rises))
+    return rises.index(min(rises)) if before[risen] > _ALL_BUT_CERTAIN else risen
 
 
 def _implied(document: Document, reaching: Iterable[str], idle: Sequence[str]) -> list[str]:
@@ -193,8 +201,9 @@ class _Scales:
         return _sentence(f"{subject} {verb} this to", self.now)
 
     def is_idle_alone(self, source: str) -> bool:
+        """Exactly so, since other findings can make much of a path that carries too little to show by itself."""
         alone = belief_given(self.document, [source], self.name, self.state)
-        return alone is not None and self.before is not None and _is_same(alone, self.before)
+        return alone is not None and self.before is not None and math.isclose(alone, self.before)
 
     def alone(self, source: str) -> list[Run]:
         if self.before is None or self.document.standing.nodes == [source]:

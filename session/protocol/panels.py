@@ -131,6 +131,7 @@ class NodePanel(Value, frozen=True):
     noisy: NoisyPanel | None
     weighted: WeightedPanel | None
     takes_numbers: bool
+    is_weighed_as_listed: bool  # weighted causes, its own or a child's, rank its states by their places
     has_finding: bool
     intervention: str  # what to know if the node is set
     likelihood: list[str]

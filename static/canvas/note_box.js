@@ -7,6 +7,8 @@ import { commit, isComposing, isInterruption } from "../widgets/typing.js";
 /** @import {Scene} from "./scene.js" */
 /** @import {Viewport} from "./viewport.js" */
 
+const LEAST_HEIGHT = 82; // of the field, as in dress.css
+
 export class NoteBox {
   /** @type {string | null} */
   #key = null;
@@ -52,7 +54,10 @@ export class NoteBox {
     const bounds = this.#scene.boundsOf([["notes", key]]);
     if (!bounds) return;
     [this.#key, this.#corner] = [key, [bounds.left, bounds.top]];
-    this.#viewport.reveal(bounds);
+    // From afar the field is larger than the note.
+    const larger = Math.max(1, 1 / this.#viewport.scale);
+    const [width, height] = [bounds.right - bounds.left, Math.max(LEAST_HEIGHT, bounds.bottom - bounds.top)];
+    this.#viewport.reveal({ ...bounds, right: bounds.left + width * larger, bottom: bounds.top + height * larger });
     this.follow();
     const area = this.element.querySelector("textarea");
     area?.focus({ preventScroll: true });

@@ -206,7 +206,11 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
       framing.fitSoon(presenter.view);
       sight.centre = null;
       // A new network holds only what the user has added since.
-      if (!wasStartingAnew) selection.keepOnly({ nodes: new Map(), notes: new Map(), groups: new Map() });
+      if (!wasStartingAnew) {
+        inspecting.isDrawerOpen = false;
+        side.startAgain();
+        selection.keepOnly({ nodes: new Map(), notes: new Map(), groups: new Map() });
+      }
       presenter.reselect();
     }
     wasStartingAnew = channel.isPending("New");

@@ -1,7 +1,6 @@
 // The drawer below the canvas, which gives a table the whole width.
 import { browserNotes } from "../sync/notes.js";
-import { button, classes, html, iconButton } from "../widgets/dom.js";
-import { downloadMenu } from "../widgets/download_menu.js";
+import { button, classes, html, iconButton, symbol } from "../widgets/dom.js";
 import { counted } from "../widgets/phrases.js";
 import { noisyParameters } from "./noisy_parameters.js";
 import { note } from "./notes.js";
@@ -16,6 +15,7 @@ import { pins, weights } from "./weights.js";
 /** @import {ShownPanel} from "./expected_panel.js" */
 
 const [LEAST, USUAL, MOST, KEY_STEP] = [25, 52, 80, 5]; // percent of the board's height
+const ARROW_DOWN = "M8 2v8M5 7l3 3 3-3M3 11v2.5h10V11";
 
 /**
  * @param {ShownPanel | null} node
@@ -34,10 +34,7 @@ export function drawerContent(node, parts) {
     fillMenu(node, parts, true),
     questionnaireMenu(node, parts),
     button("Copy", () => ranges.copyAll(), { title: "Copy these rows with their headings, for a spreadsheet" }),
-    downloadMenu("Download this table", {
-      Workbook: () => send("DownloadTable", { node: node.name, suffix: ".xlsx" }),
-      CSV: () => send("DownloadTable", { node: node.name, suffix: ".csv" }),
-    }),
+    downloadButton(node, parts),
     close,
   );
   const { noisy, weighted } = node;
@@ -55,6 +52,20 @@ export function drawerContent(node, parts) {
     ),
     html("div", { class: "bb-drawer-foot" }, remarks(node, parts, true), sourceField(node, send)),
   ];
+}
+
+/**
+ * @param {ShownPanel} node
+ * @param {TableParts} parts
+ */
+function downloadButton({ name }, { send, menu }) {
+  const items = [
+    { label: "Workbook", run: () => send("DownloadTable", { node: name, suffix: ".xlsx" }) },
+    { label: "CSV", run: () => send("DownloadTable", { node: name, suffix: ".csv" }) },
+  ];
+  return iconButton(symbol(ARROW_DOWN), "Download this table", ({ currentTarget }) => menu.open(items, currentTarget), {
+    "aria-haspopup": "menu",
+  });
 }
 
 /**

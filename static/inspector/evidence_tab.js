@@ -32,7 +32,7 @@ function remember(node, texts) {
  * @param {string[]} typed
  */
 function onOwnScale(scaled, typed = []) {
-  const numbers = typed.map((text) => Number(text.replace("%", "").replace(",", ".")));
+  const numbers = typed.map((text) => Number(text.replace("%", "").replace(",", ".")) / (text.includes("%") ? 100 : 1));
   const isSame = scaled.every(
     (text, at) => Math.abs(numbers[at] / Math.max(...numbers) - Number(text)) <= Number(text) / 1000,
   );

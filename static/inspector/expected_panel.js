@@ -63,6 +63,7 @@ export class ExpectedPanel {
       weighted: null,
       why: null,
       isLocked: false,
+      isWeighedAsListed: false,
       takesNumbers: false,
       hasFinding: false,
       intervention: "",

@@ -84,6 +84,7 @@ export class Inspector {
   render() {
     if (this.#held && this.#queue.pending.every((command) => this.#held?.has(command))) return;
     this.#alone(() => {
+      this.drawer.hidden ||= !this.#state.isDrawerOpen; // now, since what follows may fit the canvas
       this.#followSelection();
       this.#draw();
       this.#held &&= new Set(this.#queue.pending);

@@ -11,6 +11,7 @@ import { commit, dirty, isComposing } from "../widgets/typing.js";
 
 const PLAIN = "Renaming and reordering keep your numbers.";
 const RANKED = "Their order says which wins when causes disagree.";
+const WEIGHED = "Weighted causes rank them in this order, so moving one changes beliefs.";
 const MOST_PASTED = 300; // cells that each become a state; more are no list of names
 
 /** @type {{node: string, place: number, state: string, name: string}[]} typed down the list while another had it */
@@ -56,7 +57,12 @@ export function statesTab(node, send) {
   );
   return [
     html("ul", { class: "bb-list", onkeydown: moveByArrow }, rows, html("li", { key: "new" }, newState, addButton)),
-    html("p", { class: "bb-note" }, "Exactly one state holds at a time. ", isRanked ? RANKED : PLAIN),
+    html(
+      "p",
+      { class: "bb-note" },
+      "Exactly one state holds at a time. ",
+      isRanked ? RANKED : node.isWeighedAsListed ? WEIGHED : PLAIN,
+    ),
     !node.takesNumbers && html("p", { class: "bb-inline" }, html("span", { class: "bb-note" }, "Or use"), presets),
   ];
 }

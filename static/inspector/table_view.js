@@ -184,10 +184,10 @@ export class TableView {
    * Go to the next row of that kind. The keys that follow wait until the server has said which it is.
    * @param {"unfilled" | "against"} kind
    */
-  seekMarked(kind) {
+  seekMarked(kind, isFromTop = false) {
     commit();
     if (this.choice.compared !== null) this.showAll();
-    const after = spotOf(document.activeElement)?.row ?? this.rows.positionOf(this.#lastAt);
+    const after = isFromTop ? -1 : (spotOf(document.activeElement)?.row ?? this.rows.positionOf(this.#lastAt));
     [this.range, this.#state.arriving] = [null, ":not(*)"];
     this.#state.look({ order: this.rows.order, next_row: [kind, after] });
   }
@@ -201,7 +201,7 @@ export class TableView {
     if (row === null && mayBeHidden && this.#state.arriving && this.rows.count < this.rows.total) {
       queueMicrotask(() => {
         this.showAll();
-        this.seekMarked(kind);
+        this.seekMarked(kind, true);
       });
     }
     if (row === null || !this.#state.arriving) return;

@@ -13,6 +13,7 @@ import { note } from "./notes.js";
 /** @import {Place} from "../widgets/unentered.js" */
 /** @import {TableParts} from "./assembly.js" */
 
+const PLAINLY_MORE = /^(yes|true|present|(very )?high)$|\d/i; // any other top of a scale must be said
 const WEIGHT = { most: 10, step: 0.5 };
 const UNCERTAINTY = { most: 0.5, step: 0.01 };
 /** @type {[WeightedPanel["rule"], string][]} */
@@ -33,10 +34,12 @@ export function weights(node, weighted, parts) {
   const causes = weighted.causes.map(({ name: parent, weight, lowers }, place) => {
     const way = lowers ? "lowers" : "raises";
     const sense = `${parent} going ${weighted.scales[place].words} ${way} ${name}.`;
+    const top = weighted.scales[place].states.at(-1) ?? "";
+    const label = PLAINLY_MORE.test(top) ? parent : `${parent}: ${top}`;
     return html(
       "div",
       { subject: parent, class: classes(Number(weight) === 0 && "is-idle") },
-      html("span", { title: Number(weight) === 0 ? `${parent} has no effect until it has a weight.` : parent }, parent),
+      html("span", { title: Number(weight) === 0 ? `${parent} has no effect until it has a weight.` : sense }, label),
       button(`${lowers ? "↓" : "↑"} ${way}`, () => send("SetDirection", { node: name, parent, lowers: !lowers }), {
         title: `${sense} Click to turn that round.`,
         "aria-label": `${parent} ${way} it`,

@@ -1232,6 +1232,7 @@ export interface NodePanel {
   noisy: NoisyPanel | null;
   weighted: WeightedPanel | null;
   takesNumbers: boolean;
+  isWeighedAsListed: boolean;
   hasFinding: boolean;
   intervention: string;
   likelihood: string[];

@@ -63,7 +63,7 @@ function showLink(link, holds) {
     isLocal(new URL(link)) &&
       warning(
         "This address only works on this computer, or for someone who runs Beliefboard on theirs. " +
-          "To share with a class, start Beliefboard in classroom mode.",
+          "To share with a class, start it with “beliefboard --classroom”.",
       ),
     link.length > RISKY_LENGTH &&
       warning(`It has ${link.length.toLocaleString("en")} characters, and some mail and chat programs cut long links.`),

@@ -26,7 +26,7 @@ export function networkPanel({ title, description, size, notes }, nodes, send, s
     notes.length > 0 &&
       html(
         "section",
-        { key: "notes" },
+        { key: "notes", class: "bb-opening-notes" },
         html("h3", {}, "When this was opened"),
         notes.map((note) => html("p", { class: "bb-warning" }, note)),
       ),

@@ -60,6 +60,11 @@ export class SidePanel {
     this.#isLeading = false;
   }
 
+  /** For another network, whose notes from opening lie below its results. */
+  startAgain() {
+    this.#tab = "Results";
+  }
+
   render() {
     const [{ turn, isEmpty }, { isShowingSteps, isDrawerOpen }] = [this.#selection, this.#inspecting];
     // With its table in the drawer, a node needs no more room, and the results can stay in view.

@@ -67,8 +67,11 @@ export function endRun() {
   const inPercent = rowsWhere((value) => value > 1 && value <= 100);
   const inDecimals = [...rowsWhere((value) => value > 0 && value < 1)].filter((row) => !inPercent.has(row));
   const areSlips = inDecimals.length >= SLIP_ODDS * inPercent.size;
-  // Several numbers in a row, and none above 1, cannot come to 100.
-  const byRow = Map.groupBy(cells, ({ input }) => input.closest("tr"));
+  // Several numbers in a table's row, and none above 1, cannot come to 100. A cause's need not.
+  const byRow = Map.groupBy(
+    cells.filter(({ place }) => place.field === "table"),
+    ({ input }) => input.closest("tr"),
+  );
   /** @param {HTMLTableRowElement | null} row */
   const isMeant = (row) => inPercent.has(row) || !(areSlips || (byRow.get(row)?.length ?? 0) > 1);
   return cells.filter(({ input }) => isMeant(input.closest("tr"))).map(({ place, text }) => ({ place, text }));

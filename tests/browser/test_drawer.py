@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import engine
 from engine.model.node import Node
+from session import samples
 from tests.browser.test_cells import CUT_TEXTS, opened
 from tests.browser.test_correcting import type_along
 from tests.browser.test_focus import SlowEditor
@@ -228,11 +229,19 @@ def test_rows_are_emptied_found_behind_a_filter_and_downloaded(habitat):
     type_along(habitat, ".7", ".2", ".1")
 
     with habitat.settle().page.expect_download() as download:
-        habitat.press("Download this table")
-        habitat.press("Workbook")
+        habitat.menu("Download this table", "Workbook")
     heads, *rows = openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes())).active.values
     assert (download.value.suggested_filename, list(heads), len(rows)) == ("Habitat.xlsx", CAUSES + LEVELS, 81)
     assert rows[3:5] == [
         ("low", "low", "medium", "low", 0.7, 0.2, 0.1),
         ("low", "low", "medium", "medium", *[None] * 3),
     ]
+
+
+def test_another_network_gets_the_whole_canvas_and_shows_its_results(habitat):
+    habitat.side.get_by_role("tab", name="Outline").click()
+    habitat.open_file(samples.FOLDER / "networks" / "owl-habitat.beliefboard.json")
+    expect(habitat.nodes).to_have_count(20)
+    expect(habitat.drawer).to_be_hidden()
+    expect(habitat.side).to_have_attribute("data-tab", "Results")
+    assert habitat.box("Rival owls")["y"] > habitat.canvas.bounding_box()["height"] * 0.8

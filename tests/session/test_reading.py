@@ -123,3 +123,10 @@ def test_an_edit_that_changes_nothing_offers_no_undo_of_the_step_before(tab):
         work.dispatch(SaveScenario("Nothing known"), offers_undo=True)
         tab.mail()
         assert any(effect.get("undo") for effect in tab.effects) is has_undo
+
+
+def test_only_the_ratios_of_a_likelihood_are_known_so_it_has_no_probability(tab):
+    tab.send("SetLikelihood", node="X-ray", texts={"abnormal": "0.8", "normal": "0.2"})
+    assert tab.values["status"]["evidence"] == ""
+    tab.send("ToggleState", node="X-ray", state="abnormal")
+    assert tab.values["status"]["evidence"] == "11.0%"

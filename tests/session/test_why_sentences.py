@@ -512,3 +512,20 @@ def test_a_name_that_ends_in_a_full_stop_gets_no_second():
         **{"Lot no.": ([], 0.5), "A": (["Lot no."], 0.9, 0.2), "B": (["Lot no."], 0.7, 0.1)}
     )
     assert "share a cause: Lot no. A = yes" in paragraphs(Document(network, findings={"A": "yes"}), "B")[1]
+
+
+def test_a_faint_chain_that_another_finding_strengthens_is_not_taken_for_a_common_effect():
+    network = oracles.binary_network(
+        Drain=([], 0.09),
+        Pond=([], 0.2),
+        Erosion=(["Drain", "Pond"], 0.004, 0.002, 0.0002, 0.0001),
+        Seepage=(["Erosion"], 0.9, 0.001),
+        Breach=(["Erosion", "Pond"], 0.6, 0.5, 0.0002, 0.0001),
+    )
+    said = paragraphs(Document(network, findings={"Seepage": "yes", "Breach": "no"}), "Drain", "yes")
+    assert any(one.startswith("↑ Diagnostic. Breach is an effect of Drain, through Erosion.") for one in said)
+
+
+def test_a_rare_event_that_becomes_rarer_is_explained_and_not_its_complement():
+    network = oracles.binary_network(Quake=([], 0.001), Alarm=(["Quake"], 0.9, 0.01))
+    assert paragraphs(Document(network, findings={"Alarm": "no"}), "Quake")[0] == "Before any evidence, yes was 0.1%."

@@ -46,7 +46,8 @@ def show_seeing_and_doing(document: Document) -> Spotlight:
         show_comparison(comparison, name)
     show_footnotes(comparison)
     parents = network.parents(cause)
-    cutting = f"Doing cuts the arcs from {listed(parents)} into {cause}, so no news passes along them."
+    arcs, them = ("arcs", "them") if parents[1:] else ("arc", "it")
+    cutting = f"Doing cuts the {arcs} from {listed(parents)} into {cause}, so no news passes along {them}."
     text.note(cutting if parents else f"{cause} has no parents, so doing has no arc to cut.")
     is_done = document.interventions.get(cause) == state
     st.button(

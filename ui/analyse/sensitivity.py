@@ -73,7 +73,8 @@ def show_sensitivity(document: Document) -> Spotlight:
     with curve_side:
         charts.show(_curve(chosen, variable, place), "analyse.matter.curve", name=f"Sensitivity curve of {target}")
     words_side.markdown(_flip_sentence(chosen, variable))
-    words_side.caption(f"The slope at the dot is {f'{chosen.slopes[place]:.3g}'.replace('-', '−')}.")
+    slope = float(f"{chosen.slopes[place]:.3g}")
+    words_side.caption(f"The slope at the dot is {f'{slope:,g}'.replace('-', '−')}.")
     offer = f"Show the top {len(found)} in one chart"
     if len(found) > _BARS and saved_settings.widget(st.toggle, offer, "analyse.matter.shows_all", False):
         charts.show(_tornado(found, place), "analyse.matter.all", choose, f"Tornado chart of {target}")

@@ -14,7 +14,7 @@ from engine.core.typed_numbers import parse_number
 
 _UNITS: tuple[Unit, ...] = ("percent", "decimal")
 _ROUNDING = 0.02 + 1e-9  # as in 33, 33, 33, or six times 17
-_NOTHING = ("", "-", "–", "—")
+_NOTHING = ("", "-", "–", "—", "rest", "the rest", "Rest")
 _HEDGE = re.compile(r"(?i)^(about|around|roughly|approx(imately)?\.?|ca?\.|~|≈)\s*")  # every answer is an estimate
 
 
@@ -63,7 +63,7 @@ class Typed:
 
     def _numbers(self, unit: Unit) -> Floats:
         """NaN for a blank."""
-        numbers = [np.nan if text in _NOTHING else parse_number(_HEDGE.sub("", text), unit) for text in self.texts]
+        numbers = [np.nan if text in _NOTHING else parse_number(unhedged(text), unit) for text in self.texts]
         if unit == "decimal":  # 2,500 may be two and a half of 100, and is no decimal
             return np.array([np.inf if number is None else number for number in numbers])
         faults = [
@@ -74,6 +74,10 @@ class Typed:
         if faults:
             raise UserError(" ".join(faults))
         return np.array(numbers)
+
+
+def unhedged(text: str) -> str:
+    return _HEDGE.sub("", text)
 
 
 def _is_whole(numbers: Floats) -> bool:

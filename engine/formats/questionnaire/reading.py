@@ -22,7 +22,7 @@ from engine.formats.questionnaire.codes import (
     Question,
     one_line,
 )
-from engine.formats.questionnaire.frequencies import Typed
+from engine.formats.questionnaire.frequencies import Typed, unhedged
 from engine.formats.questionnaire.matching import Matcher
 from engine.formats.source import check_length
 from engine.formats.tables.files import SheetCells, sheet_cells
@@ -46,7 +46,7 @@ def answers(document: Document, content: bytes, file_name: str) -> TakeAnswers:
         found.add(sheet, Matcher(document, sheet.heading), f"On {quoted(sheet.cells.name)}: " if sheets[1:] else "")
     if faults := found.faults:
         more = [f"There are {len(faults) - _MOST_FAULTS:,} more like these."] if faults[_MOST_FAULTS:] else []
-        raise UserError(" ".join([f"Nothing was taken from {quoted(file_name)}.", *faults[:_MOST_FAULTS], *more]))
+        raise UserError("\n".join([f"Nothing was taken from {quoted(file_name)}.", *faults[:_MOST_FAULTS], *more]))
     if not found.answers:
         raise UserError(f"{quoted(file_name)} has no answers yet. Type them in its yellow cells, and save it.")
     return TakeAnswers(tuple(answer for answer, _ in found.answers.values()), tuple(found.notes))
@@ -107,7 +107,7 @@ class _Sheet:
 
     def experience(self) -> float | None:
         _, text, cell = self._field(EXPERIENCE_LABEL)
-        if text and not (cases := read_number(text, 0, MOST_CASES, f"in {cell}")):
+        if text and not (cases := read_number(unhedged(text), 0, MOST_CASES, f"in {cell}")):
             raise UserError(f"With an experience of 0 in {cell}, the answers would count for nothing. Type 1 or more.")
         return cases if text else None
 

@@ -6,6 +6,7 @@ from engine.analysis.snapshot import Snapshot
 from engine.core.factor import Factor
 from engine.core.numerals import cell_text, number_text, percents, rounded_cell
 from engine.core.phrases import counted, listed, named
+from engine.editing.opinions import rows_from_opinions
 from engine.editing.weighted_wording import described_weights
 from engine.formats.report.markup import Cell, Rows, Shaded, labelled, lead, note, section, table, tag
 from engine.model.definitions.noisy_max import NoisyMax
@@ -74,8 +75,11 @@ def _source(document: Document, node: Node) -> str:
     if cases := float(node.annotations.cases.sum()):
         files = dict.fromkeys(one.name for one in document.provenance.sources if one.name and node.name in one.tables)
         sentences.append(f"Learnt from {counted(cases, 'case')}{f' in {named(files)}' if files else ''}.")
-    if experts := len(node.annotations.opinions):  # not by name, since a report is passed around
-        sentences.append(f"It holds the opinions of {counted(experts, 'expert')}.")
+    advised = rows_from_opinions(node, document.network.factor(node.name).variables)
+    if advised.any():  # the experts go unnamed, since a report is passed around
+        experts = sum(bool((advised & (counts > 0)).any()) for counts in node.annotations.opinions.values())
+        where = "it" if advised.all() else f"{advised.sum():,} of its {advised.size:,} rows"
+        sentences.append(f"The opinions of {counted(experts, 'expert')} stand behind {where}.")
     return f"{node.source_note.strip()}\n{' '.join(sentences)}"
 
 

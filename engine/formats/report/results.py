@@ -18,7 +18,7 @@ _MOST_TELLING = 20  # rows in each
 def beliefs_part(document: Document, beliefs: Snapshot) -> str:
     evidence = document.standing.described(document.network).values()
     parts = [bullets(evidence) if evidence else tag("p", "No findings are entered.")]
-    if document.findings and beliefs.now:
+    if document.findings and beliefs.evidence_text:
         parts.append(tag("p", f"The probability of the findings is {beliefs.evidence_text}."))
     if document.targets and (now := beliefs.now):
         before = beliefs.before if evidence else None

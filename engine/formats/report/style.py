@@ -12,6 +12,7 @@ p, ul { margin: 0.35em 0; }
 p, td { white-space: pre-wrap; }
 li { break-inside: avoid; }
 .note { color: #4b5563; font-size: 0.92em; }
+table + .note { break-before: avoid; }
 figure { margin: 0.8em 0 0; break-inside: avoid; }
 svg { display: block; max-width: 100%; height: auto; margin: auto; }
 section { break-inside: avoid; }

@@ -5,7 +5,7 @@ from engine.editing.edit import apply
 from engine.editing.graph_edits import AddArc
 from engine.editing.listed_nodes import AddListedNodes, is_list
 from engine.editing.state_naming import UseStates
-from engine.editing.table_edits import PasteBlock
+from engine.editing.table_edits import PasteBlock, SetCell
 
 LEVELS = ("low", "medium", "high")
 
@@ -40,13 +40,16 @@ def test_a_list_as_people_write_it_gives_the_same_nodes(text):
     assert states_of(text) == dict.fromkeys(["Rain", "Wet grass", "Slip"], ("yes", "no"))
 
 
-@pytest.mark.parametrize("line", ["Tide: low, medium, high", "Tide\tlow\tmedium\thigh", "Tide\tlow; medium; high"])
+@pytest.mark.parametrize(
+    "line", ["Tide: low, medium, high", "Tide: low/medium / high", "Tide\tlow\tmedium\thigh", "Tide\tlow; medium; high"]
+)
 def test_states_may_follow_a_name(line):
     assert states_of(f"{line}\nFog") == {"Tide": LEVELS, "Fog": ("yes", "no")}
 
 
 @pytest.mark.parametrize(
-    "name", ["Canopy cover, %", "Ratio: males", '"Old" growth', "Size (m, at most)", "2.5 km rule", "E. coli"]
+    "name",
+    ["Canopy cover, %", "Ratio: males", '"Old" growth', "Size (m, at most)", "2.5 km rule", "E. coli", "Dose: mg/kg"],
 )
 def test_punctuation_in_a_name_stays(name):
     assert list(states_of(f"{name}\nFog")) == [name, "Fog"]
@@ -113,3 +116,14 @@ def test_a_preset_never_gives_a_states_numbers_to_another():
     assert apply(document, UseStates(("Fog",), LEVELS)).losses == ()
     document = apply(document, PasteBlock("Fog", {}, "false", "0.9\t0.1")).document
     assert apply(document, UseStates(("Fog",), ("yes", "no"))).document.node("Fog").annotations.has("unfilled")
+
+
+def test_a_preset_names_each_node_that_lost_numbers_once():
+    document = apply(Document(), AddListedNodes("Fog")).document
+    document = apply(document, PasteBlock("Fog", {}, "yes", "0.9\t0.1")).document
+    assert "“Fog” no longer has its earlier numbers" in apply(document, UseStates(("Fog",), LEVELS)).told
+
+
+def test_the_advice_for_an_unreadable_cell_suits_the_unit():
+    with pytest.raises(UserError, match="such as 25, 25% or 1/4"):
+        apply(apply(Document(), AddListedNodes("Fog")).document, SetCell("Fog", {}, "yes", "a quarter", "percent"))

@@ -19,9 +19,10 @@ from engine.editing.range_edits import EmptyRows
 from engine.editing.row_order import CellRange
 from engine.editing.state_edits import AddState, MoveState, RemoveState, RenameState
 from engine.editing.table_edits import QuickFill
-from engine.editing.weighted_edits import MakeWeighted
+from engine.editing.weighted_edits import MakeWeighted, Unpin
 from engine.formats.questionnaire.reading import answers
 from engine.formats.questionnaire.writing import questionnaire
+from engine.formats.report.page import report
 from tests.engine.editing.habitat import LEVELS, family_document, habitat, row_of, typed
 from tests.engine.editing.helpers import edited
 
@@ -245,7 +246,7 @@ def test_answers_that_fit_no_more_are_named(edit, words):
 @pytest.mark.parametrize(
     ("cells", "words"),
     [
-        ({"E7": "a few", "D6": -3}, "“-3” in D6 is not a number from 0 to 100. “a few” in E7 is not a number"),
+        ({"E7": "a few", "D6": -3}, "“-3” in D6 is not a number from 0 to 100.\n“a few” in E7 is not a number"),
         ({"F7": 40}, "The numbers in D7 to F7 add up to 120, and should add up to 100."),
         ({"E7": None, "F7": None}, "add up to 50,"),
         ({"D3": None}, "The expert's name is missing. Type it in D3."),
@@ -315,3 +316,22 @@ def test_a_typed_row_that_is_emptied_takes_the_answer():
     own = taken(sheet, edited(START, QuickFill("Habitat", "uniform")).document).document
     emptied = edited(own, EmptyRows("Habitat", CellRange(None, 0, 0, LEVELS))).document
     assert numbers(taken(sheet, emptied)) == [0.7, 0.2, 0.1]
+
+
+def test_answers_pin_the_rows_that_weights_gave_and_pool_there_but_leave_a_typed_pin():
+    sheet = filled(*TWO_ANSWERS)
+    weighted = edited(START, MakeWeighted("Habitat"), typed(FIRST, (0.97, 0.02, 0.01))).document
+    outcome = taken(sheet, weighted)
+    assert (numbers(outcome), numbers(outcome, SECOND)) == ([0.97, 0.02, 0.01], [0.5, 0.3, 0.2])
+    assert "keeps its own numbers in 1 row (Cover = low, Roads = yes)" in outcome.message
+    assert "The opinions of 1 expert stand behind 1 of its 6 rows." in report(outcome.document)
+
+    outcome = taken(sheet, edited(outcome.document, Unpin("Habitat", (FIRST,))).document)
+    assert numbers(outcome) == [0.7, 0.2, 0.1]
+    outcome = taken(filled((50, "rest", 30), name="Forester", experience="about 10"), outcome.document)
+    assert numbers(outcome) == [0.6, 0.2, 0.2]
+
+
+def test_the_report_credits_no_expert_whose_numbers_were_typed_over():
+    answered = taken(filled(TWO_ANSWERS[0])).document
+    assert "expert" not in report(edited(answered, typed(FIRST, (0.1, 0.1, 0.8))).document)

@@ -7,7 +7,7 @@ from engine.formats.networks.parsed import ParsedNode
 from engine.formats.networks.syntax.shared.blocks import Block, Source, Value
 from engine.model.losses import Loss, Lost
 
-_PLAIN = {"fading": "rates of fading", "author": "authors’ names", "measure": "scales of measurement"}
+_PLAIN = {"fading": "rates of fading", "author": "entries under “author”", "measure": "scales of measurement"}
 _USERS_FIELD = re.compile(r"\b(?!Beliefboard\b)\w++\s*+=")
 
 

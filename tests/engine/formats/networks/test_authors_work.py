@@ -68,7 +68,7 @@ def test_labels_of_states_join_their_descriptions():
 @pytest.mark.parametrize(
     ("suffix", "old", "more", "subject"),
     [
-        (".dne", PUMP_STATES, 'author = "PR";', "The authors’ names of “Pump”"),
+        (".dne", PUMP_STATES, 'author = "PR";', "The entries under “author” of “Pump”"),
         (".dne", PUMP_STATES, 'user U1 {Maker = "Acme";};', "The user fields of “Pump”"),
         (".dne", "(Season, Pump);", "inputs = (, Flow);", "The names of the incoming arcs of “Algae growth”"),
         (".dne", "bnet Pond {", 'user U1 {Site = "North";};', "The network’s user fields"),
