@@ -11,6 +11,7 @@ import { touches } from "./points.js";
 
 const FEWEST = 4; // boxes that are out of view; for fewer, it would hide more than it shows
 const LEAST_HEIGHT = 260; // of the canvas, in pixels; likewise
+const [MOST_FOLLOWED, PAUSE_MS] = [250, 120]; // with more nodes, the map follows only when the view pauses
 const MARGIN = 0.05; // of the drawing's size
 
 export class Minimap {
@@ -18,6 +19,7 @@ export class Minimap {
   #viewport;
   #boxes = svg("g");
   #window = svg("rect", { class: "bb-window" });
+  #pause = 0;
   #isDue = false;
   #isStale = true;
   #isHeld = false;
@@ -31,7 +33,7 @@ export class Minimap {
     this.#scene = scene;
     this.#viewport = viewport;
     this.element.append(this.#boxes, this.#window);
-    viewport.addEventListener("change", () => this.#drawSoon());
+    viewport.addEventListener("change", () => this.#follow());
     new ResizeObserver(() => this.#drawSoon()).observe(scene.element);
     scene.addEventListener("change", () => {
       this.#isStale = true;
@@ -53,6 +55,13 @@ export class Minimap {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.element.getScreenCTM()?.inverse());
     const [[atX, atY], { scale }] = [this.#viewport.centre(), this.#viewport];
     this.#viewport.panBy((atX - x) * scale, (atY - y) * scale);
+  }
+
+  /** Any change to the map makes the browser go through the whole drawing again, so for a large one it waits. */
+  #follow() {
+    clearTimeout(this.#pause);
+    if ((this.#scene.picture?.nesting.nodes.size ?? 0) <= MOST_FOLLOWED) this.#drawSoon();
+    else this.#pause = setTimeout(() => this.#drawSoon(), PAUSE_MS);
   }
 
   #drawSoon() {

@@ -232,7 +232,7 @@ export async function loadEditor(channel, mirror, autosave, connection, mode) {
     const exit = () => mode.set(false);
     patch(frame.presenter, role.isPresenting && presenterBar(presenter, steps(), title(), isLarge, exit));
     patch(frame.colourKey, role.isPresenting && colourKey(wornColours(sight)));
-    frame.results.hidden = !presenter.showsResults;
+    frame.results.hidden = !frame.root.toggleAttribute("data-results", presenter.showsResults);
     patch(frame.results, presenter.showsResults && !presenter.isHiding && resultsForAudience());
     frame.findings.toggleAttribute("data-listed", isLarge || presenter.view.length > 0);
   }
