@@ -20,7 +20,7 @@ from session.outbox import Outbox
 from session.settings import Settings, decoded, encoded
 from session.work import Work
 
-_KEY = "presenting.shown"  # a setting, so that it outlasts a reload and a crash. static/present/mode.js looks for it
+_KEY = "presenting.shown"  # a setting, so that it outlasts a reload and a crash. static/sync/autosave.js knows it too
 
 
 class _Shown(Struct, frozen=True):

@@ -1,5 +1,6 @@
 // Whether this tab is presenting. That lasts through a reload, and each page shows it in its own way.
 import { shareLesson } from "../share/links.js";
+import { SHOWN } from "../sync/autosave.js";
 import { tabNotes } from "../sync/notes.js";
 import { button, html } from "../widgets/dom.js";
 
@@ -18,7 +19,7 @@ export class PresentingMode extends EventTarget {
     channel.on("session", () => this.isOn && this.#tellServer());
     // A tab that was closed in mid-presentation has left a step's findings in view.
     channel.on("update", ({ sections }) => {
-      const isShown = sections.settings.some(([key, value]) => key === "presenting.shown" && value !== null);
+      const isShown = sections.settings.some(([key, value]) => key === SHOWN && value !== null);
       if (isShown && !this.isOn) this.#tellServer();
     });
     let resizing = 0;

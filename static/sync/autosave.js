@@ -17,6 +17,7 @@ import { WriteQueue } from "./write_queue.js";
 
 export const COPY_MADE =
   "Another tab has changed this network too, so this tab now works on a copy. Both are under File ▸ Recent.";
+export const SHOWN = "presenting.shown"; // the setting that holds a presented step's findings
 const SIGNS_OF_USE = ["focus", "pointerdown", "keydown"];
 const ASK_AGAIN_MS = 7 * 24 * 3_600_000;
 
@@ -110,7 +111,8 @@ export class Autosave extends EventTarget {
     const tab = ownOrNewest(tabs, tabNotes.get("tab"));
     this.#tab ||= claim(tab?.id);
     tabNotes.set("tab", this.#tab);
-    return { ...work, kept: tab?.kept ?? {}, launches: [browserNotes.get("launch"), tabNotes.get("launch")] };
+    const kept = { ...tab?.kept, ...tabNotes.get("shown") };
+    return { ...work, kept, launches: [browserNotes.get("launch"), tabNotes.get("launch")] };
   }
 
   /** @returns {Promise<Stored>} */
@@ -191,6 +193,9 @@ export class Autosave extends EventTarget {
   }
 
   #saveSettings() {
+    // The step's number is noted at once, and a reload must not pair its caption with the last step's findings.
+    const shown = this.#mirror.settings.get(SHOWN);
+    tabNotes.set("shown", shown ? { [SHOWN]: shown } : null);
     this.writes.add("tab", () => writeTab({ id: this.#tab, kept: this.#settings(), savedAt: Date.now() }, isTaken));
   }
 

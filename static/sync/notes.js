@@ -33,6 +33,7 @@
  *   entered: string[][],
  *   list: string,
  *   results: boolean,
+ *   shown: Record<string, string>,
  *   step: {number: number, isHiding: boolean},
  * }} TabNotes
  */

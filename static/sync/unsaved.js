@@ -21,6 +21,7 @@ const PASSING = new Set([
   "Present",
   "Refine",
   "Download",
+  "DownloadTable",
 ]);
 
 /** @param {Command} command */

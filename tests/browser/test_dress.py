@@ -272,3 +272,16 @@ def test_a_list_that_is_pasted_as_a_new_nodes_name_becomes_nodes(empty):
     empty.paste("Eels\nFrogs\nTurtles")
     expect(empty.nodes).to_have_count(3)
     assert list(empty.settle().document().nodes) == ["Eels", "Frogs", "Turtles"]
+
+
+def test_a_reload_before_the_store_is_written_still_pairs_a_step_with_its_findings(editor):
+    editor.press("Steps")
+    for state in ("yes", "no"):
+        editor.state("Smoker", state).click()
+        editor.settle().press("Record a step")
+    editor.settle().press("Present")
+    editor.expect_belief("Bronchitis", "present", "60.0%")
+    editor.settle().page.evaluate("() => { IDBObjectStore.prototype.put = () => ({}); }")
+    editor.press("Next step")
+    editor.expect_belief("Bronchitis", "present", "30.0%")
+    editor.reload().expect_belief("Bronchitis", "present", "30.0%")
