@@ -81,10 +81,12 @@ def _effects(before: Document, after: Document, answered: dict[str, Bools]) -> I
         pinned += int((is_answered & is_used & node.definition.pinned & (new.prior_cases == 0)).sum())
         waiting += int(new.unfilled.sum())
         if len(unused := np.flatnonzero(is_answered & ~is_used)):
-            which = f" ({table.row_label(int(unused[0]))}{', and so on' if len(unused) > 1 else ''})"
+            which = counted(len(unused), "row")
+            if table.parents:
+                which += f" ({table.row_label(int(unused[0]))}{', and so on' if len(unused) > 1 else ''})"
             first = "make it a typed table, " if isinstance(node.definition, NoisyMax) else ""
             yield (
-                f"{quoted(name)} keeps its own numbers in {counted(len(unused), 'row')}{which * bool(table.parents)}. "
+                f"{quoted(name)} keeps its own numbers in {which}. "
                 f"To use the answers there, {first}select those rows, press Delete, and read the answers again."
             )
     if filled:

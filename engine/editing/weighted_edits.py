@@ -39,7 +39,8 @@ class MakeWeighted(Edit, frozen=True, tag="MakeWeighted"):
         if weighted.target or pinned > len(node.parents):
             sentences.append(described_closeness(weighted, table))
         moved = np.abs(changed.network.table(self.node) - table.values) * ~node.annotations.unfilled
-        return Outcome(changed, " ".join(sentences), losses=(Loss(Lost.NUMBERS, self.node),) * bool(moved.max() > 1e-9))
+        losses = (Loss(Lost.NUMBERS, self.node),) if moved.max() > 1e-9 else ()
+        return Outcome(changed, " ".join(sentences), losses=losses)
 
 
 class _WeightedEdit(Edit, frozen=True):

@@ -89,6 +89,10 @@ def _check(table: Factor, check: OneWay) -> OneWayCheck:
     return OneWayCheck(check.summary, faults)
 
 
+def _cases_text(cases: float) -> str:
+    return f"{cases:,.1f}".removesuffix(".0") if cases < 100 else f"{cases:,.0f}"
+
+
 def _rows(
     document: Document, node: Node, inspected: Inspect, rows: Ints, columns: slice, marked: dict[str, Bools]
 ) -> list[TableRow]:
@@ -135,7 +139,7 @@ def _rows(
             is_in_force=bool(in_force[row]),
             is_pinned=bool(is_pinned[row]),
             is_against=bool(marked["against"][row]),
-            cases=author(row) or f"{cases[row]:,.{int(cases[row] < 100)}f}".removesuffix(".0"),
+            cases=author(row) or _cases_text(cases[row]),
             has_few_cases=bool(has_cases and cases[row] < FEW_CASES and not author(row)),
         )
         for row in rows.tolist()

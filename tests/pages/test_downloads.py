@@ -94,3 +94,9 @@ def test_scenarios_download_at_full_precision_and_no_name_is_a_formula(offered):
     assert findings[3] == "Smoker = yes; X-ray = abnormal"
     heads, present, *_ = csv.reader(offered["a b scenarios.csv"]().decode("utf-8-sig").splitlines())
     assert (heads[3], float(present[3])) == ("'=1+1", belief)
+
+
+def test_the_tables_of_a_practice_question(offered):
+    page = open_page("practice", Document(chest_clinic()))
+    assert any(name.startswith("Table of ") for name in offered)
+    assert_every_table_downloads_as_numbers(page, offered)

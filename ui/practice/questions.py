@@ -15,7 +15,7 @@ from session.editor.inspector import table_state
 from session.editor.spotlight import Spotlight
 from ui.practice.progress import Progress
 from ui.widgets import text, wording
-from ui.widgets.html_table import show_table
+from ui.widgets.html_table import Row, number_cells, show_table
 from ui.widgets.path_view import show_paths
 from ui.widgets.working_view import draw_working
 
@@ -111,8 +111,10 @@ def _findings_note(document: Document) -> str:
 def _show_table(table: Factor) -> None:
     given = f" | {', '.join(table.names[:-1])}" if table.parents else ""
     st.markdown(wording.strong(f"P({table.node.name}{given})"))
-    rows = ([*table.row_states(at), *map(cell_text, row)] for at, row in enumerate(table.rows.tolist()))
-    show_table([*table.names[:-1], *table.node.states], rows, len(table.parents), name=None)
+    rows: list[Row] = [
+        [*table.row_states(at), *number_cells(row, cell_text)] for at, row in enumerate(table.rows.tolist())
+    ]
+    show_table([*table.names[:-1], *table.node.states], rows, len(table.parents), name=f"Table of {table.node.name}")
 
 
 def _show_solution(question: PosteriorQuestion) -> None:
